@@ -1,0 +1,12 @@
+# In a clone: micromamba create -f environment.yml, then micromamba run -n fitlimits snakemake
+name: fitlimits
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - pip
+  # conda-forge lacks Snakemake. The rest comes from the lock file too, so that this environment
+  # has the same versions as `make reproduce`.
+  - pip:
+      - -r requirements/run.txt
+      - -e .
