@@ -1,0 +1,82 @@
+"""Local ascent within bounds, for many small independent problems at once.
+
+SciPy's optimisers spend longer on one iteration than the fast path spends on a whole fit. This is
+BFGS with a backtracking line search, written over arrays whose last axis is the problem.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+# Takes problem numbers and their positions (parameters × problems); returns values and gradients.
+Objective = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+
+MAX_STEP = 1.0  # in any parameter, so that a step does not leap over the nearest maximum
+MAX_ROUNDS = 400
+GAIN_TOLERANCE = 1e-8  # stop when the next step promises less than this
+
+
+def ascend(
+    objective: Objective,
+    start: np.ndarray,
+    lower: np.ndarray,
+    upper: np.ndarray,
+    inverse_curvature: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return each problem's local maximum, its value, and whether the ascent converged.
+
+    `start` is parameters × problems and the bounds hold one value a parameter.
+    `inverse_curvature` (parameters × parameters × problems) is the first guess at the inverse of
+    minus the Hessian.
+    """
+    lower, upper = lower[:, None], upper[:, None]
+    active = np.arange(start.shape[1])
+    position, inverse = start, inverse_curvature
+    value, gradient = objective(active, position)
+    fraction = np.ones(len(active))
+    best, best_value = start.copy(), value.copy()
+
+    for _ in range(MAX_ROUNDS):
+        blocked = ((position <= lower) & (gradient < 0)) | ((position >= upper) & (gradient > 0))
+        direction = _direction(inverse, gradient, blocked)
+        going = np.flatnonzero(fraction * (gradient * direction).sum(0) > GAIN_TOLERANCE)
+        active, position, value, gradient, inverse, fraction, direction, blocked = (
+            array.take(going, axis=-1)
+            for array in (active, position, value, gradient, inverse, fraction, direction, blocked)
+        )
+        if not len(active):
+            break
+
+        length = fraction * MAX_STEP / np.maximum(np.abs(direction).max(0), MAX_STEP)
+        trial = np.clip(position + length * direction, lower, upper)
+        trial_value, trial_gradient = objective(active, trial)
+        step = trial - position
+        better = trial_value > value + 1e-4 * np.abs((gradient * step).sum(0))
+
+        change = np.where(blocked, 0.0, gradient - trial_gradient)
+        inverse = np.where(better, _update(inverse, step, change), inverse)
+        position = np.where(better, trial, position)
+        gradient = np.where(better, trial_gradient, gradient)
+        value = np.where(better, trial_value, value)
+        fraction = np.where(better, 1.0, fraction * 0.3)
+        best[:, active], best_value[active] = position, value
+
+    converged = np.ones(start.shape[1], dtype=bool)
+    converged[active] = False
+    return best, best_value, converged
+
+
+def _direction(inverse: np.ndarray, gradient: np.ndarray, blocked: np.ndarray) -> np.ndarray:
+    """Return the quasi-Newton step of the parameters that are not pressed against a bound."""
+    return np.where(blocked, 0.0, (inverse * np.where(blocked, 0.0, gradient)).sum(1))
+
+
+def _update(inverse: np.ndarray, step: np.ndarray, change: np.ndarray) -> np.ndarray:
+    """Apply the BFGS update; where the step met no downward curvature, grow bolder along it."""
+    curvature = (step * change).sum(0)
+    concave = curvature > 1e-14
+    rho = 1 / np.where(concave, curvature, 1.0)
+    moved = (inverse * change).sum(1)
+    along = np.where(concave, rho * (1 + rho * (change * moved).sum(0)), 0.0)
+    half = step[:, None] * (along / 2 * step - concave * rho * moved)
+    return np.where(concave, inverse + (half + half.swapaxes(0, 1)), 2 * inverse)

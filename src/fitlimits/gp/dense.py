@@ -1,0 +1,66 @@
+"""The textbook Gaussian process, by dense Cholesky. Every faster path is tested against it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import cholesky, solve_triangular
+
+from fitlimits.gp.kernels import KERNELS, squared_distances
+
+
+@dataclass(frozen=True)
+class GaussianProcess:
+    """y(x) = mean + f(x) + noise, where cov(f(x), f(x′)) = signal_sd² · k(x, x′).
+
+    The default kernel is k = exp(−½‖(x − x′) / lengthscale‖²). Inputs are flat arrays or
+    points × dimensions, and `lengthscale` is one number or one for each dimension.
+    """
+
+    lengthscale: float | np.ndarray
+    signal_sd: float
+    noise_sd: float
+    mean: float = 0.0
+    kernel: str = "rbf"
+
+    def covariance(self, x1: ArrayLike, x2: ArrayLike) -> np.ndarray:
+        """Return K, the covariance of f between two sets of inputs, without noise."""
+        r2 = squared_distances(x1, x2, self.lengthscale)
+        return self.signal_sd**2 * KERNELS[self.kernel].correlation(r2)
+
+    def factor(self, x: ArrayLike) -> np.ndarray:
+        """Return the lower-triangular L with LLᵀ = K + noise_sd²·I."""
+        covariance = self.covariance(x, x)
+        covariance[np.diag_indices_from(covariance)] += self.noise_sd**2
+        return cholesky(covariance, lower=True)
+
+    def sample(self, x: ArrayLike, rng: np.random.Generator, size: int | None = None) -> np.ndarray:
+        """Draw y at x, noise included: one dataset, or `size` datasets × points."""
+        factor = self.factor(x)
+        shape = (len(factor),) if size is None else (size, len(factor))
+        return self.mean + rng.standard_normal(shape) @ factor.T
+
+    def log_likelihood(self, x: ArrayLike, y: ArrayLike) -> float:
+        """Return log p(y) = −½‖L⁻¹(y − mean)‖² − Σ log diag L − (n/2)·log 2π."""
+        factor = self.factor(x)
+        z = solve_triangular(factor, np.asarray(y, dtype=float) - self.mean, lower=True)
+        return float(-z @ z / 2 - np.log(np.diag(factor)).sum() - len(z) / 2 * np.log(2 * np.pi))
+
+    def predict(
+        self, x: ArrayLike, y: ArrayLike, x_new: ArrayLike
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the mean and covariance of the noise-free function at `x_new`, given y at x."""
+        factor = self.factor(x)
+        z = solve_triangular(factor, np.asarray(y, dtype=float) - self.mean, lower=True)
+        cross = solve_triangular(factor, self.covariance(x, x_new), lower=True)
+        return self.mean + cross.T @ z, self.covariance(x_new, x_new) - cross.T @ cross
+
+
+def profiled_log_likelihood(
+    n: np.ndarray | int, signal_variance: np.ndarray, log_determinant: np.ndarray | float
+) -> np.ndarray:
+    """Return log p(y) at its best signal variance, which is yᵀC⁻¹y / n.
+
+    C = k + (noise_sd / signal_sd)²·I, and `log_determinant` is log det C.
+    """
+    return -(n * (np.log(2 * np.pi * signal_variance) + 1) + log_determinant) / 2

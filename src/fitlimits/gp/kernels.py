@@ -1,0 +1,66 @@
+"""Stationary kernels, as correlations at a squared distance r² = Σ ((x − x′) / lengthscale)²."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A correlation k(r²) and its slope, −2·dk/d(r²).
+
+    The derivative of k in the log of one lengthscale is the slope times that input's share of r².
+    """
+
+    correlation: Callable[[np.ndarray], np.ndarray]
+    slope: Callable[[np.ndarray], np.ndarray]
+
+
+def _decay(exponent: np.ndarray) -> np.ndarray:
+    # Correlations stop at e⁻¹⁰⁰, as good as zero, because subnormal numbers slow LAPACK down.
+    return np.exp(-np.minimum(exponent, 100.0))
+
+
+def _rbf(r2: np.ndarray) -> np.ndarray:
+    return _decay(r2 / 2)
+
+
+def _matern32(r2: np.ndarray) -> np.ndarray:
+    s = np.sqrt(3 * r2)
+    return (1 + s) * _decay(s)
+
+
+def _matern32_slope(r2: np.ndarray) -> np.ndarray:
+    return 3 * _decay(np.sqrt(3 * r2))
+
+
+def _matern52(r2: np.ndarray) -> np.ndarray:
+    s = np.sqrt(5 * r2)
+    return (1 + s + s**2 / 3) * _decay(s)
+
+
+def _matern52_slope(r2: np.ndarray) -> np.ndarray:
+    s = np.sqrt(5 * r2)
+    return 5 / 3 * (1 + s) * _decay(s)
+
+
+KERNELS = {
+    "rbf": Kernel(_rbf, _rbf),
+    "matern32": Kernel(_matern32, _matern32_slope),
+    "matern52": Kernel(_matern52, _matern52_slope),
+}
+
+
+def as_points(x: ArrayLike) -> np.ndarray:
+    """Shape inputs as points × dimensions; a flat array is one dimension."""
+    points = np.asarray(x, dtype=float)
+    return points[:, None] if points.ndim == 1 else points
+
+
+def squared_distances(x1: ArrayLike, x2: ArrayLike, lengthscale: ArrayLike) -> np.ndarray:
+    """Return r² between two sets of points, with one lengthscale or one for each dimension."""
+    scale = np.asarray(lengthscale, dtype=float)
+    return cdist(as_points(x1) / scale, as_points(x2) / scale, "sqeuclidean")
