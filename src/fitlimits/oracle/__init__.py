@@ -1,0 +1,1 @@
+"""The lowest deviance that any model of yes/no responses could reach: pure computation."""

@@ -1,0 +1,129 @@
+"""The paper's estimate: the posterior mean deviance if μ follows a Beta(a, b) law.
+
+The prior 1/(ab) is flat in (log a, log b), and so also in the coordinates used here, the log odds
+log(a/b) and the log size log(a + b). The posterior is improper, so the size needs a stated range.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import digamma, expit, gammaln, softmax
+
+from fitlimits.oracle.counts import Counts
+
+SIZE_RANGE = (1e-3, 1e3)
+WIDE_SIZE_RANGE = (1e-6, 1e6)  # for asking how much the answer leans on SIZE_RANGE
+MAX_LOG_ODDS = 20.0
+DENSITY_RATIO = 1e-4  # the paper's grid ends where the Gaussian has fallen this far
+
+_RADIUS = np.sqrt(-2 * np.log(DENSITY_RATIO))
+_STENCIL = np.stack(np.meshgrid([-1, 0, 1], [-1, 0, 1], indexing="ij"))
+
+
+@dataclass(frozen=True)
+class BetaEstimate:
+    """The oracle's deviance on one trial, its 95% credible interval, and which grid gave them."""
+
+    deviance: float
+    interval: tuple[float, float]
+    gaussian_grid: bool
+
+
+@dataclass(frozen=True)
+class _Survey:
+    """A box around all of the posterior's mass, and a coarse picture of the posterior."""
+
+    box: np.ndarray
+    points: np.ndarray
+    weights: np.ndarray
+
+
+def beta_deviance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Return 2·E[H(μ)] for μ ~ Beta(a, b)."""
+    return 2 * (digamma(a + b + 1) - (a * digamma(a + 1) + b * digamma(b + 1)) / (a + b))
+
+
+def beta_estimate(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) -> BetaEstimate:
+    """Average over the paper's grid where it holds the posterior, else over the whole range."""
+    box = np.array([[-MAX_LOG_ODDS, MAX_LOG_ODDS], np.log(size_range)])
+    survey = _survey(counts, box)
+    grid = _gaussian_grid(counts, survey, box)
+    points = _midpoints(survey.box, (48, 160)) if grid is None else grid
+    weights = softmax(_log_likelihood(counts, points))
+    deviances = beta_deviance(*_shapes(points))
+    order = np.argsort(deviances)
+    below = np.cumsum(weights[order]) - weights[order] / 2
+    low, high = np.interp([0.025, 0.975], below, deviances[order])
+    mean = float(np.average(deviances, weights=weights))
+    return BetaEstimate(mean, (float(low), float(high)), grid is not None)
+
+
+def _shapes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    size = np.exp(points[1])
+    return size * expit(points[0]), size * expit(-points[0])
+
+
+def _log_likelihood(counts: Counts, points: np.ndarray) -> np.ndarray:
+    """Return Σ stimuli · log [B(a + positives, b + negatives) / B(a, b)] at each point."""
+    a, b = _shapes(points)
+
+    def rising(base: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """Return Σ stimuli · log [Γ(base + steps) / Γ(base)]."""
+        stimuli = np.bincount(steps, counts.stimuli)
+        total = -stimuli[1:].sum() * gammaln(base)
+        for step in np.flatnonzero(stimuli[1:]) + 1:
+            total += stimuli[step] * gammaln(base + step)
+        return total
+
+    negatives = counts.passes - counts.positives
+    return rising(a, counts.positives) + rising(b, negatives) - rising(a + b, counts.passes)
+
+
+def _midpoints(box: np.ndarray, cells: tuple[int, int]) -> np.ndarray:
+    axes = [
+        low + (high - low) * (np.arange(n) + 0.5) / n
+        for (low, high), n in zip(box, cells, strict=True)
+    ]
+    return np.stack(np.meshgrid(*axes, indexing="ij")).reshape(2, -1)
+
+
+def _survey(counts: Counts, box: np.ndarray) -> _Survey:
+    """Shrink `box` for as long as that loses no mass."""
+    while True:
+        points = _midpoints(box, (25, 25))
+        values = _log_likelihood(counts, points)
+        held = points[:, values > values.max() - 14]
+        margin = 1.5 * np.diff(box)[:, 0] / 25
+        ends = np.column_stack([held.min(1) - margin, held.max(1) + margin])
+        smaller = np.clip(ends, box[:, :1], box[:, 1:])
+        if (np.diff(smaller) > 0.6 * np.diff(box)).all():
+            return _Survey(smaller, points, softmax(values))
+        box = smaller
+
+
+def _gaussian_grid(counts: Counts, survey: _Survey, box: np.ndarray) -> np.ndarray | None:
+    """Lay the paper's grid on the Hessian's principal axes, or return None if it is unfit.
+
+    It is unfit if there is no mode, if it leaves the prior's range, or if it misses over 0.5%
+    of the posterior.
+    """
+    mode = survey.points[:, survey.weights.argmax()]
+    h = np.diff(survey.box)[:, 0] / 500
+    for _ in range(4):  # Newton's method, from within half a standard deviation of the mode
+        f = _log_likelihood(counts, mode[:, None, None] + h[:, None, None] * _STENCIL)
+        gradient = np.array([f[2, 1] - f[0, 1], f[1, 2] - f[1, 0]]) / (2 * h)
+        cross = (f[2, 2] - f[2, 0] - f[0, 2] + f[0, 0]) / 4
+        bends = np.array([[np.diff(f[:, 1], 2)[0], cross], [cross, np.diff(f[1], 2)[0]]])
+        precisions, axes = np.linalg.eigh(-bends / np.outer(h, h))
+        if precisions[0] <= 0:
+            return None
+        mode = mode + axes @ (axes.T @ gradient / precisions)
+        if (mode < survey.box[:, 0]).any() or (mode > survey.box[:, 1]).any():
+            return None
+    # Shearing each row by part of a cell spreads the deviances evenly, for smooth quantiles.
+    square = _midpoints(np.array([[-_RADIUS, _RADIUS]] * 2), (41, 41))
+    grid = mode[:, None] + (axes / np.sqrt(precisions)) @ (square + square[::-1] / 41)
+    inside = (grid.min(1) > box[:, 0]).all() and (grid.max(1) < box[:, 1]).all()
+    distances = (axes * np.sqrt(precisions)).T @ (survey.points - mode[:, None])
+    missed = survey.weights[np.abs(distances).max(0) > _RADIUS].sum()
+    return grid if inside and missed < 0.005 else None

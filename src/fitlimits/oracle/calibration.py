@@ -1,0 +1,44 @@
+"""Solve for the observer that meets a model's targets, where the paper tuned by hand."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import brentq
+
+from fitlimits.oracle.observers import Observer
+from fitlimits.oracle.targets import Model
+
+
+def calibrate(model: Model, consistency: float) -> Observer:
+    """Return the observer with this consistency and the model's accuracy and positive rate.
+
+    At a given sigma, each category's mean response fixes its own centre, bias ± a. Consistency
+    then rises with sigma, so every search is one-dimensional and bracketed.
+    """
+    model.check_reachable(consistency)
+
+    def observer_at(log_sigma: float) -> Observer:
+        centred = Observer(model.link, model.lapse, a=0.0, sigma=float(np.exp(log_sigma)), bias=0.0)
+
+        def centre(mean: float) -> float:
+            def excess(shift: float) -> float:
+                mu, weights = replace(centred, bias=shift).law()
+                return float((weights * mu).sum()) - mean
+
+            return _root(excess, 40 + 9 * centred.sigma)
+
+        high = centre(model.positive_rate + model.accuracy - 0.5)
+        unbiased = model.positive_rate == 0.5
+        low = -high if unbiased else centre(model.positive_rate - model.accuracy + 0.5)
+        return replace(centred, a=(high - low) / 2, bias=(high + low) / 2)
+
+    def excess_consistency(log_sigma: float) -> float:
+        mu, weights = observer_at(log_sigma).law()
+        return 1 - 2 * float((weights * mu * (1 - mu)).sum()) - consistency
+
+    return observer_at(_root(excess_consistency, 25))
+
+
+def _root(function: Callable[[float], float], reach: float) -> float:
+    return brentq(function, -reach, reach, xtol=1e-12)

@@ -1,0 +1,42 @@
+"""All that the oracle's estimates need from the data: how many stimuli had each outcome."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import gammaln, xlog1py, xlogy
+
+MAX_PASSES = 2000
+
+
+@dataclass(frozen=True)
+class Counts:
+    """``stimuli[i]`` stimuli were shown ``passes[i]`` times and answered 1 ``positives[i]`` times.
+
+    Each such outcome is a cell. Empty cells are left out.
+    """
+
+    passes: np.ndarray
+    positives: np.ndarray
+    stimuli: np.ndarray
+
+    @classmethod
+    def tally(cls, passes: np.ndarray, positives: np.ndarray) -> Self:
+        """Count the outcomes in two integer arrays with one entry for each stimulus."""
+        base = passes.max() + 1
+        cells, stimuli = np.unique(passes * base + positives, return_counts=True)
+        return cls(cells // base, cells % base, stimuli)
+
+    @property
+    def trials(self) -> int:
+        return round(float(self.passes @ self.stimuli))
+
+    @property
+    def positive_rate(self) -> float:
+        return float(self.positives @ self.stimuli / (self.passes @ self.stimuli))
+
+    def probabilities(self, mu: np.ndarray) -> np.ndarray:
+        """Return the binomial probability of each cell (rows) at each μ (columns)."""
+        ones, zeros = self.positives[:, None], (self.passes - self.positives)[:, None]
+        ways = gammaln(ones + zeros + 1) - gammaln(ones + 1) - gammaln(zeros + 1)
+        return np.exp(ways + xlogy(ones, mu) + xlog1py(zeros, -mu))

@@ -1,0 +1,43 @@
+"""Tables behind the paper's analytic statements, which need no simulation."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtr
+
+from fitlimits.oracle.consistency import deviance_bounds, model_consistency_bounds
+from fitlimits.oracle.deviance import expected_deviance
+
+
+def bounds_table() -> pd.DataFrame:
+    """Set the bounds' formulas beside what the paper's two extreme laws give by direct summation.
+
+    The lower law puts μ at 0, ½ and 1; the upper law at two points mirrored around ½.
+    """
+    rows = []
+    for consistency in np.arange(50, 101) / 100:
+        guessing, offset = 2 * (1 - consistency), np.sqrt((consistency - 0.5) / 2)
+        laws = {
+            "lower": ([0, 0.5, 1], [(1 - guessing) / 2, guessing, (1 - guessing) / 2]),
+            "upper": ([0.5 - offset, 0.5 + offset], [0.5, 0.5]),
+        }
+        row = {"consistency": consistency}
+        formulas = deviance_bounds(consistency), model_consistency_bounds(consistency)
+        for (name, law), bound, agreement in zip(laws.items(), *formulas, strict=True):
+            mu, weights = np.array(law)
+            row |= {
+                name: bound,
+                f"{name}_model_consistency": agreement,
+                f"{name}_law_consistency": weights @ (mu**2 + (1 - mu) ** 2),
+                f"{name}_law_deviance": weights @ expected_deviance(mu),
+                f"{name}_law_model_consistency": weights @ np.maximum(mu, 1 - mu),
+            }
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def sampling_range_table(pairs: int, consistency: float, trials: int) -> pd.DataFrame:
+    """Return the exact central 95% range of estimated consistency, and the lower bound there."""
+    quantiles = [0.025, 0.975]
+    ends = np.searchsorted(bdtr(np.arange(pairs + 1), pairs, consistency), quantiles) / pairs
+    lower = [trials * deviance_bounds(end)[0] for end in ends]
+    return pd.DataFrame({"quantile": quantiles, "consistency": ends, "lower": lower})
