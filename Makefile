@@ -7,7 +7,7 @@ reproduce: .venv/run.installed
 	$(BIN)/snakemake $(ARGS)
 
 test: .venv/dev.installed
-	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -30,10 +30,10 @@ def ascend(
     minus the Hessian.
     """
     lower, upper = lower[:, None], upper[:, None]
-    active = np.arange(start.shape[1])
+    active: np.ndarray = np.arange(start.shape[1])
     position, inverse = start, inverse_curvature
     value, gradient = objective(active, position)
-    fraction = np.ones(len(active))
+    fraction: np.ndarray = np.ones(len(active))
     best, best_value = start.copy(), value.copy()
 
     for _ in range(MAX_ROUNDS):

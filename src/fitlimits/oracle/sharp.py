@@ -69,7 +69,7 @@ def _push(counts: Counts, cells: np.ndarray, gain: np.ndarray) -> tuple[float, f
     # The loss grows about as the square of the pull, so each step lands just beyond the edge.
     previous = log_pull = np.log(8 * np.sqrt(repeated))
     while pulled(log_pull)[0] * pulled(previous)[0] > 0:
-        if log_pull > np.log(STRONG * repeated):  # the data allow the most extreme deviance there is
+        if log_pull > np.log(STRONG * repeated):  # the data allow the most extreme deviance
             return bound, pulled(log_pull)[1]
         miss = pulled(log_pull)[0]
         previous, log_pull = log_pull, log_pull - np.clip(0.6 * miss + 0.05 * np.sign(miss), -2, 2)

@@ -1,0 +1,38 @@
+# Every setting of the workflow. The values here are the papers', where they give one.
+# Edit and run again: only what depends on a change is redone. Reference: docs/config.md.
+
+format_version: 1
+seed: 1
+results_dir: results # use another name to keep two sets of results side by side
+
+oracle:
+  runs: 50 # for each model and consistency; standard errors fall as its square root
+  consistencies: [0.65, 0.75, 0.90] # above 0.63, which these models reach by accuracy alone
+  single_trials: 1200
+  repeated_stimuli: 400
+  passes: 2 # how often each repeated stimulus is shown
+  # Numbered from 1. Links: logistic, cubic (the logistic of v³) and probit. Unless given,
+  # lapse is 0 and positive_rate, the share of answers that are 1, is 0.5.
+  models:
+    - { link: logistic, accuracy: 0.75 }
+    - { link: cubic, accuracy: 0.75 }
+    - { link: logistic, accuracy: 0.75, lapse: 0.02 }
+    - { link: probit, accuracy: 0.75 }
+    - { link: logistic, accuracy: 0.69 }
+    - { link: logistic, accuracy: 0.75, positive_rate: 0.55 }
+  chunk_size: 25 # runs in one job; changes no number
+
+gp:
+  datasets: [100, 1000] # each count is summarised; the smaller are the first of the largest
+  max_n: 150
+  lengthscale: 4
+  signal_sd: 1
+  noise_sd: 0.2
+  lengthscale_bounds: [1.0e-5, 1.0e+5] # a fit that runs away is reported here
+  chunk_size: 250 # datasets in one job; changes no number
+  # Closer looks at the first few points of the first datasets.
+  diagnostics:
+    datasets: 1000
+    profile_n: 5 # points behind the likelihood profile
+    sizes: [3, 5, 10, 20] # n at which to refit under each of the other bounds
+    other_bounds: [[1.0e-2, 1.0e+2], [1.0e-3, 1.0e+3], [1.0e-8, 1.0e+8]]

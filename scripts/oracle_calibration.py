@@ -1,0 +1,9 @@
+from fitlimits.oracle.simulation import Design
+from fitlimits.oracle.study import calibration_table
+from fitlimits.oracle.targets import Model
+from fitlimits.pipeline.job import current_job
+
+with current_job() as job:
+    models = [Model(**model) for model in job.settings["models"]]
+    design = Design(**job.settings["design"])
+    job.write_tables(calibration_table(models, job.settings["consistencies"], design))

@@ -1,0 +1,8 @@
+from fitlimits.oracle.simulation import Design
+from fitlimits.oracle.study import runs_table
+from fitlimits.pipeline.job import current_job
+
+with current_job() as job:
+    calibration = job.table("oracle/calibration.csv")
+    design = Design(**job.settings["design"])
+    job.write_tables(runs_table(calibration, design, job.span, job.settings["seed"]))

@@ -1,0 +1,46 @@
+"""What a claim is, and the few statistical conventions that all rules share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+from scipy.special import ndtri
+
+REPRODUCED, PARTLY, NOT_REPRODUCED = "reproduced", "partly", "not reproduced"
+
+# Reads a result table by its path under the results folder.
+Tables = Callable[[str], pd.DataFrame]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What was measured, with ± one Monte Carlo standard error, and the verdict it earns."""
+
+    measured: str
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement of a paper, the paper's own value, our rule in words, and the rule as code."""
+
+    id: str
+    claim: str
+    paper: str
+    rule: str
+    test: Callable[..., Finding]
+
+
+def not_tested(need: str) -> Finding:
+    """Return the finding for settings under which the claim has no meaning."""
+    return Finding(f"Needs {need}.", "not tested")
+
+
+def verdict(fully: object, partly: object) -> str:
+    """Choose the verdict from a rule's two conditions."""
+    return REPRODUCED if fully else PARTLY if partly else NOT_REPRODUCED
+
+
+def critical(comparisons: int) -> float:
+    """Return how many standard errors keep the false-alarm rate at 5% over all comparisons."""
+    return float(ndtri(1 - 0.025 / comparisons))

@@ -1,0 +1,1 @@
+"""The command line. Commands import their work when called, so that `--help` is instant."""

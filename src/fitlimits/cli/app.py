@@ -1,0 +1,27 @@
+"""The `fitlimits` command."""
+
+import sys
+
+import typer
+
+from fitlimits.cli.reproduce import reproduce
+from fitlimits.errors import InputError
+
+app = typer.Typer(
+    help="How well could any model do, and how far can a fitted length-scale be trusted?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+)
+app.callback()(lambda: None)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
+
+
+def main() -> None:
+    """Run the command; bad input ends with a message and status 2."""
+    try:
+        app()
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

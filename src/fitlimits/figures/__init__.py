@@ -1,0 +1,1 @@
+"""Figures. Each function draws finished tables and computes nothing."""

@@ -1,0 +1,1 @@
+"""What the Snakemake workflow needs besides the science: config, freshness, jobs, the report."""

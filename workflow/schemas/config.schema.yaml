@@ -1,0 +1,49 @@
+# Types and ranges of config.yaml. Every listed key is required unless `optional` names it, and no
+# other key is allowed. Rules that tie several keys together are in fitlimits/pipeline/feasibility.py.
+type: object
+properties:
+  format_version: { type: integer, enum: [1] }
+  seed: { type: integer, minimum: 0 }
+  results_dir: &path { type: string, pattern: "^[^{}\n]+$", description: a path without braces }
+
+  oracle:
+    type: object
+    properties:
+      runs: { type: integer, minimum: 1, maximum: 100000 }
+      consistencies:
+        <<: &set { type: array, minItems: 1, maxItems: 20, uniqueItems: true }
+        items: &consistency { type: number, exclusiveMinimum: 0.5, exclusiveMaximum: 1 }
+      single_trials: { type: integer, minimum: 0, maximum: 1000000 }
+      repeated_stimuli: { type: integer, minimum: 1, maximum: 1000000 }
+      passes: { type: integer, minimum: 2, maximum: 2000 }
+      models:
+        type: array
+        minItems: 1
+        maxItems: 20
+        items:
+          type: object
+          optional: [accuracy, lapse, positive_rate]
+          properties:
+            link: { type: string }
+            accuracy: { type: number, exclusiveMinimum: 0.5, exclusiveMaximum: 1 }
+            lapse: { type: number, minimum: 0, exclusiveMaximum: 1 }
+            positive_rate: { type: number, exclusiveMinimum: 0, exclusiveMaximum: 1 }
+      chunk_size: &count { type: integer, minimum: 1, maximum: 1000000 }
+
+  gp:
+    type: object
+    properties:
+      datasets: { <<: *set, items: *count }
+      max_n: { type: integer, minimum: 1, maximum: 2000 }
+      lengthscale: &scale { type: number, exclusiveMinimum: 0, maximum: 1.0e+12 }
+      signal_sd: &sd { type: number, minimum: 1.0e-12, maximum: 1.0e+12 }
+      noise_sd: *sd
+      lengthscale_bounds: &range { type: array, minItems: 2, maxItems: 2, items: *sd }
+      chunk_size: *count
+      diagnostics:
+        type: object
+        properties:
+          datasets: { type: integer, minimum: 1, maximum: 10000 }
+          profile_n: { type: integer, minimum: 2, maximum: 100 }
+          sizes: { <<: *set, items: { type: integer, minimum: 1, maximum: 100 } }
+          other_bounds: { type: array, maxItems: 20, items: *range }
