@@ -57,7 +57,9 @@ def _push(counts: Counts, cells: np.ndarray, gain: np.ndarray) -> tuple[float, f
         law = _fit_mixture(rows, np.append(counts.stimuli, pull), law)
         return float(counts.stimuli @ np.log(cells @ law))
 
-    best = refit(FAINT * max(repeated, counts.stimuli.sum() / 100))
+    scale = max(repeated, counts.stimuli.sum() / 100)
+    refit(1000 * FAINT * scale)  # a faint pull alone can stall short of the extreme
+    best = refit(FAINT * scale)
     bound = float(_DEVIANCE @ law)
 
     @cache

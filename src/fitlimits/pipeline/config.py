@@ -55,8 +55,9 @@ def _children(value: Any, schema: dict[str, Any]) -> dict[Any, dict[str, Any]]:
     if isinstance(value, list) and "items" in schema:
         return dict.fromkeys(range(len(value)), schema["items"])
     if isinstance(value, Mapping) and schema.get("type") == "object":
-        known, other = schema.get("properties", {}), schema.get("additionalProperties")
-        return {key: known.get(key, other) for key in value if key in known or other}
+        if "properties" not in schema:
+            return dict.fromkeys(value, schema["additionalProperties"])
+        return {key: part for key, part in schema["properties"].items() if key in value}
     return {}
 
 
@@ -64,7 +65,7 @@ def _coerce(value: Any, schema: dict[str, Any]) -> Any:
     """Give each leaf its schema's type: nested `--config` values and YAML's 1e-3 arrive as text."""
     children = {key: _coerce(value[key], part) for key, part in _children(value, schema).items()}
     if isinstance(value, Mapping):
-        return {**value, **children}
+        return children  # in the schema's order, however the config was merged
     if isinstance(value, list):
         return list(children.values()) or value
     kind = schema.get("type")

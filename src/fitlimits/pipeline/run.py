@@ -24,8 +24,8 @@ from fitlimits.pipeline.sources import code_hash, digest, project_hash
 # A job whose settings are in X.json or X.ENTRY.json runs scripts/X.py. Snakemake's `script:` would
 # fail where Python's path has a space.
 RUN_SCRIPT = (
-    '"$FITLIMITS_PYTHON" "$FITLIMITS_SCRIPTS/$(basename {input[0]:q} | cut -d. -f1).py" '
-    "--input {input:q} --output {output:q} 2> {log:q}"
+    'set -- {input:q}; "$FITLIMITS_PYTHON" "$FITLIMITS_SCRIPTS/$(basename "$1" | cut -d. -f1).py" '
+    '--input "$@" --output {output:q} 2> {log:q}'
 )
 
 _NUMERICAL_PACKAGES = ("numba", "numpy", "pandas", "pyarrow", "scipy")
