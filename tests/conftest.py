@@ -1,0 +1,52 @@
+import os
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+NEEDS = {
+    "browser": ["chromium", "npm"],
+    "slurm": ["slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare"],
+}
+
+
+def pytest_runtest_setup(item):
+    """Skip, with the reason, what this machine cannot run. In CI that is a failure."""
+    in_ci = bool(os.environ.get("CI"))
+    if item.get_closest_marker("install") and not in_ci:
+        pytest.skip("installs every dependency again; set CI=true to run it")
+    for marker, programs in NEEDS.items():
+        if item.get_closest_marker(marker):
+            missing = [program for program in programs if not shutil.which(program)]
+            missing += ["root"] if marker == "slurm" and os.geteuid() else []
+            if missing:
+                (pytest.fail if in_ci else pytest.skip)(f"needs {', '.join(missing)}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """Tests run in parallel, where BLAS threads would only compete."""
+    import scipy.linalg  # noqa: F401  SciPy loads a BLAS of its own
+
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture(scope="session")
+def reference():
+    folder = Path(__file__).parent / "reference"
+    return lambda name, **options: pd.read_csv(folder / f"{name}.csv", **options)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
