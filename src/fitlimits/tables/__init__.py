@@ -1,0 +1,1 @@
+"""Users' tables: reading files, understanding their cells, and writing CSV."""

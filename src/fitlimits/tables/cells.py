@@ -1,0 +1,98 @@
+"""Turn a column into identifiers, labels, flags or numbers, or name the cell that is none."""
+
+from contextlib import suppress
+from typing import NoReturn
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from fitlimits.errors import InputError
+
+MISSING = ("", "na", "nan", "n/a", "#n/a", "null")
+FLAGS = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}  # each with its opposite
+
+
+def refuse(column: pd.Series, wrong: pd.Series | np.ndarray, problem: str) -> NoReturn:
+    """Raise InputError about the first wrong cell."""
+    row, value = next(iter(column[wrong].items()))
+    raise InputError(f"Row {row} of column {column.name!r} is {str(value)[:60]!r}: {problem}")
+
+
+def text(column: pd.Series) -> pd.Series:
+    """Return the cells as text, with nothing for a missing one."""
+    return column.astype("str").fillna("").str.strip()
+
+
+def is_missing(column: pd.Series) -> pd.Series:
+    """Mark the cells that are empty or hold a usual code for a missing value."""
+    return text(column).str.lower().isin(MISSING)
+
+
+def identifiers(column: pd.Series) -> pd.Series:
+    """Return the cells as text, none of which may be empty."""
+    cells = text(column)
+    if (cells == "").any():
+        refuse(cells, cells == "", "every row needs a value here. Fill it in, or delete the row.")
+    return cells
+
+
+def label(value: object) -> str:
+    """Return the form in which labels are compared: Yes is yes, and 1.0 is 1."""
+    name = str(value).strip().casefold()
+    with suppress(ValueError):
+        return f"{float(name.replace(',', '.').replace('−', '-')) + 0:.15g}"
+    return name
+
+
+def labels(column: pd.Series) -> pd.Series:
+    """Return each cell's `label`."""
+    codes, distinct = pd.factorize(text(column))
+    names = pd.array([label(value) for value in distinct], dtype="str")
+    return pd.Series(names.take(codes), column.index, name=column.name)
+
+
+def flags(column: pd.Series) -> pd.Series:
+    """Read true and false, yes and no, or 1 and 0."""
+    names = labels(column)
+    if not (known := names.isin([*FLAGS, *FLAGS.values()])).all():
+        refuse(column, ~known, "it must be true or false.")
+    return names.isin(FLAGS)
+
+
+def numbers(column: pd.Series) -> pd.Series:
+    """Return floats, with NaN for missing cells. The decimal mark may be a point or a comma."""
+    if is_numeric_dtype(column):
+        values = column.astype(float)
+    else:
+        present = ~is_missing(column)
+        cells = text(column)[present].str.replace("−", "-")
+        cells = cells.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})", r"\1\2", regex=True)
+        cells = _with_decimal_point(cells) if cells.str.contains(",").any() else cells
+        if not (
+            valid := cells.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?\d+)?")
+        ).all():
+            refuse(column[present], ~valid, "it must be a plain number, or empty.")
+        values = cells.astype(float).reindex(column.index)
+    if (huge := values.abs() > 1e100).any():
+        refuse(column, huge, "it must be finite, and under 1e100.")
+    return values
+
+
+def _with_decimal_point(cells: pd.Series) -> pd.Series:
+    """Decide, for a whole column, whether its commas are decimal marks or group thousands."""
+
+    def fits(thousands: str, decimal: str) -> pd.Series:
+        grouped = rf"[-+]?[1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{decimal}]\d*)?"
+        plain = ~cells.str.contains(thousands, regex=False) & (cells.str.count(f"[{decimal}]") < 2)
+        return plain | cells.str.fullmatch(grouped)
+
+    point, comma = fits(",", "."), fits(".", ",")
+    if point.all() and comma.all():
+        problem = "its comma could mark decimals or thousands. Save numbers like 1234 or 1.234."
+        refuse(cells, cells.str.contains(","), problem)
+    if point.all():
+        return cells.str.replace(",", "")
+    if not comma.all():
+        refuse(cells, ~point, "it is no number, or the column mixes decimal points and commas.")
+    return cells.str.replace(".", "").str.replace(",", ".")

@@ -1,0 +1,54 @@
+"""Find the columns that a user names, whatever their letter case or surrounding spaces."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+import pandas as pd
+
+from fitlimits.errors import InputError
+
+# Several column names, as a list or separated by commas.
+Columns = str | Sequence[str] | None
+
+
+def listed(names: Columns) -> list[str]:
+    """Return the names as a list, each once."""
+    if isinstance(names, str):
+        names = [name.strip() for name in names.split(",") if name.strip()]
+    return list(dict.fromkeys(() if names is None else names))
+
+
+def fold(name: object) -> str:
+    """Return the form in which names are compared."""
+    return " ".join(str(name).split()).casefold()
+
+
+def locate(header: Sequence[object], name: str) -> int:
+    """Return the position of a column. An exact match wins over one that differs in case."""
+    found = [i for i, cell in enumerate(header) if str(cell).strip() == name]
+    found = found or [i for i, cell in enumerate(header) if fold(cell) == fold(name)]
+    if len(found) > 1:
+        raise InputError(f"{len(found)} columns are named {name!r}. Rename all but one.")
+    if not found:
+        names = [str(cell) for cell in header if str(cell).strip()]
+        close = get_close_matches(str(name), names, n=1)
+        hint = f" Did you mean {close[0]!r}?" if close else ""
+        raise InputError(f"There is no column {name!r}.{hint} The columns are {quoted(names, 30)}.")
+    return found[0]
+
+
+def select(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """Return the named columns, under the names that were asked for."""
+    wanted = list(dict.fromkeys(names))
+    chosen = table.iloc[:, [locate(list(table.columns), name) for name in wanted]]
+    if chosen.empty:
+        raise InputError("The table has no rows of data.")
+    chosen = chosen.set_axis(wanted, axis=1)
+    return chosen if chosen.index.is_unique else chosen.reset_index(drop=True)
+
+
+def quoted(values: Iterable[object], limit: int = 6) -> str:
+    """List values for a message."""
+    shown = [repr(str(value)[:60]) for value in values]
+    more = f" and {len(shown) - limit} more" if len(shown) > limit else ""
+    return ", ".join(shown[:limit]) + more

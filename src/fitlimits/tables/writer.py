@@ -1,0 +1,16 @@
+"""Write CSV that a spreadsheet opens as data."""
+
+from pathlib import Path
+
+import pandas as pd
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write the table, with an apostrophe before any text that a spreadsheet would run."""
+    table.map(_inert).rename(columns=_inert).to_csv(path, index=False, lineterminator="\r\n")
+
+
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str) or cell.removeprefix("-").replace(".", "", 1).isdecimal():
+        return cell
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
