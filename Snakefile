@@ -1,11 +1,11 @@
-import sys
 from pathlib import Path
 
 from snakemake.utils import min_version
 
 from fitlimits.errors import InputError
 from fitlimits.pipeline.config import resolve
-from fitlimits.pipeline.run import RUN_SCRIPT, Run, spans
+from fitlimits.pipeline.run import RUN_SCRIPT, Run, spans, stop
+from fitlimits.pipeline.sources import digest
 
 min_version("9.27")
 
@@ -18,27 +18,12 @@ if Path("config.yaml").exists() and not Path().samefile(workflow.basedir):  # `f
     configfile: "config.yaml"
 
 
-try:
-    SETTINGS = resolve(config)
-except InputError as error:
-    print(error, file=sys.stderr)
-    sys.exit(2)
-
-SEED = SETTINGS["seed"]
-RESULTS = Path(SETTINGS["results_dir"])
-LOGS = RESULTS / "logs"
-ENVIRONMENT = Path(workflow.basedir) / "environment.yml"
-RUN = Run(RESULTS)
-
-
 include: "workflow/rules/settings.smk"
 include: "workflow/rules/oracle.smk"
 include: "workflow/rules/gp.smk"
+include: "workflow/rules/oracle_extensions.smk"
+include: "workflow/rules/own_data.smk"
 include: "workflow/rules/report.smk"
-
-
-onstart:
-    RUN.start()
 
 
 rule all:
@@ -55,3 +40,13 @@ rule oracle:
 rule gp:
     input:
         GP_TABLES + GP_FIGURES,
+
+
+rule extensions:
+    input:
+        EXTENSION_TABLES + EXTENSION_FIGURES + rules.report.output,
+
+
+rule own_data:
+    input:
+        OWN_RESULTS,

@@ -36,3 +36,19 @@ gp:
     profile_n: 5 # points behind the likelihood profile
     sizes: [3, 5, 10, 20] # n at which to refit under each of the other bounds
     other_bounds: [[1.0e-2, 1.0e+2], [1.0e-3, 1.0e+3], [1.0e-8, 1.0e+8]]
+
+# Studies beyond the papers: snakemake extensions
+extensions:
+  passes: # estimates of the oracle's deviance, as the same trials go to more passes
+    trials: 2000
+    passes: [2, 3, 4, 6, 10, 20, 40]
+    runs: 20
+  coverage: # of the interval around the sharp bounds, in the oracle's design
+    runs: 400 # gives a standard error of about 1%
+    other_passes: [5, 20] # at which to try the hardest laws as well
+
+# Your own files: snakemake own_data. Each entry has a name, a file and the command's options.
+own_data:
+  ceiling: {}
+  # ceiling:
+  #   pilot: { file: examples/trials.csv, by: observer, stimulus: stimulus, response: response }

@@ -1,11 +1,16 @@
 TABLES = ORACLE_TABLES + GP_TABLES
 FIGURES = ORACLE_FIGURES + GP_FIGURES
+# Once they have been run, the extensions stay in the report and are kept up to date with it.
+EXTENDED = "extensions" in TARGETS or all(Path(table).exists() for table in EXTENSION_TABLES)
+if EXTENDED:
+    TABLES += EXTENSION_TABLES
+    FIGURES += EXTENSION_FIGURES
 
 
 rule claims:
     """Test the papers' claims against the results."""
     input:
-        RUN.settings("claims", oracle=ORACLE, gp=GP),
+        RUN.settings("claims", oracle=ORACLE, gp=GP, extended=EXTENDED),
         TABLES,
     output:
         report(RESULTS / "claims.csv", "../report/claims.rst", category="Verdicts"),
@@ -38,7 +43,7 @@ rule provenance:
 rule report:
     """Write the report as one offline page."""
     input:
-        RUN.settings("report", assets=RUN.source_hash("workflow/report")),
+        RUN.settings("report", assets=RUN.source_hash("workflow/report"), extended=EXTENDED),
         rules.provenance.output,
         rules.claims.output,
         TABLES,

@@ -1,5 +1,18 @@
-# Every rule's first input is a file of its settings and a hash of its code, so that a result is
-# redone when either changes, whatever became of .snakemake/. See fitlimits/pipeline/run.py.
+try:
+    SETTINGS = resolve(config)
+except InputError as error:
+    stop(str(error))
+
+SEED, EXTENSIONS = SETTINGS["seed"], SETTINGS["extensions"]
+TARGETS = workflow.dag_settings.targets if workflow.dag_settings else ()
+RESULTS = Path(SETTINGS["results_dir"])
+LOGS = RESULTS / "logs"
+ENVIRONMENT = Path(workflow.basedir) / "environment.yml"
+RUN = Run(RESULTS)
+
+
+onstart:
+    RUN.start()
 
 
 report: "../report/workflow.rst"
@@ -9,6 +22,8 @@ wildcard_constraints:
     span=r"\d+-\d+",
 
 
+# Every rule's first input is a file of its settings and a hash of its code, so that a result is
+# redone when either changes, whatever became of .snakemake/. See fitlimits/pipeline/run.py.
 rule settings:
     input:
         lambda wildcards: RUN.request(wildcards.name),

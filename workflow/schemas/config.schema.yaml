@@ -47,3 +47,40 @@ properties:
           profile_n: { type: integer, minimum: 2, maximum: 100 }
           sizes: { <<: *set, items: { type: integer, minimum: 1, maximum: 100 } }
           other_bounds: { type: array, maxItems: 20, items: *range }
+
+  extensions:
+    type: object
+    properties:
+      passes:
+        type: object
+        properties:
+          trials: { type: integer, minimum: 2, maximum: 1000000 }
+          passes: &passes { <<: *set, items: { type: integer, minimum: 2, maximum: 2000 } }
+          runs: &runs { type: integer, minimum: 2, maximum: 10000 }
+      coverage:
+        type: object
+        properties:
+          runs: *runs
+          other_passes: { <<: *passes, minItems: 0 }
+
+  own_data:
+    type: object
+    properties:
+      ceiling:
+        <<: &entries
+          type: object
+          propertyNames: { pattern: "^[A-Za-z0-9_-]{1,80}$", description: "letters, digits, _ or -" }
+        additionalProperties:
+          type: object
+          optional: [stimulus, response, by, trial, positive, missing, predictions, passes, positives]
+          properties:
+            file: *path
+            stimulus: &columns { type: [string, array], items: &text { type: string } }
+            response: *text
+            by: *columns
+            trial: *columns
+            positive: *text
+            missing: *columns
+            predictions: *columns
+            passes: *text
+            positives: *text

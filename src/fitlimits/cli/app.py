@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from fitlimits.cli.ceiling import ceiling, plan
 from fitlimits.cli.reproduce import reproduce
 from fitlimits.errors import InputError
 
@@ -14,7 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-app.callback()(lambda: None)
+for command in ceiling, plan:
+    app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
 
 

@@ -59,3 +59,10 @@ def log_x(axes: Axes, ticks: Sequence[float]) -> None:
 def legend_below(figure: Figure, axes: Axes, columns: int) -> None:
     """Put one panel's legend under the whole figure."""
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=columns)
+
+
+def first(groups: list[Any], limit: int, figure: Figure) -> list[Any]:
+    """Return as many groups as a figure can hold, and say on it if that leaves some out."""
+    if len(groups) > limit:
+        figure.suptitle(f"The first {limit} of {len(groups)} groups")
+    return groups[:limit]

@@ -17,7 +17,7 @@ MAX_SHOWN = 5
 _KINDS = {
     "integer": "a whole number",
     "number": "a finite number",
-    "string": "text",
+    "string": "text, in quotes if it is yes, no, true or false",
     "boolean": "true or false",
     "array": "a list, such as [a, b]",
     "object": "a mapping, such as {key: value}",
@@ -65,7 +65,8 @@ def _coerce(value: Any, schema: dict[str, Any]) -> Any:
     """Give each leaf its schema's type: nested `--config` values and YAML's 1e-3 arrive as text."""
     children = {key: _coerce(value[key], part) for key, part in _children(value, schema).items()}
     if isinstance(value, Mapping):
-        return children  # in the schema's order, however the config was merged
+        # In the schema's order, however the config was merged.
+        return {str(key): child for key, child in children.items()}
     if isinstance(value, list):
         return list(children.values()) or value
     kind = schema.get("type")
@@ -101,7 +102,8 @@ def _key_problems(value: Any, schema: dict[str, Any], path: tuple[Any, ...]) -> 
 
 def _explain(error: ValidationError) -> str:
     if error.validator == "type":
-        wanted = _KINDS[error.validator_value]
+        kinds = error.validator_value
+        wanted = _KINDS[kinds] if isinstance(kinds, str) else " or ".join(_KINDS[k] for k in kinds)
     elif error.validator == "pattern":
         wanted = error.schema["description"]
     else:

@@ -21,6 +21,11 @@ def conflicts(settings: dict[str, Any]) -> Iterator[str]:
         yield f"results_dir: a file is in the way of {results}. Name a folder."
     yield from _oracle(settings["oracle"])
     yield from _gp(settings["gp"])
+    yield from _extensions(settings["extensions"])
+    for command, entries in settings["own_data"].items():
+        for name, entry in entries.items():
+            if not Path(entry["file"]).is_file():
+                yield f"own_data.{command}.{name}.file: there is no file {entry['file']}."
 
 
 def _observer(key: str, model: dict[str, Any], consistencies: list[float]) -> Iterator[str]:
@@ -62,3 +67,8 @@ def _gp(gp: dict[str, Any]) -> Iterator[str]:
         yield f"gp.chunk_size is too large. Use at most {MAX_FITS_IN_JOB // gp['max_n']}."
     if datasets > MAX_JOBS * gp["chunk_size"]:
         yield f"gp.chunk_size gives over {MAX_JOBS:,} jobs. Raise it."
+
+
+def _extensions(extensions: dict[str, Any]) -> Iterator[str]:
+    if extensions["passes"]["trials"] < max(extensions["passes"]["passes"]):
+        yield "extensions.passes.trials must be at least the largest of extensions.passes.passes."

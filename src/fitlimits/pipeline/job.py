@@ -38,6 +38,10 @@ class Job:
         """Read a declared CSV input."""
         return read_result(self.input(name))
 
+    def joined_inputs(self) -> pd.DataFrame:
+        """Read all inputs as one table."""
+        return pd.concat(map(read_result, self.inputs), ignore_index=True)
+
     def write_tables(self, *tables: pd.DataFrame) -> None:
         """Write tables as CSV to the first outputs."""
         for table, path in zip(tables, self.outputs, strict=False):

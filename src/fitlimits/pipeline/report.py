@@ -38,6 +38,7 @@ def render_report(job: Job) -> str:
         config_text=yaml.safe_dump(
             provenance["config"], sort_keys=False, default_flow_style=None, allow_unicode=True
         ),
+        extended=job.settings["extended"],
         figures=figures,
         rows=rows,
     )

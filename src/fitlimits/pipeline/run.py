@@ -13,7 +13,7 @@ import shutil
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from snakemake.exceptions import WorkflowError
 from snakemake.io import ancient
@@ -29,6 +29,12 @@ RUN_SCRIPT = (
 )
 
 _NUMERICAL_PACKAGES = ("numba", "numpy", "pandas", "pyarrow", "scipy")
+
+
+def stop(message: str) -> NoReturn:
+    """End the run before any job. Snakemake would add a traceback to an exception."""
+    print(message, file=sys.stderr)
+    sys.exit(2)
 
 
 def spans(total: int, chunk_size: int) -> list[str]:

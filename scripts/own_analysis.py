@@ -1,0 +1,13 @@
+from fitlimits.analyses.files import analyse_file
+from fitlimits.figures.style import save
+from fitlimits.pipeline.job import current_job
+from fitlimits.tables.writer import write_csv
+
+with current_job() as job:
+    results = analyse_file(job.settings["command"], job.inputs[0], **job.settings["options"])
+    json, table, figure = job.outputs
+    json.write_text(results.to_json() + "\n")
+    write_csv(results.to_frame(), table)
+    save(results.plot(), figure)
+    for line in results.warnings():
+        print(line)

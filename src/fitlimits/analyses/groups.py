@@ -1,0 +1,64 @@
+"""Analyse each group of a table, so that one unusable group does not cost the others."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+import pandas as pd
+from rich.console import Console
+from rich.progress import track
+from threadpoolctl import threadpool_limits
+
+from fitlimits.analyses.results import Record, group_name
+from fitlimits.errors import InputError
+from fitlimits.tables.cells import identifiers
+
+MAX_GROUPS = 10_000
+
+T = TypeVar("T")
+
+
+def with_progress(items: Sequence[T], shown: bool) -> Iterable[T]:
+    """Show a bar on standard error, if that is a terminal."""
+    console = Console(stderr=True)
+    return track(
+        items, console=console, transient=True, disable=not (shown and console.is_terminal)
+    )
+
+
+def split(rows: pd.DataFrame, keys: pd.DataFrame) -> list[tuple[dict[str, str], pd.DataFrame]]:
+    """Return each group's values and rows, in order of appearance. `keys` shares the index."""
+    if keys.columns.empty:
+        return [({}, rows)]
+    grouped = rows.groupby([identifiers(keys[name]) for name in keys], sort=False)
+    if grouped.ngroups > MAX_GROUPS:
+        raise InputError(f"--by gives {grouped.ngroups:,} groups; the limit is {MAX_GROUPS:,}.")
+    return [(dict(zip(keys, values, strict=True)), group) for values, group in grouped]
+
+
+def analyse_groups(
+    groups: list[tuple[dict[str, str], pd.DataFrame]],
+    analyse: Callable[[pd.DataFrame, Record], None],
+    keys: Sequence[str],
+    progress: bool,
+) -> list[Record]:
+    """Let `analyse` fill in a record of `keys` for each group.
+
+    Where it raises InputError the rest stays None, and the cause becomes a warning. If no group is
+    usable, that is an error.
+    """
+    records = []
+    with threadpool_limits(1):  # the matrices are mostly too small to share between threads
+        for values, rows in with_progress(groups, progress):
+            record: Record = {"group": values, "status": "ok", **dict.fromkeys(keys)}
+            record["warnings"] = []
+            try:
+                analyse(rows, record)
+            except InputError as error:
+                record["status"] = "unusable"
+                record["warnings"].insert(0, str(error))
+            records.append(record)
+    if all(record["status"] == "unusable" for record in records):
+        first = records[0]
+        where = f"No group is usable. For {group_name(first)!r}: " if first["group"] else ""
+        raise InputError(where + " ".join(first["warnings"]))
+    return records

@@ -1,0 +1,127 @@
+"""Bring a researcher's table to one form: rows of stimulus, passes and positives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fitlimits.errors import InputError
+from fitlimits.tables import cells
+from fitlimits.tables.columns import quoted
+
+
+@dataclass(frozen=True)
+class Trials:
+    """`rows` keep the table's index. Missing responses have 0 passes."""
+
+    rows: pd.DataFrame
+    positive: str | None
+    warnings: list[str]
+
+
+def from_counts(passes: pd.Series, positives: pd.Series) -> Trials:
+    """Read one row for each stimulus."""
+    shown, ones = cells.numbers(passes), cells.numbers(positives)
+    for column, values in (passes, shown), (positives, ones):
+        if (wrong := (values < 0) | (values % 1 > 0) | (values > 1e9)).any():
+            cells.refuse(column, wrong, "it must be a count: a whole number, 0 or more.")
+    if (ones > shown).any():
+        cells.refuse(positives, ones > shown, f"that is more than its {passes.name!r}.")
+    rows = pd.DataFrame({"passes": shown, "positives": ones})
+    rows = rows.mask(rows.isna().any(axis=1), 0, axis=0).astype(int)
+    warnings = []
+    if len(rows) > 3 and (2 * rows.iloc[-1] == rows.sum()).all():
+        warnings.append("The last row is the sum of the others. If it is a total, delete it.")
+    return Trials(rows.assign(stimulus=np.arange(len(rows))), None, warnings)
+
+
+def from_responses(
+    table: pd.DataFrame,
+    stimulus: list[str],
+    response: str,
+    trial: list[str],
+    positive: object,
+    missing: list[str],
+) -> Trials:
+    """Read one row for each trial or, where the `trial` columns identify it, several."""
+    warnings: list[str] = []
+    answers = cells.labels(table[response])
+    answered = ~answers.isin([*cells.MISSING, *map(cells.label, missing)])
+    if trial:
+        trials = _codes(table[trial].apply(cells.identifiers))
+        answered = answered.groupby(trials).transform("first")
+    keys = table.loc[answered, stimulus].apply(cells.identifiers)
+    if keys.empty:
+        raise InputError(f"Every response in column {response!r} is missing.")
+    warnings += _key_warnings(keys)
+    stimuli = _codes(keys).reindex(table.index, fill_value=-1)
+    if trial:
+        warnings += _trial_warnings(trials.to_numpy())
+        stimuli = _sequences(stimuli, trials)
+        answers, answered = answers[stimuli.index], answered[stimuli.index]
+    one = _positive(answers[answered], positive)
+    rows = {"stimulus": stimuli, "passes": answered * 1, "positives": (answers == one) * 1}
+    spelling = cells.text(table[response][answers.index[answers == one][:1]])
+    return Trials(pd.DataFrame(rows), next(iter(spelling), one), warnings)
+
+
+def _codes(keys: pd.DataFrame) -> pd.Series:
+    """Number the distinct rows in order of appearance."""
+    return keys.groupby(list(keys), sort=False).ngroup()
+
+
+def _sequences(stimuli: pd.Series, trials: pd.Series) -> pd.Series:
+    """Number each trial's ordered sequence of stimuli, and index it by the trial's first row."""
+    order = np.argsort(trials.to_numpy(), kind="stable")
+    starts = np.flatnonzero(np.diff(trials.to_numpy()[order], prepend=-1))
+    seen: dict[bytes, int] = {}
+    parts = np.split(stimuli.to_numpy()[order], starts[1:])
+    numbers = [seen.setdefault(part.tobytes(), len(seen)) for part in parts]
+    return pd.Series(numbers, stimuli.index[order[starts]])
+
+
+def _positive(answers: pd.Series, positive: object) -> str:
+    """Return the label that counts as 1: the one asked for, else yes, true or the greater."""
+    tally = answers.value_counts()
+    found = list(tally.index)
+    if len(found) > 2:
+        problem = (
+            f"a third response label. The labels are {quoted(found)}, and only two can be used. "
+            "List those that mean no response under --missing."
+        )
+        cells.refuse(answers, answers == found[2], problem)
+    if positive is not None:
+        if cells.label(positive) not in found:
+            raise InputError(f"--positive is {positive!r}, but the responses are {quoted(found)}.")
+        return cells.label(positive)
+    for yes, no in cells.FLAGS.items():
+        if set(found) <= {yes, no}:
+            return yes
+    values = pd.to_numeric(pd.Series(found), errors="coerce")
+    return found[values.argmax()] if values.notna().all() else max(found)
+
+
+def _key_warnings(keys: pd.DataFrame) -> list[str]:
+    warnings = []
+    for name in keys:
+        distinct = keys[name].drop_duplicates()
+        if (absent := cells.is_missing(distinct)).any():
+            warnings.append(
+                f"{quoted(distinct[absent])} in column {name!r} counts as one stimulus like any "
+                "other. If it stands for a missing value, remove those rows."
+            )
+        folded = distinct.str.lower().str.replace(r"\.0+$", "", regex=True)
+        if (alike := folded.duplicated(keep=False)).any():
+            pair = distinct[folded == folded[alike].iloc[0]]
+            warnings.append(f"{quoted(pair)} in column {name!r} count as different stimuli.")
+    return warnings
+
+
+def _trial_warnings(trials: np.ndarray) -> list[str]:
+    sizes, warnings = np.bincount(trials), []
+    advice = "Check that the --trial columns, with --by, identify a single trial."
+    if sizes.min() != sizes.max():
+        warnings.append(f"Trials have from {sizes.min()} to {sizes.max()} rows. {advice}")
+    if (np.diff(trials) < 0).any():
+        warnings.append(f"Some trials' rows are not next to each other. {advice}")
+    return warnings
