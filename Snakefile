@@ -22,6 +22,7 @@ include: "workflow/rules/settings.smk"
 include: "workflow/rules/oracle.smk"
 include: "workflow/rules/gp.smk"
 include: "workflow/rules/oracle_extensions.smk"
+include: "workflow/rules/gp_extensions.smk"
 include: "workflow/rules/own_data.smk"
 include: "workflow/rules/report.smk"
 

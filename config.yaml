@@ -46,9 +46,19 @@ extensions:
   coverage: # of the interval around the sharp bounds, in the oracle's design
     runs: 400 # gives a standard error of about 1%
     other_passes: [5, 20] # at which to try the hardest laws as well
+  estimators: # of the length-scale; the sds and the local fit's bounds come from gp
+    lengthscales: [1, 2, 4, 8, 16]
+    sizes: [3, 4, 5, 7, 10, 15, 20, 30, 50]
+    uniform_ranges: [20, 100, 1000] # upper ends of the uniform priors
+    datasets: 1000
+  dimensions: # the paper's local fit on scattered inputs; the truth comes from gp
+    dimensions: [1, 2, 4, 8]
+    sizes: [5, 10, 20, 40]
+    datasets: 1000
 
 # Your own files: snakemake own_data. Each entry has a name, a file and the command's options.
 own_data:
   ceiling: {}
+  lengthscale: {}
   # ceiling:
   #   pilot: { file: examples/trials.csv, by: observer, stimulus: stimulus, response: response }

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from fitlimits.gp import GaussianProcess
+
 HERE = Path(__file__).parent
 
 
@@ -27,6 +29,17 @@ def trials(rng: np.random.Generator) -> pd.DataFrame:
     return pd.concat(tables)
 
 
+def series(rng: np.random.Generator) -> pd.DataFrame:
+    """Two sites read on uneven days, from a process whose lengthscale is 4 days."""
+    tables = []
+    for site, readings in {"long": 40, "short": 6}.items():
+        days = np.sort(rng.choice(3 * readings // 2, readings, replace=False))
+        level = GaussianProcess(4, 1, 0.2, mean=20).sample(days, rng).round(2)
+        dates = np.datetime64("2025-03-01") + days
+        tables.append(pd.DataFrame({"site": site, "date": dates, "level": level}))
+    return pd.concat(tables)
+
+
 if __name__ == "__main__":
-    for make in (trials,):
+    for make in trials, series:
         make(np.random.default_rng(1)).to_csv(HERE / f"{make.__name__}.csv", index=False)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fitlimits.claims import oracle, underfitting
+from fitlimits.claims import conjectures, oracle, underfitting
 from fitlimits.oracle.theory import bounds_table
 
 RULES = {claim.id: claim.test for claim in (*oracle.CLAIMS, *underfitting.CLAIMS)}
@@ -68,3 +68,24 @@ def test_rule_can_pass_and_can_fail(claim, world):
     table, change = FALSEHOODS[claim]
     world[table] = world[table].reset_index(drop=True).eval(change)
     assert RULES[claim](*arguments).verdict == "not reproduced"
+
+
+@pytest.mark.parametrize(
+    ("bias", "verdict"), [(0, "reproduced"), (0.3, "partly"), (2, "not reproduced")]
+)
+def test_g6_follows_the_bias_under_uniform_priors(bias, verdict):
+    table = pd.DataFrame({"estimator": ["local_ml", "uniform_20_mean"], "bias": [1, bias]})
+    finding = conjectures.CLAIMS[0].test(lambda _: table.assign(n=5, bias_se=0.01))
+    assert finding.verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("biases", "verdict"), [([2, 2], "reproduced"), ([1, 2], "partly"), ([1, 0], "not reproduced")]
+)
+def test_g7_follows_the_rise_with_dimension(biases, verdict):
+    kinds = ["shared", "separate"] * 2
+    table = pd.DataFrame(
+        {"dimension": [1, 1, 8, 8], "lengthscales": kinds, "bias": [1, 1, *biases]}
+    )
+    finding = conjectures.CLAIMS[1].test(lambda _: table.assign(n=5, design="a", bias_se=0.01))
+    assert finding.verdict == verdict

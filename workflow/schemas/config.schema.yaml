@@ -62,6 +62,19 @@ properties:
         properties:
           runs: *runs
           other_passes: { <<: *passes, minItems: 0 }
+      estimators:
+        type: object
+        properties:
+          lengthscales: { <<: *set, items: *scale }
+          sizes: &sizes { <<: *set, items: { type: integer, minimum: 3, maximum: 100 } }
+          uniform_ranges: { <<: *set, items: { type: number, minimum: 1, maximum: 1.0e+6 } }
+          datasets: *runs
+      dimensions:
+        type: object
+        properties:
+          dimensions: { <<: *set, items: { type: integer, minimum: 1, maximum: 16 } }
+          sizes: *sizes
+          datasets: *runs
 
   own_data:
     type: object
@@ -84,3 +97,9 @@ properties:
             predictions: *columns
             passes: *text
             positives: *text
+      lengthscale:
+        <<: *entries
+        additionalProperties:
+          type: object
+          optional: [by, kernel]
+          properties: { file: *path, x: *columns, y: *text, by: *columns, kernel: *text }

@@ -40,14 +40,15 @@ def analyse_groups(
     analyse: Callable[[pd.DataFrame, Record], None],
     keys: Sequence[str],
     progress: bool,
+    threads: int | None = 1,
 ) -> list[Record]:
     """Let `analyse` fill in a record of `keys` for each group.
 
     Where it raises InputError the rest stays None, and the cause becomes a warning. If no group is
-    usable, that is an error.
+    usable, that is an error. Threads slow small matrices down; None leaves them unlimited.
     """
     records = []
-    with threadpool_limits(1):  # the matrices are mostly too small to share between threads
+    with threadpool_limits(threads):
         for values, rows in with_progress(groups, progress):
             record: Record = {"group": values, "status": "ok", **dict.fromkeys(keys)}
             record["warnings"] = []

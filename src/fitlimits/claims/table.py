@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from fitlimits.claims import oracle, underfitting
+from fitlimits.claims import conjectures, oracle, underfitting
 from fitlimits.claims.verdict import Claim, Finding, Tables
 from fitlimits.oracle.targets import Model
 
@@ -44,6 +44,8 @@ def claims_table(tables: Tables, settings: dict[str, Any]) -> pd.DataFrame:
     rows = [_row(claim, claim.test(tables), oracle_note) for claim in oracle.CLAIMS]
     for claim in underfitting.CLAIMS:
         rows.append(_row(claim, claim.test(tables, gp["lengthscale"]), _note("gp", gp)))
+    if settings["extended"]:
+        rows[-1:-1] = [_row(c, c.test(tables), _note("gp", gp)) for c in conjectures.CLAIMS]
     return pd.DataFrame(rows)
 
 

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from fitlimits.cli.ceiling import ceiling, plan
+from fitlimits.cli.lengthscale import lengthscale
 from fitlimits.cli.reproduce import reproduce
 from fitlimits.errors import InputError
 
@@ -15,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-for command in ceiling, plan:
+for command in ceiling, plan, lengthscale:
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
 

@@ -8,6 +8,7 @@ accident, so those fits are moved to the bound that they were heading for.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fitlimits.gp.ascent import Objective, ascend
 
@@ -23,9 +24,10 @@ ROUNDING = 1e-7  # the most that moving to a bound may cost
 
 @dataclass(frozen=True)
 class LocalFits:
-    """Where each ascent ended (parameters × problems), and its index into STATUSES."""
+    """Where each ascent ended (parameters × problems), its value, and its index into STATUSES."""
 
     position: np.ndarray
+    value: np.ndarray
     status: np.ndarray
 
 
@@ -34,11 +36,14 @@ def fit_locally(
     start: np.ndarray,
     inverse_curvature: np.ndarray,
     white_noise: np.ndarray,
-    lengthscale_bounds: tuple[float, float],
+    lengthscale_bounds: ArrayLike,
 ) -> LocalFits:
-    """Ascend from `start`. `white_noise` is each problem's log likelihood with no signal at all."""
+    """Ascend from `start`. `white_noise` is each problem's log likelihood with no signal at all.
+
+    `lengthscale_bounds` is one pair, or a pair for each lengthscale.
+    """
     scales = len(start) - 1
-    lower, upper = np.log([lengthscale_bounds] * scales + [RATIO_BOUNDS]).T
+    lower, upper = np.log([*np.broadcast_to(lengthscale_bounds, (scales, 2)), RATIO_BOUNDS]).T
     position, value, converged = ascend(objective, start, lower, upper, inverse_curvature)
 
     no_signal = np.abs(value - white_noise) < ROUNDING
@@ -66,4 +71,6 @@ def fit_locally(
         "no_noise": position[-1] <= lower[-1],
     }
     codes = [STATUSES.index(name) for name in conditions]
-    return LocalFits(position, np.select(list(conditions.values()), codes, STATUSES.index("ok")))
+    return LocalFits(
+        position, value, np.select(list(conditions.values()), codes, STATUSES.index("ok"))
+    )

@@ -21,7 +21,7 @@ def conflicts(settings: dict[str, Any]) -> Iterator[str]:
         yield f"results_dir: a file is in the way of {results}. Name a folder."
     yield from _oracle(settings["oracle"])
     yield from _gp(settings["gp"])
-    yield from _extensions(settings["extensions"])
+    yield from _extensions(settings["extensions"], settings["gp"]["lengthscale_bounds"])
     for command, entries in settings["own_data"].items():
         for name, entry in entries.items():
             if not Path(entry["file"]).is_file():
@@ -69,6 +69,8 @@ def _gp(gp: dict[str, Any]) -> Iterator[str]:
         yield f"gp.chunk_size gives over {MAX_JOBS:,} jobs. Raise it."
 
 
-def _extensions(extensions: dict[str, Any]) -> Iterator[str]:
+def _extensions(extensions: dict[str, Any], bounds: list[float]) -> Iterator[str]:
     if extensions["passes"]["trials"] < max(extensions["passes"]["passes"]):
         yield "extensions.passes.trials must be at least the largest of extensions.passes.passes."
+    if not all(bounds[0] < scale < bounds[1] for scale in extensions["estimators"]["lengthscales"]):
+        yield "extensions.estimators.lengthscales must lie inside gp.lengthscale_bounds."

@@ -1,0 +1,66 @@
+"""Read a column of positions, which may be numbers, dates or clock times."""
+
+import warnings
+
+import pandas as pd
+from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_timedelta64_dtype
+
+from fitlimits.tables.cells import is_missing, numbers, refuse, text
+
+_SHORT_DATE = r"^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})\b"
+_COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
+_CLOCK = r"\d+:[0-5]\d(:[0-5]\d(\.\d+)?)?"
+_ZONE = r":\d\d(?:\.\d+)?\s*(?:Z|UTC|GMT|[+-]\d\d:?\d*)$"
+_REMEDY = "Write dates as 2024-01-31, or 2024-01-31 14:30."
+
+
+def positions(column: pd.Series) -> tuple[pd.Series, str | None]:
+    """Return floats, NaN where missing, and their unit: days for dates, seconds for times."""
+    if is_timedelta64_dtype(column):
+        return column.dt.total_seconds(), "seconds"
+    if is_datetime64_any_dtype(column):
+        return _days(column), "days"
+    if is_numeric_dtype(column) and not column.dropna().between(1.9e7, 2.1e7).all():
+        return numbers(column), None
+    cells = text(column)[~is_missing(column)]
+    if len(cells) and cells.str.fullmatch(_COMPACT_DATE).all():
+        return _days(_dates(cells)).reindex(column.index), "days"
+    if len(cells) and cells.str.fullmatch(_CLOCK).all():
+        clock = cells.where(cells.str.count(":") == 2, cells + ":00")
+        return pd.to_timedelta(clock).dt.total_seconds().reindex(column.index), "seconds"
+    if _has_year(cells).sum() > len(cells) / 2:
+        return _days(_dates(cells)).reindex(column.index), "days"
+    return numbers(column), None
+
+
+def _days(dates: pd.Series) -> pd.Series:
+    return (dates - dates.min()) / pd.Timedelta(days=1)
+
+
+def _has_year(cells: pd.Series) -> pd.Series:
+    named_month = r".*[A-Za-z]{3}.*\b\d{4}\b|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d\d|\d{4} [A-Za-z]{3}"
+    year_first = r"\d{4}(?:[/-]\d|\.\d\d?\.\d)"
+    return cells.str.match(f"{_SHORT_DATE}|{year_first}|{named_month}|{_COMPACT_DATE}$")
+
+
+def _dates(cells: pd.Series) -> pd.Series:
+    if not (dated := _has_year(cells)).all():
+        refuse(cells, ~dated, f"the other cells are dates, and this is none. {_REMEDY}")
+    if (unclear := cells.str.match(r"\d\d-\d\d-\d\d\b")).any():
+        refuse(cells, unclear, f"its year could come first or last. {_REMEDY}")
+    zoned = cells.str.contains(_ZONE)
+    if zoned.nunique() > 1:
+        refuse(cells, zoned != zoned.iloc[0], "give a time zone in every row, or in none.")
+    first, second, _ = (part for _, part in cells.str.extract(_SHORT_DATE).astype(float).items())
+    day_first = (first > 12).any()
+    if day_first == (second > 12).any() and (unclear := (first - second).abs() > 0).any():
+        refuse(
+            cells, unclear, f"the column does not settle whether day or month is first. {_REMEDY}"
+        )
+    if day_first:  # pandas' own option would also turn 2024-01-02 into February
+        cells = cells.str.replace(_SHORT_DATE, r"\2/\1/\3", regex=True)
+    with warnings.catch_warnings(action="ignore"):  # about the cells that are refused below
+        dates = pd.to_datetime(cells, format="mixed", utc=True, errors="coerce")
+    if dates.isna().any():
+        refuse(cells, dates.isna(), f"it is not a date that can be read. {_REMEDY}")
+    return dates

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fitlimits.gp import GaussianProcess, fit_prefixes
+from fitlimits.gp.dimensions import dimensions_table
+from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.scattered import Datasets, squared_differences
+
+BOUNDS = (1e-5, 1e5)
+
+
+@given(st.sampled_from(list(KERNELS)), st.integers(1, 3), st.booleans(), st.integers(0, 999))
+def test_value_is_the_dense_one_and_gradient_its_slope(kernel, dimensions, free_mean, seed):
+    rng = np.random.default_rng(seed)
+    x, y, at = rng.normal(size=(8, dimensions)), rng.normal(size=8), rng.normal(size=dimensions + 1)
+    data = Datasets(squared_differences(x)[None], y[None], kernel, free_mean)
+    steps = 1e-5 * np.eye(len(at))
+    positions = np.vstack([at, at + steps, at - steps]).T
+    value, gradient = data.objective(np.zeros(positions.shape[1], int), positions)
+    assert value[0] == pytest.approx(data.process(at).log_likelihood(x, y))
+    slopes = np.subtract(*value[1:].reshape(2, -1)) / 2e-5
+    np.testing.assert_allclose(gradient[:, 0], slopes, atol=1e-6)
+
+
+def test_agrees_with_the_fast_path_on_a_grid():
+    x = np.arange(40.0)[:, None]
+    y = GaussianProcess(4, 1, 0.2).sample(x, np.random.default_rng(0), 20)
+    start = np.tile(np.log([[4], [0.2]]), 20)
+    fits = Datasets(squared_differences(x)[None], y).fit(start, BOUNDS)
+    fast = fit_prefixes(y, lengthscale=4, signal_sd=1, noise_sd=0.2).query("n == 40")
+    np.testing.assert_allclose(fits.value, fast["log_likelihood"], atol=1e-6)
+
+
+def test_plenty_of_points_leave_no_bias_in_two_dimensions():
+    table = dimensions_table(GaussianProcess(2, 1, 0.2), BOUNDS, 2, [60], datasets=20, seed=0)
+    assert len(table) == 4
+    assert (table["median_bias"].abs() < 0.2).all()

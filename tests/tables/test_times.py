@@ -1,0 +1,43 @@
+import pandas as pd
+import pytest
+
+from fitlimits import InputError
+from fitlimits.tables.times import positions
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-01-02", "2024-01-31", "2024-02-01"],
+        ["02/01/2024", "31/01/2024", "01/02/2024"],
+        ["1/2/24", "1/31/24", "2/1/24"],
+        ["02.01.2024 09:30", "31.01.2024 09:30", "2024-02-01 09:30"],
+        ["Jan 2, 2024", "31-Jan-24", "1 February 2024"],
+        ["2024-01-02T01:00+01:00", "2024-01-31T00:00Z", "2024-01-31T19:00-05:00"],
+        [20240102, 20240131, 20240201],
+        pd.to_datetime(["2024-01-02", "2024-01-31", "2024-02-01"]),
+    ],
+)
+def test_spellings_of_dates(cells):
+    values, unit = positions(pd.Series(cells))
+    assert (list(values), unit) == ([0, 29, 30], "days")
+
+
+def test_clock_times_are_seconds():
+    values, unit = positions(pd.Series(["0:01", "1:00:01.5"]))
+    assert (list(values), unit) == ([60, 3601.5], "seconds")
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["01/02/2024", "01/03/2024"], "day or month"),
+        (["13/02/2024", "02/14/2024"], "day or month"),
+        (["2024-01-01", "2024-01-02", "soon"], "this is none"),
+        (["2024-01-01", "2024-02-30"], "not a date"),
+        (["2024-01-01 10:00Z", "2024-01-02 10:00"], "time zone"),
+    ],
+)
+def test_doubtful_dates_name_the_cause(cells, cause):
+    with pytest.raises(InputError, match=cause):
+        positions(pd.Series(cells))
