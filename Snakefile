@@ -3,6 +3,7 @@ from pathlib import Path
 from snakemake.utils import min_version
 
 from fitlimits.errors import InputError
+from fitlimits.experiments.site import ASSETS
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.run import RUN_SCRIPT, Run, spans, stop
 from fitlimits.pipeline.sources import digest
@@ -21,6 +22,7 @@ if Path("config.yaml").exists() and not Path().samefile(workflow.basedir):  # `f
 include: "workflow/rules/settings.smk"
 include: "workflow/rules/oracle.smk"
 include: "workflow/rules/gp.smk"
+include: "workflow/rules/experiments.smk"
 include: "workflow/rules/oracle_extensions.smk"
 include: "workflow/rules/gp_extensions.smk"
 include: "workflow/rules/own_data.smk"
@@ -41,6 +43,16 @@ rule oracle:
 rule gp:
     input:
         GP_TABLES + GP_FIGURES,
+
+
+rule stimuli:
+    input:
+        rules.figure_stimuli.output,
+
+
+rule experiment_site:
+    input:
+        rules.site_build.output,
 
 
 rule extensions:

@@ -37,6 +37,35 @@ gp:
     sizes: [3, 5, 10, 20] # n at which to refit under each of the other bounds
     other_bounds: [[1.0e-2, 1.0e+2], [1.0e-3, 1.0e+3], [1.0e-8, 1.0e+8]]
 
+# The human experiments. The numbers of tasks and judgments are the supplement's; the rest is ours.
+# Drawing tasks have one point at each whole x, and every signal sd is 1.
+stimuli:
+  progressive:
+    relationships: 6
+    given: 20 # points shown before the first judgment
+    judgments: 33
+    noise_sd: 0.05
+    sets: # participants get these in turn. Kernels: rbf, matern32 and matern52
+      - { kernel: rbf, lengthscale: 6 }
+      - { kernel: matern32, lengthscale: 3 }
+  unconventional: # periods are in points
+    sawtooth: { given: 33, judgments: 33, period: 11 }
+    step: { given: 40, judgments: 40, period: 20 }
+  occam:
+    datasets: 4
+    points: 7
+    span: 20
+    lengthscale: 4
+    noise_sd: 0.2
+
+# The browser task: fitlimits experiment build
+experiment:
+  consent: > # plain text; replace it with what your ethics board approved
+    In this study you will judge patterns in data. We record your answers, how long they take, and
+    your participant id. Taking part is voluntary, and you may stop at any time by closing the page.
+  id_parameters: [participant, PROLIFIC_PID, workerId] # where the link may carry the id
+  completion_code: "" # one code for everyone, in quotes; if empty, each gets a random one
+
 # Studies beyond the papers: snakemake extensions
 extensions:
   passes: # estimates of the oracle's deviance, as the same trials go to more passes

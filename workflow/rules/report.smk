@@ -1,5 +1,5 @@
-TABLES = ORACLE_TABLES + GP_TABLES
-FIGURES = ORACLE_FIGURES + GP_FIGURES
+TABLES = ORACLE_TABLES + GP_TABLES + rules.stimuli_data.output
+FIGURES = ORACLE_FIGURES + GP_FIGURES + rules.figure_stimuli.output
 # Once they have been run, the extensions stay in the report and are kept up to date with it.
 EXTENDED = "extensions" in TARGETS or all(Path(table).exists() for table in EXTENSION_TABLES)
 if EXTENDED:

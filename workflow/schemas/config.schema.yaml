@@ -48,6 +48,44 @@ properties:
           sizes: { <<: *set, items: { type: integer, minimum: 1, maximum: 100 } }
           other_bounds: { type: array, maxItems: 20, items: *range }
 
+  stimuli:
+    type: object
+    properties:
+      progressive:
+        type: object
+        properties:
+          relationships: &tasks { type: integer, minimum: 1, maximum: 20 }
+          given: &points { type: integer, minimum: 1, maximum: 200 }
+          judgments: *points
+          noise_sd: &noise { type: number, minimum: 0.001, maximum: 10 }
+          sets:
+            type: array
+            minItems: 1
+            maxItems: 6
+            items: { type: object, properties: { kernel: { type: string }, lengthscale: *sd } }
+      unconventional:
+        type: object
+        properties:
+          sawtooth: &wave
+            type: object
+            properties: { given: *points, judgments: *points, period: { <<: *points, minimum: 2 } }
+          step: *wave
+      occam:
+        type: object
+        properties:
+          datasets: *tasks
+          points: { type: integer, minimum: 4, maximum: 50 }
+          span: { type: number, minimum: 1, maximum: 1.0e+6 }
+          lengthscale: *sd
+          noise_sd: *noise
+
+  experiment:
+    type: object
+    properties:
+      consent: { type: string, minLength: 1, maxLength: 50000 }
+      id_parameters: { <<: *set, items: { type: string, minLength: 1 } }
+      completion_code: { type: string, maxLength: 100 }
+
   extensions:
     type: object
     properties:

@@ -83,7 +83,8 @@ def ceiling(
         )
 
     def analyse(rows: pd.DataFrame, record: Record) -> None:
-        record.update(positive=data.positive, models={}, warnings=list(warnings))
+        record.update(positive=data.positive, models={})
+        record["warnings"] += warnings
         counts = _count(rows, record, keyed=bool(response))
         rows = rows[rows["passes"] > 0]
         _estimate(counts, rows, predicted.loc[rows.index], record)

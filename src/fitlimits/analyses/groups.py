@@ -1,5 +1,6 @@
 """Analyse each group of a table, so that one unusable group does not cost the others."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -48,10 +49,13 @@ def analyse_groups(
     usable, that is an error. Threads slow small matrices down; None leaves them unlimited.
     """
     records = []
+    spellings = Counter(str(values).casefold() for values, _ in groups)
     with threadpool_limits(threads):
         for values, rows in with_progress(groups, progress):
             record: Record = {"group": values, "status": "ok", **dict.fromkeys(keys)}
             record["warnings"] = []
+            if spellings[str(values).casefold()] > 1:
+                record["warnings"].append("Groups that differ only in letter case are kept apart.")
             try:
                 analyse(rows, record)
             except InputError as error:

@@ -4,9 +4,10 @@ import sys
 
 import typer
 
+from fitlimits.cli import experiment
 from fitlimits.cli.ceiling import ceiling, plan
 from fitlimits.cli.lengthscale import lengthscale
-from fitlimits.cli.reproduce import reproduce
+from fitlimits.cli.reproduce import PASS_THROUGH, reproduce
 from fitlimits.errors import InputError
 
 app = typer.Typer(
@@ -18,11 +19,13 @@ app = typer.Typer(
 )
 for command in ceiling, plan, lengthscale:
     app.command()(command)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(reproduce)
+app.command(context_settings=PASS_THROUGH)(reproduce)
+app.add_typer(experiment.app, name="experiment")
 
 
 def main() -> None:
     """Run the command; bad input ends with a message and status 2."""
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except (InputError, OSError) as error:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fitlimits.errors import InputError
+from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.local_fit import RATIO_BOUNDS
 from fitlimits.oracle.observers import LINKS
 from fitlimits.oracle.targets import Model
@@ -22,6 +23,10 @@ def conflicts(settings: dict[str, Any]) -> Iterator[str]:
     yield from _oracle(settings["oracle"])
     yield from _gp(settings["gp"])
     yield from _extensions(settings["extensions"], settings["gp"]["lengthscale_bounds"])
+    for number, entry in enumerate(settings["stimuli"]["progressive"]["sets"], 1):
+        if entry["kernel"] not in KERNELS:
+            key = f"stimuli.progressive.sets (entry {number}).kernel"
+            yield f"{key} is {entry['kernel']!r}. It must be one of {', '.join(KERNELS)}."
     for command, entries in settings["own_data"].items():
         for name, entry in entries.items():
             if not Path(entry["file"]).is_file():

@@ -21,7 +21,7 @@ def refuse(column: pd.Series, wrong: pd.Series | np.ndarray, problem: str) -> No
 
 def text(column: pd.Series) -> pd.Series:
     """Return the cells as text, with nothing for a missing one."""
-    return column.astype("str").fillna("").str.strip()
+    return column.astype("str").fillna("").str.strip().str.normalize("NFC")
 
 
 def is_missing(column: pd.Series) -> pd.Series:

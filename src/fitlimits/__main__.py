@@ -1,0 +1,3 @@
+from fitlimits.cli.app import main
+
+main()

@@ -1,0 +1,52 @@
+"""`fitlimits experiment build`, `serve` and `export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fitlimits.cli.reproduce import PASS_THROUGH, run_workflow
+
+app = typer.Typer(help="Run the three human experiments.", no_args_is_help=True)
+
+Database = Annotated[Path, typer.Option(help="The SQLite file of responses.")]
+DATABASE = Path("responses.sqlite")
+
+
+@app.command(context_settings=PASS_THROUGH)
+def build(context: typer.Context) -> None:
+    """Build results/experiment_site from config.yaml. Further arguments go to Snakemake."""
+    from fitlimits.experiments.site import find_npm
+
+    find_npm()
+    run_workflow(["experiment_site", *context.args])
+
+
+@app.command()
+def serve(
+    site: Annotated[Path, typer.Option(help="The built site.")] = Path("results/experiment_site"),
+    database: Database = DATABASE,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+) -> None:
+    """Serve the experiments and store each response as it is given."""
+    from fitlimits.experiments import server
+
+    server.serve(site, database, host, port)
+
+
+@app.command()
+def export(
+    database: Database = DATABASE,
+    output: Annotated[Path, typer.Option(help="The folder for the tables.")] = Path("responses"),
+) -> None:
+    """Write the responses as CSV: drawings, ranks, closing and participants."""
+    from fitlimits.experiments.export import export_tables
+    from fitlimits.tables.writer import write_csv
+
+    tables = export_tables(database)
+    output.mkdir(parents=True, exist_ok=True)
+    for name, table in tables.items():
+        write_csv(table, output / f"{name}.csv")
+        print(f"{output / name}.csv: {len(table)} rows", file=sys.stderr)

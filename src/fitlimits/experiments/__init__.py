@@ -1,0 +1,1 @@
+"""The three human experiments: stimuli, the browser task, collection and export."""

@@ -1,0 +1,77 @@
+"""What one participant is shown, the steps that they answer, and which answers are valid."""
+
+import random
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from fitlimits.errors import InputError
+
+MAX_TEXT = 2000  # characters in a free answer
+MAX_SECONDS = 30 * 86400
+
+_VISIBLE = ("kind", "height", "given_x", "given_y", "x")
+
+
+@dataclass(frozen=True)
+class Step:
+    """One answer: judgment `index` of a drawing, a ranking, or the closing questions.
+
+    A ranking's `order` holds the curve that is shown at each position.
+    """
+
+    kind: str
+    task: dict[str, Any]
+    index: int = 0
+    order: tuple[int, ...] = ()
+
+    def check(self, value: Any) -> None:
+        """Raise InputError unless `value` answers this step."""
+        if self.kind == "drawing":
+            valid = is_number(value, -self.task["height"], self.task["height"])
+        elif self.kind == "ranking":
+            valid = isinstance(value, list) and all(type(place) is int for place in value)
+            valid = valid and sorted(value) == list(range(len(self.order)))
+        else:
+            valid = isinstance(value, dict) and set(value) == {"plausible", "why", "unclear"}
+            valid = valid and value["plausible"] in ("yes", "no")
+            if valid and not (_is_text(value["why"]) and _is_text(value["unclear"])):
+                raise InputError(f"Please write plain text of at most {MAX_TEXT} characters.")
+        if not valid:
+            raise InputError(f"This is not a valid answer to a {self.kind} step.")
+
+
+def assign(stimuli: dict[str, Any], arrivals: int) -> dict[str, Any]:
+    """Give newcomers the sets in turn, and each ranking's curves in an order of their own."""
+    chosen = arrivals % len(stimuli["sets"])
+    sizes = [len(task.get("curves", ())) for task in stimuli["sets"][chosen]]
+    return {"set": chosen, "orders": [random.SystemRandom().sample(range(n), n) for n in sizes]}
+
+
+def steps(stimuli: dict[str, Any], assignment: dict[str, Any]) -> list[Step]:
+    """List what the participant answers, in order."""
+    found = []
+    for task, order in zip(stimuli["sets"][assignment["set"]], assignment["orders"], strict=True):
+        if task["kind"] == "drawing":
+            found += [Step("drawing", task, index) for index in range(len(task["x"]))]
+        else:
+            found.append(Step("ranking", task, order=tuple(order)))
+    return [*found, Step("closing", task)] if task["kind"] == "ranking" else found
+
+
+def visible_tasks(stimuli: dict[str, Any], assignment: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return all that the browser learns: no names, no hidden values, and curves by position."""
+    tasks = zip(stimuli["sets"][assignment["set"]], assignment["orders"], strict=True)
+    return [
+        {key: task[key] for key in _VISIBLE} | {"curves": [task["curves"][i]["y"] for i in order]}
+        for task, order in tasks
+    ]
+
+
+def is_number(value: Any, low: float, high: float) -> bool:
+    return type(value) in (int, float) and low <= value <= high
+
+
+def _is_text(value: Any) -> bool:
+    unprintable = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]"
+    return isinstance(value, str) and len(value) <= MAX_TEXT and not re.search(unprintable, value)
