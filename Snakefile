@@ -25,6 +25,7 @@ include: "workflow/rules/gp.smk"
 include: "workflow/rules/experiments.smk"
 include: "workflow/rules/oracle_extensions.smk"
 include: "workflow/rules/gp_extensions.smk"
+include: "workflow/rules/recovery.smk"
 include: "workflow/rules/own_data.smk"
 include: "workflow/rules/report.smk"
 

@@ -84,10 +84,13 @@ extensions:
     dimensions: [1, 2, 4, 8]
     sizes: [5, 10, 20, 40]
     datasets: 1000
+  recovery: # of a known kernel, from simulated people's curves
+    people: [1, 10, 60, 100]
+    runs: 25
 
 # Your own files: snakemake own_data. Each entry has a name, a file and the command's options.
 own_data:
-  ceiling: {}
-  lengthscale: {}
-  # ceiling:
-  #   pilot: { file: examples/trials.csv, by: observer, stimulus: stimulus, response: response }
+  ceiling: {} # { pilot: { file: examples/trials.csv, stimulus: stimulus, response: response, by: observer } }
+  lengthscale: {} # { wells: { file: examples/series.csv, x: date, y: level, by: site } }
+  kernel: {} # { pilot: { file: examples/drawings.csv } }
+  ranks: {} # { pilot: { file: examples/ranks.csv } }

@@ -6,3 +6,9 @@ gp:
   datasets: [10, 40]
   max_n: 30
   chunk_size: 20
+extensions:
+  passes: { passes: [2, 4, 10], runs: 2 }
+  coverage: { runs: 10 }
+  estimators: { lengthscales: [2, 8], sizes: [3, 5, 10], datasets: 100 }
+  dimensions: { sizes: [5, 10], datasets: 50 }
+  recovery: { people: [1, 10], runs: 3 }

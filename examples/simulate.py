@@ -1,11 +1,13 @@
 """Write the example files. Every response in them is simulated."""
 
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from fitlimits.experiments.stimuli import occam
 from fitlimits.gp import GaussianProcess
 
 HERE = Path(__file__).parent
@@ -40,6 +42,36 @@ def series(rng: np.random.Generator) -> pd.DataFrame:
     return pd.concat(tables)
 
 
+def drawings(rng: np.random.Generator) -> pd.DataFrame:
+    """Twelve people continue a process of lengthscale 6 as if its lengthscale were 3."""
+    x = np.arange(1, 31)
+    given = GaussianProcess(6, 1, 0.05).sample(x[:10], rng)
+    mean, covariance = GaussianProcess(3, 1, 0.05).predict(x[:10], given, x[10:])
+    tables = []
+    for person in range(1, 13):
+        drawn = rng.multivariate_normal(mean, covariance + 0.05**2 * np.eye(20), method="cholesky")
+        points = {"given": x <= 10, "x": x, "y": np.append(given, drawn).round(3)}
+        tables.append(pd.DataFrame({"participant": f"sim{person}", "task": "wave", **points}))
+    return pd.concat(tables)
+
+
+def ranks(rng: np.random.Generator) -> pd.DataFrame:
+    """Twelve people rank the curves, and like a log factor of about −0.7 best."""
+    settings = {"datasets": 4, "points": 7, "span": 20, "lengthscale": 4, "noise_sd": 0.2}
+    tables = []
+    for person, task in product(range(1, 13), occam(settings, seed=1)["sets"][0]):
+        curves = pd.DataFrame(task["curves"]).rename(columns={"name": "curve"})
+        distaste = (curves["log_factor"].fillna(0) + 0.7).abs() + rng.normal(0, 0.5, len(curves))
+        tables.append(
+            curves.assign(
+                participant=f"sim{person}", task=task["name"], rank=distaste.rank().astype(int)
+            )
+        )
+    return pd.concat(tables)[
+        ["participant", "task", "curve", "rank", "log_factor", "log_likelihood"]
+    ]
+
+
 if __name__ == "__main__":
-    for make in trials, series:
+    for make in trials, series, drawings, ranks:
         make(np.random.default_rng(1)).to_csv(HERE / f"{make.__name__}.csv", index=False)

@@ -113,6 +113,11 @@ properties:
           dimensions: { <<: *set, items: { type: integer, minimum: 1, maximum: 16 } }
           sizes: *sizes
           datasets: *runs
+      recovery:
+        type: object
+        properties:
+          people: { <<: *set, items: { type: integer, minimum: 1, maximum: 10000 } }
+          runs: *runs
 
   own_data:
     type: object
@@ -141,3 +146,22 @@ properties:
           type: object
           optional: [by, kernel]
           properties: { file: *path, x: *columns, y: *text, by: *columns, kernel: *text }
+      kernel:
+        <<: *entries
+        additionalProperties:
+          type: object
+          optional: [x, y, by, min_time, max_time, max_roughness]
+          properties:
+            file: *path
+            x: *text
+            y: *text
+            by: *columns
+            min_time: &limit { type: number, minimum: 0 }
+            max_time: *limit
+            max_roughness: *limit
+      ranks:
+        <<: *entries
+        additionalProperties:
+          type: object
+          optional: [by]
+          properties: { file: *path, by: *columns }

@@ -29,7 +29,7 @@ class Results(list[Record]):
 
     def to_frame(self) -> pd.DataFrame:
         """Return one row for each group. Nested keys are joined with dots."""
-        table = pd.DataFrame([dict(_flatten(record, "")) for record in self])
+        table = pd.DataFrame([dict(_flatten(_without_matrices(record), "")) for record in self])
         # A null in place of an interval or a mapping needs no column beside its parts.
         parents = {name.rpartition(".")[0] for name in table}
         return table.drop(columns=[n for n in table if n in parents and table[n].isna().all()])
@@ -64,6 +64,10 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _without_matrices(record: Record) -> Record:
+    return {key: value for key, value in record.items() if key != "empirical"}
 
 
 def _flatten(value: Any, name: str) -> Iterator[tuple[str, Any]]:

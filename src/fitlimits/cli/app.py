@@ -8,6 +8,7 @@ from fitlimits.cli import experiment
 from fitlimits.cli.ceiling import ceiling, plan
 from fitlimits.cli.lengthscale import lengthscale
 from fitlimits.cli.reproduce import PASS_THROUGH, reproduce
+from fitlimits.cli.responses import kernel, ranks
 from fitlimits.errors import InputError
 
 app = typer.Typer(
@@ -17,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-for command in ceiling, plan, lengthscale:
+for command in ceiling, plan, lengthscale, kernel, ranks:
     app.command()(command)
 app.command(context_settings=PASS_THROUGH)(reproduce)
 app.add_typer(experiment.app, name="experiment")

@@ -35,12 +35,9 @@ def ceiling(
     plot: out.Plot = None,
 ) -> None:
     """Estimate the lowest deviance that any model of yes/no responses could reach."""
-    from fitlimits.analyses.files import analyse_file
-
-    delivery = out.Delivery(json, output, plot, file)
-    results = analyse_file(
+    out.Delivery(json, output, plot, file).analyse(
         "ceiling",
-        file,
+        _show_ceiling,
         stimulus=stimulus,
         response=response,
         by=by,
@@ -50,9 +47,7 @@ def ceiling(
         predictions=predictions,
         passes=passes,
         positives=positives,
-        progress=True,
     )
-    delivery.deliver(results, _show_ceiling)
 
 
 def plan(

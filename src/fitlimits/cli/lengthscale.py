@@ -23,7 +23,6 @@ def lengthscale(
     plot: out.Plot = None,
 ) -> None:
     """Estimate a length-scale with its interval, and how biased maximum likelihood is here."""
-    from fitlimits.analyses.files import analyse_file
     from fitlimits.tables.columns import listed
 
     def show(results: "Results") -> None:
@@ -35,9 +34,9 @@ def lengthscale(
             "length-scale twice too long."
         )
 
-    delivery = out.Delivery(json, output, plot, file)
-    options = {"x": x, "y": y, "by": by, "kernel": kernel}
-    delivery.deliver(analyse_file("lengthscale", file, progress=True, **options), show)
+    out.Delivery(json, output, plot, file).analyse(
+        "lengthscale", show, x=x, y=y, by=by, kernel=kernel
+    )
 
 
 def _rows(record: dict[str, Any], columns: list[str]) -> Iterator[dict[str, object]]:

@@ -60,6 +60,13 @@ class Delivery:
             ):
                 raise InputError(f"{path} is the input file. Choose another name for the results.")
 
+    def analyse(self, command: str, show: Callable[["Results"], None], **options: Any) -> None:
+        """Run a command on the source file, and deliver its results."""
+        from fitlimits.analyses.files import analyse_file
+
+        assert self.source
+        self.deliver(analyse_file(command, self.source, progress=True, **options), show)
+
     def deliver(self, results: "Results", show: Callable[["Results"], None]) -> None:
         """Write the files, print JSON or call `show`, and put warnings on standard error."""
         from fitlimits.tables.writer import write_csv
@@ -72,7 +79,7 @@ class Delivery:
             show(results)
         sys.stdout.flush()
         for line in results.warnings():
-            print(_printable(line), file=sys.stderr)
+            print(printable(line), file=sys.stderr)
         if self.plot:
             from fitlimits.figures.style import save
 
@@ -85,11 +92,11 @@ def print_table(title: str, rows: Iterable[tuple[dict[str, str], dict[str, objec
     for group, cells in rows:
         if not table.columns:
             for name in (*group, *cells):
-                table.add_column(Text(_printable(name)), justify="right")
+                table.add_column(Text(printable(name)), justify="right")
         values = (*group.values(), *cells.values())
-        table.add_row(*(Text("–" if v is None else _printable(str(v))) for v in values))
+        table.add_row(*(Text("–" if v is None else printable(str(v))) for v in values))
     console = Console(width=10_000)
-    console.print(Text(_printable(title), style="bold"))
+    console.print(Text(printable(title), style="bold"))
     console.print(table)
     console.print()
 
@@ -106,6 +113,6 @@ def span(ends: list[float] | None, form: str) -> str:
     return "–" if not ends or None in ends else f"{ends[0]:{form}}, {ends[1]:{form}}"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Spell out control characters, which would otherwise command the terminal."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

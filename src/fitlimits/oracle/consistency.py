@@ -1,12 +1,10 @@
 """Consistency, C = 1 − 2·E[μ(1 − μ)], and the paper's bounds that follow from it alone."""
 
 import numpy as np
-from scipy.special import ndtri
 
+from fitlimits.intervals import wilson_interval
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import CHANCE, expected_deviance
-
-Z95 = float(ndtri(0.975))
 
 
 def _agreement(counts: Counts) -> tuple[np.ndarray, np.ndarray]:
@@ -24,20 +22,8 @@ def consistency(counts: Counts) -> float:
 
 
 def consistency_interval(counts: Counts) -> tuple[float, float]:
-    """Return Wilson's 95% interval, with the stimulus as the unit.
-
-    More than two passes make a stimulus worth more than one pair. The effective number is the one
-    that gives the observed variance, after adding one stimulus of the largest possible variance
-    so that a few stimuli that happen to be alike do not count as certainty.
-    """
-    shares, stimuli = _agreement(counts)
-    mean, n = consistency(counts), float(stimuli.sum())
-    largest = mean * (1 - mean)
-    if largest > 0:
-        n *= largest * (n + 1) / (stimuli @ (shares - mean) ** 2 + largest)
-    centre = (mean + Z95**2 / (2 * n)) / (1 + Z95**2 / n)
-    half = Z95 * np.sqrt(largest / n + (Z95 / (2 * n)) ** 2) / (1 + Z95**2 / n)
-    return float(np.clip(centre - half, 0, mean)), float(np.clip(centre + half, mean, 1))
+    """Return a 95% interval, with the stimulus as the unit."""
+    return wilson_interval(*_agreement(counts))
 
 
 def model_consistency_bounds(consistency: float) -> tuple[float, float]:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import brentq
 
-from fitlimits.oracle.consistency import Z95
+from fitlimits.intervals import Z95
 from fitlimits.oracle.deviance import CHANCE
 
 

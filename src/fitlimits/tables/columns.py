@@ -37,6 +37,12 @@ def locate(header: Sequence[object], name: str) -> int:
     return found[0]
 
 
+def present(header: Iterable[object], names: Iterable[str]) -> list[str]:
+    """Return those of the names that the header has."""
+    folded = set(map(fold, header))
+    return [name for name in names if fold(name) in folded]
+
+
 def select(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
     """Return the named columns, under the names that were asked for."""
     wanted = list(dict.fromkeys(names))

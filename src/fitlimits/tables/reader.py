@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fitlimits.errors import InputError
-from fitlimits.tables.columns import Columns, fold, listed, locate
+from fitlimits.tables.columns import Columns, listed, locate, present
 
 MAX_ROWS = 5_000_000
 MAX_BYTES = 1_000_000_000
@@ -23,11 +23,12 @@ SEPARATORS = ",\t;|"
 CELLS_IN_MEMORY = 2_000_000
 
 
-def read_table(path: str | Path, columns: Columns) -> pd.DataFrame:
-    """Read the named columns. Cells of text and Excel files stay text, so "01" is not "1".
+def read_table(path: str | Path, columns: Columns, optional: Columns = None) -> pd.DataFrame:
+    """Read the named columns, and the `optional` ones that are there.
 
-    The header is the first row that holds all the names, which also tells the separator. Titles
-    above it and empty rows are skipped. The index is the row's number in the file.
+    Cells of text and Excel files stay text, so "01" is not "1". The header is the first row that
+    holds all the names, which also tells the separator. Titles above it and empty rows are
+    skipped. The index is the row's number in the file.
     """
     path, names = Path(path), listed(columns)
     if not path.is_file():
@@ -38,7 +39,7 @@ def read_table(path: str | Path, columns: Columns) -> pd.DataFrame:
         raise InputError(f"{suffix} files are not read. Save the table as CSV, .xlsx or Parquet.")
     read = {".xlsx": _excel, ".xlsm": _excel, ".parquet": _parquet, ".pq": _parquet}
     try:
-        return read.get(suffix, _text)(path, names)
+        return read.get(suffix, _text)(path, names, [n for n in listed(optional) if n not in names])
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8.") from None
     except (
@@ -59,11 +60,11 @@ def _refuse_over(amount: int, limit: int, unit: str) -> None:
 
 def _fitness(row: Sequence[object], names: list[str]) -> tuple[int, int]:
     """Rank a row as a header: by the names it holds, and if some are lacking by its width."""
-    held = sum(fold(name) in {fold(cell) for cell in row} for name in names)
+    held = len(present(row, names))
     return held, 0 if held == len(names) else sum(bool(str(cell).strip()) for cell in row)
 
 
-def _text(path: Path, names: list[str]) -> pd.DataFrame:
+def _text(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
     with path.open(encoding="utf-8-sig", newline="") as file:
         lines = list(islice(iter(lambda: file.readline(1_000_000), ""), HEADER_ROWS))
     if not any(line.strip() for line in lines):
@@ -78,6 +79,7 @@ def _text(path: Path, names: list[str]) -> pd.DataFrame:
     header, above, separator = max(
         candidates, key=lambda found: _fitness(found[0], names), default=([], 0, ",")
     )
+    names = names + present(header, optional)
     positions = [locate(header, name) for name in names]
     with pd.read_csv(
         path,
@@ -104,7 +106,7 @@ def _text(path: Path, names: list[str]) -> pd.DataFrame:
     return _tidy(pd.concat(parts), names)
 
 
-def _excel(path: Path, names: list[str]) -> pd.DataFrame:
+def _excel(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
     with zipfile.ZipFile(path) as archive:
         _refuse_over(sum(part.file_size for part in archive.filelist), MAX_EXCEL_BYTES, "bytes")
         if "xl/workbook.xml" not in archive.namelist():
@@ -119,7 +121,8 @@ def _excel(path: Path, names: list[str]) -> pd.DataFrame:
         if not candidates:
             raise InputError(f"{path.name} is empty.")
         header, above, sheet = max(candidates, key=lambda found: _fitness(found[0], names))
-        positions = [locate(header, name) for name in names]
+        wanted = names + present(header, optional)
+        positions = [locate(header, name) for name in wanted]
         for row, _, other in candidates:
             if other != sheet and _fitness(row, names)[0] == len(names):
                 raise InputError(
@@ -127,13 +130,14 @@ def _excel(path: Path, names: list[str]) -> pd.DataFrame:
                     "Join them, or save the one you mean as its own file."
                 )
         table = pd.read_excel(book, sheet, **options).iloc[above:, positions]
-    return _tidy(table.set_axis(table.index + 1).fillna(""), names)
+    return _tidy(table.set_axis(table.index + 1).fillna(""), wanted)
 
 
-def _parquet(path: Path, names: list[str]) -> pd.DataFrame:
+def _parquet(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
     with pq.ParquetFile(path) as file:
         _refuse_over(file.metadata.num_rows, MAX_ROWS, "rows")
         header = file.schema_arrow.names
+        names = names + present(header, optional)
         stored = [header[locate(header, name)] for name in names]
         table = file.read(stored).to_pandas(ignore_metadata=True)[stored]
     return table.set_axis(names, axis=1).set_axis(table.index + 1).dropna(how="all")

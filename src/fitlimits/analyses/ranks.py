@@ -1,0 +1,107 @@
+"""How people rank the curves, beside the order that marginal likelihood gives."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from fitlimits.analyses.groups import analyse_groups, split
+from fitlimits.analyses.results import Record, Results, group_name
+from fitlimits.errors import InputError
+from fitlimits.intervals import t_interval, wilson_interval
+from fitlimits.tables.cells import identifiers, numbers
+from fitlimits.tables.columns import Columns, listed, present, quoted, select
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_CURVES = 50
+RANKING = ["participant", "task"]
+OPTIONAL = ["log_factor", "log_likelihood"]
+KEYS = ("participants", "rankings", "curves", "smoothness", "smoothness_interval", "preference")
+
+
+def ranks(table: pd.DataFrame, *, by: Columns = None, progress: bool = False) -> Results:
+    """Summarise rankings, with the participant as the unit.
+
+    The table has one row for each participant, task and curve, with its rank from 1. The columns
+    log_likelihood and log_factor, where present, give the GP's order and the preference.
+    """
+    by, optional = listed(by), present(table.columns, OPTIONAL)
+    table = select(table, [*by, *RANKING, "curve", "rank", *optional])
+    columns = {name: identifiers(table[name]) for name in [*RANKING, "curve"]}
+    columns |= {name: numbers(table[name]) for name in ["rank", *optional]}
+    rows = pd.DataFrame(columns).reindex(columns=[*RANKING, "curve", "rank", *OPTIONAL])
+    return Results(analyse_groups(split(rows, table[by]), _analyse, KEYS, progress), _draw)
+
+
+def _complete(rows: pd.DataFrame, record: Record) -> pd.DataFrame:
+    """Keep the rankings that give each curve one of the ranks from 1 to their number."""
+    names = rows["curve"].unique()
+    if not 2 <= len(names) <= MAX_CURVES:
+        raise InputError(f"There must be 2 to {MAX_CURVES} curves. There are {quoted(names)}.")
+    valid = rows["rank"].where(rows["rank"].isin(range(1, len(names) + 1)))
+    grouped = rows.assign(rank=valid).groupby(RANKING)
+    counts = grouped[["curve", "rank"]].transform("nunique").assign(rows=grouped.transform("size"))
+    whole = (counts == len(names)).all(axis=1)
+    if not whole.all():
+        broken = rows[~whole].drop_duplicates(RANKING)
+        problem = (
+            f"{len(broken)} ranking(s) do not give each of the curves {quoted(names, 10)} a "
+            f"different rank from 1 to {len(names)}; the first starts in row {broken.index[0]}."
+        )
+        if not whole.any():
+            raise InputError(problem)
+        record["warnings"].append(f"Left out: {problem}")
+    return rows[whole]
+
+
+def _analyse(rows: pd.DataFrame, record: Record) -> None:
+    rows = _complete(rows, record)
+    people, size = rows["participant"].nunique(), rows["curve"].nunique()
+    record.update(participants=people, rankings=len(rows) // size, curves={})
+    if people < 2:
+        record["warnings"].append("Intervals need two or more participants.")
+    known = rows["log_likelihood"].notna().all()
+    if not known:
+        record["warnings"].append("Marginal likelihood's order needs a full log_likelihood column.")
+    ml_rank = rows.groupby(RANKING)["log_likelihood"].rank(ascending=False) if known else np.nan
+    rows = rows.assign(first=rows["rank"] == 1, ml_rank=ml_rank)
+    means = rows.groupby(["curve", "participant"])[["rank", "first", "ml_rank"]].mean()
+    for curve in means.groupby("curve")["rank"].mean().sort_values(kind="stable").index:
+        rank, first, ml = means.loc[curve].to_numpy().T
+        record["curves"][curve] = {
+            "first_share": first.mean(),
+            "first_share_interval": wilson_interval(first, np.ones(people)) if people > 1 else None,
+            "mean_rank": rank.mean(),
+            "mean_rank_interval": t_interval(rank, 1, size) if people > 1 else None,
+            "ml_rank": ml.mean(),
+        }
+    _preference(rows, record)
+
+
+def _preference(rows: pd.DataFrame, record: Record) -> None:
+    """Average the log factor of the best-ranked fit, among those with a mirror image.
+
+    Most of the seven curves are rougher than the maximum, so over all of them even random
+    rankings would seem to prefer rough fits.
+    """
+    mirrored = rows[rows["log_factor"].isin(-rows["log_factor"].dropna())]
+    reach = mirrored["log_factor"].max()
+    if not reach > 0:
+        record["warnings"].append("A preference needs log_factor values on both sides of 0.")
+        return
+    favourites = mirrored.sort_values("rank").drop_duplicates(RANKING)
+    scores = favourites.groupby("participant")["log_factor"].mean().to_numpy()
+    record.update(smoothness=scores.mean(), preference="unclear")
+    if len(scores) > 1:
+        # As shares of the range, so that a few people who agree do not count as certainty.
+        ends = wilson_interval((1 + scores / reach) / 2, np.ones(len(scores)))
+        low, high = record["smoothness_interval"] = reach * (2 * np.array(ends) - 1)
+        record["preference"] = "smoother" if low > 0 else "rougher" if high < 0 else "unclear"
+
+
+def _draw(results: Results) -> "Figure":
+    from fitlimits.figures.ranks import rankings
+
+    return rankings([(group_name(record), record) for record in results if record["curves"]])

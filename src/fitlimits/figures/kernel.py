@@ -1,0 +1,105 @@
+"""The figures of `kernel` and of its recovery study."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from fitlimits.figures.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    MAGENTA,
+    MARKERS,
+    ORANGE,
+    SKY,
+    TRUTH,
+    first,
+    legend_below,
+    log_x,
+    styled,
+)
+
+MAX_ROWS, MAX_LINES = 60, 100
+_KERNELS = {
+    "rbf": ("RBF", BLUE, "-"),
+    "rational_quadratic": ("Rational quadratic", ORANGE, "-."),
+    "spectral_mixture": ("Spectral mixture", GREEN, "--"),
+    "given": ("RBF of the given points alone", TRUTH, ":"),
+}
+
+Lines = list[tuple[np.ndarray, np.ndarray]]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One group: its points, each kernel by distance, and draws from the `shown` family."""
+
+    group: str
+    given: Lines
+    drawn: Lines
+    empirical: dict[str, Any] | None
+    kernels: pd.DataFrame
+    changes: pd.DataFrame  # the sd of the change in y over each distance, noise included
+    shown: str
+    draws: Lines
+
+
+@styled
+def learned_kernels(panels: list[Panel], x: str, y: str) -> Figure:
+    """Draw each group's curves, its kernels, and draws from the best of them."""
+    figure = Figure(figsize=(13, 0.7 + 2.4 * min(len(panels), MAX_ROWS)))
+    panels = first(panels, MAX_ROWS, figure)
+    grid = figure.subplots(len(panels), 4, squeeze=False)
+    for panel, (curves, kernels, changes, draws) in zip(panels, grid, strict=True):
+        for line in panel.drawn[:MAX_LINES]:
+            curves.plot(*line, color=SKY, linewidth=0.7, alpha=0.7)
+        if panel.empirical:
+            curves.plot(panel.empirical["x"], panel.empirical["mean"], color=MAGENTA)
+        curves.plot(*np.hstack(panel.given[:MAX_LINES]), "o", color=TRUTH, markersize=3)
+        curves.set(title=f"{panel.group or 'All'}: {len(panel.drawn)} curves", xlabel=x, ylabel=y)
+        for name, values in panel.kernels.items():
+            _, colour, line_style = _KERNELS.get(name, (name, GREY, "-"))
+            kernels.plot(values.index, values, line_style, color=colour)
+            changes.plot(values.index, panel.changes[name], line_style, color=colour)
+        changes.set(
+            title="What they imply", xlabel=f"Distance in {x}", ylabel=f"Sd of change in {y}"
+        )
+        changes.set_ylim(bottom=0)
+        kernels.set(title="Learned kernels", xlabel=f"Distance in {x}", ylabel="Correlation")
+        for line in panel.draws:
+            draws.plot(*line, color=GREY, linewidth=0.7)
+        draws.plot(*panel.given[0], "o", color=TRUTH, markersize=3)
+        draws.set(title=f"Draws from the {panel.shown.replace('_', ' ')} kernel", xlabel=x)
+        draws.sharey(curves)
+    looks = [("Mean of the curves", MAGENTA, "-"), *_KERNELS.values()]
+    handles = [Line2D([], [], color=TRUTH, marker="o", linestyle="", label="Given")]
+    handles += [
+        curves.plot([], [], form, color=colour, label=label)[0] for label, colour, form in looks
+    ]
+    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
+    return figure
+
+
+@styled
+def kernel_recovery(table: pd.DataFrame) -> Figure:
+    """Draw the error of the learned kernel against the number of simulated people."""
+    figure = Figure(figsize=(8, 3.6))
+    measures = {
+        "kernel_error": "RMS error of the correlation",
+        "lengthscale_error": "Relative error of the length-scale",
+    }
+    for axes, (measure, title) in zip(figure.subplots(1, 2), measures.items(), strict=True):
+        for (name, rows), marker in zip(table.groupby("family"), MARKERS, strict=False):
+            label, colour, _ = _KERNELS[name]
+            error = rows[f"{measure}_se"]
+            axes.errorbar(
+                rows["people"], rows[measure], error, color=colour, marker=marker, label=label
+            )
+        axes.set(xlabel="Simulated people", ylabel=title, yscale="log")
+        log_x(axes, sorted(set(table["people"])))
+    legend_below(figure, figure.axes[0], 3)
+    return figure

@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from fitlimits import InputError, kernel
+from fitlimits.gp import GaussianProcess
+
+
+def people(count, own_x=False):
+    rng, tables = np.random.default_rng(0), []
+    process, shown = GaussianProcess(3, 1, 0.1), ([0, 2, 4, 6], [0.3, 1, 0.8, -0.2])
+    for person in range(count):
+        x = rng.uniform(7, 30, 12) if own_x else np.arange(8, 32, 2)
+        mean, covariance = process.predict(*shown, x)
+        y = rng.multivariate_normal(mean, covariance + 0.01 * np.eye(12))
+        points = {"x": [*shown[0], *x], "y": [*shown[1], *y], "given": np.arange(16) < 4}
+        tables.append(pd.DataFrame({"participant": f"s{person}", **points}))
+    return pd.concat(tables, ignore_index=True)
+
+
+def test_own_x_in_any_order_and_unit():
+    table = people(15, own_x=True).sample(frac=1, random_state=0)
+    (result,) = kernel(table.assign(x=1e9 + 1000 * table["x"], y=50 + table["y"] / 100))
+    assert result["kernels"]["rbf"]["lengthscale"] == pytest.approx(3000, rel=0.15)
+    assert result["kernels"]["rbf"]["noise_sd"] == pytest.approx(0.001, rel=0.25)
+    assert result["empirical"] is None
+
+
+def test_shared_grid_gives_moments_and_held_out_scores_are_honest():
+    table = people(8)
+    (result,) = kernel(table)
+    curves = table.query("not given").pivot(index="participant", columns="x", values="y")
+    np.testing.assert_allclose(result["empirical"]["mean"], curves.mean())
+    np.testing.assert_allclose(result["empirical"]["covariance"], curves.cov())
+    for fit in result["kernels"].values():
+        assert fit["held_out_score"] < fit["log_likelihood"] / result["points"]
+        assert fit["log_likelihood"] > result["kernels"]["rbf"]["log_likelihood"] - 0.2
+
+
+def test_waves_favour_the_spectral_mixture():
+    table, rng = people(12), np.random.default_rng(1)
+    phases = np.repeat(rng.uniform(0, 7, 12), 16)
+    (result,) = kernel(table.assign(y=np.sin(0.8 * table["x"] + phases) + rng.normal(0, 0.1, 192)))
+    assert result["best"] == "spectral_mixture"
+    frequency = result["kernels"]["spectral_mixture"]["frequency"][0]
+    assert 2 * np.pi * frequency == pytest.approx(0.8, rel=0.05)
+
+
+def test_filters_say_whom_they_drop():
+    table = people(3).assign(response_time=np.repeat([0.1, 2, 2], 16))
+    table.loc[20:31, "y"] = [2, -2] * 6
+    (result,) = kernel(table, min_time=0.5, max_roughness=2)
+    assert (result["dropped"], result["participants"]) == (["s0", "s1"], 1)
+    assert "under 0.5: 's0'" in result["warnings"][0]
+    assert result["kernels"]["rbf"]["held_out_score"] is None
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"given": True}, "drawn points"),
+        ({"given": "maybe"}, "true or false"),
+        ({"y": 1}, "constant"),
+        ({"x": 1}, "two different x"),
+    ],
+)
+def test_unusable_drawings(change, cause):
+    with pytest.raises(InputError, match=cause):
+        kernel(people(2).assign(**change))

@@ -1,0 +1,52 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import ttest_1samp
+
+from fitlimits import InputError, ranks
+
+FACTORS = np.array([0, 1, 0.5, -1, -1.5, -2.5, np.nan])
+
+
+def rankings(people, favourite, noise, seed=0):
+    rng = np.random.default_rng(seed)
+    index = pd.MultiIndex.from_product([range(people), range(4), list("abcdefg")])
+    table = index.to_frame(index=False, name=["participant", "task", "curve"])
+    factors = np.tile(FACTORS, 4 * people)
+    distaste = pd.Series(abs(np.nan_to_num(factors) - favourite) + rng.normal(0, noise, len(table)))
+    return table.assign(
+        rank=distaste.groupby(table.index // 7).rank(),
+        log_factor=factors,
+        log_likelihood=-(np.nan_to_num(factors, nan=0.1) ** 2) + 0.01 * np.nan_to_num(factors),
+    )
+
+
+def test_means_and_intervals_are_over_participants():
+    table = rankings(9, 0, 1)
+    (result,) = ranks(table)
+    own = table.query("curve == 'b'")
+    interval = ttest_1samp(own.groupby("participant")["rank"].mean(), 0).confidence_interval()
+    assert result["curves"]["b"]["mean_rank_interval"] == pytest.approx(tuple(interval))
+    assert result["curves"]["b"]["first_share"] == pytest.approx((own["rank"] == 1).mean())
+    assert [result["curves"][name]["ml_rank"] for name in "agcbdef"] == [1, 2, 3, 4, 5, 6, 7]
+
+
+@pytest.mark.parametrize(("favourite", "answer"), [(0.5, "smoother"), (-1.5, "rougher")])
+def test_preference(favourite, answer):
+    assert ranks(rankings(20, favourite, 0.5))[0]["preference"] == answer
+
+
+def test_random_rankings_seldom_show_a_preference():
+    table = pd.concat([rankings(20, 0, 1e6, seed).assign(study=seed) for seed in range(40)])
+    assert (
+        np.mean([result["preference"] != "unclear" for result in ranks(table, by="study")]) < 0.13
+    )
+
+
+def test_broken_rankings_are_reported():
+    table = rankings(3, 0, 1)
+    (result,) = ranks(table.drop(index=9))
+    assert result["rankings"] == 11
+    assert "starts in row 7" in result["warnings"][0]
+    with pytest.raises(InputError, match="from 1 to 7"):
+        ranks(table.assign(rank=table["rank"] - 1))

@@ -1,0 +1,73 @@
+import json
+import re
+import shlex
+import shutil
+import sys
+
+import pandas as pd
+import pytest
+
+from fitlimits.cli.app import main
+from fitlimits.pipeline.locations import WORKFLOW
+
+TUTORIAL = (WORKFLOW / "docs/tutorial.md").read_text()
+CEILING = "ceiling examples/trials.csv --stimulus stimulus --response response"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    shutil.copytree(WORKFLOW / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+    def command(line, status=0):
+        monkeypatch.setattr(sys, "argv", ["fitlimits", *shlex.split(line)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        output = capsys.readouterr()
+        assert end.value.code == status, output.err
+        return output
+
+    return command
+
+
+@pytest.mark.parametrize("line", re.findall(r"^fitlimits (.*)", TUTORIAL.replace("\\\n", ""), re.M))
+def test_tutorial_command(run, line, tmp_path):
+    assert len(run(line).out.splitlines()) > 3
+    for name in re.findall(r"--(?:plot|output) (\S+)", line):
+        assert (tmp_path / name).stat().st_size > 200
+
+
+def test_tutorial_python(run, capsys):
+    (code,) = re.findall(r"```python\n(.*?)```", TUTORIAL, re.S)
+    exec(code, {})
+    assert "sim3" in capsys.readouterr().out
+
+
+def test_json_and_csv_agree_and_users_text_stays_text(run, tmp_path):
+    table, name = pd.read_csv("examples/trials.csv"), r"=$\nope$ [/b]"
+    table.replace("sim1", name).to_csv("examples/trials.csv")
+    assert name in run(f"{CEILING} --by observer").out
+    first = json.loads(run(f"{CEILING} --by observer --json --output a.csv --plot a.svg").out)[0]
+    row = pd.read_csv(tmp_path / "a.csv").iloc[0]
+    assert (first["group"]["observer"], row["group.observer"]) == (name, f"'{name}")
+    assert row["beta"] == pytest.approx(first["beta"])
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("ceiling absent.csv --passes a --positives b", "no file"),
+        ("ceiling examples/trials.csv --response response", "Give --stimulus"),
+        (f"{CEILING} --output examples/trials.csv", "is the input file"),
+        (f"{CEILING} --plot nowhere/a.png", "folder that exists"),
+        ("plan --trials 1000 --consistency nan", "--consistency"),
+        ("lengthscale examples/series.csv --x date --y site", "Row 2 of column 'site'"),
+        ("kernel examples/drawings.csv --min-time 1", "no column 'response_time'"),
+        ("experiment serve", "not a built site"),
+        ("experiment export", "no database"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(run, line, cause):
+    output = run(line, status=2)
+    assert cause in output.err
+    assert output.out == ""

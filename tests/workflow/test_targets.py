@@ -1,0 +1,35 @@
+import json
+import os
+
+import pandas as pd
+
+EXTRAS = """
+extensions:
+  passes: {passes: [2, 4], runs: 2}
+  coverage: {runs: 2, other_passes: []}
+  estimators: {lengthscales: [4], sizes: [3, 5], datasets: 10}
+  dimensions: {dimensions: [1, 2], sizes: [5], datasets: 10}
+  recovery: {people: [2], runs: 2}
+own_data:
+  ceiling: {a: {file: examples/trials.csv, stimulus: [stimulus], response: response, by: observer}}
+  lengthscale: {a: {file: examples/series.csv, x: date, y: level, by: site}}
+  kernel: {a: {file: examples/drawings.csv}}
+  ranks: {a: {file: examples/ranks.csv}}
+"""
+
+
+def test_extensions_and_own_data(fresh):
+    assert "list your files" in fresh.run("own_data", status=2)
+    with (fresh.root / "tiny.yaml").open("a") as file:
+        file.write(EXTRAS)
+    fresh.run("extensions", "own_data")
+    assert list(pd.read_csv(fresh.results / "claims.csv")["id"])[-3:] == ["G6", "G7", "G8"]
+    assert "Beyond the papers" in (fresh.results / "report.html").read_text()
+    assert len(json.loads((fresh.results / "own_data/ceiling/a.json").read_text())) == 3
+    assert len(list(fresh.results.glob("own_data/*/a.png"))) == 4
+
+    # A file that is replaced by an older one is analysed again, and nothing else is.
+    series = fresh.root / "examples/series.csv"
+    series.write_text(series.read_text().replace("short", "brief"))
+    os.utime(series, (0, 0))
+    assert fresh.planned("all", "own_data") == {"settings", "own_analysis", "own_data"}
