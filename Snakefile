@@ -27,6 +27,7 @@ include: "workflow/rules/oracle_extensions.smk"
 include: "workflow/rules/gp_extensions.smk"
 include: "workflow/rules/recovery.smk"
 include: "workflow/rules/own_data.smk"
+include: "workflow/rules/contents.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -63,4 +64,4 @@ rule extensions:
 
 rule own_data:
     input:
-        OWN_RESULTS,
+        lambda _: OWN_RESULTS or stop(NO_OWN_FILES),

@@ -9,9 +9,6 @@ for command, entries in SETTINGS["own_data"].items():
         )
         OWN_FILES[command, name] = [stamp, entry["file"]]
 
-if "own_data" in TARGETS and not OWN_FILES:
-    stop("There is nothing to analyse: list your files under own_data in config.yaml.")
-
 
 rule own_analysis:
     """Run one command on one of the user's files."""
@@ -30,3 +27,4 @@ rule own_analysis:
 
 
 OWN_RESULTS = [RESULTS / f"own_data/{command}/{name}.json" for command, name in OWN_FILES]
+NO_OWN_FILES = "There is nothing to analyse: list your files under own_data in config.yaml."

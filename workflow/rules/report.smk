@@ -1,17 +1,8 @@
-TABLES = ORACLE_TABLES + GP_TABLES + rules.stimuli_data.output
-FIGURES = ORACLE_FIGURES + GP_FIGURES + rules.figure_stimuli.output
-# Once they have been run, the extensions stay in the report and are kept up to date with it.
-EXTENDED = "extensions" in TARGETS or all(Path(table).exists() for table in EXTENSION_TABLES)
-if EXTENDED:
-    TABLES += EXTENSION_TABLES
-    FIGURES += EXTENSION_FIGURES
-
-
 rule claims:
     """Test the papers' claims against the results."""
     input:
-        RUN.settings("claims", oracle=ORACLE, gp=GP, extended=EXTENDED),
-        TABLES,
+        RUN.settings("claims", oracle=ORACLE, gp=GP, extended=extended),
+        tables,
     output:
         report(RESULTS / "claims.csv", "../report/claims.rst", category="Verdicts"),
     log:
@@ -27,7 +18,7 @@ rule provenance:
     """Record the config, versions, source and a checksum of each table."""
     input:
         RUN.settings("provenance", config=SETTINGS, source=RUN.source_hash()),
-        TABLES,
+        tables,
         rules.claims.output,
     output:
         RESULTS / "provenance.json",
@@ -43,11 +34,11 @@ rule provenance:
 rule report:
     """Write the report as one offline page."""
     input:
-        RUN.settings("report", assets=RUN.source_hash("workflow/report"), extended=EXTENDED),
+        RUN.settings("report", assets=RUN.source_hash("workflow/report"), extended=extended),
         rules.provenance.output,
         rules.claims.output,
-        TABLES,
-        FIGURES,
+        tables,
+        figures,
     output:
         RESULTS / "report.html",
     log:

@@ -4,7 +4,6 @@ except InputError as error:
     stop(str(error))
 
 SEED, EXTENSIONS = SETTINGS["seed"], SETTINGS["extensions"]
-TARGETS = workflow.dag_settings.targets if workflow.dag_settings else ()
 RESULTS = Path(SETTINGS["results_dir"])
 LOGS = RESULTS / "logs"
 ENVIRONMENT = Path(workflow.basedir) / "environment.yml"

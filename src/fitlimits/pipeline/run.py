@@ -53,7 +53,10 @@ class Run:
         os.environ["FITLIMITS_SCRIPTS"] = str(WORKFLOW / "scripts")
 
     def settings(self, rule: str, /, **settings: Any) -> Path:
-        """Declare all that a rule's script is told, and return the file that will hold it."""
+        """Declare all that a rule's script is told, and return the file that will hold it.
+
+        A value may be a function, which is called when the run is planned.
+        """
         self._wanted[rule] = settings
         return self._file(rule)
 
@@ -64,7 +67,7 @@ class Run:
             "code": code_hash(WORKFLOW / "scripts" / f"{rule.partition('.')[0]}.py"),
             "versions": self._versions,
         }
-        wanted = json.dumps(content, indent=2).encode()
+        wanted = json.dumps(content, indent=2, default=lambda later: later()).encode()
         request = Path(".snakemake/requests", hashlib.sha256(wanted).hexdigest())
         request.parent.mkdir(parents=True, exist_ok=True)
         draft = request.with_suffix(f".{os.getpid()}")
