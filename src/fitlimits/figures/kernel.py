@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import LogLocator
 
 from fitlimits.figures.style import (
     BLUE,
@@ -20,6 +21,7 @@ from fitlimits.figures.style import (
     first,
     legend_below,
     log_x,
+    plain_ticks,
     styled,
 )
 
@@ -87,7 +89,7 @@ def learned_kernels(panels: list[Panel], x: str, y: str) -> Figure:
 @styled
 def kernel_recovery(table: pd.DataFrame) -> Figure:
     """Draw the error of the learned kernel against the number of simulated people."""
-    figure = Figure(figsize=(8, 3.6))
+    figure = Figure(figsize=(9.5, 3.8))
     measures = {
         "kernel_error": "RMS error of the correlation",
         "lengthscale_error": "Relative error of the length-scale",
@@ -100,6 +102,8 @@ def kernel_recovery(table: pd.DataFrame) -> Figure:
                 rows["people"], rows[measure], error, color=colour, marker=marker, label=label
             )
         axes.set(xlabel="Simulated people", ylabel=title, yscale="log")
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+        plain_ticks(axes.yaxis)
         log_x(axes, sorted(set(table["people"])))
     legend_below(figure, figure.axes[0], 3)
     return figure

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter
 
-from fitlimits.figures.style import BLUE, GREY, ORANGE, legend_below, styled
+from fitlimits.figures.style import BLUE, GREY, ORANGE, legend_below, plain_ticks, styled
 
 MAX_ROWS = 24
 
@@ -52,8 +51,7 @@ def lengthscale_fits(panels: list[Panel], y: str, complete: bool) -> Figure:
         depth = min(25, max(3, -1.1 * panel.profile.min()))
         right.set(xscale="log", xlabel=f"Length-scale of {panel.label}", ylim=(-depth, depth / 15))
         right.set(title="Likelihood profile and 95% interval", ylabel="Log likelihood − maximum")
-        right.xaxis.set_major_formatter("{x:g}")
-        right.xaxis.set_minor_formatter(NullFormatter())
+        plain_ticks(right.xaxis)
     legend_below(figure, grid[0, 0], 3)
     if not complete:
         figure.suptitle(f"The first {MAX_ROWS} fits only")
