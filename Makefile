@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: reproduce test lint benchmark lock
+.PHONY: reproduce test lint benchmark figures lock
 
 reproduce: .venv/run.installed
 	$(BIN)/snakemake $(ARGS)
@@ -18,6 +18,12 @@ lint: .venv/dev.installed
 
 benchmark: .venv/bench.installed
 	set -e; for name in sweep commands scaling collection; do $(BIN)/python benchmarks/$$name.py; done
+
+# The graph leaves out the settings rule, and arrows that a longer path implies.
+figures: reproduce
+	cp results/figures/oracle_deviance.png results/figures/gp_underfitting.png docs/figures
+	$(BIN)/snakemake extensions --rulegraph | gvpr -c 'N[label=="settings"]{delete($$G,$$)}' \
+		| tred | dot -Grankdir=LR -Tsvg > docs/figures/rules.svg
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fitlimits needs Python 3.11 or later: try make PYTHON=python3.11")'
