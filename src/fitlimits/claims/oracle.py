@@ -100,7 +100,7 @@ def _beta_misses_model(tables: Tables) -> Finding:
     error = np.sqrt((variance[3] + variance[2]).sum()) / len(mean[2])
     return Finding(
         f"Averaged over consistencies, the true deviances differ by {true_gap:.0f} "
-        f"and the beta estimates by {gap:.1f} ± {error:.1f}.",
+        f"and the beta estimates, each taken from its run's midline, by {gap:.1f} ± {error:.1f}.",
         verdict(gap + 2 * error < true_gap / 4, gap + 2 * error < true_gap / 2),
     )
 
@@ -169,7 +169,7 @@ CLAIMS = (
         "O4",
         "Beta and computed deviance sit near the upper bound for noisy observers, and near the "
         "lower for reliable ones.",
-        "Read from its figure",
+        "Stated without numbers",
         "Reproduced if both are two standard errors above halfway at the lowest consistency and "
         "below it at the highest; partly if two of these four hold.",
         _position_between_bounds,
@@ -177,7 +177,7 @@ CLAIMS = (
     Claim(
         "O5",
         "Beta barely separates models 2 and 3, although their true deviances differ.",
-        "Read from its figure",
+        "Stated without numbers",
         "Reproduced if beta's gap plus two standard errors is under a quarter of the true gap; "
         "partly if under half.",
         _beta_misses_model,

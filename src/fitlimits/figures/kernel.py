@@ -75,7 +75,7 @@ def learned_kernels(panels: list[Panel], x: str, y: str) -> Figure:
         for line in panel.draws:
             draws.plot(*line, color=GREY, linewidth=0.7)
         draws.plot(*panel.given[0], "o", color=TRUTH, markersize=3)
-        draws.set(title=f"Draws from the {panel.shown.replace('_', ' ')} kernel", xlabel=x)
+        draws.set(title=f"Draws: {_KERNELS.get(panel.shown, [panel.shown])[0]}", xlabel=x)
         draws.sharey(curves)
     looks = [("Mean of the curves", MAGENTA, "-"), *_KERNELS.values()]
     handles = [Line2D([], [], color=TRUTH, marker="o", linestyle="", label="Given")]
