@@ -67,3 +67,8 @@ def test_filters_say_whom_they_drop():
 def test_unusable_drawings(change, cause):
     with pytest.raises(InputError, match=cause):
         kernel(people(2).assign(**change))
+
+
+def test_curves_without_their_given_points_are_reported():
+    (result,) = kernel(people(2).drop(index=range(4)))
+    assert result["warnings"][0].startswith("1 of 2 curves have no given point")

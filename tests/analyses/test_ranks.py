@@ -50,3 +50,11 @@ def test_broken_rankings_are_reported():
     assert "starts in row 7" in result["warnings"][0]
     with pytest.raises(InputError, match="from 1 to 7"):
         ranks(table.assign(rank=table["rank"] - 1))
+
+
+def test_a_misspelt_curve_costs_only_its_ranking():
+    table = rankings(3, 0, 1).rename(columns={"log_likelihood": "Log likelihood"})
+    table.loc[9, "curve"] = "C"
+    (result,) = ranks(table)
+    assert (result["rankings"], len(result["curves"])) == (11, 7)
+    assert result["curves"]["a"]["ml_rank"] == 1

@@ -90,8 +90,6 @@ def prepare(rows: pd.DataFrame, filters: Filters, record: Record) -> Drawings:
         raise InputError("y is constant, so it has no kernel.")
     if rows.groupby(["participant", "task"])["x"].nunique().max() == 1:
         raise InputError("No curve has two different x, so no distance can be seen.")
-    if not rows["given"].any():
-        warnings.append("No point is given, so the curves count as unconditioned draws.")
 
     origin, span = rows["x"].min(), rows["x"].max() - rows["x"].min()
     centre, spread = rows["y"].mean(), rows["y"].std()
@@ -105,6 +103,11 @@ def prepare(rows: pd.DataFrame, filters: Filters, record: Record) -> Drawings:
         for (person, _), points in rows.groupby(["person", "task"])
         if not points["given"].all()
     ]
+    if bare := sum(not curve.given for curve in curves):
+        warnings.append(
+            f"{bare} of {len(curves)} curves have no given point, and count as unconditioned "
+            "draws. List the given points under every participant who saw them."
+        )
     sizes = np.array([len(design[0].x) for design in by_design(curves)])
     if sizes.max() > MAX_POINTS or sizes @ sizes > MAX_PAIRS:
         raise InputError(

@@ -36,11 +36,14 @@ def ranks(table: pd.DataFrame, *, by: Columns = None, progress: bool = False) ->
 
 
 def _complete(rows: pd.DataFrame, record: Record) -> pd.DataFrame:
-    """Keep the rankings that give each curve one of the ranks from 1 to their number."""
-    names = rows["curve"].unique()
+    """Keep the rankings that give each usual curve one of the ranks from 1 to their number."""
+    uses = rows["curve"].value_counts(sort=False)
+    names = uses.index[2 * uses > uses.max()]
     if not 2 <= len(names) <= MAX_CURVES:
         raise InputError(f"There must be 2 to {MAX_CURVES} curves. There are {quoted(names)}.")
-    valid = rows["rank"].where(rows["rank"].isin(range(1, len(names) + 1)))
+    valid = rows["rank"].where(
+        rows["rank"].isin(range(1, len(names) + 1)) & rows["curve"].isin(names)
+    )
     grouped = rows.assign(rank=valid).groupby(RANKING)
     counts = grouped[["curve", "rank"]].transform("nunique").assign(rows=grouped.transform("size"))
     whole = (counts == len(names)).all(axis=1)
@@ -48,7 +51,8 @@ def _complete(rows: pd.DataFrame, record: Record) -> pd.DataFrame:
         broken = rows[~whole].drop_duplicates(RANKING)
         problem = (
             f"{len(broken)} ranking(s) do not give each of the curves {quoted(names, 10)} a "
-            f"different rank from 1 to {len(names)}; the first starts in row {broken.index[0]}."
+            f"different rank from 1 to {len(names)}; the first starts in row {broken.index[0]}. "
+            "If tasks have different curves, add --by task."
         )
         if not whole.any():
             raise InputError(problem)

@@ -1,4 +1,4 @@
-"""Find the columns that a user names, whatever their letter case or surrounding spaces."""
+"""Find the columns that a user names, whatever their letter case, spaces or underscores."""
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -20,7 +20,7 @@ def listed(names: Columns) -> list[str]:
 
 def fold(name: object) -> str:
     """Return the form in which names are compared."""
-    return " ".join(str(name).split()).casefold()
+    return " ".join(str(name).replace("_", " ").split()).casefold()
 
 
 def locate(header: Sequence[object], name: str) -> int:
