@@ -72,3 +72,19 @@ def test_unusable_drawings(change, cause):
 def test_curves_without_their_given_points_are_reported():
     (result,) = kernel(people(2).drop(index=range(4)))
     assert result["warnings"][0].startswith("1 of 2 curves have no given point")
+
+
+def test_copied_points_change_nothing():
+    table = people(3)
+    anchors = table.query("x == 6").assign(given=False)
+    (result,) = kernel(pd.concat([table, table, anchors]))
+    assert result["kernels"] == kernel(table)[0]["kernels"]
+    assert "copies of a point in their curve: 51" in result["warnings"][0]
+
+
+def test_pure_noise_identifies_no_kernel():
+    table = people(6)
+    assert kernel(table)[0]["kernels"]["rbf"]["status"] == "ok"
+    (result,) = kernel(table.assign(y=np.random.default_rng(0).normal(size=len(table))))
+    assert result["kernels"]["rbf"]["status"] == result["given_kernel"]["status"] == "unidentified"
+    assert "cannot identify the rbf kernel" in result["warnings"][0]

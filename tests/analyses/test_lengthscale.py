@@ -106,3 +106,12 @@ def test_fast_sine_does_not_come_out_flat():
 def test_hopeless_data_name_the_cause(x, y, cause):
     with pytest.raises(InputError, match=cause):
         fit(x, y)
+
+
+def test_copied_rows_are_left_out_but_tied_repeats_are_kept():
+    copied = fit(np.append(X, X[:2]), np.append(Y, Y[:2]))
+    assert copied["lengthscale"] == fit(X, Y)["lengthscale"]
+    assert "exact copies of another: 2" in copied["warnings"][0]
+    tied = fit(np.append(X, X[:2]), np.append(Y, [Y[0], Y[1] + 0.3]))
+    assert tied["n"] == 27
+    assert "further readings" in tied["warnings"][0]

@@ -28,12 +28,17 @@ def test_means_and_intervals_are_over_participants():
     interval = ttest_1samp(own.groupby("participant")["rank"].mean(), 0).confidence_interval()
     assert result["curves"]["b"]["mean_rank_interval"] == pytest.approx(tuple(interval))
     assert result["curves"]["b"]["first_share"] == pytest.approx((own["rank"] == 1).mean())
+    above = own["rank"].to_numpy() < table.query("curve == 'a'")["rank"].to_numpy()
+    assert result["curves"]["b"]["above_ml_share"] == pytest.approx(above.mean())
     assert [result["curves"][name]["ml_rank"] for name in "agcbdef"] == [1, 2, 3, 4, 5, 6, 7]
 
 
-@pytest.mark.parametrize(("favourite", "answer"), [(0.5, "smoother"), (-1.5, "rougher")])
-def test_preference(favourite, answer):
-    assert ranks(rankings(20, favourite, 0.5))[0]["preference"] == answer
+@pytest.mark.parametrize("noise", [0.01, 0.5])
+@pytest.mark.parametrize(
+    ("favourite", "answer"), [(0.5, "smoother"), (0, "unclear"), (-1.5, "rougher")]
+)
+def test_preference(favourite, answer, noise):
+    assert ranks(rankings(20, favourite, noise))[0]["preference"] == answer
 
 
 def test_random_rankings_seldom_show_a_preference():

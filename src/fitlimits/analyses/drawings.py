@@ -71,6 +71,10 @@ def prepare(rows: pd.DataFrame, filters: Filters, record: Record) -> Drawings:
         warnings.append(f"Rows left out for a missing cell: {len(rows) - len(complete)}.")
     order = ["participant", "task", "given", "x", "y"]
     rows = complete.sort_values(order, ascending=[True, True, False, True, True])
+    # A copy, even of a given point, would pass for proof that there is no noise.
+    if (copies := rows.duplicated(["participant", "task", "x", "y"])).any():
+        warnings.append(f"Rows left out as exact copies of a point in their curve: {copies.sum()}.")
+        rows = rows[~copies]
     failures = {"no drawn point": rows.groupby("participant")["given"].all()}
     failures |= filters.failures(rows[~rows["given"]], rows["y"].std() or 1)
     dropped: set[str] = set()

@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from fitlimits.figures.kernel import Panel
 
 KEYS = ("participants", "points", "dropped", "unit", "best", "kernels", "given_kernel", "empirical")
+_UNIDENTIFIED = (
+    "it is no clear gain on pure noise, or its length-scale is at a limit of the search."
+)
 
 
 @dataclass(frozen=True)
@@ -99,16 +102,19 @@ def _learn(drawings: Drawings, record: Record) -> _Learned:
             entry["held_out_score"] = scores[name].sum() / counts.sum() - shift
             entry["behind_best_se"] = residuals.std(ddof=1) * np.sqrt(len(counts)) / counts.sum()
         entry["given_noise_sd"] = entry["given_noise_sd"] if any(c.given for c in curves) else None
-        if fit.at_bound and np.ndim(entry["lengthscale"]) == 0:
-            warnings.append(f"The {name} length-scale is at a limit of the search: it is unknown.")
+        if not fit.identified:
+            warnings.append(f"The curves cannot identify the {name} kernel: {_UNIDENTIFIED}")
 
-    shown = {(c.x[: c.given].tobytes(), c.y[: c.given].tobytes()): c for c in curves}
+    # The same heights are the same evidence, even where x differs a little between people.
+    shown = {c.y[: c.given].tobytes(): c for c in curves}
     given = [Curve(0, c.x[: c.given], c.y[: c.given], 0) for c in shown.values()]
     given = [curve for curve in given if len(set(curve.x)) >= 3]
     given_alone = Learner(given, "rbf").fit() if given else None
     if given_alone:
         record["given_kernel"] = _describe("rbf", given_alone, drawings)
         del record["given_kernel"]["given_noise_sd"]
+        if not given_alone.identified:
+            warnings.append(f"The given points alone cannot identify a kernel: {_UNIDENTIFIED}")
     record["empirical"] = _empirical(drawings)
     return _Learned(group_name(record), drawings, fits, best or "rbf", given_alone)
 
@@ -116,6 +122,7 @@ def _learn(drawings: Drawings, record: Record) -> _Learned:
 def _describe(name: str, fit: Fit, drawings: Drawings) -> Record:
     signal_sd = drawings.spread * np.exp(fit.parameters[1])
     return FAMILIES[name].describe(fit.parameters[SHARED:], drawings.span) | {
+        "status": "ok" if fit.identified else "unidentified",
         "mean": drawings.centre + drawings.spread * fit.parameters[0],
         "signal_sd": signal_sd,
         "noise_sd": signal_sd * np.exp(fit.parameters[3]),

@@ -92,12 +92,28 @@ def lengthscale(
     return Results(records, partial(_draw, fitted, labels, y))
 
 
-def _prepare(rows: pd.DataFrame, record: Record) -> _Series:
-    values = rows.to_numpy()
-    complete = values[~np.isnan(values).any(1)]
-    record.update(n=len(complete), missing=len(rows) - len(complete))
+def _readings(rows: pd.DataFrame, record: Record) -> pd.DataFrame:
+    """Leave out incomplete rows, and copies, which would pass for proof that there is no noise."""
+    complete, warnings = rows.dropna(), record["warnings"]
+    record["missing"] = len(rows) - len(complete)
     if record["missing"]:
-        record["warnings"].append(f"Rows left out for a missing cell: {record['missing']}.")
+        warnings.append(f"Rows left out for a missing cell: {record['missing']}.")
+    distinct = complete.drop_duplicates()
+    copies = len(complete) - len(distinct)
+    if copies and distinct.iloc[:, :-1].duplicated().any():  # repeats differ, so may also tie
+        warnings.append(
+            f"Rows with the same x and y as another: {copies}. They count as further readings; "
+            "if they are copies, delete them."
+        )
+    elif copies and len(distinct) > 1:
+        warnings.append(f"Rows left out as exact copies of another: {copies}.")
+        return distinct
+    return complete
+
+
+def _prepare(rows: pd.DataFrame, record: Record) -> _Series:
+    complete = _readings(rows, record).to_numpy()
+    record["n"] = len(complete)
     if len(complete) < 3:
         raise InputError(f"Too few points: a length-scale needs 3, and there are {len(complete)}.")
     # Differences in the last digits of a float are rounding, not data.

@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_CURVES = 50
+FEW_PEOPLE = 8
 RANKING = ["participant", "task"]
 OPTIONAL = ["log_factor", "log_likelihood"]
-KEYS = ("participants", "rankings", "curves", "smoothness", "smoothness_interval", "preference")
+KEYS = ("participants", "rankings", "curves", "preference")
 
 
 def ranks(table: pd.DataFrame, *, by: Columns = None, progress: bool = False) -> Results:
@@ -66,6 +67,8 @@ def _analyse(rows: pd.DataFrame, record: Record) -> None:
     record.update(participants=people, rankings=len(rows) // size, curves={})
     if people < 2:
         record["warnings"].append("Intervals need two or more participants.")
+    elif people < FEW_PEOPLE:
+        record["warnings"].append(f"With {people} participants, the intervals are rough.")
     known = rows["log_likelihood"].notna().all()
     if not known:
         record["warnings"].append("Marginal likelihood's order needs a full log_likelihood column.")
@@ -76,33 +79,44 @@ def _analyse(rows: pd.DataFrame, record: Record) -> None:
         rank, first, ml = means.loc[curve].to_numpy().T
         record["curves"][curve] = {
             "first_share": first.mean(),
-            "first_share_interval": wilson_interval(first, np.ones(people)) if people > 1 else None,
+            "first_share_interval": _share_interval(first),
             "mean_rank": rank.mean(),
             "mean_rank_interval": t_interval(rank, 1, size) if people > 1 else None,
             "ml_rank": ml.mean(),
+            "above_ml_share": None,
+            "above_ml_share_interval": None,
         }
     _preference(rows, record)
 
 
 def _preference(rows: pd.DataFrame, record: Record) -> None:
-    """Average the log factor of the best-ranked fit, among those with a mirror image.
+    """Ask whether the nearest smoother, or the nearest rougher, fit clearly beats the maximum.
 
-    Most of the seven curves are rougher than the maximum, so over all of them even random
+    An average over all fits would not do: most are rougher than the maximum, so even random
     rankings would seem to prefer rough fits.
     """
-    mirrored = rows[rows["log_factor"].isin(-rows["log_factor"].dropna())]
-    reach = mirrored["log_factor"].max()
-    if not reach > 0:
-        record["warnings"].append("A preference needs log_factor values on both sides of 0.")
+    factors = rows.groupby("curve")["log_factor"].median()
+    if not ((factors == 0).sum() == 1 and factors.min() < 0 < factors.max()):
+        record["warnings"].append("A preference needs log_factor: 0 for one fit, and both signs.")
         return
-    favourites = mirrored.sort_values("rank").drop_duplicates(RANKING)
-    scores = favourites.groupby("participant")["log_factor"].mean().to_numpy()
-    record.update(smoothness=scores.mean(), preference="unclear")
-    if len(scores) > 1:
-        # As shares of the range, so that a few people who agree do not count as certainty.
-        ends = wilson_interval((1 + scores / reach) / 2, np.ones(len(scores)))
-        low, high = record["smoothness_interval"] = reach * (2 * np.array(ends) - 1)
-        record["preference"] = "smoother" if low > 0 else "rougher" if high < 0 else "unclear"
+    places = rows.pivot(index=RANKING, columns="curve", values="rank")
+    maximum = factors.abs().idxmin()
+    above = places.drop(columns=maximum).lt(places[maximum], axis=0).groupby("participant").mean()
+    clear = {}
+    for curve, shares in above.items():
+        interval = _share_interval(shares.to_numpy())
+        record["curves"][curve].update(
+            above_ml_share=shares.mean(), above_ml_share_interval=interval
+        )
+        clear[curve] = bool(interval and interval[0] > 0.5)
+    smoother, rougher = clear[factors[factors > 0].idxmin()], clear[factors[factors < 0].idxmax()]
+    record["preference"] = (
+        "unclear" if smoother == rougher else "smoother" if smoother else "rougher"
+    )
+
+
+def _share_interval(shares: np.ndarray) -> tuple[float, float] | None:
+    return wilson_interval(shares, np.ones(len(shares))) if len(shares) > 1 else None
 
 
 def _draw(results: Results) -> "Figure":

@@ -62,14 +62,17 @@ def _show_kernels(results: "Results") -> None:
     print_table("Learned kernels", rows)
     print(
         "Held out: the log density of a drawn point, under a fit to other people; higher is better."
-        "\nA mixture lists its components by weight. --json has every parameter."
+        "\nA mixture lists its components by weight; a length-scale or period far beyond the span "
+        "of x just means long.\n--json has every parameter."
     )
 
 
 def _kernel_cells(fit: dict[str, Any]) -> dict[str, object]:
     scales = fit["lengthscale"] if isinstance(fit["lengthscale"], list) else [fit["lengthscale"]]
     return {
+        "status": fit["status"],
         "length-scale": ", ".join(f"{scale:.4g}" for scale in scales),
+        "period": ", ".join(f"{1 / f:.4g}" for f in fit.get("frequency", [])) or None,
         "signal sd": number(fit["signal_sd"], ".3g"),
         "noise sd": number(fit["noise_sd"], ".3g"),
         "held out": number(fit.get("held_out_score"), ".3f"),
@@ -95,6 +98,9 @@ def _show_ranks(results: "Results") -> None:
                 "first place": number(curve["first_share"], ".0%", curve["first_share_interval"]),
                 "mean rank": number(curve["mean_rank"], ".2f", curve["mean_rank_interval"]),
                 "by marginal likelihood": number(curve["ml_rank"], ".2f"),
+                "above the ML fit": number(
+                    curve["above_ml_share"], ".0%", curve["above_ml_share_interval"]
+                ),
             },
         )
         for record in results
@@ -103,6 +109,5 @@ def _show_ranks(results: "Results") -> None:
     print_table("Ranks, with 95% intervals over participants", rows)
     for record in results:
         if record["preference"]:
-            score = number(record["smoothness"], "+.2f", record["smoothness_interval"])
             where = f" ({group_name(record)})" if record["group"] else ""
-            print(out.printable(f"{_ANSWERS[record['preference']]}{where}: smoothness {score}."))
+            print(out.printable(f"{_ANSWERS[record['preference']]}{where}."))

@@ -10,7 +10,7 @@ from fitlimits.experiments.protocol import Step, steps
 from fitlimits.experiments.store import read_all
 
 FORMAT_VERSION = 1
-_WHO = ["participant", "experiment", "finished"]
+_WHO = ["participant", "experiment", "set", "finished"]
 COLUMNS = {
     "drawings": [*_WHO, "task", "given", "x", "y", "hidden_y", "response_time"],
     "ranks": [
@@ -25,7 +25,7 @@ COLUMNS = {
         "response_time",
     ],
     "closing": [*_WHO, "plausible", "why", "unclear", "response_time"],
-    "participants": [*_WHO, "set", "answers", "started", "completion_code", "stimuli_hash"],
+    "participants": [*_WHO, "answers", "started", "completion_code", "stimuli_hash"],
 }
 
 
@@ -35,8 +35,13 @@ def export_tables(database: Path) -> dict[str, pd.DataFrame]:
     rows: dict[str, list[tuple[Any, ...]]] = {name: [] for name in COLUMNS}
     for person, answers in people:
         plan = steps(stimuli[person.experiment], person.assignment)
-        who = person.name, person.experiment, len(answers) == len(plan)
-        about = person.assignment["set"] + 1, len(answers), person.started, person.completion_code
+        who = (
+            person.name,
+            person.experiment,
+            person.assignment["set"] + 1,
+            len(answers) == len(plan),
+        )
+        about = len(answers), person.started, person.completion_code
         rows["participants"].append((*who, *about, digest))
         for step, (value, seconds) in zip(plan, answers, strict=False):
             for table, row in _rows(step, value, seconds):

@@ -6,9 +6,11 @@ from typing import Self
 
 import numpy as np
 from scipy.optimize import OptimizeResult, minimize
+from scipy.special import chdtri
 
 from fitlimits.experiments.conditional import SHARED, Curve, Likelihood
 from fitlimits.experiments.families import FAMILIES
+from fitlimits.gp.dense import profiled_log_likelihood
 from fitlimits.seeds import generator
 
 FOLDS = 5
@@ -20,11 +22,14 @@ _SHARED_RANGES = np.array([[-30, -0.5, 0.5, 30], np.log([1e-3, 0.3, 3, 1e2]), _N
 
 @dataclass(frozen=True)
 class Fit:
-    """The best parameters, their log likelihood, and whether a lengthscale is at a bound."""
+    """The best parameters and their log likelihood.
+
+    It is `identified` if it clearly beats white noise, with no lengthscale at a bound.
+    """
 
     parameters: np.ndarray
     log_likelihood: float
-    at_bound: bool
+    identified: bool
 
 
 class Learner:
@@ -48,7 +53,8 @@ class Learner:
             return self._fits[held_out]
         curves = [curve for curve in self._curves if curve.person not in held_out]
         likelihood = Likelihood(curves, self._family)
-        points = sum(len(curve.x) - curve.given for curve in curves)
+        drawn = np.concatenate([curve.y[curve.given :] for curve in curves])
+        points = len(drawn)
 
         def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
             values, gradient = likelihood(parameters)
@@ -66,8 +72,12 @@ class Learner:
             starts.append(np.clip([*shared, *self._family.like_rbf(lengthscale)], *self._bounds.T))
         trials = sorted((ascend(start, TRIAL_STEPS) for start in starts), key=lambda end: end.fun)
         best = min((ascend(end.x, 300) for end in trials[:effort]), key=lambda end: end.fun)
-        at_bound = np.abs(self._bounds[SHARED] - best.x[SHARED]).min() < 1e-3
-        self._fits[held_out] = Fit(best.x, -best.fun * points, bool(at_bound))
+        value, own = -best.fun * points, len(best.x) - SHARED
+        gain = value - profiled_log_likelihood(points, drawn.var() + 1e-300, 0.0)
+        # A mixture's component may rightly sit at the bound: it is then a wave that never fades.
+        at_bound = own < 3 and np.abs(self._bounds[SHARED] - best.x[SHARED]).min() < 1e-3
+        identified = gain > chdtri(own + 1, 0.05) / 2 and not at_bound
+        self._fits[held_out] = Fit(best.x, value, bool(identified))
         return self._fits[held_out]
 
     def held_out(self) -> np.ndarray:
