@@ -65,3 +65,19 @@ def test_chunks_keep_row_numbers_and_the_limit(tmp_path, monkeypatch):
     assert list(read(tmp_path, "id,answer\n" + "1,2\n\n" * 4).index) == [2, 4, 6, 8]
     with pytest.raises(InputError, match="limit of 10 rows"):
         read(tmp_path, "id,answer\n" + "1,2\n" * 11)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('id,answer,note\n1,yes,"\n2,no,\n\n3,no,"\n4,no,\n', "Row 2 has a stray quote"),
+        ("id answer\n1 yes\n", "Separate cells"),
+    ],
+)
+def test_text_that_would_be_misread(tmp_path, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, content)
+
+
+def test_a_note_may_have_several_lines(tmp_path):
+    assert list(read(tmp_path, 'id,answer,note\n1,yes,"late,\ntired"\n2,no,\n')["id"]) == ["1", "2"]

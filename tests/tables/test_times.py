@@ -15,6 +15,10 @@ from fitlimits.tables.times import positions
         ["Jan 2, 2024", "31-Jan-24", "1 February 2024"],
         ["2024-01-02T01:00+01:00", "2024-01-31T00:00Z", "2024-01-31T19:00-05:00"],
         [20240102, 20240131, 20240201],
+        [20240102.0, 20240131.0, 20240201.0],
+        [202401020930, 202401310930, 202402010930],
+        ["02/01/24", "31/01/24", "01/02/24"],
+        pd.to_datetime(["2024-01-02", "2024-01-31", "2024-02-01"]).astype("timestamp[s][pyarrow]"),
         pd.to_datetime(["2024-01-02", "2024-01-31", "2024-02-01"]),
     ],
 )
@@ -33,6 +37,8 @@ def test_clock_times_are_seconds():
     [
         (["01/02/2024", "01/03/2024"], "day or month"),
         (["13/02/2024", "02/14/2024"], "day or month"),
+        (["24/01/02", "24/01/31", "24/02/01"], "first or last"),
+        (["22:00", "23:00", "00:00", "01:00"], "cross midnight"),
         (["2024-01-01", "2024-01-02", "soon"], "this is none"),
         (["2024-01-01", "2024-02-30"], "not a date"),
         (["2024-01-01 10:00Z", "2024-01-02 10:00"], "time zone"),
@@ -41,3 +47,12 @@ def test_clock_times_are_seconds():
 def test_doubtful_dates_name_the_cause(cells, cause):
     with pytest.raises(InputError, match=cause):
         positions(pd.Series(cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [([202312, 202401], ([0, 31], "days")), ([200001, 200002], ([200001, 200002], None))],
+)
+def test_six_digits_are_months_only_across_years(cells, expected):
+    values, unit = positions(pd.Series(cells))
+    assert (list(values), unit) == expected

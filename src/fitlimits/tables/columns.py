@@ -49,8 +49,10 @@ def select(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
     chosen = table.iloc[:, [locate(list(table.columns), name) for name in wanted]]
     if chosen.empty:
         raise InputError("The table has no rows of data.")
-    chosen = chosen.set_axis(wanted, axis=1)
-    return chosen if chosen.index.is_unique else chosen.reset_index(drop=True)
+    # The index names rows in messages. Its own name must not be taken for a column's.
+    plain = chosen.index.is_unique and chosen.index.nlevels == 1
+    rows = chosen.index.rename(None) if plain else pd.RangeIndex(len(chosen))
+    return chosen.set_axis(wanted, axis=1).set_axis(rows)
 
 
 def quoted(values: Iterable[object], limit: int = 6) -> str:

@@ -1,6 +1,7 @@
 """The one reader of users' files: CSV, TSV, Excel and Parquet."""
 
 import csv
+import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -79,6 +80,10 @@ def _text(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
     header, above, separator = max(
         candidates, key=lambda found: _fitness(found[0], names), default=([], 0, ",")
     )
+    if len(header) == 1 < len(names):
+        raise InputError(
+            f"{path.name} has one column. Separate cells by commas, tabs, semicolons or bars."
+        )
     names = names + present(header, optional)
     positions = [locate(header, name) for name in names]
     with pd.read_csv(
@@ -97,13 +102,29 @@ def _text(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
         for chunk in chunks:
             chunk.index += above + 1
             _refuse_over(chunk.index[-1] - above - 1, MAX_ROWS, "rows")
-            if (extra := chunk[len(header)].str.strip() != "").any():
-                raise InputError(
-                    f"Row {extra.idxmax()} has more cells than the header. "
-                    f"Put quotes around any value that holds {separator!r}."
-                )
+            _check_shape(chunk, separator)
             parts.append(chunk[positions])
     return _tidy(pd.concat(parts), names)
+
+
+def _check_shape(rows: pd.DataFrame, separator: str) -> None:
+    """Refuse rows that spill into the spare last column, and cells that hold whole rows."""
+    *columns, spare = (cells for _, cells in rows.items())
+    if (extra := spare.str.strip() != "").any():
+        raise InputError(
+            f"Row {extra.idxmax()} has more cells than the header. Put quotes around any value "
+            f"that holds {separator!r}, and give every column a name, also one of row names."
+        )
+    for cells in columns:
+        broken = cells[
+            cells.str.contains("\n", regex=False) | cells.str.contains("\r", regex=False)
+        ]
+        separators = broken.str.count(re.escape(separator))
+        if (stray := separators == (len(columns) - 1) * broken.str.count("[\r\n]+")).any():
+            raise InputError(
+                f'Row {stray.idxmax()} has a stray quote ("), which swallows the rows after it. '
+                "Delete it."
+            )
 
 
 def _excel(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:

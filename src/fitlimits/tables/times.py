@@ -9,6 +9,8 @@ from fitlimits.tables.cells import is_missing, numbers, refuse, text
 
 _SHORT_DATE = r"^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})\b"
 _COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
+_DIGITS = rf"{_COMPACT_DATE}(([01]\d|2[0-3])([0-5]\d){{0,2}})?"  # down to hours, minutes or seconds
+_MONTH = r"(19|20)\d\d(0[1-9]|1[0-2])"
 _CLOCK = r"\d+:[0-5]\d(:[0-5]\d(\.\d+)?)?"
 _ZONE = r":\d\d(?:\.\d+)?\s*(?:Z|UTC|GMT|[+-]\d\d:?\d*)$"
 _REMEDY = "Write dates as 2024-01-31, or 2024-01-31 14:30."
@@ -17,30 +19,44 @@ _REMEDY = "Write dates as 2024-01-31, or 2024-01-31 14:30."
 def positions(column: pd.Series) -> tuple[pd.Series, str | None]:
     """Return floats, NaN where missing, and their unit: days for dates, seconds for times."""
     if is_timedelta64_dtype(column):
-        return column.dt.total_seconds(), "seconds"
+        return column.dt.total_seconds().astype(float), "seconds"
     if is_datetime64_any_dtype(column):
         return _days(column), "days"
-    if is_numeric_dtype(column) and not column.dropna().between(1.9e7, 2.1e7).all():
+    if is_numeric_dtype(column) and not (column.dropna() > 190000).all():
         return numbers(column), None
     cells = text(column)[~is_missing(column)]
-    if len(cells) and cells.str.fullmatch(_COMPACT_DATE).all():
-        return _days(_dates(cells)).reindex(column.index), "days"
-    if len(cells) and cells.str.fullmatch(_CLOCK).all():
-        clock = cells.where(cells.str.count(":") == 2, cells + ":00")
-        return pd.to_timedelta(clock).dt.total_seconds().reindex(column.index), "seconds"
+    if cells.empty:
+        return numbers(column), None
+    digits = cells.str.removesuffix(".0")  # pandas makes floats of whole numbers beside a blank
+    if digits.str.fullmatch(_MONTH).all() and digits.str[:4].nunique() > 1:
+        digits += "01"
+    if digits.str.fullmatch(_DIGITS).all():
+        cells = digits.str[:8] + " " + digits.str[8:].str.ljust(6, "0")
+    if cells.str.fullmatch(_CLOCK).all():
+        return _seconds(cells).reindex(column.index), "seconds"
     if _has_year(cells).sum() > len(cells) / 2:
         return _days(_dates(cells)).reindex(column.index), "days"
     return numbers(column), None
 
 
 def _days(dates: pd.Series) -> pd.Series:
-    return (dates - dates.min()) / pd.Timedelta(days=1)
+    return ((dates - dates.min()) / pd.Timedelta(days=1)).astype(float)
+
+
+def _seconds(cells: pd.Series) -> pd.Series:
+    clock = cells.where(cells.str.count(":") == 2, cells + ":00")
+    hours = pd.to_timedelta(clock).sort_values() / pd.Timedelta(hours=1)
+    gaps, overnight = hours.diff(), 24 - (hours.max() - hours.min())
+    if hours.max() < 24 and gaps.max() > max(6, 3 * overnight):
+        problem = "the times seem to cross midnight. Add the dates, or write 01:30 as 25:30."
+        refuse(cells, cells.index == gaps.idxmax(), problem)
+    return pd.to_timedelta(clock).dt.total_seconds()
 
 
 def _has_year(cells: pd.Series) -> pd.Series:
     named_month = r".*[A-Za-z]{3}.*\b\d{4}\b|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d\d|\d{4} [A-Za-z]{3}"
     year_first = r"\d{4}(?:[/-]\d|\.\d\d?\.\d)"
-    return cells.str.match(f"{_SHORT_DATE}|{year_first}|{named_month}|{_COMPACT_DATE}$")
+    return cells.str.match(f"{_SHORT_DATE}|{year_first}|{named_month}|{_COMPACT_DATE}($| )")
 
 
 def _dates(cells: pd.Series) -> pd.Series:
@@ -51,7 +67,9 @@ def _dates(cells: pd.Series) -> pd.Series:
     zoned = cells.str.contains(_ZONE)
     if zoned.nunique() > 1:
         refuse(cells, zoned != zoned.iloc[0], "give a time zone in every row, or in none.")
-    first, second, _ = (part for _, part in cells.str.extract(_SHORT_DATE).astype(float).items())
+    first, second, last = (part for _, part in cells.str.extract(_SHORT_DATE).astype(float).items())
+    if last.max() <= 31 and second.max() <= 12 and last.nunique() > first.nunique():
+        refuse(cells, last.notna(), f"its year could come first or last. {_REMEDY}")
     day_first = (first > 12).any()
     if day_first == (second > 12).any() and (unclear := (first - second).abs() > 0).any():
         refuse(
