@@ -129,3 +129,14 @@ def test_occam_by_drag_keys_and_buttons(begin, server, study):
         np.testing.assert_allclose(seen, 50 - 50 * np.array(curve) / task["height"], atol=1e-6)
     (closing,) = server.export("closing").itertuples()
     assert (closing.plausible, closing.why) == ("no", '=1+1, "<i>smooth</i>"\nand so on')
+
+
+def test_a_refused_id_can_be_typed_again(browser, server):
+    with browser.new_page() as page:
+        page.goto(f"{server.address}/?experiment=occam&participant=two%20words")
+        page.get_by_role("button", name="I agree").click()
+        expect(page.get_by_text("A participant id has")).to_be_visible()
+        page.get_by_label("participant id").fill("one")
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="I agree").click()
+        expect(page.get_by_role("button", name="Start")).to_be_visible()

@@ -65,13 +65,11 @@ async function start() {
   const participant = study.id_parameters
     .map((name) => address.searchParams.get(name))
     .find(Boolean);
-  if (!participant) {
-    const reopen = async (id) => {
-      address.searchParams.set(study.id_parameters[0], id);
-      location.assign(address);
-    };
-    return jsPsych.run([trial(screens.identify, reopen)]);
-  }
+  const askForId = trial(screens.identify, async (id) => {
+    address.searchParams.set(study.id_parameters[0], id);
+    location.assign(address);
+  });
+  if (!participant) return jsPsych.run([askForId]);
 
   const session = new Session(experiment, participant);
   const timeline = [];
@@ -92,7 +90,13 @@ async function start() {
   };
   if (await session.resume()) proceed();
   else {
-    const join = () => session.join().then(proceed, (error) => notify(error.message));
+    const refused = (error) => {
+      notify(error.message);
+      const mistyped = session.state.status === 400;
+      if (mistyped) timeline.push(askForId);
+      return mistyped;
+    };
+    const join = () => session.join().then(proceed, refused);
     timeline.push(
       trial(() => screens.message("Consent", [study.consent], "I agree to take part"), join),
     );
