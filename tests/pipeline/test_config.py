@@ -35,7 +35,8 @@ def test_numbers_as_text_give_the_same_settings():
         ("seed: true", "seed is True"),
         ("oracle: {passes: 1}", "oracle.passes is 1. It must be at least 2"),
         ("oracle: {consistencies: [0.55]}", "oracle.consistencies .* out of reach"),
-        ("oracle: {models: [{link: cauchy}]}", "link is 'cauchy'"),
+        ("oracle: {models: [{link: logitsic}]}", "link is 'logitsic'"),
+        ("experiment: {completion_code: 0123}", "completion_code .* in quotes"),
         ("format_version: 2", "format_version"),
     ],
 )

@@ -33,3 +33,7 @@ def test_extensions_and_own_data(fresh):
     series.write_text(series.read_text().replace("short", "brief"))
     os.utime(series, (0, 0))
     assert fresh.planned("all", "own_data") == {"settings", "own_analysis", "own_data"}
+
+    series.unlink()
+    assert fresh.planned("all") == set()
+    assert "own_data.lengthscale.a.file" in fresh.run("own_data", status=2)

@@ -84,7 +84,7 @@ properties:
     properties:
       consent: { type: string, minLength: 1, maxLength: 50000 }
       id_parameters: { <<: *set, items: { type: string, minLength: 1 } }
-      completion_code: { type: string, maxLength: 100 }
+      completion_code: { type: string, maxLength: 100, verbatim: true } # YAML reads 0123 as 83
 
   extensions:
     type: object

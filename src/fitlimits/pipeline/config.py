@@ -17,7 +17,7 @@ MAX_SHOWN = 5
 _KINDS = {
     "integer": "a whole number",
     "number": "a finite number",
-    "string": "text, in quotes if it is yes, no, true or false",
+    "string": "text; put it in quotes",
     "boolean": "true or false",
     "array": "a list, such as [a, b]",
     "object": "a mapping, such as {key: value}",
@@ -70,7 +70,7 @@ def _coerce(value: Any, schema: dict[str, Any]) -> Any:
     if isinstance(value, list):
         return list(children.values()) or value
     kind = schema.get("type")
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if "verbatim" in schema or isinstance(value, bool) or not isinstance(value, str | int | float):
         return value
     if kind not in ("integer", "number"):
         return str(value)

@@ -27,10 +27,6 @@ def conflicts(settings: dict[str, Any]) -> Iterator[str]:
         if entry["kernel"] not in KERNELS:
             key = f"stimuli.progressive.sets (entry {number}).kernel"
             yield f"{key} is {entry['kernel']!r}. It must be one of {', '.join(KERNELS)}."
-    for command, entries in settings["own_data"].items():
-        for name, entry in entries.items():
-            if not Path(entry["file"]).is_file():
-                yield f"own_data.{command}.{name}.file: there is no file {entry['file']}."
 
 
 def _observer(key: str, model: dict[str, Any], consistencies: list[float]) -> Iterator[str]:
