@@ -125,3 +125,10 @@ def test_plan_foretells_the_width():
     table = pd.concat([modelled(seed, stimuli=30).assign(run=seed) for seed in range(30)])
     widths = [np.diff(result["bounds_interval"]) for result in ceiling(table, by="run", **KEY)]
     assert design["width"] == pytest.approx(np.mean(widths), rel=0.1)
+
+
+def test_a_named_index_and_a_numeric_missing_code():
+    table = pd.DataFrame({"stimulus": [1, 1, 2, 2, 3], "answer": [1, 1, 0, 1, -1]})
+    options = {"stimulus": "stimulus", "response": "answer", "missing": -1}
+    (result,) = ceiling(table.rename_axis("stimulus"), **options)
+    assert (result["consistency"], result["missing"]) == (0.5, 1)

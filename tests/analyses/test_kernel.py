@@ -34,7 +34,8 @@ def test_shared_grid_gives_moments_and_held_out_scores_are_honest():
     np.testing.assert_allclose(result["empirical"]["covariance"], curves.cov())
     for fit in result["kernels"].values():
         assert fit["held_out_score"] < fit["log_likelihood"] / result["points"]
-        assert fit["log_likelihood"] > result["kernels"]["rbf"]["log_likelihood"] - 0.2
+    maxima = {name: fit["log_likelihood"] for name, fit in result["kernels"].items()}
+    assert min(maxima["rational_quadratic"], maxima["spectral_mixture"]) > maxima["rbf"] - 0.2
 
 
 def test_waves_favour_the_spectral_mixture():

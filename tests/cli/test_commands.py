@@ -63,6 +63,8 @@ def test_json_and_csv_agree_and_users_text_stays_text(run, tmp_path):
         ("plan --trials 1000 --consistency nan", "--consistency"),
         ("lengthscale examples/series.csv --x date --y site", "Row 2 of column 'site'"),
         ("kernel examples/drawings.csv --min-time 1", "no column 'response_time'"),
+        ("reproduce --config gp.max_n=50", "'gp={max_n: 50}'"),
+        ("reproduce --configfile configs/quick.yaml gp", "targets before"),
         ("experiment serve", "not a built site"),
         ("experiment export", "no database"),
     ],
@@ -71,3 +73,8 @@ def test_bad_input_exits_2_with_its_cause(run, line, cause):
     output = run(line, status=2)
     assert cause in output.err
     assert output.out == ""
+
+
+def test_a_repeated_option_adds_to_its_list(run):
+    (result,) = json.loads(run(f"{CEILING} --stimulus observer --json").out)
+    assert result["stimuli_by_passes"] == {"2": 600}

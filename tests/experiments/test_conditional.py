@@ -19,26 +19,33 @@ def correlation(name, own, x):
     return (RBF if name == "rbf" else RationalQuadratic)(*np.exp(own))(x)
 
 
-@given(st.sampled_from(list(FAMILIES)), st.integers(0, 999))
-def test_matches_the_textbook_conditional_and_its_gradient(name, seed):
+def case(name, seed):
     rng = np.random.default_rng(seed)
     grid, other = rng.random(7), rng.random(5)
     layouts = [(grid, 3), (other, 0), (grid, 3), (other, 2)]
     curves = [Curve(i, x, rng.normal(size=len(x)), g) for i, (x, g) in enumerate(layouts)]
     p = rng.uniform(-1.5, 0.5, 4 + len(FAMILIES[name].ranges(0.1)))
-    likelihood = Likelihood(curves, FAMILIES[name])
-    values, gradient = likelihood(p)
+    return curves, Likelihood(curves, FAMILIES[name]), p
 
-    for person, value in zip(likelihood.people, values, strict=True):
+
+@given(st.sampled_from(["rbf", "rational_quadratic", "spectral_mixture"]), st.integers(0, 999))
+def test_matches_the_textbook_conditional(name, seed):
+    curves, likelihood, p = case(name, seed)
+    for person, value in zip(likelihood.people, likelihood(p)[0], strict=True):
         c, g = curves[person], curves[person].given
         noise = np.diag(np.where(np.arange(len(c.x)) < g, *np.exp(2 * p[2:4])))
         k = np.exp(2 * p[1]) * (correlation(name, p[4:], c.x[:, None]) + noise)
         gain = k[g:, :g] @ np.linalg.inv(k[:g, :g])
         law = multivariate_normal(p[0] + gain @ (c.y[:g] - p[0]), k[g:, g:] - gain @ k[:g, g:])
         assert value == pytest.approx(law.logpdf(c.y[g:]))
+
+
+@given(st.sampled_from(list(FAMILIES)), st.integers(0, 999))
+def test_gradient(name, seed):
+    _, likelihood, p = case(name, seed)
     steps = 1e-6 * np.eye(len(p))
     slopes = [(likelihood(p + h)[0] - likelihood(p - h)[0]).sum() / 2e-6 for h in steps]
-    np.testing.assert_allclose(gradient, slopes, rtol=1e-5, atol=1e-4)
+    np.testing.assert_allclose(likelihood(p)[1], slopes, rtol=1e-5, atol=1e-4)
 
 
 def test_draws_follow_the_dense_prediction():

@@ -15,7 +15,7 @@ PEERS = {
 }
 
 
-@given(st.sampled_from(list(KERNELS)), st.integers(1, 4), st.integers(0, 1000))
+@given(st.sampled_from(list(PEERS)), st.integers(1, 4), st.integers(0, 1000))
 def test_matches_scikit_learn(kernel, dimensions, seed):
     rng = np.random.default_rng(seed)
     x, new, y = rng.normal(size=(9, dimensions)), rng.normal(size=(4, dimensions)), rng.random(9)

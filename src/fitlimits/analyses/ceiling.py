@@ -1,5 +1,6 @@
 """The noise ceiling of a researcher's own trials."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -42,7 +43,7 @@ def ceiling(
     by: Columns = None,
     trial: Columns = None,
     positive: str | float | None = None,
-    missing: Columns = None,
+    missing: str | float | Sequence[str | float] | None = None,
     predictions: Columns = None,
     passes: str | None = None,
     positives: str | None = None,
@@ -54,8 +55,10 @@ def ceiling(
     a stimulus. `predictions` are columns of cross-validated probabilities of the `positive` label.
     """
     stimulus, by, trial, predictions = map(listed, (stimulus, by, trial, predictions))
-    missing = listed(missing)
-    counted = passes and positives and not (response or stimulus or trial or missing)
+    codes = listed(
+        missing if isinstance(missing, str | None) else list(map(str, np.ravel(missing)))
+    )
+    counted = passes and positives and not (response or stimulus or trial or codes)
     if not (counted and positive is None) and not (
         stimulus and response and not passes and not positives
     ):
@@ -71,7 +74,7 @@ def ceiling(
     table = select(table, [*by, *trial, *stimulus, *answers, *predictions])
     if response:
         trial_key = listed([*by, *trial]) if trial else []
-        data = layouts.from_responses(table, stimulus, response, trial_key, positive, missing)
+        data = layouts.from_responses(table, stimulus, response, trial_key, positive, codes)
     else:
         data = layouts.from_counts(table[passes], table[positives])
     table = table.loc[data.rows.index]
@@ -111,7 +114,7 @@ def _count(rows: pd.DataFrame, record: Record, keyed: bool) -> Counts:
             f"{len(passes)} stimuli have {passes.mean():.0f} passes on average. {_CATEGORY}"
         )
     elif 0 < repeated < FEW_REPEATS:
-        record["warnings"].append(f"Only {repeated} stimuli are repeated: the estimates are rough.")
+        record["warnings"].append(f"The estimates are rough. Repeated stimuli: only {repeated}.")
     if not repeated:
         raise InputError(
             f"There are no repeats: each of the {len(passes)} stimuli was shown once. The key must "

@@ -60,6 +60,10 @@ def from_responses(
         stimuli = _sequences(stimuli, trials)
         answers, answered = answers[stimuli.index], answered[stimuli.index]
     one = _positive(answers[answered], positive)
+    if answers[answered].nunique() == 1:
+        warnings.append(
+            "All responses are the same. If an empty cell is an answer, as in go/no-go, label it."
+        )
     rows = {"stimulus": stimuli, "passes": answered * 1, "positives": (answers == one) * 1}
     spelling = cells.text(table[response][answers.index[answers == one][:1]])
     return Trials(pd.DataFrame(rows), next(iter(spelling), one), warnings)
@@ -87,7 +91,7 @@ def _positive(answers: pd.Series, positive: object) -> str:
     if len(found) > 2:
         problem = (
             f"a third response label. The labels are {quoted(found)}, and only two can be used. "
-            "List those that mean no response under --missing."
+            "Spell each answer one way, and list the codes for no response under --missing."
         )
         cells.refuse(answers, answers == found[2], problem)
     if positive is not None:

@@ -1,6 +1,8 @@
 """The `fitlimits` command."""
 
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -22,6 +24,15 @@ for command in ceiling, plan, lengthscale, kernel, ranks:
     app.command()(command)
 app.command(context_settings=PASS_THROUGH)(reproduce)
 app.add_typer(experiment.app, name="experiment")
+
+
+@app.callback(invoke_without_command=True)
+def _options(
+    show: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    if show:
+        print(f"fitlimits {version('fitlimits')}")
+        raise typer.Exit
 
 
 def main() -> None:

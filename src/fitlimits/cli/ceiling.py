@@ -14,19 +14,21 @@ if TYPE_CHECKING:
 
 def ceiling(
     file: out.File,
-    stimulus: Annotated[str | None, columns_option("What is the same on every pass.")] = None,
+    stimulus: Annotated[list[str] | None, columns_option("What is the same on every pass.")] = None,
     response: Annotated[str | None, column_option("The answers: any two labels.")] = None,
     by: out.By = None,
-    trial: Annotated[str | None, columns_option("What identifies a trial of several rows.")] = None,
+    trial: Annotated[
+        list[str] | None, columns_option("What identifies a trial of several rows.")
+    ] = None,
     positive: Annotated[
         str | None, typer.Option(metavar="LABEL", help="The label whose probability is predicted.")
     ] = None,
     missing: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(metavar="LABELS", help="Codes for no response, besides empty and NA."),
     ] = None,
     predictions: Annotated[
-        str | None, columns_option("Cross-validated probabilities, one column a model.")
+        list[str] | None, columns_option("Cross-validated probabilities, one column a model.")
     ] = None,
     passes: Annotated[str | None, column_option("For one row a stimulus: times shown.")] = None,
     positives: Annotated[str | None, column_option("For one row a stimulus: yes answers.")] = None,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def lengthscale(
     file: out.File,
-    x: Annotated[str, columns_option("The inputs: numbers, dates or times.")],
+    x: Annotated[list[str], columns_option("The inputs: numbers, dates or times.")],
     y: Annotated[str, column_option("The values measured.")],
     by: out.By = None,
     kernel: Annotated[str, typer.Option(help="rbf, matern32 or matern52.")] = "rbf",
@@ -26,7 +26,7 @@ def lengthscale(
     from fitlimits.tables.columns import listed
 
     def show(results: "Results") -> None:
-        rows = [(r["group"], row) for r in results for row in _rows(r, listed(x))]
+        rows = [(r["group"], row) for r in results for row in _rows(r, listed(",".join(x)))]
         print_table("Length-scales, with 95% intervals", rows)
         print(
             "Bias: the error of maximum likelihood (ML) in log length-scale, on data simulated "

@@ -29,7 +29,7 @@ def column_option(description: str) -> Any:
 
 
 File = Annotated[Path, typer.Argument(help="A CSV, TSV, Excel or Parquet file.")]
-By = Annotated[str | None, columns_option("Analyse each combination of these separately.")]
+By = Annotated[list[str] | None, columns_option("Analyse each combination of these separately.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 Output = Annotated[Path | None, typer.Option(help="Also write the results to this CSV file.")]
 Plot = Annotated[Path | None, typer.Option(help="Save a figure: .png, .pdf or .svg.")]
@@ -65,6 +65,8 @@ class Delivery:
         from fitlimits.analyses.files import analyse_file
 
         assert self.source
+        # An option that was repeated adds to its list.
+        options = {k: ",".join(v) if isinstance(v, list) else v for k, v in options.items()}
         self.deliver(analyse_file(command, self.source, progress=True, **options), show)
 
     def deliver(self, results: "Results", show: Callable[["Results"], None]) -> None:

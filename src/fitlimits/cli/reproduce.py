@@ -1,11 +1,13 @@
 """`fitlimits reproduce`: run the packaged workflow in the current folder."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
 import typer
 
+from fitlimits.errors import InputError
 from fitlimits.pipeline.locations import WORKFLOW
 
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -20,11 +22,29 @@ def reproduce(context: typer.Context) -> None:
 
 
 def run_workflow(arguments: list[str]) -> None:
-    """Become Snakemake. A --profile that is not a folder here may be one of the package's."""
-    for index, argument in enumerate(arguments[:-1]):
-        packaged = WORKFLOW / "profiles" / arguments[index + 1].removeprefix("profiles/")
-        mine = Path(arguments[index + 1]).exists()
-        if argument == "--profile" and packaged.is_dir() and not mine:
-            arguments[index + 1] = str(packaged)
+    """Become Snakemake, after catching the slips that it would answer with a traceback."""
+    flag, checked = "", []
+    for argument in arguments:
+        if argument.startswith("-"):
+            flag = argument
+        elif flag == "--profile":
+            packaged = WORKFLOW / "profiles" / argument.removeprefix("profiles/")
+            argument = _own_or(packaged, argument)
+            flag = ""
+        elif flag in ("--configfile", "--configfiles"):
+            argument = _own_or(WORKFLOW / argument, argument)
+            if not Path(argument).is_file():
+                raise InputError(f"There is no file {argument!r}. Put targets before {flag}.")
+        elif flag in ("--config", "-C") and not re.match(r"[\w-]+=", argument):
+            raise InputError(
+                f"--config cannot take {argument!r}. Write seed=2 or 'gp={{max_n: 50}}', "
+                "and put targets before it."
+            )
+        checked.append(argument)
     snakefile = str(WORKFLOW / "Snakefile")
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", "-s", snakefile, *arguments])
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", "-s", snakefile, *checked])
+
+
+def _own_or(packaged: Path, name: str) -> str:
+    """Prefer the user's file or folder to the package's."""
+    return str(packaged) if packaged.exists() and not Path(name).exists() else name

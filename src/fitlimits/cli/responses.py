@@ -25,7 +25,9 @@ def kernel(
     file: out.File,
     x: Annotated[str, column_option("The inputs.")] = "x",
     y: Annotated[str, column_option("The heights.")] = "y",
-    by: Annotated[str | None, columns_option("Learn a kernel for each. Default: task.")] = None,
+    by: Annotated[
+        list[str] | None, columns_option("Learn a kernel for each. Default: task.")
+    ] = None,
     min_time: Annotated[float | None, _limit("median response_time is under")] = None,
     max_time: Annotated[float | None, _limit("median response_time is over")] = None,
     max_roughness: Annotated[float | None, _limit("typical step, in sds of y, is over")] = None,

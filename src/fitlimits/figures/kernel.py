@@ -64,7 +64,7 @@ def learned_kernels(panels: list[Panel], x: str, y: str) -> Figure:
         curves.plot(*np.hstack(panel.given[:MAX_LINES]), "o", color=TRUTH, markersize=3)
         curves.set(title=f"{panel.group or 'All'}: {len(panel.drawn)} curves", xlabel=x, ylabel=y)
         for name, values in panel.kernels.items():
-            _, colour, line_style = _KERNELS.get(name, (name, GREY, "-"))
+            _, colour, line_style = _KERNELS[name]
             kernels.plot(values.index, values, line_style, color=colour)
             changes.plot(values.index, panel.changes[name], line_style, color=colour)
         changes.set(
@@ -75,7 +75,7 @@ def learned_kernels(panels: list[Panel], x: str, y: str) -> Figure:
         for line in panel.draws:
             draws.plot(*line, color=GREY, linewidth=0.7)
         draws.plot(*panel.given[0], "o", color=TRUTH, markersize=3)
-        draws.set(title=f"Draws: {_KERNELS.get(panel.shown, [panel.shown])[0]}", xlabel=x)
+        draws.set(title=f"Draws: {_KERNELS[panel.shown][0]}", xlabel=x)
         draws.sharey(curves)
     looks = [("Mean of the curves", MAGENTA, "-"), *_KERNELS.values()]
     handles = [Line2D([], [], color=TRUTH, marker="o", linestyle="", label="Given")]
