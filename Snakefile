@@ -5,6 +5,7 @@ from snakemake.utils import min_version
 from fitlimits.errors import InputError
 from fitlimits.experiments.site import ASSETS
 from fitlimits.pipeline.config import resolve
+from fitlimits.pipeline.own_files import own_inputs
 from fitlimits.pipeline.run import RUN_SCRIPT, Run, spans, stop
 from fitlimits.pipeline.sources import digest
 

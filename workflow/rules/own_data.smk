@@ -1,21 +1,7 @@
-def own_inputs(wildcards):
-    """Look at a file only if it is asked for, so that a missing one blocks no other target."""
-    command, name = wildcards.command, wildcards.name
-    options = dict(SETTINGS["own_data"][command][name])
-    file = Path(options.pop("file")).expanduser()
-    if not file.is_file():
-        stop(f"own_data.{command}.{name}.file: there is no file {file}.")
-    # The file's hash notices a replacement that carries an older date.
-    stamp = RUN.settings(
-        f"own_analysis.{command}.{name}", command=command, options=options, content=digest([file])
-    )
-    return [stamp, file]
-
-
 rule own_analysis:
     """Run one command on one of the user's files."""
     input:
-        own_inputs,
+        lambda wildcards: own_inputs(RUN, SETTINGS["own_data"], wildcards.command, wildcards.name),
     output:
         RESULTS / "own_data/{command}/{name}.json",
         RESULTS / "own_data/{command}/{name}.csv",
