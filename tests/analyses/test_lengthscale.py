@@ -115,3 +115,13 @@ def test_copied_rows_are_left_out_but_tied_repeats_are_kept():
     tied = fit(np.append(X, X[:2]), np.append(Y, [Y[0], Y[1] + 0.3]))
     assert tied["n"] == 27
     assert "further readings" in tied["warnings"][0]
+
+
+def test_clock_times_may_start_again_between_groups_but_not_within():
+    clock = [f"{hour}:00" for hour in range(24)]
+    table = pd.DataFrame({"t": clock * 2, "T": [*Y[:24], *Y[1:]], "day": np.repeat([1, 2], 24)})
+    assert [r["n"] for r in lengthscale(table, x="t", y="T", by="day")] == [24, 24]
+    with pytest.raises(InputError, match="cross midnight at row 24"):
+        lengthscale(table[12:36], x="t", y="T")
+    with pytest.raises(InputError, match="--y another"):
+        lengthscale(table, x="day", y="Day")

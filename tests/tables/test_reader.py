@@ -19,6 +19,8 @@ def read(tmp_path, content, name="file.csv"):
         "\ufeffID;Answer\r\n01;yes\r\n1;no\r\nNA;\r\n",
         "note\tanswer\tid\na, b\tyes\t01\n\tno\t1\n\t\tNA",
         'Pilot, day 1\n\n,,\nid, answer,\n"01", yes,\n\n,,\n1 ,no,\nid,answer,\nNA,,\n\n',
+        "Title\r\rid,answer\r01,yes\r1,no\rNA,\r",
+        '"a, b", "c, d", "id", answer\n1, 2, 01, yes\n1, 2, 1, no\n1, 2, NA,\n',
         "id|answer\r01|yes|\r1|no|\rNA||\r",
     ],
 )
@@ -70,7 +72,9 @@ def test_chunks_keep_row_numbers_and_the_limit(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('id,answer,note\n1,yes,"\n2,no,\n\n3,no,"\n4,no,\n', "Row 2 has a stray quote"),
+        ('id,answer,note\n1,yes,"\n2,no,\n\n3,no,"\n4,no,\n', "Row 2 .* stray quote"),
+        ('id,answer,a,b\n1,yes,",\n2,no,,"\n', "Row 2 .* stray quote"),
+        ('id,answer,note\n1,yes,"late\n2,no,\n3,no,5"\n', "Row 2 .* stray quote"),
         ("id answer\n1 yes\n", "Separate cells"),
     ],
 )
@@ -80,4 +84,13 @@ def test_text_that_would_be_misread(tmp_path, content, cause):
 
 
 def test_a_note_may_have_several_lines(tmp_path):
-    assert list(read(tmp_path, 'id,answer,note\n1,yes,"late,\ntired"\n2,no,\n')["id"]) == ["1", "2"]
+    assert list(read(tmp_path, 'id,answer,note\n1,yes,"late, cold,\ntired"\n2,no,\n')["id"]) == [
+        "1",
+        "2",
+    ]
+
+
+def test_parquet_keeps_large_ids_beside_a_null(tmp_path):
+    ids = [2**60, 2**60 + 1]
+    pd.DataFrame({"id": pd.array([*ids, None], "Int64")}).to_parquet(tmp_path / "file.parquet")
+    assert list(read_table(tmp_path / "file.parquet", "id")["id"]) == ids

@@ -14,6 +14,7 @@ from fitlimits.tables.times import positions
         ["02.01.2024 09:30", "31.01.2024 09:30", "2024-02-01 09:30"],
         ["Jan 2, 2024", "31-Jan-24", "1 February 2024"],
         ["2024-01-02T01:00+01:00", "2024-01-31T00:00Z", "2024-01-31T19:00-05:00"],
+        ["2024-01-02 01:00 GMT+1", "2024-01-31 02:00 UTC+0200", "2024-02-01 00:00 GMT"],
         [20240102, 20240131, 20240201],
         [20240102.0, 20240131.0, 20240201.0],
         [202401020930, 202401310930, 202402010930],
@@ -28,8 +29,8 @@ def test_spellings_of_dates(cells):
 
 
 def test_clock_times_are_seconds():
-    values, unit = positions(pd.Series(["0:01", "1:00:01.5"]))
-    assert (list(values), unit) == ([60, 3601.5], "seconds")
+    values, unit = positions(pd.Series(["0:01", "1:00:01.5", "12:01 AM", "1:00 pm"]))
+    assert (list(values), unit) == ([60, 3601.5, 60, 46800], "seconds")
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,9 @@ def test_clock_times_are_seconds():
         (["01/02/2024", "01/03/2024"], "day or month"),
         (["13/02/2024", "02/14/2024"], "day or month"),
         (["24/01/02", "24/01/31", "24/02/01"], "first or last"),
-        (["22:00", "23:00", "00:00", "01:00"], "cross midnight"),
+        (["22/01/01", "23/02/01", "24/03/01"], "first or last"),
+        (["15-Jan-01", "15-Jan-55", "15-Jan-99"], "century"),
+        (["Jan-24", "Feb-24"], "a date like"),
         (["2024-01-01", "2024-01-02", "soon"], "this is none"),
         (["2024-01-01", "2024-02-30"], "not a date"),
         (["2024-01-01 10:00Z", "2024-01-02 10:00"], "time zone"),

@@ -16,7 +16,7 @@ from fitlimits.oracle.beta import WIDE_SIZE_RANGE, beta_estimate
 from fitlimits.oracle.counts import MAX_PASSES, Counts
 from fitlimits.oracle.sharp import sharp_bounds
 from fitlimits.tables.cells import FLAGS, label, numbers
-from fitlimits.tables.columns import Columns, listed, select
+from fitlimits.tables.columns import Columns, is_among, listed, select
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -66,12 +66,12 @@ def ceiling(
             "Give --stimulus and --response for a table of trials, or only --passes and "
             "--positives for one row a stimulus. Both take --by and --predictions."
         )
-    if response in [*stimulus, *by, *trial] or (counted and passes == positives):
-        raise InputError("The responses need a column of their own, named in no other option.")
     if set(predictions) & set(BASELINES):
         raise InputError(f"{' and '.join(BASELINES)} name the baselines. Rename that column.")
     answers = [name for name in (response, passes, positives) if name]
     table = select(table, [*by, *trial, *stimulus, *answers, *predictions])
+    if is_among(table, answers[-1], [*by, *trial, *stimulus, *answers[:-1]]):
+        raise InputError("The responses need a column of their own, named in no other option.")
     if response:
         trial_key = listed([*by, *trial]) if trial else []
         data = layouts.from_responses(table, stimulus, response, trial_key, positive, codes)

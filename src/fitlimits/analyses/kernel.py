@@ -16,7 +16,7 @@ from fitlimits.experiments.families import FAMILIES
 from fitlimits.experiments.learning import Fit, Learner, learners
 from fitlimits.seeds import generator
 from fitlimits.tables.cells import flags, identifiers, numbers
-from fitlimits.tables.columns import Columns, listed, present, select
+from fitlimits.tables.columns import Columns, is_among, listed, present, select
 from fitlimits.tables.times import positions
 
 if TYPE_CHECKING:
@@ -58,9 +58,9 @@ def kernel(
     filters, task = Filters(min_time, max_time, max_roughness), present(table.columns, ["task"])
     by = task if by is None else listed(by)
     timed = ["response_time"] if filters.timed else []
-    if x == y:
-        raise InputError("--x and --y must be different columns.")
     table = select(table, [*by, *task, "participant", "given", x, y, *timed])
+    if is_among(table, y, [x]):
+        raise InputError("--x and --y must be different columns.")
     places, unit = positions(table[x])
     points = {
         "participant": identifiers(table["participant"]),

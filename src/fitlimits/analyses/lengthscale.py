@@ -16,8 +16,8 @@ from fitlimits.gp.exploration import LARGE
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.sections import sections
 from fitlimits.tables.cells import numbers
-from fitlimits.tables.columns import Columns, listed, quoted, select
-from fitlimits.tables.times import positions
+from fitlimits.tables.columns import Columns, is_among, listed, quoted, select
+from fitlimits.tables.times import check_midnight, positions
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -65,14 +65,17 @@ def lengthscale(
     x, by = listed(x), listed(by)
     if kernel not in KERNELS:
         raise InputError(f"--kernel is {kernel!r}. It must be one of {', '.join(KERNELS)}.")
-    if not 1 <= len(x) <= MAX_COLUMNS or y in x:
-        raise InputError(f"--x needs 1 to {MAX_COLUMNS} columns, and --y another.")
     table = select(table, [*by, *x, y])
+    if not 1 <= len(x) <= MAX_COLUMNS or is_among(table, y, x):
+        raise InputError(f"--x needs 1 to {MAX_COLUMNS} columns, and --y another.")
     columns, units = zip(*(positions(table[name]) for name in x), strict=True)
     fitted: list[tuple[str, _Series, Estimate]] = []
 
     def analyse(rows: pd.DataFrame, record: Record) -> None:
         record.update(kernel=kernel, unit=units[0] if len(x) == 1 else units)
+        for name, unit in zip(x, units, strict=True):
+            if unit == "seconds":
+                check_midnight(rows[name])
         series = _prepare(rows, record)
         estimate = estimate_lengthscale(series.x, series.y, kernel)
         centred = series.y - series.y.mean()

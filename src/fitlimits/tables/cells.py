@@ -60,7 +60,7 @@ def flags(column: pd.Series) -> pd.Series:
     return names.isin(FLAGS)
 
 
-def numbers(column: pd.Series) -> pd.Series:
+def numbers(column: pd.Series, expected: str = "a plain number") -> pd.Series:
     """Return floats, with NaN for missing cells. The decimal mark may be a point or a comma."""
     if is_numeric_dtype(column):
         values = column.astype(float)
@@ -72,7 +72,7 @@ def numbers(column: pd.Series) -> pd.Series:
         if not (
             valid := cells.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?\d+)?")
         ).all():
-            refuse(column[present], ~valid, "it must be a plain number, or empty.")
+            refuse(column[present], ~valid, f"it must be {expected}, or empty.")
         values = cells.astype(float).reindex(column.index)
     if (huge := values.abs() > 1e100).any():
         refuse(column, huge, "it must be finite, and under 1e100.")

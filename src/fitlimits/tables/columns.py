@@ -55,6 +55,11 @@ def select(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
     return chosen.set_axis(wanted, axis=1).set_axis(rows)
 
 
+def is_among(selected: pd.DataFrame, name: str, others: Iterable[str]) -> bool:
+    """Return whether one of `others` is the same column, perhaps under another spelling."""
+    return any(fold(o) == fold(name) and selected[o].equals(selected[name]) for o in others)
+
+
 def quoted(values: Iterable[object], limit: int = 6) -> str:
     """List values for a message."""
     shown = [repr(str(value)[:60]) for value in values]

@@ -1,7 +1,6 @@
 """The one reader of users' files: CSV, TSV, Excel and Parquet."""
 
 import csv
-import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -66,7 +65,7 @@ def _fitness(row: Sequence[object], names: list[str]) -> tuple[int, int]:
 
 
 def _text(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
-    with path.open(encoding="utf-8-sig", newline="") as file:
+    with path.open(encoding="utf-8-sig") as file:
         lines = list(islice(iter(lambda: file.readline(1_000_000), ""), HEADER_ROWS))
     if not any(line.strip() for line in lines):
         raise InputError(f"{path.name} is empty.")
@@ -75,7 +74,9 @@ def _text(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
     candidates = []
     for separator in SEPARATORS:
         with suppress(csv.Error):  # a wrong separator can leave a quote open
-            for above, row in enumerate(csv.reader(lines, delimiter=separator)):
+            for above, row in enumerate(
+                csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            ):
                 candidates.append((row, above, separator))
     header, above, separator = max(
         candidates, key=lambda found: _fitness(found[0], names), default=([], 0, ",")
@@ -86,18 +87,20 @@ def _text(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
         )
     names = names + present(header, optional)
     positions = [locate(header, name) for name in names]
-    with pd.read_csv(
-        path,
-        sep=separator,
-        encoding="utf-8-sig",
-        skiprows=above,
-        names=range(len(header) + 1),  # room for a separator at the end of each row
-        dtype=str,
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        chunksize=CELLS_IN_MEMORY // len(header) + 1,
-    ) as chunks:
+    with (
+        path.open(encoding="utf-8-sig") as file,
+        pd.read_csv(
+            file,
+            sep=separator,
+            skiprows=above,
+            names=range(len(header) + 1),  # room for a separator at the end of each row
+            dtype=str,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            chunksize=CELLS_IN_MEMORY // len(header) + 1,
+        ) as chunks,
+    ):
         parts = []
         for chunk in chunks:
             chunk.index += above + 1
@@ -116,15 +119,14 @@ def _check_shape(rows: pd.DataFrame, separator: str) -> None:
             f"that holds {separator!r}, and give every column a name, also one of row names."
         )
     for cells in columns:
-        broken = cells[
-            cells.str.contains("\n", regex=False) | cells.str.contains("\r", regex=False)
-        ]
-        separators = broken.str.count(re.escape(separator))
-        if (stray := separators == (len(columns) - 1) * broken.str.count("[\r\n]+")).any():
-            raise InputError(
-                f'Row {stray.idxmax()} has a stray quote ("), which swallows the rows after it. '
-                "Delete it."
-            )
+        for row, cell in cells[cells.str.contains("\n", regex=False)].items():
+            first, *whole, _ = cell.split("\n")
+            ditto = first[:1] in ("", separator) and separator in cell
+            if ditto or any(line.count(separator) >= len(columns) - 1 > 0 for line in whole):
+                raise InputError(
+                    f'Row {row} seems to have a stray quote ("), which swallows the rows after it. '
+                    "Delete it or, if that cell is a note, put the note on one line."
+                )
 
 
 def _excel(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
@@ -160,7 +162,7 @@ def _parquet(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
         header = file.schema_arrow.names
         names = names + present(header, optional)
         stored = [header[locate(header, name)] for name in names]
-        table = file.read(stored).to_pandas(ignore_metadata=True)[stored]
+        table = file.read(stored).to_pandas(ignore_metadata=True, integer_object_nulls=True)[stored]
     return table.set_axis(names, axis=1).set_axis(table.index + 1).dropna(how="all")
 
 

@@ -5,14 +5,16 @@ import warnings
 import pandas as pd
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_timedelta64_dtype
 
+from fitlimits.errors import InputError
 from fitlimits.tables.cells import is_missing, numbers, refuse, text
 
 _SHORT_DATE = r"^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})\b"
 _COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
 _DIGITS = rf"{_COMPACT_DATE}(([01]\d|2[0-3])([0-5]\d){{0,2}})?"  # down to hours, minutes or seconds
 _MONTH = r"(19|20)\d\d(0[1-9]|1[0-2])"
-_CLOCK = r"\d+:[0-5]\d(:[0-5]\d(\.\d+)?)?"
-_ZONE = r":\d\d(?:\.\d+)?\s*(?:Z|UTC|GMT|[+-]\d\d:?\d*)$"
+_CLOCK = r"(\d{1,9}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?:\s?([AaPp])\.?[Mm]\.?)?"
+_DAY = 86400
+_ZONE = r":\d\d(?:\.\d+)?\s*(?:Z|UTC|GMT|[+-]\d[\d:]*)$"
 _REMEDY = "Write dates as 2024-01-31, or 2024-01-31 14:30."
 
 
@@ -36,7 +38,7 @@ def positions(column: pd.Series) -> tuple[pd.Series, str | None]:
         return _seconds(cells).reindex(column.index), "seconds"
     if _has_year(cells).sum() > len(cells) / 2:
         return _days(_dates(cells)).reindex(column.index), "days"
-    return numbers(column), None
+    return numbers(column, "a plain number, a date like 2024-01-31, a time like 14:30"), None
 
 
 def _days(dates: pd.Series) -> pd.Series:
@@ -44,18 +46,27 @@ def _days(dates: pd.Series) -> pd.Series:
 
 
 def _seconds(cells: pd.Series) -> pd.Series:
-    clock = cells.where(cells.str.count(":") == 2, cells + ":00")
-    hours = pd.to_timedelta(clock).sort_values() / pd.Timedelta(hours=1)
-    gaps, overnight = hours.diff(), 24 - (hours.max() - hours.min())
-    if hours.max() < 24 and gaps.max() > max(6, 3 * overnight):
-        problem = "the times seem to cross midnight. Add the dates, or write 01:30 as 25:30."
-        refuse(cells, cells.index == gaps.idxmax(), problem)
-    return pd.to_timedelta(clock).dt.total_seconds()
+    parts = cells.str.extract(_CLOCK)
+    hours, minutes, seconds = (parts[i].astype(float).fillna(0) for i in range(3))
+    half = parts[3].fillna("").str.lower()
+    hours = hours.where(half == "", hours % 12 + 12 * (half == "p"))
+    return 3600 * hours + 60 * minutes + seconds
+
+
+def check_midnight(seconds: pd.Series) -> None:
+    """Refuse one series' clock times if they run in order except for jumps back past midnight."""
+    steps = seconds.dropna().diff()
+    back = steps[steps < 0]
+    if len(back) and back.max() < -_DAY / 2 and seconds.max() < _DAY:
+        raise InputError(
+            f"The times of {seconds.name!r} seem to cross midnight at row {back.index[0]}. Add "
+            "the dates, or write 01:30 as 25:30. If they are times of day, sort the rows."
+        )
 
 
 def _has_year(cells: pd.Series) -> pd.Series:
     named_month = r".*[A-Za-z]{3}.*\b\d{4}\b|\d{1,2}[ -][A-Za-z]{3,9}[ -]\d\d|\d{4} [A-Za-z]{3}"
-    year_first = r"\d{4}(?:[/-]\d|\.\d\d?\.\d)"
+    year_first = r"\d{4}(?:[/-]\d|\.\d\d?\.\d)|\d\d?/\d{4}$"  # or a month: 01/2024
     return cells.str.match(f"{_SHORT_DATE}|{year_first}|{named_month}|{_COMPACT_DATE}($| )")
 
 
@@ -64,11 +75,14 @@ def _dates(cells: pd.Series) -> pd.Series:
         refuse(cells, ~dated, f"the other cells are dates, and this is none. {_REMEDY}")
     if (unclear := cells.str.match(r"\d\d-\d\d-\d\d\b")).any():
         refuse(cells, unclear, f"its year could come first or last. {_REMEDY}")
+    cells = cells.str.replace(r"(?:GMT|UTC)([+-])", r"\1", regex=True)  # or the sign is inverted
     zoned = cells.str.contains(_ZONE)
     if zoned.nunique() > 1:
         refuse(cells, zoned != zoned.iloc[0], "give a time zone in every row, or in none.")
     first, second, last = (part for _, part in cells.str.extract(_SHORT_DATE).astype(float).items())
-    if last.max() <= 31 and second.max() <= 12 and last.nunique() > first.nunique():
+    # 24/01/31 reads both ways. The first field passes for a day only if it varies like one.
+    like_days = first.max() - first.min() >= max(15, 3 * (last.max() - last.min()))
+    if last.max() <= 31 and second.max() <= 12 and not like_days:
         refuse(cells, last.notna(), f"its year could come first or last. {_REMEDY}")
     day_first = (first > 12).any()
     if day_first == (second > 12).any() and (unclear := (first - second).abs() > 0).any():
@@ -81,4 +95,7 @@ def _dates(cells: pd.Series) -> pd.Series:
         dates = pd.to_datetime(cells, format="mixed", utc=True, errors="coerce")
     if dates.isna().any():
         refuse(cells, dates.isna(), f"it is not a date that can be read. {_REMEDY}")
+    short = ~cells.str.contains(r"\d{4}")
+    if short.any() and dates.dt.year.max() - dates.dt.year.min() > 50:
+        refuse(cells, short, f"its century is in doubt. {_REMEDY}")
     return dates
