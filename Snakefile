@@ -35,7 +35,7 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        rules.report.output,
+        everything,
 
 
 rule oracle:
@@ -50,7 +50,7 @@ rule gp:
 
 rule stimuli:
     input:
-        rules.figure_stimuli.output,
+        rules.stimuli_data.output + rules.figure_stimuli.output,
 
 
 rule experiment_site:
@@ -60,7 +60,7 @@ rule experiment_site:
 
 rule extensions:
     input:
-        EXTENSION_TABLES + EXTENSION_FIGURES + rules.report.output,
+        everything,
 
 
 rule own_data:

@@ -37,6 +37,7 @@ def test_numbers_as_text_give_the_same_settings():
         ("oracle: {consistencies: [0.55]}", "oracle.consistencies .* out of reach"),
         ("oracle: {models: [{link: logitsic}]}", "link is 'logitsic'"),
         ("experiment: {completion_code: 0123}", "completion_code .* in quotes"),
+        ("own_data: {lengthscale: {a: {file: f, x: x, y: y, kernel: matern}}}", "a.kernel is"),
         ("format_version: 2", "format_version"),
     ],
 )

@@ -34,6 +34,11 @@ def test_extensions_and_own_data(fresh):
     os.utime(series, (0, 0))
     assert fresh.planned("all", "own_data") == {"settings", "own_analysis", "own_data"}
 
+    # A table that a kill or a user removed is made again, and the extensions stay in the report.
+    (fresh.results / "extensions/recovery.csv").rename(fresh.root / "moved.csv")
+    assert {"recovery_gather", "report"} <= fresh.planned("all")
+    (fresh.root / "moved.csv").rename(fresh.results / "extensions/recovery.csv")
+
     series.unlink()
     assert fresh.planned("all") == set()
     assert "own_data.lengthscale.a.file" in fresh.run("own_data", status=2)

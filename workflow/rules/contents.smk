@@ -6,7 +6,7 @@ FIGURES = ORACLE_FIGURES + GP_FIGURES + rules.figure_stimuli.output
 def extended():
     """Once they have been run, the extensions stay in the report and are kept up to date with it."""
     asked = "extensions" in workflow.dag_settings.targets  # not yet known while rules are read
-    return asked or all(Path(table).exists() for table in EXTENSION_TABLES)
+    return asked or (RESULTS / "extensions").exists()
 
 
 def tables(_):
@@ -15,3 +15,9 @@ def tables(_):
 
 def figures(_):
     return FIGURES + (EXTENSION_FIGURES if extended() else [])
+
+
+def everything(wildcards):
+    """A target lists each file, or Snakemake would not remake one that was deleted."""
+    verdicts = rules.claims.output + rules.provenance.output + rules.report.output
+    return tables(wildcards) + figures(wildcards) + verdicts

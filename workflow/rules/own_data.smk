@@ -15,8 +15,9 @@ rule own_analysis:
 
 
 OWN_RESULTS = [
-    RESULTS / f"own_data/{command}/{name}.json"
+    RESULTS / f"own_data/{command}/{name}.{kind}"
     for command, names in SETTINGS["own_data"].items()
     for name in names
+    for kind in ("json", "csv", "png")
 ]
 NO_OWN_FILES = "There is nothing to analyse: list your files under own_data in config.yaml."

@@ -4,7 +4,7 @@ except InputError as error:
     stop(str(error))
 
 SEED, EXTENSIONS = SETTINGS["seed"], SETTINGS["extensions"]
-RESULTS = Path(SETTINGS["results_dir"])
+RESULTS = Path(SETTINGS["results_dir"]).expanduser()
 LOGS = RESULTS / "logs"
 ENVIRONMENT = Path(workflow.basedir) / "environment.yml"
 RUN = Run(RESULTS)

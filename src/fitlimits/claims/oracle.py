@@ -75,6 +75,8 @@ def _position_between_bounds(tables: Tables) -> Finding:
     if levels.nunique() < 2 or runs["run"].nunique() < 2:
         return not_tested("two or more consistencies and runs")
     mean_width = width.groupby(levels).transform("mean")
+    if mean_width.min() < 1e-9:
+        return not_tested("bounds that do not meet in every run")
     texts, holds = [], []
     for name in ("beta", "computed"):
         positions = ((runs[name] - runs["lower"]) / mean_width).groupby(levels)

@@ -26,23 +26,29 @@ def run_workflow(arguments: list[str]) -> None:
     flag, checked = "", []
     for argument in arguments:
         if argument.startswith("-"):
-            flag = argument
-        elif flag == "--profile":
-            packaged = WORKFLOW / "profiles" / argument.removeprefix("profiles/")
-            argument = _own_or(packaged, argument)
-            flag = ""
-        elif flag in ("--configfile", "--configfiles"):
-            argument = _own_or(WORKFLOW / argument, argument)
-            if not Path(argument).is_file():
-                raise InputError(f"There is no file {argument!r}. Put targets before {flag}.")
-        elif flag in ("--config", "-C") and not re.match(r"[\w-]+=", argument):
-            raise InputError(
-                f"--config cannot take {argument!r}. Write seed=2 or 'gp={{max_n: 50}}', "
-                "and put targets before it."
-            )
-        checked.append(argument)
+            name, equals, value = argument.partition("=")
+            checked.append(name + equals + _checked(name, value) if equals else argument)
+            flag = "" if equals else argument
+        else:
+            checked.append(_checked(flag, argument))
+            flag = "" if flag == "--profile" else flag  # the others take several values
     snakefile = str(WORKFLOW / "Snakefile")
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", "-s", snakefile, *checked])
+
+
+def _checked(flag: str, value: str) -> str:
+    if flag == "--profile":
+        return _own_or(WORKFLOW / "profiles" / value.removeprefix("profiles/"), value)
+    if flag in ("--configfile", "--configfiles"):
+        value = _own_or(WORKFLOW / value, value)
+        if not Path(value).is_file():
+            raise InputError(f"There is no file {value!r}. Put targets before {flag}.")
+    if flag in ("--config", "-C") and not re.match(r"[\w-]+=", value):
+        raise InputError(
+            f"--config cannot take {value!r}. Write seed=2 or 'gp={{max_n: 50}}', "
+            "and put targets before it."
+        )
+    return value
 
 
 def _own_or(packaged: Path, name: str) -> str:

@@ -17,16 +17,19 @@ MAX_JOBS = 20_000  # Snakemake takes about half a minute to plan this many
 
 def conflicts(settings: dict[str, Any]) -> Iterator[str]:
     """Yield a message for each conflict in settings that have passed the schema."""
-    results = Path(settings["results_dir"])
+    results = Path(settings["results_dir"]).expanduser()
     if any(path.is_file() for path in (results, *results.parents)):
         yield f"results_dir: a file is in the way of {results}. Name a folder."
     yield from _oracle(settings["oracle"])
     yield from _gp(settings["gp"])
     yield from _extensions(settings["extensions"], settings["gp"]["lengthscale_bounds"])
-    for number, entry in enumerate(settings["stimuli"]["progressive"]["sets"], 1):
-        if entry["kernel"] not in KERNELS:
-            key = f"stimuli.progressive.sets (entry {number}).kernel"
-            yield f"{key} is {entry['kernel']!r}. It must be one of {', '.join(KERNELS)}."
+    sets = enumerate(settings["stimuli"]["progressive"]["sets"], 1)
+    entries = {f"stimuli.progressive.sets (entry {number})": entry for number, entry in sets}
+    series = settings["own_data"]["lengthscale"]
+    entries |= {f"own_data.lengthscale.{name}": entry for name, entry in series.items()}
+    for key, entry in entries.items():
+        if entry.get("kernel", "rbf") not in KERNELS:
+            yield f"{key}.kernel is {entry['kernel']!r}. It must be one of {', '.join(KERNELS)}."
 
 
 def _observer(key: str, model: dict[str, Any], consistencies: list[float]) -> Iterator[str]:
