@@ -63,3 +63,9 @@ def test_a_misspelt_curve_costs_only_its_ranking():
     (result,) = ranks(table)
     assert (result["rankings"], len(result["curves"])) == (11, 7)
     assert result["curves"]["a"]["ml_rank"] == 1
+
+
+def test_a_taste_for_the_nearest_smoother_fit_alone_is_seen():
+    (result,) = ranks(rankings(20, 0.4, 0.01))
+    assert result["curves"]["b"]["above_ml_share"] == 0
+    assert result["preference"] == "smoother"

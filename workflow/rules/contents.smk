@@ -4,7 +4,7 @@ FIGURES = ORACLE_FIGURES + GP_FIGURES + rules.figure_stimuli.output
 
 
 def extended():
-    """Once they have been run, the extensions stay in the report and are kept up to date with it."""
+    """Once started, the extensions stay in the report and are kept up to date with it."""
     asked = "extensions" in workflow.dag_settings.targets  # not yet known while rules are read
     return asked or (RESULTS / "extensions").exists()
 

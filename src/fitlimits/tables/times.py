@@ -73,10 +73,8 @@ def _has_year(cells: pd.Series) -> pd.Series:
 def _dates(cells: pd.Series) -> pd.Series:
     if not (dated := _has_year(cells)).all():
         refuse(cells, ~dated, f"the other cells are dates, and this is none. {_REMEDY}")
-    if (unclear := cells.str.match(r"\d\d-\d\d-\d\d\b")).any():
-        refuse(cells, unclear, f"its year could come first or last. {_REMEDY}")
-    cells = cells.str.replace(r"(?:GMT|UTC)([+-])", r"\1", regex=True)  # or the sign is inverted
-    zoned = cells.str.contains(_ZONE)
+    plain = cells.str.replace(r"(?:GMT|UTC)([+-])", r"\1", regex=True)  # or the sign is inverted
+    zoned = plain.str.contains(_ZONE)
     if zoned.nunique() > 1:
         refuse(cells, zoned != zoned.iloc[0], "give a time zone in every row, or in none.")
     first, second, last = (part for _, part in cells.str.extract(_SHORT_DATE).astype(float).items())
@@ -90,9 +88,9 @@ def _dates(cells: pd.Series) -> pd.Series:
             cells, unclear, f"the column does not settle whether day or month is first. {_REMEDY}"
         )
     if day_first:  # pandas' own option would also turn 2024-01-02 into February
-        cells = cells.str.replace(_SHORT_DATE, r"\2/\1/\3", regex=True)
+        plain = plain.str.replace(_SHORT_DATE, r"\2/\1/\3", regex=True)
     with warnings.catch_warnings(action="ignore"):  # about the cells that are refused below
-        dates = pd.to_datetime(cells, format="mixed", utc=True, errors="coerce")
+        dates = pd.to_datetime(plain, format="mixed", utc=True, errors="coerce")
     if dates.isna().any():
         refuse(cells, dates.isna(), f"it is not a date that can be read. {_REMEDY}")
     short = ~cells.str.contains(r"\d{4}")
