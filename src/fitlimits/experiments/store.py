@@ -55,7 +55,7 @@ class Store:
         content = json.dumps(stimuli, sort_keys=True)
         with _explained(path):
             self._database = sqlite3.connect(
-                path, 30, isolation_level=None, check_same_thread=False
+                path, timeout=30, isolation_level=None, check_same_thread=False
             )
             with self._transaction() as database:
                 if not database.execute("SELECT * FROM sqlite_master").fetchone():
@@ -146,7 +146,7 @@ def read_all(path: Path) -> tuple[dict[str, Any], str, list[tuple[Participant, l
     """
     if not path.is_file():
         raise InputError(f"There is no database {str(path)!r}.")
-    with _explained(path), closing(sqlite3.connect(path, 30)) as database:
+    with _explained(path), closing(sqlite3.connect(path, timeout=30)) as database:
         database.execute("BEGIN")
         _check_version(database, path)
         stimuli, digest = database.execute("SELECT stimuli, stimuli_hash FROM study").fetchone()
