@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import bernoulli, norm
 from sklearn.metrics import log_loss
 
 from fitlimits import InputError, ceiling, plan
@@ -79,6 +80,7 @@ def test_one_unusable_observer_spares_the_others():
         (pairs(10, 60, 10), "at or below one half"),
         (pairs(8, 7, 5), "leans on the prior's range"),
         (pairs(50, 30, 50).eval("id = id % 2"), "looks like a category"),
+        (pairs(300, 120, 300).eval("id = id % 24"), "looks like a category"),
     ],
 )
 def test_edge_cases_are_defined_and_flagged(table, warning):
@@ -132,3 +134,24 @@ def test_a_named_index_and_a_numeric_missing_code():
     options = {"stimulus": "stimulus", "response": "answer", "missing": -1}
     (result,) = ceiling(table.rename_axis("stimulus"), **options)
     assert (result["consistency"], result["missing"]) == (0.5, 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_total_is_right_when_hard_stimuli_get_more_passes(seed):
+    rng = np.random.default_rng(seed)
+    mu = norm.cdf(rng.normal(0, 1.5, 600))
+    passes = np.where(abs(mu - 0.5) < 0.3, 20, 4)
+    table = pd.DataFrame({"n": passes, "k": rng.binomial(passes, mu)})
+    (result,) = ceiling(table, passes="n", positives="k")
+    truth = 2 * passes @ bernoulli.entropy(mu)  # one law for all stimuli misses it by 10%
+    assert result["beta"] == pytest.approx(truth, rel=0.03)
+    for low, high in result["bounds_interval"], (result["lower"], result["upper"]):
+        assert low < truth < high
+    assert "strata of stimuli, which start at 4, 20 passes" in result["warnings"][0]
+
+
+def test_passes_lost_at_random_need_no_strata():
+    rng = np.random.default_rng(0)
+    passes = rng.binomial(4, 0.8, 500)
+    table = pd.DataFrame({"n": passes, "k": rng.binomial(passes, rng.beta(0.5, 0.5, 500))})
+    assert "strata" not in str(ceiling(table, passes="n", positives="k").warnings())

@@ -12,9 +12,14 @@ from fitlimits.analyses.models import BASELINES, score_models
 from fitlimits.analyses.results import Record, Results, group_name
 from fitlimits.errors import InputError
 from fitlimits.oracle import consistency as agreement
-from fitlimits.oracle.beta import WIDE_SIZE_RANGE, beta_estimate
+from fitlimits.oracle.beta import WIDE_SIZE_RANGE
 from fitlimits.oracle.counts import MAX_PASSES, Counts
-from fitlimits.oracle.sharp import sharp_bounds
+from fitlimits.oracle.strata import (
+    stratified_beta,
+    stratified_bounds,
+    stratified_sharp_bounds,
+    stratify,
+)
 from fitlimits.tables.cells import FLAGS, label, numbers
 from fitlimits.tables.columns import Columns, is_among, listed, select
 
@@ -109,7 +114,7 @@ def _count(rows: pd.DataFrame, record: Record, keyed: bool) -> Counts:
     if not len(passes):
         raise InputError("Every response is missing.")
     repeated = (passes > 1).sum()
-    if keyed and (passes.mean() >= 100 or (len(passes) <= 20 and passes.mean() >= 10)):
+    if keyed and passes.mean() >= (10 if len(passes) <= 20 else min(len(passes), 100)):
         record["warnings"].append(
             f"{len(passes)} stimuli have {passes.mean():.0f} passes on average. {_CATEGORY}"
         )
@@ -131,9 +136,9 @@ def _count(rows: pd.DataFrame, record: Record, keyed: bool) -> Counts:
 def _estimate(
     counts: Counts, rows: pd.DataFrame, predictions: pd.DataFrame, record: Record
 ) -> None:
-    consistency = agreement.consistency(counts)
-    beta, sharp = beta_estimate(counts), sharp_bounds(counts)
-    lower, upper = agreement.deviance_bounds(consistency)
+    consistency, strata = agreement.consistency(counts), stratify(counts)
+    beta, sharp = stratified_beta(strata), stratified_sharp_bounds(strata)
+    lower, upper = stratified_bounds(strata)
     per_trial: Record = {
         "beta": beta.deviance,
         "beta_interval": beta.interval,
@@ -153,6 +158,13 @@ def _estimate(
     )
 
     warnings = record["warnings"]
+    if len(strata) > 1:
+        firsts = ", ".join(str(stratum.passes.min()) for stratum in strata)
+        warnings.append(
+            f"Agreement depends on the number of passes: it is {consistency:.3f} over stimuli but "
+            f"{agreement.consistency_over_trials(counts):.3f} over trials. So the deviances are "
+            f"summed over strata of stimuli, which start at {firsts} passes."
+        )
     if consistency == 1:
         warnings.append(
             "Consistency is 1: no repeat disagrees. The bounds collapse to 0, but the true "
@@ -163,7 +175,7 @@ def _estimate(
             f"Consistency is {consistency:.4g}, at or below one half: repeats agree no more than "
             "guesses would. The paper's bounds are set to chance."
         )
-    wide = beta_estimate(counts, WIDE_SIZE_RANGE).deviance
+    wide = stratified_beta(strata, WIDE_SIZE_RANGE).deviance
     if abs(wide - beta.deviance) > 1e-3 * beta.deviance:
         warnings.append(
             f"The beta estimate, {record['beta']:.5g}, leans on the prior's range. A wider range "

@@ -21,6 +21,12 @@ def consistency(counts: Counts) -> float:
     return float(np.average(shares, weights=stimuli))
 
 
+def consistency_over_trials(counts: Counts) -> float:
+    """Return the same mean, but with each stimulus counted once for every pass."""
+    shares, stimuli = _agreement(counts)
+    return float(np.average(shares, weights=stimuli * counts.passes[counts.passes > 1]))
+
+
 def consistency_interval(counts: Counts) -> tuple[float, float]:
     """Return a 95% interval, with the stimulus as the unit."""
     return wilson_interval(*_agreement(counts))

@@ -27,6 +27,10 @@ class Counts:
         cells, stimuli = np.unique(passes * base + positives, return_counts=True)
         return cls(cells // base, cells % base, stimuli)
 
+    def where(self, cells: np.ndarray) -> Self:
+        """Keep the cells that a mask selects."""
+        return type(self)(self.passes[cells], self.positives[cells], self.stimuli[cells])
+
     @property
     def trials(self) -> int:
         return round(float(self.passes @ self.stimuli))

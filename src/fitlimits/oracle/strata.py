@@ -1,0 +1,69 @@
+"""Totals for designs in which the number of passes goes with difficulty, as in a staircase.
+
+The estimates describe the typical stimulus, but a total counts each stimulus once for every pass.
+Where the two differ, we estimate within strata of similar passes, and add the strata up.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fitlimits.oracle.beta import SIZE_RANGE, BetaEstimate, beta_estimate
+from fitlimits.oracle.consistency import (
+    consistency,
+    consistency_interval,
+    consistency_over_trials,
+    deviance_bounds,
+)
+from fitlimits.oracle.counts import Counts
+from fitlimits.oracle.sharp import SharpBounds, sharp_bounds
+
+
+def stratify(counts: Counts) -> list[Counts]:
+    """Cut at the mean number of passes while weighting by passes moves C by a standard error.
+
+    Stimuli that were shown once stay with those that have the fewest repeats.
+    """
+    low, high = consistency_interval(counts)
+    if abs(consistency_over_trials(counts) - consistency(counts)) <= (high - low) / 4:
+        return [counts]
+    repeated = counts.where(counts.passes > 1)
+    few = counts.passes <= np.average(repeated.passes, weights=repeated.stimuli)
+    return [*stratify(counts.where(few)), *stratify(counts.where(~few))]
+
+
+def stratified_beta(
+    strata: Sequence[Counts], size_range: tuple[float, float] = SIZE_RANGE
+) -> BetaEstimate:
+    """Return the beta estimate on one trial, with a beta law for each stratum."""
+    parts = [beta_estimate(stratum, size_range) for stratum in strata]
+    deviance, _, interval = _combine(strata, [(p.deviance, p.deviance, *p.interval) for p in parts])
+    return BetaEstimate(deviance, interval, all(part.gaussian_grid for part in parts))
+
+
+def stratified_sharp_bounds(strata: Sequence[Counts]) -> SharpBounds:
+    """Return the sharp bounds on one trial, with any law for each stratum."""
+    parts = map(sharp_bounds, strata)
+    return SharpBounds(*_combine(strata, [(p.lower, p.upper, *p.interval) for p in parts]))
+
+
+def stratified_bounds(strata: Sequence[Counts]) -> tuple[float, float]:
+    """Return the paper's bounds on one trial, from each stratum's own consistency."""
+    lower, upper = _shares(strata) @ [deviance_bounds(consistency(stratum)) for stratum in strata]
+    return lower, upper
+
+
+def _shares(strata: Sequence[Counts]) -> np.ndarray:
+    trials = np.array([stratum.trials for stratum in strata])
+    return trials / trials.sum()
+
+
+def _combine(
+    strata: Sequence[Counts], rows: Sequence[tuple[float, float, float, float]]
+) -> tuple[float, float, tuple[float, float]]:
+    """Average rows of two bounds and the interval around them. Margins add in quadrature."""
+    lower, upper, low, high = _shares(strata) * np.transpose(rows)
+    if len(strata) > 1:
+        low = lower.sum() - np.linalg.norm(lower - low)
+        high = upper.sum() + np.linalg.norm(high - upper)
+    return lower.sum(), upper.sum(), (low.sum(), high.sum())
