@@ -155,3 +155,16 @@ def test_passes_lost_at_random_need_no_strata():
     passes = rng.binomial(4, 0.8, 500)
     table = pd.DataFrame({"n": passes, "k": rng.binomial(passes, rng.beta(0.5, 0.5, 500))})
     assert "strata" not in str(ceiling(table, passes="n", positives="k").warnings())
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [("answer = answer + 1", "third response label"), ("id = id.where(id != 3)", "Row 6 of")],
+)
+def test_one_observers_bad_cells_spare_the_others(change, cause):
+    good = pairs(40, 30, 50)
+    table = pd.concat([pairs(9, 8, 7).eval(change).assign(who="a"), good.assign(who="b")])
+    first, second = ceiling(table, by="who", **KEY)
+    assert first["status"] == "unusable"
+    assert cause in first["warnings"][0]
+    assert second["per_trial"] == ceiling(good, **KEY)[0]["per_trial"]

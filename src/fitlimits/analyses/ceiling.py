@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses import trials as layouts
-from fitlimits.analyses.groups import analyse_groups, split
+from fitlimits.analyses.groups import Faults, analyse_groups, split
 from fitlimits.analyses.models import BASELINES, score_models
 from fitlimits.analyses.results import Record, Results, group_name
 from fitlimits.errors import InputError
@@ -77,11 +77,12 @@ def ceiling(
     table = select(table, [*by, *trial, *stimulus, *answers, *predictions])
     if is_among(table, answers[-1], [*by, *trial, *stimulus, *answers[:-1]]):
         raise InputError("The responses need a column of their own, named in no other option.")
+    faults = Faults(table[by])
     if response:
         trial_key = listed([*by, *trial]) if trial else []
-        data = layouts.from_responses(table, stimulus, response, trial_key, positive, codes)
+        data = layouts.from_responses(table, stimulus, response, trial_key, positive, codes, faults)
     else:
-        data = layouts.from_counts(table[passes], table[positives])
+        data = layouts.from_counts(table[passes], table[positives], faults)
     table = table.loc[data.rows.index]
     predicted = pd.DataFrame({name: numbers(table[name]) for name in predictions}, table.index)
     warnings = list(data.warnings)
@@ -91,7 +92,8 @@ def ceiling(
         )
 
     def analyse(rows: pd.DataFrame, record: Record) -> None:
-        record.update(positive=data.positive, models={})
+        record.update(positive=data.positive, models={}, stimuli_by_passes={})
+        faults.check(record)
         record["warnings"] += warnings
         counts = _count(rows, record, keyed=bool(response))
         rows = rows[rows["passes"] > 0]

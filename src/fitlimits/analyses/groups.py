@@ -11,11 +11,33 @@ from threadpoolctl import threadpool_limits
 
 from fitlimits.analyses.results import Record, group_name
 from fitlimits.errors import InputError
-from fitlimits.tables.cells import identifiers
+from fitlimits.tables.cells import complaint, identifiers
 
 MAX_GROUPS = 10_000
 
 T = TypeVar("T")
+
+
+class Faults:
+    """Wrong cells that make their own group unusable, and no other. `keys` name the groups."""
+
+    def __init__(self, keys: pd.DataFrame) -> None:
+        self._keys = keys
+        self._first: dict[tuple[str, ...], str] = {}
+
+    def add(self, column: pd.Series, wrong: pd.Series, problem: str) -> None:
+        """Note the first of the `wrong` cells in each group."""
+        if wrong.any():
+            for values, cells in split(
+                column[wrong].to_frame(), self._keys.loc[wrong.index[wrong]]
+            ):
+                message = complaint(column.name, cells.index[0], cells.iat[0, 0], problem)
+                self._first.setdefault(tuple(values.values()), message)
+
+    def check(self, record: Record) -> None:
+        """Raise InputError if the record's group has a wrong cell."""
+        if message := self._first.get(tuple(record["group"].values())):
+            raise InputError(message)
 
 
 def with_progress(items: Sequence[T], shown: bool) -> Iterable[T]:

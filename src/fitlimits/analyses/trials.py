@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from fitlimits.analyses.groups import Faults
 from fitlimits.errors import InputError
 from fitlimits.tables import cells
 from fitlimits.tables.columns import quoted
+
+MAX_COUNT = 1e9
 
 
 @dataclass(frozen=True)
@@ -19,15 +22,14 @@ class Trials:
     warnings: list[str]
 
 
-def from_counts(passes: pd.Series, positives: pd.Series) -> Trials:
+def from_counts(passes: pd.Series, positives: pd.Series, faults: Faults) -> Trials:
     """Read one row for each stimulus."""
     shown, ones = cells.numbers(passes), cells.numbers(positives)
     for column, values in (passes, shown), (positives, ones):
-        if (wrong := (values < 0) | (values % 1 > 0) | (values > 1e9)).any():
-            cells.refuse(column, wrong, "it must be a count: a whole number, 0 or more.")
-    if (ones > shown).any():
-        cells.refuse(positives, ones > shown, f"that is more than its {passes.name!r}.")
-    rows = pd.DataFrame({"passes": shown, "positives": ones})
+        wrong = (values < 0) | (values % 1 > 0) | (values > MAX_COUNT)
+        faults.add(column, wrong, "it must be a count: a whole number, 0 or more.")
+    faults.add(positives, ones > shown, f"that is more than its {passes.name!r}.")
+    rows = pd.DataFrame({"passes": shown, "positives": ones}).clip(0, MAX_COUNT)
     rows = rows.mask(rows.isna().any(axis=1), 0, axis=0).astype(int)
     warnings = []
     if len(rows) > 3 and (2 * rows.iloc[-1] == rows.sum()).all():
@@ -42,31 +44,47 @@ def from_responses(
     trial: list[str],
     positive: object,
     missing: list[str],
+    faults: Faults,
 ) -> Trials:
     """Read one row for each trial or, where the `trial` columns identify it, several."""
     warnings: list[str] = []
     answers = cells.labels(table[response])
     answered = ~answers.isin([*cells.MISSING, *map(cells.label, missing)])
     if trial:
-        trials = _codes(table[trial].apply(cells.identifiers))
+        trials = _codes(_keys(table[trial], faults))
         answered = answered.groupby(trials).transform("first")
-    keys = table.loc[answered, stimulus].apply(cells.identifiers)
-    if keys.empty:
+    if not answered.any():
         raise InputError(f"Every response in column {response!r} is missing.")
+    keys = _keys(table.loc[answered, stimulus], faults)
     warnings += _key_warnings(keys)
     stimuli = _codes(keys).reindex(table.index, fill_value=-1)
     if trial:
         warnings += _trial_warnings(trials.to_numpy())
         stimuli = _sequences(stimuli, trials)
         answers, answered = answers[stimuli.index], answered[stimuli.index]
-    one = _positive(answers[answered], positive)
-    if answers[answered].nunique() == 1:
+    found = list(answers[answered].value_counts().index)
+    pair = _pair(found, positive)
+    problem = (
+        f"a third response label. The labels are {quoted(found)}, and only two can be used. "
+        "Spell each answer one way, and list the codes for no response under --missing."
+    )
+    faults.add(answers, answered & ~answers.isin(pair), problem)
+    if len(found) > 2:
+        warnings.append(f"The two answers are taken to be {quoted(pair)}.")
+    elif len(found) == 1:
         warnings.append(
             "All responses are the same. If an empty cell is an answer, as in go/no-go, label it."
         )
-    rows = {"stimulus": stimuli, "passes": answered * 1, "positives": (answers == one) * 1}
-    spelling = cells.text(table[response][answers.index[answers == one][:1]])
-    return Trials(pd.DataFrame(rows), next(iter(spelling), one), warnings)
+    rows = {"stimulus": stimuli, "passes": answered * 1, "positives": (answers == pair[0]) * 1}
+    spelling = cells.text(table[response][answers.index[answers == pair[0]][:1]])
+    return Trials(pd.DataFrame(rows), next(iter(spelling), pair[0]), warnings)
+
+
+def _keys(columns: pd.DataFrame, faults: Faults) -> pd.DataFrame:
+    keys = columns.apply(cells.text)
+    for _, column in keys.items():
+        faults.add(column, column == "", cells.NEEDS_A_VALUE)
+    return keys
 
 
 def _codes(keys: pd.DataFrame) -> pd.Series:
@@ -84,31 +102,27 @@ def _sequences(stimuli: pd.Series, trials: pd.Series) -> pd.Series:
     return pd.Series(numbers, stimuli.index[order[starts]])
 
 
-def _positive(answers: pd.Series, positive: object) -> str:
-    """Return the label that counts as 1: the one asked for, else yes, true or the greater."""
-    tally = answers.value_counts()
-    found = list(tally.index)
-    if len(found) > 2:
-        problem = (
-            f"a third response label. The labels are {quoted(found)}, and only two can be used. "
-            "Spell each answer one way, and list the codes for no response under --missing."
-        )
-        cells.refuse(answers, answers == found[2], problem)
+def _pair(found: list[str], positive: object) -> list[str]:
+    """Return the two commonest labels, or the one asked for and the commonest other.
+
+    The first counts as 1: it is the one asked for, else yes, true or the greater.
+    """
     if positive is not None:
-        if cells.label(positive) not in found:
+        if (one := cells.label(positive)) not in found:
             raise InputError(f"--positive is {positive!r}, but the responses are {quoted(found)}.")
-        return cells.label(positive)
-    for yes, no in cells.FLAGS.items():
-        if set(found) <= {yes, no}:
-            return yes
-    values = pd.to_numeric(pd.Series(found), errors="coerce")
-    return found[values.argmax()] if values.notna().all() else max(found)
+    else:
+        found = found[:2]
+        values = pd.to_numeric(pd.Series(found), errors="coerce")
+        greater = found[values.argmax()] if values.notna().all() else max(found)
+        one = next((yes for yes, no in cells.FLAGS.items() if set(found) <= {yes, no}), greater)
+    return [one, *(name for name in found if name != one)][:2]
 
 
 def _key_warnings(keys: pd.DataFrame) -> list[str]:
     warnings = []
     for name in keys:
         distinct = keys[name].drop_duplicates()
+        distinct = distinct[distinct != ""]
         if (absent := cells.is_missing(distinct)).any():
             warnings.append(
                 f"{quoted(distinct[absent])} in column {name!r} counts as one stimulus like any "

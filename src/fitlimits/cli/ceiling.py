@@ -87,10 +87,11 @@ def _show_ceiling(results: "Results") -> None:
 
 def _design(record: dict[str, Any]) -> dict[str, object]:
     counts = [f"{n} × {passes}" for passes, n in record["stimuli_by_passes"].items()]
+    lines = (", ".join(counts[i : i + 5]) for i in range(0, len(counts), 5))
     return {
         "trials": record["trials"],
         "missing": record["missing"],
-        "stimuli × passes": ", ".join(counts),
+        "stimuli × passes": tuple(lines),
         "consistency": number(record["consistency"], ".4f", record["consistency_interval"]),
         "best model's agreement": span(record["model_consistency_bounds"], ".3f"),
     }
@@ -121,10 +122,10 @@ def _show_plan(results: "Results") -> None:
             "passes": design["passes"],
             "repeated stimuli": design["repeated_stimuli"],
             "shown once": design["single_trials"],
-            "95% interval": f"{design['width']:.1f} ± {design['width_se']:.1f}",
+            "width of the 95% interval": f"{design['width']:.1f} ± {design['width_se']:.1f}",
             "a trial": f"{design['width_per_trial']:.3f}",
-            "sharp bounds": f"{design['sharp_width']:.1f}",
-            "beta interval": f"{design['beta_width']:.1f}",
+            "of the sharp bounds": f"{design['sharp_width']:.1f}",
+            "of the beta interval": f"{design['beta_width']:.1f}",
         }
         for design in results
     ]

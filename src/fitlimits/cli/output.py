@@ -75,17 +75,19 @@ class Delivery:
 
         if self.output:
             write_csv(results.to_frame(), self.output)
-        if self.json:
-            print(results.to_json())
-        else:
-            show(results)
-        sys.stdout.flush()
-        for line in results.warnings():
-            print(printable(line), file=sys.stderr)
-        if self.plot:
-            from fitlimits.figures.style import save
+        try:
+            if self.json:
+                print(results.to_json())
+            else:
+                show(results)
+            sys.stdout.flush()
+        finally:  # also when a reader such as `head` has closed the pipe
+            for line in results.warnings():
+                print(printable(line), file=sys.stderr)
+            if self.plot:
+                from fitlimits.figures.style import save
 
-            save(results.plot(), self.plot)
+                save(results.plot(), self.plot)
 
 
 def print_table(title: str, rows: Iterable[tuple[dict[str, str], dict[str, object]]]) -> None:
@@ -95,12 +97,17 @@ def print_table(title: str, rows: Iterable[tuple[dict[str, str], dict[str, objec
         if not table.columns:
             for name in (*group, *cells):
                 table.add_column(Text(printable(name)), justify="right")
-        values = (*group.values(), *cells.values())
-        table.add_row(*(Text("–" if v is None else printable(str(v))) for v in values))
+        table.add_row(*map(_cell, (*group.values(), *cells.values())))
     console = Console(width=10_000)
     console.print(Text(printable(title), style="bold"))
     console.print(table)
     console.print()
+
+
+def _cell(value: object) -> Text:
+    """Show a value as plain text, and a tuple on several lines."""
+    lines = value if isinstance(value, tuple) else ("–" if value is None else value,)
+    return Text("\n".join(printable(str(line)) for line in lines))
 
 
 def number(value: float | None, form: str, interval: list[float] | None = None) -> str:

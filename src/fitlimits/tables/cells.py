@@ -1,5 +1,6 @@
 """Turn a column into identifiers, labels, flags or numbers, or name the cell that is none."""
 
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -11,12 +12,17 @@ from fitlimits.errors import InputError
 
 MISSING = ("", "na", "nan", "n/a", "#n/a", "null")
 FLAGS = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}  # each with its opposite
+NEEDS_A_VALUE = "every row needs a value here. Fill it in, or delete the row."
+
+
+def complaint(column: Hashable, row: Hashable, value: object, problem: str) -> str:
+    """Name a cell, and say what is wrong with it."""
+    return f"Row {row} of column {column!r} is {str(value)[:60]!r}: {problem}"
 
 
 def refuse(column: pd.Series, wrong: pd.Series | np.ndarray, problem: str) -> NoReturn:
     """Raise InputError about the first wrong cell."""
-    row, value = next(iter(column[wrong].items()))
-    raise InputError(f"Row {row} of column {column.name!r} is {str(value)[:60]!r}: {problem}")
+    raise InputError(complaint(column.name, *next(iter(column[wrong].items())), problem))
 
 
 def text(column: pd.Series) -> pd.Series:
@@ -33,7 +39,7 @@ def identifiers(column: pd.Series) -> pd.Series:
     """Return the cells as text, none of which may be empty."""
     cells = text(column)
     if (cells == "").any():
-        refuse(cells, cells == "", "every row needs a value here. Fill it in, or delete the row.")
+        refuse(cells, cells == "", NEEDS_A_VALUE)
     return cells
 
 
