@@ -89,3 +89,19 @@ def test_pure_noise_identifies_no_kernel():
     (result,) = kernel(table.assign(y=np.random.default_rng(0).normal(size=len(table))))
     assert result["kernels"]["rbf"]["status"] == result["given_kernel"]["status"] == "unidentified"
     assert "cannot identify the rbf kernel" in result["warnings"][0]
+
+
+def test_a_mean_that_runs_off_identifies_no_kernel():
+    table, rng = people(10), np.random.default_rng(0)
+    # Everyone ignores the given points' wiggles, and climbs away from them at their own pace.
+    slopes = np.repeat(rng.normal(1, 0.1, 10), 16)
+    climb = slopes * (table["x"] - 6) + rng.normal(0, 0.3, len(table))
+    (result,) = kernel(table.assign(y=table["y"].where(table["given"], climb)))
+    assert result["kernels"]["rbf"]["status"] == "unidentified"
+    assert "rbf kernel: its mean or signal sd runs far" in " ".join(result["warnings"])
+
+
+def test_tasks_without_a_task_column_are_reported():
+    table = people(2)
+    table = pd.concat([table.assign(task_id=1), table.assign(task_id=2, y=-table["y"])])
+    assert "column named `task`" in kernel(table)[0]["warnings"][0]

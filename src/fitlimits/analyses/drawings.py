@@ -75,6 +75,11 @@ def prepare(rows: pd.DataFrame, filters: Filters, record: Record) -> Drawings:
     if (copies := rows.duplicated(["participant", "task", "x", "y"])).any():
         warnings.append(f"Rows left out as exact copies of a point in their curve: {copies.sum()}.")
         rows = rows[~copies]
+    if rows.duplicated(order[:-1]).groupby(rows["given"]).mean().max() > 0.25:
+        warnings.append(
+            "Many points share their x with another in the same curve. If people drew several "
+            "curves, a column named `task` must tell them apart."
+        )
     failures = {"no drawn point": rows.groupby("participant")["given"].all()}
     failures |= filters.failures(rows[~rows["given"]], rows["y"].std() or 1)
     dropped: set[str] = set()

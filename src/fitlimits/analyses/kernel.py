@@ -25,9 +25,6 @@ if TYPE_CHECKING:
     from fitlimits.figures.kernel import Panel
 
 KEYS = ("participants", "points", "dropped", "unit", "best", "kernels", "given_kernel", "empirical")
-_UNIDENTIFIED = (
-    "it is no clear gain on pure noise, or its length-scale is at a limit of the search."
-)
 
 
 @dataclass(frozen=True)
@@ -102,8 +99,8 @@ def _learn(drawings: Drawings, record: Record) -> _Learned:
             entry["held_out_score"] = scores[name].sum() / counts.sum() - shift
             entry["behind_best_se"] = residuals.std(ddof=1) * np.sqrt(len(counts)) / counts.sum()
         entry["given_noise_sd"] = entry["given_noise_sd"] if any(c.given for c in curves) else None
-        if not fit.identified:
-            warnings.append(f"The curves cannot identify the {name} kernel: {_UNIDENTIFIED}")
+        if fit.doubt:
+            warnings.append(f"The curves cannot identify the {name} kernel: {fit.doubt}")
 
     # The same heights are the same evidence, even where x differs a little between people.
     shown = {c.y[: c.given].tobytes(): c for c in curves}
@@ -113,8 +110,8 @@ def _learn(drawings: Drawings, record: Record) -> _Learned:
     if given_alone:
         record["given_kernel"] = _describe("rbf", given_alone, drawings)
         del record["given_kernel"]["given_noise_sd"]
-        if not given_alone.identified:
-            warnings.append(f"The given points alone cannot identify a kernel: {_UNIDENTIFIED}")
+        if given_alone.doubt:
+            warnings.append(f"The given points alone cannot identify a kernel: {given_alone.doubt}")
     record["empirical"] = _empirical(drawings)
     return _Learned(group_name(record), drawings, fits, best or "rbf", given_alone)
 
@@ -122,7 +119,7 @@ def _learn(drawings: Drawings, record: Record) -> _Learned:
 def _describe(name: str, fit: Fit, drawings: Drawings) -> Record:
     signal_sd = drawings.spread * np.exp(fit.parameters[1])
     return FAMILIES[name].describe(fit.parameters[SHARED:], drawings.span) | {
-        "status": "ok" if fit.identified else "unidentified",
+        "status": "unidentified" if fit.doubt else "ok",
         "mean": drawings.centre + drawings.spread * fit.parameters[0],
         "signal_sd": signal_sd,
         "noise_sd": signal_sd * np.exp(fit.parameters[3]),
@@ -162,7 +159,9 @@ def _panel(learned: _Learned, record: Record) -> "Panel":
         return drawings.origin + drawings.span * x, drawings.centre + drawings.spread * y
 
     family, parameters = FAMILIES[learned.shown], learned.fits[learned.shown].parameters
-    rng, stand_ins = generator(0, "draws"), [curves[i % len(curves)] for i in range(10)]
+    # Where tasks are pooled, the draws continue the first one's given points.
+    alike = [c for c in curves if np.array_equal(c.y[: c.given], curves[0].y[: curves[0].given])]
+    rng, stand_ins = generator(0, "draws"), [alike[i % len(alike)] for i in range(10)]
     lags = np.linspace(0, 0.6, 200)
     fits = [(name, name, fit.parameters) for name, fit in learned.fits.items()]
     fits += [("given", "rbf", learned.given_alone.parameters)] if learned.given_alone else []

@@ -64,8 +64,9 @@ def _show_kernels(results: "Results") -> None:
     print_table("Learned kernels", rows)
     print(
         "Held out: the log density of a drawn point, under a fit to other people; higher is better."
-        "\nA mixture lists its components by weight; a length-scale or period far beyond the span "
-        "of x just means long.\n--json has every parameter."
+        "\nA mixture lists its components by weight, so the most visible period need not be first."
+        "\nA length-scale or period far beyond the span of x just means long."
+        "\n--json has every parameter."
     )
 
 

@@ -16,20 +16,18 @@ from fitlimits.seeds import generator
 FOLDS = 5
 CANDIDATES = 16  # random starts that are screened, for each of the family's parameters
 TRIAL_STEPS = 20  # that every restart takes; only the leaders go on
+FAR_MEAN = 10  # sds of y; a mean beyond it is on a ridge, where the ascent stops anywhere
 _NOISE = np.log([1e-4, 1e-2, 1, 1e2])
 _SHARED_RANGES = np.array([[-30, -0.5, 0.5, 30], np.log([1e-3, 0.3, 3, 1e2]), _NOISE, _NOISE])
 
 
 @dataclass(frozen=True)
 class Fit:
-    """The best parameters and their log likelihood.
-
-    It is `identified` if it clearly beats white noise, with no lengthscale at a bound.
-    """
+    """The best parameters, their log likelihood, and any reason not to take them as estimates."""
 
     parameters: np.ndarray
     log_likelihood: float
-    identified: bool
+    doubt: str | None
 
 
 class Learner:
@@ -72,12 +70,9 @@ class Learner:
             starts.append(np.clip([*shared, *self._family.like_rbf(lengthscale)], *self._bounds.T))
         trials = sorted((ascend(start, TRIAL_STEPS) for start in starts), key=lambda end: end.fun)
         best = min((ascend(end.x, 300) for end in trials[:effort]), key=lambda end: end.fun)
-        value, own = -best.fun * points, len(best.x) - SHARED
+        value = -best.fun * points
         gain = value - profiled_log_likelihood(points, drawn.var() + 1e-300, 0.0)
-        # A mixture's component may rightly sit at the bound: it is then a wave that never fades.
-        at_bound = own < 3 and np.abs(self._bounds[SHARED] - best.x[SHARED]).min() < 1e-3
-        identified = gain > chdtri(own + 1, 0.05) / 2 and not at_bound
-        self._fits[held_out] = Fit(best.x, value, bool(identified))
+        self._fits[held_out] = Fit(best.x, value, self._doubt(best.x, gain))
         return self._fits[held_out]
 
     def held_out(self) -> np.ndarray:
@@ -88,6 +83,22 @@ class Learner:
             values = self._everyone(self.fit(range(fold, len(scores), FOLDS)).parameters)[0]
             scores[fold::FOLDS] = np.bincount(people, values)[fold::FOLDS]
         return scores
+
+    def _doubt(self, parameters: np.ndarray, gain: float) -> str | None:
+        """Say why a fit that beats white noise by `gain` is unidentified, if it is."""
+        own = len(parameters) - SHARED
+        lowest, highest = np.abs(self._bounds.T - parameters) < 1e-3
+        if gain <= chdtri(own + 1, 0.05) / 2:
+            return "it is no clear gain on pure noise."
+        if abs(parameters[0]) > FAR_MEAN or highest[1]:
+            return (
+                "its mean or signal sd runs far beyond the data, as with a steady trend, and "
+                "takes the length-scale along."
+            )
+        # Other limits are sound: a large α is the RBF, and a mixture's wave may never fade.
+        if own < 3 and (highest[SHARED] or lowest[SHARED:].any()):
+            return "its length-scale or shape is at a limit of the search."
+        return None
 
 
 def learners(curves: Sequence[Curve], names: Sequence[str] = tuple(FAMILIES)) -> dict[str, Learner]:
