@@ -1,3 +1,5 @@
+import sys
+
 from fitlimits.analyses.files import analyse_file
 from fitlimits.figures.style import save
 from fitlimits.pipeline.job import current_job
@@ -11,3 +13,4 @@ with current_job() as job:
     save(results.plot(), figure)
     for line in results.warnings():
         print(line)
+        print(line, file=sys.stderr)  # the job's log

@@ -31,7 +31,9 @@ class Server:
     def start(self):
         options = ["--site", self.site, "--database", self.database, "--port", self.port]
         command = [sys.executable, "-m", "fitlimits", "experiment", "serve", *options]
-        self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, cwd=self.site.parent
+        )
         self.address = self.process.stderr.readline().partition("/?")[0]
         assert self.address.startswith("http://127.0.0.1:")
         self.port = self.address.rpartition(":")[2]

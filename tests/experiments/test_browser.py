@@ -140,3 +140,15 @@ def test_a_refused_id_can_be_typed_again(browser, server):
         page.keyboard.press("Enter")
         page.get_by_role("button", name="I agree").click()
         expect(page.get_by_role("button", name="Start")).to_be_visible()
+
+
+def test_a_double_click_submits_one_ranking(begin, server):
+    page = begin("experiment=occam&workerId=W1", viewport={"width": 1000, "height": 1800})
+    page.get_by_role("button", name="Submit").click()
+    expect(page.get_by_text("Set 2 of 4")).to_be_visible()
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_role("button", name="Submit")).to_be_enabled()
+    page.reload()
+    expect(page.get_by_text("Set 2 of 4")).to_be_visible()
+    assert server.export("ranks")["task"].nunique() == 1

@@ -1,12 +1,15 @@
 import json
+import shutil
 import sqlite3
 from contextlib import closing
+from urllib.request import urlopen
 
 import pytest
 
 from fitlimits import InputError
 from fitlimits.experiments.export import export_tables
 from fitlimits.experiments.server import create_app
+from fitlimits.experiments.site import config_digest
 from fitlimits.experiments.store import Store
 
 
@@ -99,3 +102,25 @@ def test_database_keeps_to_its_stimuli_and_version(study, tmp_path):
     with pytest.raises(InputError, match="cannot be used"):
         Store(tmp_path / "notes", {})
     assert (tmp_path / "notes").read_text() == "Not a database. " * 20
+
+
+def test_a_copy_of_the_open_database_is_whole(join, tmp_path):
+    join("p1").answer(0, 0.5)
+    copy = shutil.copyfile(tmp_path / "db", tmp_path / "copy")
+    assert list(export_tables(copy)["drawings"].query("not given")["y"]) == [0.5]
+
+
+def test_serving_a_stale_site_warns(server, study, tmp_path, monkeypatch):
+    def said(config):
+        (tmp_path / "config.yaml").write_text(config)
+        server.kill()
+        server.start()
+        urlopen(f"{server.address}/api/study").close()
+        server.process.terminate()
+        return server.process.stderr.read()
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config.yaml").write_text("experiment: {consent: Old}")
+    (server.site / "study.json").write_text(json.dumps(study | {"config_digest": config_digest()}))
+    assert "Warning" not in said("experiment: {consent: Old}\ngp: {max_n: 9}")
+    assert "old consent text" in said("experiment: {consent: New}")

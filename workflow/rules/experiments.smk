@@ -51,7 +51,11 @@ rule figure_stimuli:
 rule site_build:
     """Bundle the browser task with its libraries. Needs npm."""
     input:
-        RUN.settings("site_build", experiment=SETTINGS["experiment"], assets=digest([ASSETS])),
+        RUN.settings(
+            "site_build",
+            experiment=SETTINGS["experiment"] | {"config_digest": config_digest()},
+            assets=digest([ASSETS]),
+        ),
         rules.stimuli_data.output,
     output:
         directory(RESULTS / "experiment_site"),

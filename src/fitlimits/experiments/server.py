@@ -15,10 +15,14 @@ from werkzeug.exceptions import HTTPException
 
 from fitlimits.errors import InputError
 from fitlimits.experiments.protocol import MAX_SECONDS, is_number, steps, visible_tasks
-from fitlimits.experiments.site import read_study
+from fitlimits.experiments.site import is_stale, read_study
 from fitlimits.experiments.store import ConflictError, Participant, Store
 
 MAX_REQUEST_BYTES = 32_768
+_STALE = (
+    "Warning: the site was not built from config.yaml as it now stands, so it may show an old "
+    "consent text or old stimuli. Run `fitlimits experiment build`."
+)
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; font-src data:; img-src data:",
     "X-Content-Type-Options": "nosniff",
@@ -116,6 +120,8 @@ def serve(site: Path, database: Path, host: str, port: int) -> None:
         print(
             *links, f"Storing responses in {database}. Stop with Ctrl+C.", sep="\n", file=sys.stderr
         )
+        if is_stale(study):
+            print(_STALE, file=sys.stderr)
         server.run()
 
 

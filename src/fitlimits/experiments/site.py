@@ -1,5 +1,6 @@
 """Build the site. Only `public/` is ever served; `study.json` holds the secrets."""
 
+import hashlib
 import json
 import re
 import shutil
@@ -8,10 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import yaml
+
 from fitlimits.errors import InputError
 
 FORMAT_VERSION = 1
 ASSETS = Path(__file__).with_name("browser")
+CONFIG = Path("config.yaml")
 _LIBRARIES = {
     "jspsych.js": "jspsych/dist/index.browser.min.js",
     "jspsych.css": "jspsych/css/jspsych.css",
@@ -24,6 +28,21 @@ def find_npm() -> str:
     if not (npm := shutil.which("npm")):
         raise InputError("Building the site needs npm, which comes with Node.js. Install it first.")
     return npm
+
+
+def config_digest() -> str:
+    """Hash what this folder's config.yaml says about the site, so that a stale one is noticed."""
+    try:
+        config = dict(yaml.safe_load(CONFIG.read_bytes()))
+    except (OSError, yaml.YAMLError, TypeError, ValueError):  # the build explains a broken config
+        config = {}
+    parts = [config.get(key) for key in ("seed", "stimuli", "experiment")]
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def is_stale(study: dict[str, Any]) -> bool:
+    """Return whether this folder has a config.yaml other than the one the study was built from."""
+    return CONFIG.exists() and config_digest() != study.get("config_digest")
 
 
 def build_site(stimuli: list[dict[str, Any]], settings: dict[str, Any], folder: Path) -> None:

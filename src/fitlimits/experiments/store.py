@@ -68,8 +68,8 @@ class Store:
                         f"{path} was collected on other stimuli. Serve the site that it was "
                         "collected with, or name a new --database."
                     )
-            self._database.execute("PRAGMA journal_mode = WAL")
-            self._database.execute("PRAGMA synchronous = FULL")
+            # A write-ahead log is faster, but holds answers that a copy of this file would lack.
+            self._database.execute("PRAGMA synchronous = EXTRA")
 
     def close(self) -> None:
         with self._lock:
@@ -146,8 +146,9 @@ def read_all(path: Path) -> tuple[dict[str, Any], str, list[tuple[Participant, l
     """
     if not path.is_file():
         raise InputError(f"There is no database {str(path)!r}.")
-    with _explained(path), closing(sqlite3.connect(path, timeout=30)) as database:
-        database.execute("BEGIN")
+    with _explained(path), closing(sqlite3.connect(":memory:")) as database:
+        with closing(sqlite3.connect(path, timeout=30)) as source:
+            source.backup(database)  # so that the server waits only for the copy
         _check_version(database, path)
         stimuli, digest = database.execute("SELECT stimuli, stimuli_hash FROM study").fetchone()
         query = "SELECT value, response_time FROM answers WHERE participant = ? ORDER BY step"

@@ -22,8 +22,10 @@ export class ScreenPlugin {
 
   trial(display, trial) {
     const screen = trial.screen();
-    const { ready = () => true, value = () => null } = screen;
-    const button = element("button", { type: "submit", disabled: !ready() }, screen.button);
+    const { ready = () => true, value = () => null, pause = 0 } = screen;
+    const disabled = pause > 0 || !ready();
+    const button = element("button", { type: "submit", disabled }, screen.button);
+    if (pause) setTimeout(() => (button.disabled = !ready()), pause);
     const footer = element("div", { className: "footer" }, button, screen.status ?? "");
     const form = element("form", {}, ...screen.content, screen.button ? footer : "");
     display.replaceChildren(form);

@@ -2,8 +2,11 @@
 
 import { Plot, element, heading, paragraph } from "./elements.js";
 
+// A screen that needs no input waits this many milliseconds, or a double click would pass it unseen.
+const pause = 600;
+
 export function message(title, paragraphs, button) {
-  return { content: [heading(title), ...paragraphs.map(paragraph)], button };
+  return { content: [heading(title), ...paragraphs.map(paragraph)], button, pause };
 }
 
 export function identify() {
@@ -96,6 +99,7 @@ export function ranking(task, title) {
       list,
     ],
     button: "Submit order",
+    pause,
     value: () => [...list.children].map((item) => Number(item.dataset.position)),
   };
 }
