@@ -22,7 +22,8 @@ def complaint(column: Hashable, row: Hashable, value: object, problem: str) -> s
 
 def refuse(column: pd.Series, wrong: pd.Series | np.ndarray, problem: str) -> NoReturn:
     """Raise InputError about the first wrong cell."""
-    raise InputError(complaint(column.name, *next(iter(column[wrong].items())), problem))
+    row, value = next(iter(column[wrong].items()))
+    raise InputError(complaint(column.name, row, value, problem))
 
 
 def text(column: pd.Series) -> pd.Series:

@@ -1,0 +1,21 @@
+-- A response database of schema version 1, with two simulated participants.
+PRAGMA application_id = 1718187116;
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE answers (
+        participant INTEGER NOT NULL REFERENCES participants, step INTEGER NOT NULL,
+        value TEXT NOT NULL, response_time REAL NOT NULL, received TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')),
+        PRIMARY KEY (participant, step));
+INSERT INTO "answers" VALUES(1,0,'0.5',1.25,'2026-12-25T16:44:36.111Z');
+INSERT INTO "answers" VALUES(1,1,'-1',2.0,'2026-12-25T16:44:36.113Z');
+INSERT INTO "answers" VALUES(2,0,'[2, 0, 1, 6, 5, 4, 3]',9.5,'2026-12-25T16:44:36.117Z');
+INSERT INTO "answers" VALUES(2,1,'{"plausible": "no", "unclear": "", "why": "Too smooth"}',4.0,'2026-12-25T16:44:36.119Z');
+CREATE TABLE participants (
+        id INTEGER PRIMARY KEY, experiment TEXT NOT NULL, name TEXT NOT NULL,
+        token_hash TEXT NOT NULL UNIQUE, assignment TEXT NOT NULL, completion_code TEXT NOT NULL,
+        consent TEXT NOT NULL, started TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ')), UNIQUE (experiment, name));
+INSERT INTO "participants" VALUES(1,'unconventional','simulated-1','3ba3f5f43b92602683c19aee62a20342b084dd5971ddd33808d81a328879a547','{"set": 0, "orders": [[]]}','C0DE','Simulated.','2026-12-25T16:44:36.106Z');
+INSERT INTO "participants" VALUES(2,'occam','simulated-2','bdb339768bc5e4fecbe55a442056919b2b325907d49bcbf3bf8de13781996a83','{"set": 0, "orders": [[3, 0, 5, 2, 1, 6, 4]]}','C0DE','Simulated.','2026-12-25T16:44:36.115Z');
+CREATE TABLE study (stimuli TEXT NOT NULL, stimuli_hash TEXT NOT NULL);
+INSERT INTO "study" VALUES('{"occam": {"experiment": "occam", "format_version": 1, "sets": [[{"curves": [{"lengthscale": 4, "log_factor": null, "log_likelihood": -4.558, "name": "true", "y": [0.103, -0.2721, -0.7161, -1.0621, -1.0094, 0.1907, -0.2339]}, {"lengthscale": 5.3602, "log_factor": 0.0, "log_likelihood": -3.7839, "name": "ml", "y": [-0.154, -0.4552, -0.7498, -0.8477, -0.5464, 0.062, 0.4909]}, {"lengthscale": 14.5704, "log_factor": 1.0, "log_likelihood": -7.7653, "name": "ml_exp(1)", "y": [-0.4529, -0.5822, -0.6329, -0.5826, -0.4319, -0.2065, 0.0502]}, {"lengthscale": 8.8374, "log_factor": 0.5, "log_likelihood": -4.6548, "name": "ml_exp(0.5)", "y": [-0.1931, -0.5115, -0.7537, -0.764, -0.492, -0.0451, 0.3765]}, {"lengthscale": 1.9719, "log_factor": -1.0, "log_likelihood": -4.8085, "name": "ml_exp(-1)", "y": [0.1308, -0.5423, -0.569, -0.8152, -0.639, 0.2411, 0.1883]}, {"lengthscale": 1.196, "log_factor": -1.5, "log_likelihood": -5.5023, "name": "ml_exp(-1.5)", "y": [0.0463, -0.5979, -0.1423, -0.7873, -0.6423, 0.2485, 0.0531]}, {"lengthscale": 0.44, "log_factor": -2.5, "log_likelihood": -6.6162, "name": "ml_exp(-2.5)", "y": [-0.0, -0.6346, -0.0, -0.7576, -0.6503, 0.0269, 0.0]}], "discarded_draws": 0, "given_x": [2.3333, 3.3333, 8.6667, 10.0, 13.3333, 14.3333, 17.6667], "given_y": [-0.1446, -0.7179, -0.8035, -0.8572, -0.7335, -0.3888, 0.4038], "height": 1.3384, "kind": "ranking", "name": "dataset1", "x": [0.0, 3.3333, 6.6667, 10.0, 13.3333, 16.6667, 20.0]}]], "settings": {"datasets": 4, "lengthscale": 4, "noise_sd": 0.2, "points": 7, "span": 20}}, "unconventional": {"experiment": "unconventional", "format_version": 1, "sets": [[{"given_x": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40], "given_y": [-1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0], "height": 2.0, "hidden_y": [-1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, -1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0], "kind": "drawing", "name": "step", "x": [41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80]}]], "settings": {"sawtooth": {"given": 33, "judgments": 33, "period": 11}, "step": {"given": 40, "judgments": 40, "period": 20}}}}','d9f3d12808386a03ce64e01a3c804f6ac9d6aa0fcd50199558bea88c7ccfabbf');
+COMMIT;
