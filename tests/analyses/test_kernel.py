@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from joblib import parallel_config
 
 from fitlimits import InputError, kernel
 from fitlimits.gp import GaussianProcess
@@ -105,3 +106,14 @@ def test_tasks_without_a_task_column_are_reported():
     table = people(2)
     table = pd.concat([table.assign(task_id=1), table.assign(task_id=2, y=-table["y"])])
     assert "column named `task`" in kernel(table)[0]["warnings"][0]
+
+
+def test_results_do_not_depend_on_the_cores(monkeypatch):
+    monkeypatch.setattr("fitlimits.analyses.parallel.cpu_count", lambda: 2)
+    table = people(7).assign(task=lambda table: table["participant"])
+    table.loc[table["task"] == "s2", "y"] = 0
+    shared = kernel(table)
+    with parallel_config("sequential"):
+        assert kernel(table) == shared
+    assert [result["status"] for result in shared].index("unusable") == 2
+    assert sum(bool(result["kernels"]) for result in shared) == 6

@@ -1,5 +1,6 @@
 """The kernel that people's drawn curves imply."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ import pandas as pd
 
 from fitlimits.analyses.drawings import Drawings, Filters, prepare
 from fitlimits.analyses.groups import analyse_groups, split
+from fitlimits.analyses.parallel import on_all_cores
 from fitlimits.analyses.results import Record, Results, group_name
 from fitlimits.errors import InputError
 from fitlimits.experiments.conditional import SHARED, Curve, by_design, draw_curves
@@ -67,17 +69,21 @@ def kernel(
         "y": numbers(table[y]),
         **{name: numbers(table[name]) for name in timed},
     }
-    learned: list[_Learned] = []
+    usable: list[tuple[Drawings, Record]] = []
 
-    def analyse(rows: pd.DataFrame, record: Record) -> None:
+    def admit(rows: pd.DataFrame, record: Record) -> None:
         record["unit"] = unit
-        learned.append(_learn(prepare(rows, filters, record), record))
+        usable.append((prepare(rows, filters, record), record))
 
-    records = analyse_groups(split(pd.DataFrame(points), table[by]), analyse, KEYS, progress)
+    records = analyse_groups(split(pd.DataFrame(points), table[by]), admit, KEYS, progress=False)
+    learned, filled = zip(*on_all_cores(_learn, usable, progress), strict=True)
+    for (_, record), findings in zip(usable, filled, strict=True):
+        record.update(findings)
     return Results(records, partial(_draw, learned, f"{x} ({unit})" if unit else x, y))
 
 
-def _learn(drawings: Drawings, record: Record) -> _Learned:
+def _learn(drawings: Drawings, record: Record) -> tuple[_Learned, Record]:
+    """Return the fits and the filled record, which in another process is a copy."""
     curves, warnings = drawings.curves, record["warnings"]
     counts = np.bincount([c.person for c in curves], [len(c.x) - c.given for c in curves])
     fits, scores, record["kernels"] = {}, {}, {}
@@ -113,7 +119,7 @@ def _learn(drawings: Drawings, record: Record) -> _Learned:
         if given_alone.doubt:
             warnings.append(f"The given points alone cannot identify a kernel: {given_alone.doubt}")
     record["empirical"] = _empirical(drawings)
-    return _Learned(group_name(record), drawings, fits, best or "rbf", given_alone)
+    return _Learned(group_name(record), drawings, fits, best or "rbf", given_alone), record
 
 
 def _describe(name: str, fit: Fit, drawings: Drawings) -> Record:
@@ -143,7 +149,7 @@ def _empirical(drawings: Drawings) -> Record | None:
     }
 
 
-def _draw(learned: list[_Learned], x: str, y: str, results: Results) -> "Figure":
+def _draw(learned: Sequence[_Learned], x: str, y: str, results: Results) -> "Figure":
     from fitlimits.figures.kernel import learned_kernels
 
     usable = [record for record in results if record["kernels"]]
