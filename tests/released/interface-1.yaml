@@ -1,5 +1,6 @@
 # The flags and arguments that programs may rely on.
 flags:
+  "": [--version]
   ceiling: [--stimulus, --response, --by, --trial, --positive, --missing, --predictions, --passes, --positives,
     --json, --output, --plot]
   plan: [--trials, --consistency, --json, --output, --plot]

@@ -175,7 +175,7 @@ def _estimate(
     elif consistency <= 0.5:
         warnings.append(
             f"Consistency is {consistency:.4g}, at or below one half: repeats agree no more than "
-            "guesses would. The paper's bounds are set to chance."
+            "guesses would. The paper's bounds treat such stimuli as chance."
         )
     wide = stratified_beta(strata, WIDE_SIZE_RANGE).deviance
     if abs(wide - beta.deviance) > 1e-3 * beta.deviance:

@@ -22,12 +22,15 @@ class Family:
     has a row for each: its lower bound, the range that starts are drawn from, and its upper bound.
     `describe(parameters, span)` names the parameters, in the units of x.
     `like_rbf(log lengthscale)` gives parameters near that RBF kernel, as one more start.
+    `runs_away(lowest, highest)` is told which parameters ended at each bound, and says whether
+    that leaves the fit unidentified.
     """
 
     correlation: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
     ranges: Callable[[float], np.ndarray]
     describe: Callable[[np.ndarray, float], dict[str, Any]]
     like_rbf: Callable[[float], list[float]]
+    runs_away: Callable[[np.ndarray, np.ndarray], bool]
 
 
 def _lengthscale_range(spacing: float) -> np.ndarray:
@@ -89,17 +92,20 @@ FAMILIES = {
         _lengthscale_range,
         lambda p, span: {"lengthscale": span * np.exp(p[0])},
         lambda scale: [scale],
+        lambda lowest, highest: lowest[0] or highest[0],
     ),
     "rational_quadratic": Family(
         _rational_quadratic,
         lambda spacing: np.vstack([_lengthscale_range(spacing), np.log([1e-2, 0.2, 10, 1e3])]),
         lambda p, span: {"lengthscale": span * np.exp(p[0]), "alpha": np.exp(p[1])},
         lambda scale: [scale, 3],
+        lambda lowest, highest: any(lowest) or highest[0],  # a large α is just the RBF
     ),
     "spectral_mixture": Family(
         _spectral_mixture,
         _mixture_ranges,
         _describe_mixture,
         lambda scale: [scale, scale - 1, scale - 2, -3, 0, 1, 0, -5, -6],
+        lambda lowest, highest: False,  # a wave may never fade, or have no weight
     ),
 }

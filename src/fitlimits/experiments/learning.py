@@ -95,8 +95,7 @@ class Learner:
                 "its mean or signal sd runs far beyond the data, as with a steady trend, and "
                 "takes the length-scale along."
             )
-        # Other limits are sound: a large α is the RBF, and a mixture's wave may never fade.
-        if own < 3 and (highest[SHARED] or lowest[SHARED:].any()):
+        if self._family.runs_away(lowest[SHARED:], highest[SHARED:]):
             return "its length-scale or shape is at a limit of the search."
         return None
 
