@@ -3,7 +3,7 @@ from pathlib import Path
 from snakemake.utils import min_version
 
 from fitlimits.errors import InputError
-from fitlimits.experiments.site import ASSETS, config_digest
+from fitlimits.collection.site import ASSETS, config_digest
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.own_files import own_inputs
 from fitlimits.pipeline.run import RUN_SCRIPT, Run, spans, stop

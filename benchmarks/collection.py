@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from measure import FITLIMITS, cost
 
-from fitlimits.experiments.export import export_tables
+from fitlimits.collection.export import export_tables
 
 PEOPLE = 100
 

@@ -18,8 +18,8 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from threadpoolctl import threadpool_limits
 
 from fitlimits.gp import GaussianProcess, fit_prefixes
-from fitlimits.gp.lanes import WIDTH, fill, fma, store
-from fitlimits.gp.levinson import REACH, toeplitz_terms
+from fitlimits.gp.solvers.lanes import WIDTH, fill, fma, store
+from fitlimits.gp.solvers.levinson import REACH, toeplitz_terms
 
 TARGET = 200  # times the plain loop
 DATASETS, POINTS = 1000, 150

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from fitlimits.experiments.stimuli import occam
 from fitlimits.gp import GaussianProcess
+from fitlimits.human_kernel.stimuli import occam
 
 HERE = Path(__file__).parent
 

@@ -1,4 +1,4 @@
-from fitlimits.claims.table import claims_table
+from fitlimits.pipeline.claims import claims_table
 from fitlimits.pipeline.job import current_job
 
 with current_job() as job:

@@ -1,6 +1,6 @@
-from fitlimits.oracle.extensions import coverage_runs
 from fitlimits.oracle.simulation import Design
 from fitlimits.pipeline.job import current_job
+from fitlimits.studies.passes.simulation import coverage_runs
 
 with current_job() as job:
     calibration, design = job.table("oracle/calibration.csv"), Design(**job.settings["design"])

@@ -1,6 +1,6 @@
-from fitlimits.gp.dense import GaussianProcess
-from fitlimits.gp.dimensions import dimensions_table
+from fitlimits.gp.process import GaussianProcess
 from fitlimits.pipeline.job import current_job
+from fitlimits.studies.dimensions.simulation import dimensions_table
 
 with current_job() as job:
     truth = GaussianProcess(**job.settings.pop("truth"))

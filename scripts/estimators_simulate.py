@@ -1,6 +1,6 @@
-from fitlimits.gp.estimators import estimators_table
 from fitlimits.pipeline.compiled import load_kernel
 from fitlimits.pipeline.job import current_job
+from fitlimits.studies.estimators.simulation import estimators_table
 
 with current_job() as job:
     load_kernel(job.results)

@@ -1,6 +1,7 @@
-from fitlimits.figures.conjectures import gp_dimensions, gp_estimators
-from fitlimits.figures.style import save
 from fitlimits.pipeline.job import current_job
+from fitlimits.plotting import save
+from fitlimits.studies.dimensions.figures import gp_dimensions
+from fitlimits.studies.estimators.figures import gp_estimators
 
 with current_job() as job:
     save(gp_estimators(job.table("extensions/estimators.csv")), *job.outputs[:2])

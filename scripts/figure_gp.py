@@ -1,8 +1,8 @@
 import pandas as pd
 
-from fitlimits.figures.style import save
-from fitlimits.figures.underfitting import gp_likelihood_profile, gp_underfitting
 from fitlimits.pipeline.job import current_job
+from fitlimits.plotting import save
+from fitlimits.studies.gp.figures import gp_likelihood_profile, gp_underfitting
 
 MAX_CURVES = 100
 

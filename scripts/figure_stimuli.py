@@ -1,8 +1,8 @@
 import json
 
-from fitlimits.figures.stimuli import drawing_stimuli, ranking_stimuli
-from fitlimits.figures.style import save
 from fitlimits.pipeline.job import current_job
+from fitlimits.plotting import save
+from fitlimits.studies.stimuli.figures import drawing_stimuli, ranking_stimuli
 
 with current_job() as job:
     progressive, unconventional, occam = (json.loads(p.read_bytes())["sets"] for p in job.inputs)

@@ -1,8 +1,8 @@
-from fitlimits.gp.datasets import draw_datasets
-from fitlimits.gp.dense import GaussianProcess
 from fitlimits.gp.prefixes import fit_prefixes
+from fitlimits.gp.process import GaussianProcess
 from fitlimits.pipeline.compiled import load_kernel
 from fitlimits.pipeline.job import current_job
+from fitlimits.studies.gp.datasets import draw_datasets
 
 with current_job() as job:
     load_kernel(job.results)

@@ -1,8 +1,8 @@
 import pandas as pd
 
-from fitlimits.gp.summary import summarise
 from fitlimits.pipeline.job import current_job
 from fitlimits.pipeline.parts import fits_by_size, join_parquet
+from fitlimits.studies.gp.summary import summarise
 
 with current_job() as job:
     fits, summary = job.outputs

@@ -1,7 +1,7 @@
 from fitlimits.oracle.simulation import Design
-from fitlimits.oracle.study import calibration_table
 from fitlimits.oracle.targets import Model
 from fitlimits.pipeline.job import current_job
+from fitlimits.studies.oracle.simulation import calibration_table
 
 with current_job() as job:
     models = [Model(**model) for model in job.settings["models"]]

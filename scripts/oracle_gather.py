@@ -1,6 +1,6 @@
-from fitlimits.oracle.study import summary_table
 from fitlimits.pipeline.job import current_job, read_result
 from fitlimits.pipeline.parts import join_csv
+from fitlimits.studies.oracle.simulation import summary_table
 
 with current_job() as job:
     calibration, *parts = job.inputs

@@ -1,6 +1,6 @@
 from fitlimits.oracle.simulation import Design
-from fitlimits.oracle.study import runs_table
 from fitlimits.pipeline.job import current_job
+from fitlimits.studies.oracle.simulation import runs_table
 
 with current_job() as job:
     calibration = job.table("oracle/calibration.csv")

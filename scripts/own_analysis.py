@@ -3,8 +3,8 @@ import sys
 from joblib import parallel_config
 
 from fitlimits.analyses.files import analyse_file
-from fitlimits.figures.style import save
 from fitlimits.pipeline.job import current_job
+from fitlimits.plotting import save
 from fitlimits.tables.writer import write_csv
 
 with current_job() as job, parallel_config("sequential"):  # the job has one core

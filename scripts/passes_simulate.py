@@ -1,5 +1,5 @@
-from fitlimits.oracle.extensions import passes_runs
 from fitlimits.pipeline.job import current_job
+from fitlimits.studies.passes.simulation import passes_runs
 
 with current_job() as job:
     job.write_tables(

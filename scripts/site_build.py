@@ -1,6 +1,6 @@
 import json
 
-from fitlimits.experiments.site import build_site
+from fitlimits.collection.site import build_site
 from fitlimits.pipeline.job import current_job
 
 with current_job() as job:

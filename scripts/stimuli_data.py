@@ -1,6 +1,6 @@
 import json
 
-from fitlimits.experiments.stimuli import EXPERIMENTS
+from fitlimits.human_kernel.stimuli import EXPERIMENTS
 from fitlimits.pipeline.job import current_job
 
 with current_job() as job:

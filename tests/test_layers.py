@@ -1,24 +1,66 @@
-import re
+import ast
+from importlib.util import resolve_name
 
 import pytest
 
 from fitlimits.pipeline.locations import PACKAGE
 
 BASE = {"errors", "intervals", "seeds"}
+METHODS = {"oracle", "gp", "human_kernel"}
 ALLOWED = {
     "oracle": set(),
     "gp": set(),
-    "tables": set(),
-    "figures": set(),
-    "experiments": {"gp"},
-    "claims": {"oracle"},
-    "analyses": {"oracle", "gp", "experiments", "tables", "figures"},
-    "pipeline": {"oracle", "gp"},
+    "human_kernel": {"gp"},
+    "tables": {"writing"},
+    "collection": {"tables", "writing"},
+    "studies": METHODS | {"plotting"},
+    "analyses": METHODS | {"tables", "plotting", "writing"},
+    "pipeline": METHODS | {"studies", "analyses", "collection", "plotting", "tables", "writing"},
+    "cli": {"analyses", "collection", "pipeline", "plotting", "tables", "writing"},
 }
+
+
+def imported(source, package):
+    """Yield the parts of each name that the source imports, in any form of the statement."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from ([*module.split("."), alias.name] for alias in node.names)
+
+
+def imports_of(folder):
+    files = list(folder.rglob("*.py"))
+    assert files
+    for file in files:
+        package = ".".join(file.parent.relative_to(PACKAGE.parent).parts)
+        yield from imported(file.read_text(), package)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import fitlimits.cli",
+        "from fitlimits import cli",
+        "from .. import cli",
+        "from ..cli import a",
+    ],
+)
+def test_every_form_of_import_is_seen(source):
+    assert next(imported(source, "fitlimits.gp"))[:2] == ["fitlimits", "cli"]
 
 
 @pytest.mark.parametrize("layer", ALLOWED)
 def test_imports_run_one_way(layer):
-    source = "".join(path.read_text() for path in (PACKAGE / layer).glob("*.py"))
-    assert source
-    assert set(re.findall(r"from fitlimits\.(\w+)", source)) <= BASE | ALLOWED[layer] | {layer}
+    used = {name[1] for name in imports_of(PACKAGE / layer) if name[0] == "fitlimits" and name[1:]}
+    assert used <= BASE | ALLOWED[layer] | {layer}
+
+
+@pytest.mark.parametrize("layer", sorted(METHODS))
+def test_methods_touch_no_files_and_draw_nothing(layer):
+    assert not {name[0] for name in imports_of(PACKAGE / layer)} & {
+        "matplotlib",
+        "pathlib",
+        "typer",
+    }

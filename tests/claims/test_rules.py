@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fitlimits.claims import conjectures, oracle, underfitting
-from fitlimits.oracle.theory import bounds_table
+from fitlimits.studies.estimators import claims as conjectures
+from fitlimits.studies.gp import claims as underfitting
+from fitlimits.studies.oracle import claims as oracle
+from fitlimits.studies.oracle.theory import bounds_table
 
 RULES = {claim.id: claim.test for claim in (*oracle.CLAIMS, *underfitting.CLAIMS)}
 RUNS, SUMMARY = "oracle/runs.csv", "gp/summary.csv"

@@ -4,7 +4,7 @@ from scipy.stats import norm
 
 from fitlimits.gp import GaussianProcess
 from fitlimits.gp.estimate import estimate_lengthscale
-from fitlimits.gp.estimators import Guess, Surface, estimators_table, held_out_score
+from fitlimits.studies.estimators.simulation import Guess, Surface, estimators_table, held_out_score
 
 
 def sampled_quantiles(x, y, rng, draws=200_000):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from fitlimits.errors import InputError
 from fitlimits.gp import GaussianProcess, fit_prefixes
-from fitlimits.gp.levinson import toeplitz_terms
+from fitlimits.gp.solvers.levinson import toeplitz_terms
 
 TRUTH = {"lengthscale": 4, "signal_sd": 1, "noise_sd": 0.2}
 

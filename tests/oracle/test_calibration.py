@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fitlimits.claims.table import PAPER_SETTINGS
 from fitlimits.errors import InputError
 from fitlimits.oracle.calibration import calibrate
 from fitlimits.oracle.observers import LINKS
 from fitlimits.oracle.simulation import Design
-from fitlimits.oracle.study import calibration_table
 from fitlimits.oracle.targets import Model
+from fitlimits.pipeline.claims import PAPER_SETTINGS
+from fitlimits.studies.oracle.simulation import calibration_table
 
 
 def test_all_conditions_match_the_reference(reference):

@@ -3,10 +3,15 @@ import pytest
 from scipy.special import digamma
 
 from fitlimits.oracle.entropy import grassberger, plug_in
-from fitlimits.oracle.extensions import coverage_runs, coverage_table, passes_runs, passes_table
 from fitlimits.oracle.simulation import Design
-from fitlimits.oracle.study import calibration_table
 from fitlimits.oracle.targets import Model
+from fitlimits.studies.oracle.simulation import calibration_table
+from fitlimits.studies.passes.simulation import (
+    coverage_runs,
+    coverage_table,
+    passes_runs,
+    passes_table,
+)
 
 DESIGN = Design(1200, 400, 2)
 

@@ -44,7 +44,11 @@ def test_changed_setting_reruns_its_own_study_without_snakemakes_memory(project)
 
 @pytest.mark.parametrize(
     ("module", "rules"),
-    [("oracle/beta", ORACLE), ("gp/lanes", GP), ("figures/style", {"figure_gp", "figure_oracle"})],
+    [
+        ("oracle/beta", ORACLE),
+        ("gp/solvers/lanes", GP),
+        ("plotting", {"figure_gp", "figure_oracle"}),
+    ],
 )
 def test_edited_module_reruns_what_imports_it(project, module, rules):
     shutil.rmtree(project.root / ".snakemake")

@@ -66,7 +66,7 @@ def plan(
 
 
 def _show_ceiling(results: "Results") -> None:
-    from fitlimits.analyses.models import CAUTION
+    from fitlimits.analyses.ceiling.models import CAUTION
 
     print_table("Trials, with 95% intervals", ((r["group"], _design(r)) for r in results))
     print_table(

@@ -17,7 +17,7 @@ DATABASE = Path("responses.sqlite")
 @app.command(context_settings=PASS_THROUGH)
 def build(context: typer.Context) -> None:
     """Build results/experiment_site from config.yaml. Further arguments go to Snakemake."""
-    from fitlimits.experiments.site import find_npm
+    from fitlimits.collection.site import find_npm
 
     find_npm()
     run_workflow(["experiment_site", *context.args])
@@ -31,7 +31,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
 ) -> None:
     """Serve the experiments and store each response as it is given."""
-    from fitlimits.experiments import server
+    from fitlimits.collection import server
 
     server.serve(site, database, host, port)
 
@@ -42,7 +42,7 @@ def export(
     output: Annotated[Path, typer.Option(help="The folder for the tables.")] = Path("responses"),
 ) -> None:
     """Write the responses as CSV: drawings, ranks, closing and participants."""
-    from fitlimits.experiments.export import export_tables
+    from fitlimits.collection.export import export_tables
     from fitlimits.tables.writer import write_csv
 
     tables = export_tables(database)

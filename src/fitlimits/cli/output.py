@@ -85,7 +85,7 @@ class Delivery:
             for line in results.warnings():
                 print(printable(line), file=sys.stderr)
             if self.plot:
-                from fitlimits.figures.style import save
+                from fitlimits.plotting import save
 
                 save(results.plot(), self.plot)
 

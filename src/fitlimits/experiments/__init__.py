@@ -1,1 +1,1 @@
-"""The three human experiments: stimuli, the browser task, collection and export."""
+"""The name under which the first release kept its export."""

@@ -1,2 +1,2 @@
-from .dense import GaussianProcess as GaussianProcess
 from .prefixes import fit_prefixes as fit_prefixes
+from .process import GaussianProcess as GaussianProcess

@@ -5,9 +5,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from fitlimits.errors import InputError
-from fitlimits.gp import levinson
-from fitlimits.gp.dense import profiled_log_likelihood
 from fitlimits.gp.local_fit import LENGTHSCALE_BOUNDS, RATIO_BOUNDS, STATUSES, fit_locally
+from fitlimits.gp.process import profiled_log_likelihood
+from fitlimits.gp.solvers import levinson
 
 MAX_POINTS = 2000
 BLOCK = 20_000  # fits that ascend together; few enough that their state stays in cache

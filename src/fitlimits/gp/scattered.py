@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dpotrf, dpotri, dpotrs
 
-from fitlimits.gp.dense import GaussianProcess, profiled_log_likelihood
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.local_fit import LocalFits, fit_locally
+from fitlimits.gp.process import GaussianProcess, profiled_log_likelihood
 
 CELLS_IN_CACHE = 100_000
 

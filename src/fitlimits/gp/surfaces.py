@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from fitlimits.gp.dense import profiled_log_likelihood
+from fitlimits.gp.process import profiled_log_likelihood
 
 RATIO_DECADES = (-4, 2)  # searched for the maximum
 PRIOR_DECADES = (-3, 1)  # the log-uniform prior on the ratio

@@ -6,7 +6,7 @@ from pathlib import Path
 import numba
 import numpy as np
 
-from fitlimits.gp.levinson import toeplitz_terms
+from fitlimits.gp.solvers.levinson import toeplitz_terms
 from fitlimits.pipeline.locations import PACKAGE
 from fitlimits.pipeline.sources import code_hash
 
@@ -17,7 +17,7 @@ def load_kernel(results: Path) -> None:
     The lock matters when jobs on different processors add to the cache at once.
     """
     # Numba notices edits to the kernel's own file only, so the folder is named for all its code.
-    cache = results / ".cache" / code_hash(PACKAGE / "gp" / "levinson.py")[:16]
+    cache = results / ".cache" / code_hash(PACKAGE / "gp/solvers/levinson.py")[:16]
     cache.mkdir(parents=True, exist_ok=True)
     numba.config.CACHE_DIR = str(cache)
     toeplitz_terms.enable_caching()

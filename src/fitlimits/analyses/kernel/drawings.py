@@ -1,0 +1,126 @@
+"""From a table of points to curves: filters, limits and a standard scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fitlimits.analyses.results import Record
+from fitlimits.errors import InputError
+from fitlimits.human_kernel.conditional import Curve, by_design
+from fitlimits.tables.columns import quoted
+
+MAX_POINTS = 500  # in one curve
+MAX_ROWS, MAX_PAIRS = 200_000, 1_000_000  # in one group; pairs count once for each distinct design
+
+
+@dataclass(frozen=True)
+class Filters:
+    """Limits on a person's median response time in seconds, and on their `roughness`."""
+
+    min_time: float | None
+    max_time: float | None
+    max_roughness: float | None
+
+    def __post_init__(self) -> None:
+        if not all(limit is None or limit >= 0 for limit in vars(self).values()):
+            raise InputError("--min-time, --max-time and --max-roughness must be 0 or more.")
+
+    @property
+    def timed(self) -> bool:
+        return self.min_time is not None or self.max_time is not None
+
+    def failures(self, drawn: pd.DataFrame, spread: float) -> dict[str, pd.Series]:
+        """Mark, for each reason, the participants whom it drops.
+
+        Roughness is the root mean square step in y from point to point, over the sd of all y.
+        """
+        found = {}
+        if self.timed:
+            times = drawn.groupby("participant")["response_time"].median()
+            found["no response times"] = times.isna()
+            if self.min_time is not None:
+                found[f"a median response time under {self.min_time:g}"] = times < self.min_time
+            if self.max_time is not None:
+                found[f"a median response time over {self.max_time:g}"] = times > self.max_time
+        if self.max_roughness is not None:
+            steps = drawn.groupby(["participant", "task"])["y"].diff() / spread
+            roughness = (steps**2).groupby(drawn["participant"]).mean() ** 0.5
+            found[f"a roughness over {self.max_roughness:g}"] = roughness > self.max_roughness
+        return found
+
+
+@dataclass(frozen=True)
+class Drawings:
+    """Curves on a standard scale: x = origin + span · x′ and y = centre + spread · y′."""
+
+    curves: list[Curve]
+    origin: float
+    span: float
+    centre: float
+    spread: float
+
+
+def prepare(rows: pd.DataFrame, filters: Filters, record: Record) -> Drawings:
+    """Return the usable curves of one group, and note in the record what was left out."""
+    warnings = record["warnings"]
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"There are {len(rows):,} points; the limit is {MAX_ROWS:,} in a group.")
+    complete = rows.dropna(subset=["x", "y"])
+    if len(complete) < len(rows):
+        warnings.append(f"Rows left out for a missing cell: {len(rows) - len(complete)}.")
+    order = ["participant", "task", "given", "x", "y"]
+    rows = complete.sort_values(order, ascending=[True, True, False, True, True])
+    # A copy, even of a given point, would pass for proof that there is no noise.
+    if (copies := rows.duplicated(["participant", "task", "x", "y"])).any():
+        warnings.append(f"Rows left out as exact copies of a point in their curve: {copies.sum()}.")
+        rows = rows[~copies]
+    if rows.duplicated(order[:-1]).groupby(rows["given"]).mean().max() > 0.25:
+        warnings.append(
+            "Many points share their x with another in the same curve. If people drew several "
+            "curves, a column named `task` must tell them apart."
+        )
+    failures = {"no drawn point": rows.groupby("participant")["given"].all()}
+    failures |= filters.failures(rows[~rows["given"]], rows["y"].std() or 1)
+    dropped: set[str] = set()
+    for reason, failed in failures.items():
+        if names := list(failed.index[failed]):
+            warnings.append(f"Dropped for {reason}: {quoted(names, len(names))}.")
+            dropped |= set(names)
+    rows = rows[~rows["participant"].isin(dropped)]
+    record.update(
+        participants=rows["participant"].nunique(),
+        points=(~rows["given"]).sum(),
+        dropped=sorted(dropped),
+    )
+    if record["points"] < 3:
+        raise InputError("A kernel needs 3 or more drawn points: rows in which `given` is false.")
+    if rows["y"].nunique() == 1:
+        raise InputError("y is constant, so it has no kernel.")
+    if rows.groupby(["participant", "task"])["x"].nunique().max() == 1:
+        raise InputError("No curve has two different x, so no distance can be seen.")
+
+    origin, span = rows["x"].min(), rows["x"].max() - rows["x"].min()
+    centre, spread = rows["y"].mean(), rows["y"].std()
+    rows = rows.assign(
+        person=pd.factorize(rows["participant"])[0],
+        x=((rows["x"] - origin) / span).round(12),
+        y=(rows["y"] - centre) / spread,
+    )
+    curves = [
+        Curve(person, points["x"].to_numpy(), points["y"].to_numpy(), int(points["given"].sum()))
+        for (person, _), points in rows.groupby(["person", "task"])
+        if not points["given"].all()
+    ]
+    if bare := sum(not curve.given for curve in curves):
+        warnings.append(
+            f"{bare} of {len(curves)} curves have no given point, and count as unconditioned "
+            "draws. List the given points under every participant who saw them."
+        )
+    sizes = np.array([len(design[0].x) for design in by_design(curves)])
+    if sizes.max() > MAX_POINTS or sizes @ sizes > MAX_PAIRS:
+        raise InputError(
+            f"The curves are over the limit: {MAX_POINTS} points in one, and {MAX_PAIRS:,} pairs "
+            "of points over all whose x differ. Thin them, or round x to a shared grid."
+        )
+    return Drawings(curves, origin, span, centre, spread)

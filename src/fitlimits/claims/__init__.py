@@ -1,1 +1,0 @@
-"""The papers' claims, each with a rule that turns result tables into a verdict."""

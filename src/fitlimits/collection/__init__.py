@@ -1,0 +1,1 @@
+"""The browser task, its server, its database and the export."""

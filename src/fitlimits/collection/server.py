@@ -1,0 +1,138 @@
+"""The collection server. A participant is whoever holds the token that their browser made up."""
+
+import json
+import logging
+import re
+import signal
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import waitress
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import HTTPException
+
+from fitlimits.collection.protocol import MAX_SECONDS, is_number, steps, visible_tasks
+from fitlimits.collection.site import is_stale, read_study
+from fitlimits.collection.store import ConflictError, Participant, Store
+from fitlimits.errors import InputError
+
+MAX_REQUEST_BYTES = 32_768
+_STALE = (
+    "Warning: the site was not built from config.yaml as it now stands, so it may show an old "
+    "consent text or old stimuli. Run `fitlimits experiment build`."
+)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; font-src data:; img-src data:",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(public: Path, study: dict[str, Any], store: Store) -> Flask:
+    """Serve the files in `public`, and the routes under /api."""
+    app = Flask(__name__, static_folder=public.resolve(), static_url_path="")
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+
+    def caller() -> Participant:
+        return store.find(_token()) or abort(401, "This browser has not joined the study.")
+
+    def progress(person: Participant) -> dict[str, Any]:
+        stimuli, values = study["stimuli"][person.experiment], store.values(person)
+        finished = len(values) == len(steps(stimuli, person.assignment))
+        return {
+            "tasks": visible_tasks(stimuli, person.assignment),
+            "answers": values,
+            "completion_code": person.completion_code if finished else None,
+        }
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/api/study")
+    def welcome() -> dict[str, Any]:
+        return {key: study[key] for key in ("consent", "id_parameters")}
+
+    @app.post("/api/participant")
+    def join() -> dict[str, Any]:
+        experiment, name = _fields("experiment", "participant")
+        if experiment not in list(study["stimuli"]):
+            raise InputError("There is no such experiment.")
+        if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9][\w.@-]{0,99}", name):
+            raise InputError("A participant id has up to 100 letters, digits and . @ _ - signs.")
+        consent, code = study["consent"], study["completion_code"]
+        return progress(store.enrol(_token(), experiment, name, consent, code))
+
+    @app.get("/api/participant")
+    def resume() -> dict[str, Any]:
+        return progress(caller())
+
+    @app.post("/api/answers")
+    def answer() -> dict[str, Any]:
+        person, (step, value, seconds) = caller(), _fields("step", "value", "response_time")
+        plan = steps(study["stimuli"][person.experiment], person.assignment)
+        if type(step) is not int or not 0 <= step < len(plan):
+            raise InputError("There is no such step.")
+        if not is_number(seconds, 0, MAX_SECONDS):
+            raise InputError("The response time is out of range. Please reload the page.")
+        plan[step].check(value)
+        store.add(person, step, value, seconds)
+        return {"completion_code": person.completion_code if step == len(plan) - 1 else None}
+
+    app.register_error_handler(InputError, lambda error: ({"error": str(error)}, 400))
+    app.register_error_handler(ConflictError, lambda error: ({"error": str(error)}, 409))
+    app.register_error_handler(
+        HTTPException, lambda error: ({"error": error.description}, error.code)
+    )
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    return app
+
+
+def serve(site: Path, database: Path, host: str, port: int) -> None:
+    """Collect responses until interrupted."""
+    study = read_study(site)
+    if database.resolve().is_relative_to(site.resolve()):
+        raise InputError("Keep --database outside the site's folder, which a new build replaces.")
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # short queues are normal
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with closing(Store(database, study["stimuli"])) as store:
+        try:
+            server = waitress.create_server(
+                create_app(site / "public", study, store),
+                host=host,
+                port=port,
+                max_request_body_size=MAX_REQUEST_BYTES,
+                connection_limit=900,
+                asyncore_use_poll=True,
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot listen on {host}, port {port}: {error}") from None
+        address = f"http://{host}:{getattr(server, 'effective_port', port)}"
+        links = [f"{address}/?experiment={name}" for name in study["stimuli"]]
+        print(
+            *links, f"Storing responses in {database}. Stop with Ctrl+C.", sep="\n", file=sys.stderr
+        )
+        if is_stale(study):
+            print(_STALE, file=sys.stderr)
+        server.run()
+
+
+def _token() -> str:
+    found = re.fullmatch(r"Bearer ([0-9a-f]{32})", request.headers.get("Authorization", ""))
+    return found[1] if found else abort(401, "The request has no token.")
+
+
+def _fields(*names: str) -> list[Any]:
+    try:
+        body = json.loads(request.get_data())
+        return [body[name] for name in names]
+    except (ValueError, RecursionError, KeyError, TypeError):
+        raise InputError(f"Send a JSON object with {', '.join(names)}.") from None

@@ -1,1 +1,0 @@
-"""Figures. Each function draws finished tables and computes nothing."""

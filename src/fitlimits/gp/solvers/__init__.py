@@ -1,0 +1,1 @@
+"""Ways to compute the likelihood, each fastest for some kernels and inputs."""

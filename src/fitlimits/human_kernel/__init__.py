@@ -1,0 +1,1 @@
+"""What people draw and rank: stimuli, kernel learning and rankings. Pure computation."""

@@ -1,0 +1,1 @@
+"""How often the interval around the sharp bounds holds the truth."""

@@ -1,0 +1,1 @@
+"""Whether under-fitting grows with the dimension of the inputs."""

@@ -1,0 +1,61 @@
+"""The two figures of the under-fitting study."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from fitlimits.plotting import BLUE, GREEN, GREY, MAGENTA, ORANGE, SKY, TRUTH, log_x, styled
+
+
+@styled
+def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: float) -> Figure:
+    """Draw single datasets' fits (`curves`, n × datasets) and their summaries against n."""
+    figure = Figure(figsize=(9.5, 6.6))
+    (each, centre), (spread, shares) = figure.subplots(2, 2, height_ratios=[3, 2])
+    each.plot(curves.index, curves.to_numpy(), linewidth=0.6, alpha=0.6)
+    each.set(title=f"a. The first {curves.shape[1]} datasets", ylabel="Fitted log length-scale")
+
+    counts = sorted(summary["datasets"].unique(), reverse=True)
+    for count, colour in zip(counts, [MAGENTA, SKY, *[GREY] * len(counts)], strict=False):
+        rows = summary[summary["datasets"] == count]
+        n, mean, error = rows["n"], rows["mean_log_lengthscale"], rows["mean_se"]
+        centre.plot(n, mean, color=colour, label=f"Mean of {count}")
+        centre.fill_between(n, mean - error, mean + error, color=colour, alpha=0.2, linewidth=0)
+        spread.plot(n, rows["sd_log_lengthscale"], color=colour, label=f"{count} datasets")
+    rows = summary[summary["datasets"] == counts[0]]
+    median = rows["median_log_lengthscale"]
+    centre.plot(rows["n"], median, "--", color=ORANGE, label=f"Median of {counts[0]}")
+    for axes in each, centre:
+        axes.axhline(np.log(lengthscale), color=TRUTH, linewidth=1, label="Truth")
+    centre.set(title="b. Over datasets (bands: ± 1 standard error)", ylabel="Log length-scale")
+    spread.set(title="c. Spread over datasets", ylabel="Sd of log length-scale")
+
+    shares.plot(rows["n"], rows["runaway_share"], color=MAGENTA, label="Runaway")
+    shares.plot(rows["n"], rows["no_signal_share"], ":", color=GREY, label="No signal")
+    shares.set(title=f"d. Fits at a bound, of {counts[0]}", ylabel="Share of fits")
+
+    ticks = [n for n in (1, 2, 3, 5, 10, 20, 50, 150, 500, 2000) if n <= summary["n"].max()]
+    for axes in figure.axes:
+        log_x(axes, ticks)
+        axes.set_xlabel("Points fitted, n (log scale)")
+        axes.legend()
+    return figure
+
+
+@styled
+def gp_likelihood_profile(profile: pd.DataFrame, lengthscale: float) -> Figure:
+    """Draw one dataset's log marginal likelihood against the lengthscale."""
+    figure = Figure(figsize=(6, 3.8))
+    axes = figure.subplots()
+    dataset, n, mode = profile[["dataset", "n", "mode"]].iloc[0]
+    axes.plot(profile["lengthscale"], profile["log_likelihood"], color=BLUE)
+    axes.axvline(lengthscale, linestyle="--", color=GREEN, label=f"Truth, {lengthscale:g}")
+    axes.axvline(mode, linestyle="--", color="black", label=f"Mode, {mode:.2f}")
+    axes.set(
+        title=f"Dataset {dataset:.0f}, whose mode is the median at n = {n:.0f}",
+        xlabel="Length-scale",
+        ylabel="Log marginal likelihood",
+        xlim=(0, None),
+    )
+    axes.legend()
+    return figure

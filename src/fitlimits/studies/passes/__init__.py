@@ -1,0 +1,1 @@
+"""How estimates of the oracle's deviance improve with more passes."""

@@ -1,0 +1,1 @@
+"""Whether a known kernel is recovered from simulated people."""

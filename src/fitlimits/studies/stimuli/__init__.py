@@ -1,0 +1,1 @@
+"""The stimuli of the three human experiments."""

@@ -1,0 +1,62 @@
+import json
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from fitlimits.collection.export import export_tables
+from fitlimits.human_kernel.stimuli import EXPERIMENTS
+from fitlimits.pipeline.config import resolve
+from fitlimits.pipeline.locations import WORKFLOW
+
+
+@pytest.fixture(scope="session")
+def settings():
+    return resolve(yaml.safe_load((WORKFLOW / "config.yaml").read_bytes()))
+
+
+@pytest.fixture(scope="session")
+def study(settings):
+    stimuli = {name: make(settings["stimuli"][name], 1) for name, make in EXPERIMENTS.items()}
+    return {"format_version": 1, **settings["experiment"], "stimuli": stimuli}
+
+
+class Server:
+    """`fitlimits experiment serve` on a free port of this machine."""
+
+    def __init__(self, site, database):
+        self.site, self.database, self.port = site, database, "0"
+
+    def start(self):
+        options = ["--site", self.site, "--database", self.database, "--port", self.port]
+        command = [sys.executable, "-m", "fitlimits", "experiment", "serve", *options]
+        self.process = subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, cwd=self.site.parent
+        )
+        self.address = self.process.stderr.readline().partition("/?")[0]
+        assert self.address.startswith("http://127.0.0.1:")
+        self.port = self.address.rpartition(":")[2]
+
+    def kill(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def export(self, table):
+        return export_tables(self.database)[table]
+
+
+@pytest.fixture
+def site(study, tmp_path):
+    """A site without its pages, which needs no npm."""
+    (tmp_path / "site/public").mkdir(parents=True)
+    (tmp_path / "site/study.json").write_text(json.dumps(study))
+    return tmp_path / "site"
+
+
+@pytest.fixture
+def server(site, tmp_path):
+    running = Server(site, tmp_path / "responses.sqlite")
+    running.start()
+    yield running
+    running.kill()

@@ -1,0 +1,126 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from urllib.request import urlopen
+
+import pytest
+
+from fitlimits import InputError
+from fitlimits.collection.export import export_tables
+from fitlimits.collection.server import create_app
+from fitlimits.collection.site import config_digest
+from fitlimits.collection.store import Store
+
+
+@pytest.fixture
+def join(site, study, tmp_path):
+    with closing(Store(tmp_path / "db", study["stimuli"])) as store:
+        app = create_app(site / "public", study, store)
+
+        def client(name, experiment="progressive", token="a"):
+            browser = app.test_client()
+            browser.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {token * 32}"
+            body = {"experiment": experiment, "participant": name}
+            browser.joined = browser.post("/api/participant", json=body)
+            browser.answer = lambda step, value, time=1: browser.post(
+                "/api/answers", json={"step": step, "value": value, "response_time": time}
+            )
+            return browser
+
+        yield client
+
+
+def test_answers_come_in_order_once_and_for_good(join, tmp_path):
+    person = join("p1")
+    sent = [(0, 0.5), (0, 0.5), (0, 0.6), (2, 0.1), (1, -1)]
+    assert [person.answer(*one).status_code for one in sent] == [200, 200, 409, 409, 200]
+    assert join("p1").joined.json["answers"] == [0.5, -1]
+    drawn = export_tables(tmp_path / "db")["drawings"].query("not given")
+    assert drawn[["x", "y", "finished"]].to_numpy().tolist() == [[21, 0.5, False], [22, -1, False]]
+
+
+def test_nobody_reads_or_writes_anothers_answers(join):
+    join("p1").answer(0, 0.5)
+    impostor = join("p1", token="b")
+    assert impostor.joined.status_code == 409
+    assert impostor.get("/api/participant").status_code == 401
+    assert impostor.answer(1, 0).status_code == 401
+    assert join("p2", token="c").joined.json["answers"] == []
+    for path in "/study.json", "/../study.json", "/api/export":
+        assert impostor.get(path).status_code == 404
+
+
+def test_browser_learns_no_secret(join, study):
+    drawing = join("p1").joined.json
+    assert set(drawing["tasks"][0]) == {"kind", "height", "given_x", "given_y", "x", "curves"}
+    assert drawing["completion_code"] is None
+    true = study["stimuli"]["occam"]["sets"][0][0]["curves"][0]["y"]
+    replies = [join(f"r{token}", "occam", token).joined for token in "0123456789"]
+    assert len({reply.json["tasks"][0]["curves"].index(true) for reply in replies}) > 1
+    assert "true" not in replies[0].text
+
+
+def test_sets_are_given_in_turn(join):
+    first, second, third = (join(f"p{t}", token=t).joined.json["tasks"] for t in "abc")
+    assert first == third != second
+
+
+@pytest.mark.parametrize(
+    ("experiment", "step", "value", "time"),
+    [
+        ("progressive", 0, float("nan"), 1),
+        ("progressive", 0, 99, 1),
+        ("progressive", 0, True, 1),
+        ("progressive", 0, 0, -1),
+        ("progressive", -1, 0, 1),
+        ("occam", 0, [0] * 7, 1),
+        ("occam", 4, {"plausible": "yes", "why": "\ud800", "unclear": ""}, 1),
+    ],
+)
+def test_invalid_answers_are_refused(join, experiment, step, value, time):
+    assert join("p1", experiment).answer(step, value, time).status_code == 400
+
+
+def test_malformed_and_oversized_requests(join):
+    person = join("p1")
+    assert person.answer(0, "x" * 40_000).status_code == 413
+    for body in "", "[1]", "[" * 5000, json.dumps({"step": 0}):
+        assert person.post("/api/answers", data=body).status_code == 400
+    assert join("=1+1", token="b").joined.status_code == 400
+
+
+def test_database_keeps_to_its_stimuli_and_version(study, tmp_path):
+    Store(tmp_path / "db", study["stimuli"]).close()
+    with pytest.raises(InputError, match="other stimuli"):
+        Store(tmp_path / "db", {})
+    with closing(sqlite3.connect(tmp_path / "db")) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(InputError, match="newer release"):
+        export_tables(tmp_path / "db")
+    (tmp_path / "notes").write_text("Not a database. " * 20)
+    with pytest.raises(InputError, match="cannot be used"):
+        Store(tmp_path / "notes", {})
+    assert (tmp_path / "notes").read_text() == "Not a database. " * 20
+
+
+def test_a_copy_of_the_open_database_is_whole(join, tmp_path):
+    join("p1").answer(0, 0.5)
+    copy = shutil.copyfile(tmp_path / "db", tmp_path / "copy")
+    assert list(export_tables(copy)["drawings"].query("not given")["y"]) == [0.5]
+
+
+def test_serving_a_stale_site_warns(server, study, tmp_path, monkeypatch):
+    def said(config):
+        (tmp_path / "config.yaml").write_text(config)
+        server.kill()
+        server.start()
+        urlopen(f"{server.address}/api/study").close()
+        server.process.terminate()
+        return server.process.stderr.read()
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config.yaml").write_text("experiment: {consent: Old}")
+    (server.site / "study.json").write_text(json.dumps(study | {"config_digest": config_digest()}))
+    assert "Warning" not in said("experiment: {consent: Old}\ngp: {max_n: 9}")
+    assert "old consent text" in said("experiment: {consent: New}")
