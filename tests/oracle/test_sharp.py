@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.optimize import linprog
-from scipy.stats import binom
+from scipy.optimize import brentq, linprog, minimize
+from scipy.stats import binom, chi2
 
 from fitlimits.oracle.calibration import calibrate
+from fitlimits.oracle.consistency import deviance_bounds
 from fitlimits.oracle.deviance import CHANCE, expected_deviance
 from fitlimits.oracle.sharp import sharp_bounds
 from fitlimits.oracle.targets import Model
@@ -50,3 +51,34 @@ def test_ordered_for_any_counts(counts, rows):
     bounds = sharp_bounds(counts(*rows))
     low, high = bounds.interval
     assert 0 <= low <= bounds.lower <= bounds.upper <= high <= CHANCE + 1e-9
+
+
+def test_interval_for_an_unbiased_observer_is_the_papers_bounds_at_the_likelihood_limits(counts):
+    def excess(consistency):
+        lost = binom.logpmf(300, 400, 0.75) - binom.logpmf(300, 400, consistency)
+        return 2 * lost - chi2.ppf(0.95, 1)
+
+    low = deviance_bounds(brentq(excess, 0.75, 0.99))[0]
+    high = deviance_bounds(brentq(excess, 0.51, 0.75))[1]
+    assert sharp_bounds(counts([150, 100, 150])).interval == pytest.approx((low, high), abs=3e-4)
+
+
+@pytest.mark.parametrize("row", [[10, 80, 310], [30, 12, 9, 14, 35]])
+def test_interval_is_the_95_percent_profile_likelihood(counts, row):
+    """A general optimiser moves the weights of a law. At 90%, each end is about 0.02 further in."""
+    mu = np.sin(np.linspace(0, np.pi / 2, 61)) ** 2
+    cells = binom.pmf(np.arange(len(row))[:, None], len(row) - 1, mu)
+    deviances, shares = expected_deviance(mu), np.divide(row, sum(row))
+    # Some law fits these counts exactly, so the best likelihood is that of the observed shares.
+    least = row @ np.log(shares) - chi2.ppf(0.95, 1) / 2
+    allowed = [
+        {"type": "eq", "fun": lambda law: law.sum() - 1},
+        {"type": "ineq", "fun": lambda law: row @ np.log(cells @ law + 1e-300) - least},
+    ]
+
+    def extreme(sign):
+        start, limits = np.full(len(mu), 1 / len(mu)), [(0, 1)] * len(mu)
+        options = {"bounds": limits, "constraints": allowed, "tol": 1e-9}
+        return deviances @ minimize(lambda law: sign * deviances @ law, start, **options).x
+
+    assert sharp_bounds(counts(row)).interval == pytest.approx((extreme(1), extreme(-1)), abs=1e-3)
