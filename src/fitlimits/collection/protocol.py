@@ -11,6 +11,9 @@ MAX_TEXT = 2000  # characters in a free answer
 MAX_SECONDS = 30 * 86400
 
 _VISIBLE = ("kind", "height", "given_x", "given_y", "x")
+# Another processor moves a drawn value by 0.0001, and a fit's two figures by ten times that.
+_ROUNDING = 0.0005
+_NOT_COMPARED = {"settings", "lengthscale", "log_likelihood"}
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,18 @@ def visible_tasks(stimuli: dict[str, Any], assignment: dict[str, Any]) -> list[d
         {key: task[key] for key in _VISIBLE} | {"curves": [task["curves"][i]["y"] for i in order]}
         for task, order in tasks
     ]
+
+
+def same_stimuli(one: Any, other: Any) -> bool:
+    """Return whether two builds hold the same tasks, points and curves, but for rounding."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        keys = (one.keys() | other.keys()) - _NOT_COMPARED
+        return all(same_stimuli(one.get(key), other.get(key)) for key in keys)
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(same_stimuli, one, other))
+    if isinstance(one, float) and isinstance(other, float):
+        return abs(one - other) <= _ROUNDING
+    return one == other
 
 
 def is_number(value: Any, low: float, high: float) -> bool:

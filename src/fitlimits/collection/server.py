@@ -40,7 +40,7 @@ def create_app(public: Path, study: dict[str, Any], store: Store) -> Flask:
         return store.find(_token()) or abort(401, "This browser has not joined the study.")
 
     def progress(person: Participant) -> dict[str, Any]:
-        stimuli, values = study["stimuli"][person.experiment], store.values(person)
+        stimuli, values = store.stimuli[person.experiment], store.values(person)
         finished = len(values) == len(steps(stimuli, person.assignment))
         return {
             "tasks": visible_tasks(stimuli, person.assignment),
@@ -59,7 +59,7 @@ def create_app(public: Path, study: dict[str, Any], store: Store) -> Flask:
     @app.post("/api/participant")
     def join() -> dict[str, Any]:
         experiment, name = _fields("experiment", "participant")
-        if experiment not in list(study["stimuli"]):
+        if experiment not in list(store.stimuli):
             raise InputError("There is no such experiment.")
         if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9][\w.@-]{0,99}", name):
             raise InputError("A participant id has up to 100 letters, digits and . @ _ - signs.")
@@ -73,7 +73,7 @@ def create_app(public: Path, study: dict[str, Any], store: Store) -> Flask:
     @app.post("/api/answers")
     def answer() -> dict[str, Any]:
         person, (step, value, seconds) = caller(), _fields("step", "value", "response_time")
-        plan = steps(study["stimuli"][person.experiment], person.assignment)
+        plan = steps(store.stimuli[person.experiment], person.assignment)
         if type(step) is not int or not 0 <= step < len(plan):
             raise InputError("There is no such step.")
         if not is_number(seconds, 0, MAX_SECONDS):

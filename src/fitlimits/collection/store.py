@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fitlimits.collection.protocol import assign
+from fitlimits.collection.protocol import assign, same_stimuli
 from fitlimits.errors import InputError
 
 SCHEMA_VERSION = 1
@@ -48,10 +48,13 @@ class Participant:
 
 
 class Store:
-    """Collects responses to one set of stimuli. Threads take turns on its connection."""
+    """Collects responses to one set of stimuli. Threads take turns on its connection.
+
+    `stimuli` is the database's own copy, so a rebuilt site cannot change what people see.
+    """
 
     def __init__(self, path: Path, stimuli: dict[str, Any]) -> None:
-        self._stimuli, self._lock = stimuli, threading.Lock()
+        self._lock = threading.Lock()
         content = json.dumps(stimuli, sort_keys=True)
         with _explained(path):
             self._database = sqlite3.connect(
@@ -63,7 +66,9 @@ class Store:
                         database.execute(statement)
                     database.execute("INSERT INTO study VALUES (?, ?)", (content, _hash(content)))
                 _check_version(database, path)
-                if database.execute("SELECT stimuli FROM study").fetchone() != (content,):
+                (stored,) = database.execute("SELECT stimuli FROM study").fetchone()
+                self.stimuli: dict[str, Any] = json.loads(stored)
+                if not same_stimuli(self.stimuli, stimuli):
                     raise InputError(
                         f"{path} was collected on other stimuli. Serve the site that it was "
                         "collected with, or name a new --database."
@@ -87,7 +92,7 @@ class Store:
             (arrivals,) = database.execute(query, (experiment,)).fetchone()
             if arrivals >= MAX_PARTICIPANTS:
                 raise ConflictError("This study is full.")
-            assignment = json.dumps(assign(self._stimuli[experiment], arrivals))
+            assignment = json.dumps(assign(self.stimuli[experiment], arrivals))
             database.execute(
                 "INSERT OR IGNORE INTO participants (experiment, name, token_hash, assignment, "
                 "completion_code, consent) VALUES (?, ?, ?, ?, ?, ?)",
