@@ -8,7 +8,7 @@ from fitlimits.gp.exploration import Nodes, explore_line, explore_space, scout
 from fitlimits.gp.local_fit import RATIO_BOUNDS, STATUSES
 from fitlimits.gp.priors import RULED_OUT, Reach, quantiles
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.scattered import Datasets, squared_differences
+from fitlimits.gp.solvers.lapack import Datasets, squared_differences
 from fitlimits.gp.surfaces import PRIOR_DECADES, peak
 from fitlimits.seeds import generator
 

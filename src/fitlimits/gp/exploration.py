@@ -12,7 +12,7 @@ from scipy.stats import qmc
 
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.priors import Reach
-from fitlimits.gp.scattered import Datasets
+from fitlimits.gp.solvers.lapack import Datasets
 from fitlimits.gp.surfaces import Spectra
 
 LARGE = 700  # points, above which each node is costly

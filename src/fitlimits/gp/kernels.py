@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ def as_points(x: ArrayLike) -> np.ndarray:
 
 
 def squared_distances(x1: ArrayLike, x2: ArrayLike, lengthscale: ArrayLike) -> np.ndarray:
-    """Return r² between two sets of points, with one lengthscale or one for each dimension."""
+    """Return r² between two sets of points, with one lengthscale or one for each dimension.
+
+    Axes before points × dimensions are datasets, each with its own matrix.
+    """
     scale = np.asarray(lengthscale, dtype=float)
-    return cdist(as_points(x1) / scale, as_points(x2) / scale, "sqeuclidean")
+    first, second = (np.moveaxis(as_points(x) / scale, -1, 0) for x in (x1, x2))
+    squares = ((a[..., None] - b[..., None, :]) ** 2 for a, b in zip(first, second, strict=True))
+    return reduce(iadd, squares)

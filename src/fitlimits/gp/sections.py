@@ -6,7 +6,7 @@ import pandas as pd
 from fitlimits.gp.estimate import Estimate
 from fitlimits.gp.exploration import Nodes
 from fitlimits.gp.priors import Reach
-from fitlimits.gp.scattered import Datasets, squared_differences
+from fitlimits.gp.solvers.lapack import Datasets, squared_differences
 
 
 def sections(

@@ -8,7 +8,7 @@ from fitlimits.errors import InputError
 from fitlimits.gp.local_fit import STATUSES
 from fitlimits.gp.priors import Reach
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.scattered import Datasets, squared_differences
+from fitlimits.gp.solvers.lapack import Datasets, squared_differences
 from fitlimits.seeds import generator
 
 FORMAT_VERSION = 1

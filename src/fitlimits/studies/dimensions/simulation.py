@@ -8,7 +8,7 @@ import pandas as pd
 
 from fitlimits.gp.local_fit import STATUSES
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.scattered import Datasets, squared_differences
+from fitlimits.gp.solvers.lapack import Datasets, squared_differences
 from fitlimits.seeds import generator
 
 # Inputs are uniform in a cube. No one side keeps everything equal across dimensions, so there are

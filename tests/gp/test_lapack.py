@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from fitlimits.gp import GaussianProcess, fit_prefixes
 from fitlimits.gp.kernels import KERNELS
-from fitlimits.gp.scattered import Datasets, squared_differences
+from fitlimits.gp.solvers.lapack import Datasets, squared_differences
 from fitlimits.studies.dimensions.simulation import dimensions_table
 
 BOUNDS = (1e-5, 1e5)
