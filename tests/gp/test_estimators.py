@@ -3,8 +3,11 @@ import pytest
 from scipy.stats import norm
 
 from fitlimits.gp import GaussianProcess
-from fitlimits.gp.estimate import estimate_lengthscale
-from fitlimits.studies.estimators.simulation import Guess, Surface, estimators_table, held_out_score
+from fitlimits.gp.fitting import scan
+from fitlimits.gp.posterior import posterior
+from fitlimits.gp.series import fit_series
+from fitlimits.gp.surfaces import Surface
+from fitlimits.studies.estimators.simulation import Guess, estimators_table, held_out_score
 
 
 def sampled_quantiles(x, y, rng, draws=200_000):
@@ -31,24 +34,20 @@ def test_posterior_matches_an_independent_sampler(columns, tolerance):
     rng = np.random.default_rng(columns)
     x = rng.uniform(0, 10, (9, columns))
     y = GaussianProcess(3, 1, 0.2).sample(x, rng)
-    estimate = estimate_lengthscale(x, y)
+    estimate = fit_series(x, y)
     ours = np.insert(estimate.interval, 1, estimate.recommended.lengthscale, axis=1)
     np.testing.assert_allclose(np.log(ours), np.log(sampled_quantiles(x, y, rng)), atol=tolerance)
 
 
 @pytest.mark.parametrize("n", [5, 50])
-def test_shared_surfaces_match_a_finer_grid_and_the_command(n):
+def test_a_series_gets_the_same_answer_alone_and_among_others(n):
     x = np.arange(float(n))[:, None]
     y = GaussianProcess(2, 1, 0.2).sample(x, np.random.default_rng(0), 6)
-    coarse, fine = Surface(y, 1, True), Surface(y, 1, True, step=0.02)
-    medians = [
-        s.posterior(s.reach.support[0], prior="recommended").lengthscale for s in (coarse, fine)
-    ]
-    np.testing.assert_allclose(*medians, atol=0.005)
-    estimates = [estimate_lengthscale(x, row) for row in y]
+    together = scan(Surface(x, y))
+    estimates = [fit_series(x, row) for row in y]
     command = np.log([[e.recommended.lengthscale[0], e.maximum.lengthscale[0]] for e in estimates])
-    np.testing.assert_allclose(command[:, 0], medians[0], atol=0.02)
-    np.testing.assert_allclose(command[:, 1], fine.maximum().lengthscale, atol=0.03)
+    np.testing.assert_allclose(command[:, 0], posterior(together).quantiles()[1], atol=0.002)
+    np.testing.assert_allclose(command[:, 1], together.maximum()[0], atol=0.03)
 
 
 def test_held_out_score_is_the_crps_of_the_dense_forecast():
@@ -60,8 +59,8 @@ def test_held_out_score_is_the_crps_of_the_dense_forecast():
     gaps = norm.cdf(grid, mean, np.sqrt(variance * (np.diag(covariance) + 0.25))) - (
         grid > data[0, 6:]
     )
-    guess = Guess(np.log([2]), None, None, np.log([0.5]), free_mean=False)
-    assert held_out_score(data, guess)[0] == pytest.approx(60 * (gaps**2).mean(), abs=1e-3)
+    guess = Guess(None, np.log([2]), None, np.log([0.5]))
+    assert held_out_score(data, guess, False)[0] == pytest.approx(60 * (gaps**2).mean(), abs=1e-3)
 
 
 def test_recommended_halves_the_error_on_five_points():

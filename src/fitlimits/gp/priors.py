@@ -6,11 +6,12 @@ from typing import Self
 import numpy as np
 
 RULED_OUT = np.exp(-1.92)  # a likelihood this far below its peak is outside a 95% interval
+RATIO_SEARCH, RATIO_PRIOR = np.log([[1e-4, 100], [1e-3, 10]])  # of noise_sd / signal_sd
 
 
 @dataclass(frozen=True)
-class Reach:
-    """Each input column's spacing (its median gap) and span. Ranges are logs: columns × 2."""
+class Ranges:
+    """Ranges of log lengthscale (columns × 2), set by the median gap of x and its whole span."""
 
     spacing: np.ndarray
     span: np.ndarray
@@ -46,10 +47,3 @@ class Reach:
         interval would miss it every time.
         """
         return -np.maximum(log_lengthscales - np.log(self.span), 0)
-
-
-def quantiles(points: np.ndarray, weights: np.ndarray, shares: list[float]) -> np.ndarray:
-    """Return quantiles of weighted points."""
-    order = np.argsort(points)
-    below = np.cumsum(weights[order]) - weights[order] / 2
-    return np.interp(np.multiply(shares, weights.sum()), below, points[order])

@@ -50,10 +50,32 @@ class GaussianProcess:
         self, x: ArrayLike, y: ArrayLike, x_new: ArrayLike
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return the mean and covariance of the noise-free function at `x_new`, given y at x."""
-        factor = self.factor(x)
-        z = solve_triangular(factor, np.asarray(y, dtype=float) - self.mean, lower=True)
-        cross = solve_triangular(factor, self.covariance(x, x_new), lower=True)
-        return self.mean + cross.T @ z, self.covariance(x_new, x_new) - cross.T @ cross
+        residuals, prior = np.asarray(y, dtype=float) - self.mean, self.covariance(x_new, x_new)
+        shift, covariance = conditional(self.factor(x), residuals, self.covariance(x, x_new), prior)
+        return self.mean + shift, covariance
+
+
+def whiten(factor: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Return L⁻¹·columns, for one lower-triangular L or a stack of small ones."""
+    if factor.ndim == 2:
+        return solve_triangular(factor, columns, lower=True)
+    z = columns.copy()
+    for i in range(z.shape[1]):
+        z[:, i] = (z[:, i] - (factor[:, i, None, :i] @ z[:, :i])[:, 0]) / factor[:, i, i, None]
+    return z
+
+
+def conditional(
+    factor: np.ndarray, residuals: np.ndarray, cross: np.ndarray, prior: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return how far seen points move the mean of new ones, and the covariance that is left.
+
+    The seen points have `residuals` and the Cholesky `factor`; the new have the covariance `prior`,
+    and `cross` (seen × new) with the seen. A first axis may stack several problems.
+    """
+    z = whiten(factor, np.concatenate([residuals[..., None], cross], axis=-1))
+    products = z.swapaxes(-1, -2) @ z
+    return products[..., 1:, 0], prior - products[..., 1:, 1:]
 
 
 def profiled_log_likelihood(

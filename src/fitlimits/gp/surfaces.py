@@ -1,26 +1,27 @@
-"""Whole likelihood surfaces. One eigendecomposition a lengthscale serves every noise and dataset.
+"""Whole likelihood surfaces. One eigendecomposition a lengthscale serves every noise and series.
 
 With k = QΛQᵀ, the matrix C = k + ratio²·I has the same vectors and the eigenvalues Λ + ratio².
 """
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 
+from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.priors import RATIO_PRIOR, RATIO_SEARCH, Ranges
 from fitlimits.gp.process import profiled_log_likelihood
+from fitlimits.gp.refinement import peak
+from fitlimits.gp.solvers.lapack import squared_differences
 
-RATIO_DECADES = (-4, 2)  # searched for the maximum
-PRIOR_DECADES = (-3, 1)  # the log-uniform prior on the ratio
+CELLS_IN_CACHE = 100_000
 
 
-@dataclass(frozen=True)
-class Slices:
-    """The surface with the ratio removed, as lengthscales × datasets.
+class Slices(NamedTuple):
+    """The surface with the ratio removed, as nodes × series. Ratios are logs.
 
     `profile` is the log likelihood at the `best_ratio`, with signal variance and mean at their
     best. `marginal` integrates over all three, up to a constant; the priors are flat in the mean
-    and in the logs of the others. Ratios are logs.
+    and in the logs of the others.
     """
 
     profile: np.ndarray
@@ -29,68 +30,40 @@ class Slices:
     mean_ratio: np.ndarray
 
 
-@dataclass(frozen=True)
-class Spectra:
-    """The eigenvalues and vectors of the correlation matrix, at each of several lengthscales."""
+class Surface:
+    """The likelihood of each row of `y` at `x` (points × columns). The mean is free, or zero."""
 
-    values: np.ndarray
-    vectors: np.ndarray
-
-    @classmethod
-    def of(cls, correlations: np.ndarray) -> Self:
-        values, vectors = np.linalg.eigh(correlations)
-        return cls(np.maximum(values, 0), vectors)
-
-    def profile(self, y: np.ndarray, free_mean: bool) -> np.ndarray:
-        """Return `Slices.profile` alone, which is quicker."""
-        log_ratios, quadratic, log_determinant, _ = self._terms(y, free_mean)
-        # The likelihood falls with this product, so only its lowest value needs a logarithm.
-        quadratic *= -np.exp(log_determinant / y.shape[1])
-        lowest = -peak(log_ratios, quadratic)[1]
-        return profiled_log_likelihood(y.shape[1], lowest / y.shape[1], 0.0)
-
-    def slices(self, y: np.ndarray, free_mean: bool) -> Slices:
-        """Reduce the surface of each dataset, a row of `y`."""
-        n = y.shape[1]
-        log_ratios, quadratic, log_determinant, mean_precision = self._terms(y, free_mean)
-        surface = profiled_log_likelihood(n, quadratic / n, log_determinant)
-        best_ratio, profile = peak(log_ratios, surface)
-
-        low, high = np.log(10) * np.array(PRIOR_DECADES)
-        held = slice(*np.searchsorted(log_ratios, [low - 1e-9, high + 1e-9]))
-        density = surface[..., held]
-        if free_mean:
-            density = density + np.log(quadratic[..., held] / mean_precision[..., held]) / 2
-        top = density.max(-1)
-        weights = np.exp(density - top[..., None])
-        weights[..., [0, -1]] /= 2
-        total = weights.sum(-1)
-        return Slices(profile, best_ratio, top + np.log(total), weights @ log_ratios[held] / total)
-
-    def _terms(self, y: np.ndarray, free_mean: bool) -> tuple[np.ndarray, ...]:
-        """Return log ratios, then (y − mean)ᵀC⁻¹(y − mean), log det C and 1ᵀC⁻¹1 at each."""
+    def __init__(self, x: np.ndarray, y: np.ndarray, kernel: str = "rbf", free_mean: bool = True):
+        self.x, self.y, self.kernel, self.free_mean = x, y, kernel, free_mean
+        self.ranges, self.squares = Ranges.of(x), squared_differences(x)
         # The likelihood narrows as 1/√n, and the grid with it.
-        steps = max(6, int(1.2 * np.sqrt(y.shape[1])))
-        low, high = RATIO_DECADES
-        log_ratios = np.log(10) * np.linspace(low, high, (high - low) * steps + 1)
-        inverse = 1 / (self.values[..., None] + np.exp(2 * log_ratios))
-        u, ones = y @ self.vectors, self.vectors.sum(-2, keepdims=True, dtype=float)
-        quadratic, mean_precision = u**2 @ inverse, ones**2 @ inverse
-        if free_mean:
-            explained = (u * ones) @ (inverse / np.sqrt(mean_precision))
-            quadratic -= np.square(explained, out=explained)
-        return log_ratios, quadratic, -np.log(inverse).sum(-2, keepdims=True), mean_precision
+        low, high = RATIO_SEARCH
+        self._ratios = np.linspace(low, high, 6 * max(6, int(1.2 * np.sqrt(len(x)))) + 1)
 
+    def slices(self, nodes: np.ndarray) -> Slices:
+        """Return the slice at each row of log lengthscales."""
+        step = max(1, CELLS_IN_CACHE // max(self.squares[0].size, len(self.y) * len(self._ratios)))
+        blocks = [self._slices(nodes[i : i + step]) for i in range(0, len(nodes), step)]
+        return Slices(*np.concatenate(blocks, axis=1))
 
-def peak(grid: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return where the values peak along their last axis, and how high, by a local parabola."""
-    best = values.argmax(-1)
-    middle = best.clip(1, len(grid) - 2)
-    around = np.take_along_axis(values, middle[..., None] + [-1, 0, 1], -1)
-    left, centre, right = np.moveaxis(around, -1, 0)
-    before, after = grid[middle] - grid[middle - 1], grid[middle + 1] - grid[middle]
-    rise, fall = (centre - left) / before, (right - centre) / after
-    bend = (fall - rise) / (before + after)
-    slope = rise + bend * before
-    offset = np.where(best == middle, slope / np.maximum(-2 * bend, 1e-300), 0)
-    return grid[best] + offset, around.max(-1) + slope * offset / 2
+    def _slices(self, nodes: np.ndarray) -> Slices:
+        n, ratios = len(self.x), self._ratios
+        r2 = np.tensordot(np.exp(-2 * nodes), self.squares, 1)
+        values, vectors = np.linalg.eigh(KERNELS[self.kernel].correlation(r2))
+        inverse = 1 / (values.clip(0)[:, None] + np.exp(2 * ratios)[:, None])
+        y, ones = vectors.swapaxes(1, 2) @ self.y.T, vectors.sum(1)[..., None]
+        quadratic, mean_precision = inverse @ y**2, inverse @ ones**2
+        if self.free_mean:
+            quadratic -= (inverse / np.sqrt(mean_precision) @ (y * ones)) ** 2
+        surface = profiled_log_likelihood(n, quadratic / n, -np.log(inverse).sum(2, keepdims=True))
+        best_ratio, profile = peak(ratios, surface.swapaxes(0, 1))
+
+        held = slice(*np.searchsorted(ratios, np.add(RATIO_PRIOR, [-1e-9, 1e-9])))
+        density = surface[:, held]
+        if self.free_mean:
+            density += np.log(quadratic[:, held] / mean_precision[:, held]) / 2
+        top = density.max(1)
+        weights = np.exp(density - top[:, None])
+        weights[:, [0, -1]] /= 2
+        total = weights.sum(1)
+        return Slices(profile, best_ratio, top + np.log(total), ratios[held] @ weights / total)

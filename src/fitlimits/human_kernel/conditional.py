@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
+from fitlimits.gp.process import conditional
 from fitlimits.human_kernel.families import Family
 
 SHARED = 4  # parameters before the family's own
@@ -104,7 +105,7 @@ def draw_curves(
     distances = np.abs(like.x[:, None] - like.x).ravel()
     noise = np.repeat(np.exp(2 * parameters[2:SHARED]), [given, n - given])
     matrix = family.correlation(parameters[SHARED:], distances)[0].reshape(n, n) + np.diag(noise)
-    factor = np.exp(parameters[1]) * np.linalg.cholesky(matrix)
-    z = np.linalg.solve(factor[:given, :given], like.y[:given] - mean)
-    new = rng.standard_normal((count, n - given))
-    return mean + factor[given:, :given] @ z + new @ factor[given:, given:].T
+    (seen, cross), (_, prior) = (np.hsplit(rows, [given]) for rows in np.vsplit(matrix, [given]))
+    shift, covariance = conditional(np.linalg.cholesky(seen), like.y[:given] - mean, cross, prior)
+    factor = np.exp(parameters[1]) * np.linalg.cholesky(covariance)
+    return mean + shift + rng.standard_normal((count, n - given)) @ factor.T

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from fitlimits.errors import InputError
-from fitlimits.gp.local_fit import STATUSES
-from fitlimits.gp.priors import Reach
+from fitlimits.gp.fitting import highest_maximum
+from fitlimits.gp.priors import Ranges
 from fitlimits.gp.process import GaussianProcess
 from fitlimits.gp.solvers.lapack import Datasets, squared_differences
 from fitlimits.seeds import generator
@@ -26,12 +26,12 @@ def progressive(settings: dict[str, Any], seed: int) -> Stimuli:
     for number, kernel in enumerate(settings["sets"], 1):
         process = GaussianProcess(signal_sd=1, noise_sd=settings["noise_sd"], **kernel)
         x = np.arange(settings["given"] + settings["judgments"])
-        reach = 3.5 * float(np.hypot(1, settings["noise_sd"]))
+        least_height = 3.5 * float(np.hypot(1, settings["noise_sd"]))
         tasks = []
         for draw in range(1, settings["relationships"] + 1):
             y = process.sample(x, generator(seed, "progressive", number, draw))
             # The axis must not depend on the hidden values, or it would hint at them.
-            height = max(reach, 1.1 * np.abs(y[: settings["given"]]).max())
+            height = max(least_height, 1.1 * np.abs(y[: settings["given"]]).max())
             tasks.append(_drawing(f"set{number}_draw{draw}", y, settings["given"], height))
         sets.append(tasks)
     return _stimuli("progressive", sets, settings)
@@ -123,13 +123,11 @@ def _ranking(number: int, settings: dict[str, Any], seed: int) -> Task:
 
 def _global_maximum(x: np.ndarray, y: np.ndarray) -> GaussianProcess | None:
     """Return the zero-mean fit, or None if it runs away or finds no signal or no noise."""
-    reach = Reach.of(x[:, None])
-    low, high = reach.plausible[0]
+    ranges = Ranges.of(x[:, None])
+    low, high = ranges.plausible[0]
     starts = np.reshape(np.meshgrid(np.linspace(low, high, 8), [-4, -2, 0]), (2, -1))
-    data = Datasets(squared_differences(x[:, None])[None], np.tile(y, (starts.shape[1], 1)))
-    fits = data.fit(starts, np.exp(reach.search))
-    best = fits.value.argmax()
-    return data.process(fits.position[:, best]) if STATUSES[fits.status[best]] == "ok" else None
+    best = highest_maximum(Datasets(squared_differences(x[:, None])[None], y[None]), starts, ranges)
+    return best.process if best.status == "ok" else None
 
 
 def _curve(

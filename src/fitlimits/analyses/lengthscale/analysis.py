@@ -11,10 +11,10 @@ import pandas as pd
 from fitlimits.analyses.groups import analyse_groups, split
 from fitlimits.analyses.results import Record, Results, group_name
 from fitlimits.errors import InputError
-from fitlimits.gp.estimate import Estimate, estimate_lengthscale
-from fitlimits.gp.exploration import LARGE
+from fitlimits.gp.fitting import LARGE
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.sections import sections
+from fitlimits.gp.series import SeriesFit, fit_series
 from fitlimits.tables.cells import numbers
 from fitlimits.tables.columns import Columns, is_among, listed, quoted, select
 from fitlimits.tables.times import check_midnight, positions
@@ -69,7 +69,7 @@ def lengthscale(
     if not 1 <= len(x) <= MAX_COLUMNS or is_among(table, y, x):
         raise InputError(f"--x needs 1 to {MAX_COLUMNS} columns, and --y another.")
     columns, units = zip(*(positions(table[name]) for name in x), strict=True)
-    fitted: list[tuple[str, _Series, Estimate]] = []
+    fitted: list[tuple[str, _Series, SeriesFit]] = []
 
     def analyse(rows: pd.DataFrame, record: Record) -> None:
         record.update(kernel=kernel, unit=units[0] if len(x) == 1 else units)
@@ -77,7 +77,7 @@ def lengthscale(
             if unit == "seconds":
                 check_midnight(rows[name])
         series = _prepare(rows, record)
-        estimate = estimate_lengthscale(series.x, series.y, kernel)
+        estimate = fit_series(series.x, series.y, kernel)
         centred = series.y - series.y.mean()
         alternates = centred[1:] @ centred[:-1] < -3 * np.sqrt(len(centred))
         if alternates and estimate.maximum_status == "no_signal" and len(series.names) == 1:
@@ -143,7 +143,7 @@ def _prepare(rows: pd.DataFrame, record: Record) -> _Series:
     return _Series(standard, (y - y.mean()) / y.std(), names, origin, span, y.mean(), y.std())
 
 
-def _describe(series: _Series, estimate: Estimate, columns: list[str], record: Record) -> None:
+def _describe(series: _Series, estimate: SeriesFit, columns: list[str], record: Record) -> None:
     """Fill the record, in the units of the data."""
 
     def each(values: np.ndarray) -> Any:
@@ -175,7 +175,7 @@ def _describe(series: _Series, estimate: Estimate, columns: list[str], record: R
     record["warnings"] += _warnings(series.names, estimate)
 
 
-def _warnings(names: list[str], estimate: Estimate) -> Iterator[str]:
+def _warnings(names: list[str], estimate: SeriesFit) -> Iterator[str]:
     doubts = "shorter than the points' spacing", "far longer than their span"
     for name, ends in zip(names, estimate.open_ends, strict=True):
         if ends.any():
@@ -196,7 +196,7 @@ def _warnings(names: list[str], estimate: Estimate) -> Iterator[str]:
 
 
 def _draw(
-    fitted: list[tuple[str, _Series, Estimate]], labels: dict[str, str], y: str, _: Results
+    fitted: list[tuple[str, _Series, SeriesFit]], labels: dict[str, str], y: str, _: Results
 ) -> "Figure":
     from fitlimits.analyses.lengthscale.plot import MAX_ROWS, Panel, lengthscale_fits
 

@@ -1,111 +1,79 @@
 """The estimators side by side, on the paper's design: x = 1..n."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from scipy.interpolate import CubicSpline
-from scipy.special import ndtr, softmax
+from scipy.special import ndtr
 
+from fitlimits.gp.fitting import Scan, scan
 from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.posterior import Posterior, posterior
 from fitlimits.gp.prefixes import fit_prefixes
-from fitlimits.gp.priors import RULED_OUT, Reach
-from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.surfaces import Slices, Spectra, peak
+from fitlimits.gp.priors import RULED_OUT
+from fitlimits.gp.process import GaussianProcess, conditional, whiten
+from fitlimits.gp.surfaces import Surface
 from fitlimits.seeds import generator
 
 HELD_OUT = 3  # the points that follow the first n
-STEP = 0.12  # between nodes, in log lengthscale; splines fill in
-BLOCK = 250  # datasets whose surfaces are held at once
+BLOCK = 500  # datasets whose surfaces are held at once
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     """An estimator's answer for each dataset, in logs."""
 
-    lengthscale: np.ndarray
     low: np.ndarray
+    lengthscale: np.ndarray
     high: np.ndarray
     ratio: np.ndarray
-    free_mean: bool
 
 
-class Surface:
-    """The slices of many datasets on one even grid, from which most estimators are read."""
+def _nearest(line: Scan, points: np.ndarray, values: np.ndarray) -> np.ndarray:
+    middles = (line.nodes[1:] + line.nodes[:-1]) / 2
+    return values[np.searchsorted(middles, points), np.arange(len(points))]
 
-    def __init__(self, y: np.ndarray, longest: float, free_mean: bool, step: float = STEP) -> None:
-        x = np.arange(float(y.shape[1]))
-        self.reach, self.free_mean = Reach.of(x[:, None]), free_mean
-        low, high = self.reach.search[0]
-        step = (high - low) / np.ceil((high - low) / step)
-        self.grid = np.arange(low, max(high, np.log(longest)) + 1.01 * step, step)
-        self.searched = self.grid < high + 1e-9
-        r2 = np.exp(-2 * self.grid)[:, None, None] * (x[:, None] - x) ** 2
-        parts = [Spectra.of(KERNELS["rbf"].correlation(r)).slices(y, free_mean) for r in r2]
-        self.slices = Slices(
-            *(np.array([getattr(p, f.name) for p in parts]) for f in fields(Slices))
-        )
 
-    def interval(self, height: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the range in which the profile likelihood is not ruled out against `height`."""
-        fine = np.linspace(self.grid[0], self.reach.search[0, 1], 1000)
-        profile = CubicSpline(self.grid, self.slices.profile)(fine)
-        inside = profile > np.minimum(height, profile.max(0)) + np.log(RULED_OUT)
-        return fine[inside.argmax(0)], fine[::-1][inside[::-1].argmax(0)]
+def _from_maximum(line: Scan, best: np.ndarray, height: np.ndarray) -> Guess:
+    """Add the range in which the profile likelihood is not ruled out against `height`."""
+    fine = np.linspace(line.nodes[0], line.ranges.search[0, 1], 1000)
+    profile = line.slices.profile.T @ CubicSpline(line.nodes, np.eye(len(line.nodes)))(fine).T
+    inside = profile > np.minimum(height, profile.max(1))[:, None] + np.log(RULED_OUT)
+    low, high = fine[inside.argmax(1)], fine[::-1][inside[:, ::-1].argmax(1)]
+    return Guess(low, best, high, _nearest(line, best, line.slices.best_ratio))
 
-    def maximum(self) -> Guess:
-        """Return the global maximum. A fit that finds only noise stands at the lower limit."""
-        profile = self.slices.profile[self.searched]
-        best, height = peak(self.grid[self.searched], profile.T)
-        best = np.where(height > profile[0] + 1e-4, best, self.grid[0])
-        ratio = self._at(best, self.slices.best_ratio)
-        return Guess(best, *self.interval(height), ratio, self.free_mean)
 
-    def posterior(self, ends: ArrayLike, prior: str, summary: str = "median") -> Guess:
-        """Summarise the log lengthscale under a uniform, log_uniform or recommended prior."""
-        edges = np.interp(np.arange(401), [0, 400], np.asarray(ends, dtype=float))
-        fine = (edges[1:] + edges[:-1])[:, None] / 2
-        log_prior = {"uniform": fine, "log_uniform": 0, "recommended": self.reach.log_prior(fine)}
-        density = CubicSpline(self.grid, self.slices.marginal)(fine[:, 0]) + log_prior[prior]
-        weights = softmax(density, axis=0)
-        below, each = weights.cumsum(0), np.arange(weights.shape[1])
-
-        def quantile(share: float) -> np.ndarray:
-            cell = (below < share).sum(0)
-            excess = (below[cell, each] - share) / weights[cell, each]
-            return edges[cell + 1] - excess * (edges[1] - edges[0])
-
-        centre = quantile(0.5) if summary == "median" else (weights * fine).sum(0)
-        ratio = self._at(centre, self.slices.mean_ratio)
-        return Guess(centre, quantile(0.025), quantile(0.975), ratio, self.free_mean)
-
-    def _at(self, points: np.ndarray, values: np.ndarray) -> np.ndarray:
-        return values[np.abs(self.grid[:, None] - points).argmin(0), np.arange(len(points))]
+def _from_posterior(line: Scan, belief: Posterior) -> tuple[Guess, Guess]:
+    """Return the median and the mean, each with the central interval."""
+    (low, median, high), mean = belief.quantiles(), belief.centres @ belief.weights
+    ratios = [_nearest(line, centre, line.slices.mean_ratio) for centre in (median, mean)]
+    return Guess(low, median, high, ratios[0]), Guess(low, mean, high, ratios[1])
 
 
 def _guesses(
     y: np.ndarray, local: pd.DataFrame, ranges: Sequence[float]
-) -> Iterator[tuple[str, Guess]]:
-    """Apply every estimator. Only the `local` fits have seen the truth."""
-    surface = Surface(y, max(ranges), free_mean=False)
+) -> Iterator[tuple[str, Guess, bool]]:
+    """Yield each estimator's name, guess, and whether its mean is free. `local` saw the truth."""
+    x = np.arange(float(y.shape[1]))[:, None]
+    line = scan(Surface(x, y, free_mean=False), longest=max(ranges))
+    guess = _from_maximum(line, *local[["log_lengthscale", "log_likelihood"]].to_numpy().T)
     ratio = (local["log_noise_sd"] - local["log_signal_sd"]).to_numpy()
-    interval = surface.interval(local["log_likelihood"].to_numpy())
-    yield "local_ml", Guess(local["log_lengthscale"].to_numpy(), *interval, ratio, False)
-    yield "global_ml", surface.maximum()
+    yield "local_ml", guess._replace(ratio=ratio), False
+    yield "global_ml", _from_maximum(line, *line.maximum()), False
     for longest in ranges:
-        for summary in "median", "mean":
-            guess = surface.posterior([surface.grid[0], np.log(longest)], "uniform", summary)
-            yield f"uniform_{longest:g}_{summary}", guess
-    yield "log_uniform_median", surface.posterior(surface.reach.plausible[0], prior="log_uniform")
-    # These two are what `fitlimits lengthscale` gives, which does not know that the mean is zero.
-    surface = Surface(y, 1, free_mean=True)
-    yield "global_ml_free_mean", surface.maximum()
-    yield "recommended", surface.posterior(surface.reach.support[0], prior="recommended")
+        uniform = posterior(line, np.array([line.nodes[0], np.log(longest)]), lambda logs: logs)
+        for summary, guess in zip(("median", "mean"), _from_posterior(line, uniform), strict=True):
+            yield f"uniform_{longest:g}_{summary}", guess, False
+    log_uniform = posterior(line, line.ranges.plausible[0], np.zeros_like)
+    yield "log_uniform_median", _from_posterior(line, log_uniform)[0], False
+    # These are the calls of `fitlimits lengthscale`, which does not know that the mean is zero.
+    line = scan(Surface(x, y))
+    yield "global_ml_free_mean", _from_maximum(line, *line.maximum()), True
+    yield "recommended", _from_posterior(line, posterior(line))[0], True
 
 
-def held_out_score(data: np.ndarray, guess: Guess) -> np.ndarray:
+def held_out_score(data: np.ndarray, guess: Guess, free_mean: bool) -> np.ndarray:
     """Return each dataset's mean continuous ranked probability score on its last HELD_OUT points.
 
     The forecast plugs in the guess. A log score would be ruled by the fits that find no noise.
@@ -113,14 +81,14 @@ def held_out_score(data: np.ndarray, guess: Guess) -> np.ndarray:
     x, n = np.arange(data.shape[1]), data.shape[1] - HELD_OUT
     lags = KERNELS["rbf"].correlation(np.exp(-2 * guess.lengthscale)[:, None] * x**2)
     lags[:, 0] += np.exp(2 * guess.ratio)
-    matrices, y = lags[:, np.abs(x[:, None] - x)], data[:, :n]
-    sides = np.dstack([y, np.ones_like(y), matrices[:, :n, n:]])
-    solved = np.linalg.solve(matrices[:, :n, :n], sides)
-    mean = guess.free_mean * solved[..., :1].sum(1) / solved[..., 1:2].sum(1)
-    alpha = solved[..., 0] - mean * solved[..., 1]
-    variance = ((y - mean) * alpha).mean(1, keepdims=True)
-    sd = np.sqrt(variance * (lags[:, :1] - (sides[..., 2:] * solved[..., 2:]).sum(1)).clip(1e-12))
-    z = (data[:, n:] - mean - (sides[..., 2:] * alpha[..., None]).sum(1)) / sd
+    matrices, y = lags.take(np.abs(x[:, None] - x), axis=1), data[:, :n]
+    factor = np.linalg.cholesky(matrices[:, :n, :n])
+    white, ones = np.moveaxis(whiten(factor, np.dstack([y, np.ones_like(y)])), 2, 0)
+    mean = free_mean * ((white * ones).sum(1) / (ones**2).sum(1))[:, None]
+    shift, covariance = conditional(factor, y - mean, matrices[:, :n, n:], matrices[:, n:, n:])
+    variance = ((white - mean * ones) ** 2).mean(1, keepdims=True)
+    sd = np.sqrt(variance * covariance.diagonal(axis1=1, axis2=2).clip(1e-12))
+    z = (data[:, n:] - mean - shift) / sd
     score = z * (2 * ndtr(z) - 1) + np.sqrt(2 / np.pi) * np.exp(-(z**2) / 2) - 1 / np.sqrt(np.pi)
     return (sd * score).mean(1)
 
@@ -142,7 +110,7 @@ def estimators_table(
         data = everything[first : first + BLOCK]
         local = fit_prefixes(data[:, :-HELD_OUT], lengthscale_bounds=bounds, **truth)
         for n in sizes:
-            for name, guess in _guesses(data[:, :n], local[local["n"] == n], ranges):
+            for name, guess, free_mean in _guesses(data[:, :n], local[local["n"] == n], ranges):
                 error = guess.lengthscale - true
                 columns = {
                     "estimator": name,
@@ -152,7 +120,7 @@ def estimators_table(
                     "rmse": error**2,
                     "coverage": (guess.low <= true) & (true <= guess.high),
                     "interval_width": guess.high - guess.low,
-                    "held_out_crps": held_out_score(data[:, : n + HELD_OUT], guess),
+                    "held_out_crps": held_out_score(data[:, : n + HELD_OUT], guess, free_mean),
                 }
                 runs.append(pd.DataFrame(columns))
     grouped = pd.concat(runs).groupby(["estimator", "true_lengthscale", "n"])
