@@ -3,11 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import multivariate_normal
-from sklearn.gaussian_process.kernels import RBF, RationalQuadratic
+from sklearn.gaussian_process.kernels import RBF, Matern, RationalQuadratic
 
 from fitlimits.gp import GaussianProcess
 from fitlimits.human_kernel.conditional import Curve, Likelihood, draw_curves
 from fitlimits.human_kernel.families import FAMILIES
+from fitlimits.human_kernel.learning import learners
 from fitlimits.studies.recovery.simulation import recovery_table
 
 
@@ -16,6 +17,8 @@ def correlation(name, own, x):
         parts = zip(*np.exp(own).reshape(3, -1), strict=True)
         total = sum(w * RBF(s)(x) * np.cos(2 * np.pi * f * (x - x.T)) for s, f, w in parts)
         return total / total[0, 0]
+    if name.startswith("matern"):
+        return Matern(*np.exp(own), nu=int(name[-2]) / 2)(x)
     return (RBF if name == "rbf" else RationalQuadratic)(*np.exp(own))(x)
 
 
@@ -28,7 +31,10 @@ def case(name, seed):
     return curves, Likelihood(curves, FAMILIES[name]), p
 
 
-@given(st.sampled_from(["rbf", "rational_quadratic", "spectral_mixture"]), st.integers(0, 999))
+@given(
+    st.sampled_from(["rbf", "matern32", "matern52", "rational_quadratic", "spectral_mixture"]),
+    st.integers(0, 999),
+)
 def test_matches_the_textbook_conditional(name, seed):
     curves, likelihood, p = case(name, seed)
     for person, value in zip(likelihood.people, likelihood(p)[0], strict=True):
@@ -63,3 +69,12 @@ def test_more_people_recover_the_kernel_better():
     table = recovery_table("rbf", [1, 10, 100], runs=8, seed=0)
     assert table["kernel_error"].is_monotonic_decreasing
     assert table["within_10_percent"].iloc[-1] == 1
+
+
+def test_the_matern_of_the_default_stimuli_is_recovered():
+    x, rng = np.linspace(0, 1, 30), np.random.default_rng(0)
+    heights = GaussianProcess(0.2, 1, 0.05, kernel="matern32").sample(x, rng, 60)
+    curves = [Curve(person, x, y, 10) for person, y in enumerate(heights)]
+    fits = {name: each.fit() for name, each in learners(curves, ["rbf", "matern32"]).items()}
+    assert np.exp(fits["matern32"].parameters[-1]) == pytest.approx(0.2, rel=0.1)
+    assert fits["matern32"].log_likelihood > fits["rbf"].log_likelihood + 10

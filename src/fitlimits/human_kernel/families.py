@@ -1,4 +1,7 @@
-"""The kernel families that people's curves are fitted with, as correlations at a distance d.
+"""The families that people's curves are fitted with, as correlations at a distance d.
+
+A family is a formula with free parameters, and a kernel is that formula at some values of them.
+Every entry of `gp.kernels.KERNELS` is a family here, with its lengthscale free.
 
 Distances are in units of the whole span of x, and `spacing` is the typical gap between points.
 """
@@ -9,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.kernels import KERNELS, Kernel
 
 COMPONENTS = 3  # of the spectral mixture
 
@@ -37,11 +40,20 @@ def _lengthscale_range(spacing: float) -> np.ndarray:
     return np.log([[spacing / 10, spacing / 2, 2, 100]])
 
 
-def _rbf(parameters: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """exp(−d² / 2ℓ²), in log ℓ."""
-    r2 = d**2 * np.exp(-2 * parameters[0])
-    value = KERNELS["rbf"].correlation(r2)
-    return value, (value * r2)[None]
+def _with_one_lengthscale(kernel: Kernel) -> Family:
+    """Return the family of one entry of the kernel table, in log ℓ."""
+
+    def correlation(parameters: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        r2 = d**2 * np.exp(-2 * parameters[0])
+        return kernel.correlation(r2), (kernel.slope(r2) * r2)[None]
+
+    return Family(
+        correlation,
+        _lengthscale_range,
+        lambda p, span: {"lengthscale": span * np.exp(p[0])},
+        lambda scale: [scale],
+        lambda lowest, highest: lowest[0] or highest[0],
+    )
 
 
 def _rational_quadratic(parameters: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -87,13 +99,7 @@ def _describe_mixture(parameters: np.ndarray, span: float) -> dict[str, Any]:
 
 
 FAMILIES = {
-    "rbf": Family(
-        _rbf,
-        _lengthscale_range,
-        lambda p, span: {"lengthscale": span * np.exp(p[0])},
-        lambda scale: [scale],
-        lambda lowest, highest: lowest[0] or highest[0],
-    ),
+    **{name: _with_one_lengthscale(kernel) for name, kernel in KERNELS.items()},
     "rational_quadratic": Family(
         _rational_quadratic,
         lambda spacing: np.vstack([_lengthscale_range(spacing), np.log([1e-2, 0.2, 10, 1e3])]),
@@ -109,3 +115,4 @@ FAMILIES = {
         lambda lowest, highest: False,  # a wave may never fade, or have no weight
     ),
 }
+DEFAULT_FAMILIES = ("rbf", "rational_quadratic", "spectral_mixture")

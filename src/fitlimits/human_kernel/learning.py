@@ -10,7 +10,7 @@ from scipy.special import chdtri
 
 from fitlimits.gp.process import profiled_log_likelihood
 from fitlimits.human_kernel.conditional import SHARED, Curve, Likelihood
-from fitlimits.human_kernel.families import FAMILIES
+from fitlimits.human_kernel.families import DEFAULT_FAMILIES, FAMILIES
 from fitlimits.seeds import generator
 
 FOLDS = 5
@@ -100,7 +100,9 @@ class Learner:
         return None
 
 
-def learners(curves: Sequence[Curve], names: Sequence[str] = tuple(FAMILIES)) -> dict[str, Learner]:
-    """Return a learner for each named family. The richer ones also start from the RBF fit."""
+def learners(
+    curves: Sequence[Curve], names: Sequence[str] = DEFAULT_FAMILIES
+) -> dict[str, Learner]:
+    """Return a learner for each named family. The others also start from the RBF fit."""
     rbf = Learner(curves, "rbf")
     return {name: rbf if name == "rbf" else Learner(curves, name, rbf) for name in names}
