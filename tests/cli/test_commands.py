@@ -1,5 +1,6 @@
 import json
 import re
+import resource
 import shlex
 import shutil
 import sys
@@ -79,3 +80,17 @@ def test_bad_input_exits_2_with_its_cause(run, line, cause):
 def test_a_repeated_option_adds_to_its_list(run):
     (result,) = json.loads(run(f"{CEILING} --stimulus observer --json").out)
     assert result["stimuli_by_passes"] == {"2": 600}
+
+
+@pytest.mark.parametrize(("flag", "name"), [("--output", "a.csv"), ("--plot", "a.png")])
+def test_a_full_disk_leaves_the_earlier_file(run, tmp_path, flag, name):
+    run(f"{CEILING} {flag} {name}")
+    earlier, limits = (tmp_path / name).read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        output = run(f"{CEILING} --by observer {flag} {name}", status=2)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert f"Cannot write {name}" in output.err
+    assert (tmp_path / name).read_bytes() == earlier
+    assert {path.name for path in tmp_path.iterdir()} == {"examples", name}

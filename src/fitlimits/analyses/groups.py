@@ -9,13 +9,14 @@ from rich.console import Console
 from rich.progress import track
 from threadpoolctl import threadpool_limits
 
-from fitlimits.analyses.results import Record, group_name
+from fitlimits.analyses.results import GroupResult, group_name
 from fitlimits.errors import InputError
 from fitlimits.tables.cells import complaint, identifiers
 
 MAX_GROUPS = 10_000
 
 T = TypeVar("T")
+R = TypeVar("R", bound=GroupResult)
 
 
 class Faults:
@@ -34,9 +35,9 @@ class Faults:
                 message = complaint(column.name, cells.index[0], cells.iat[0, 0], problem)
                 self._first.setdefault(tuple(values.values()), message)
 
-    def check(self, record: Record) -> None:
-        """Raise InputError if the record's group has a wrong cell."""
-        if message := self._first.get(tuple(record["group"].values())):
+    def check(self, group: dict[str, str]) -> None:
+        """Raise InputError if the group has a wrong cell."""
+        if message := self._first.get(tuple(group.values())):
             raise InputError(message)
 
 
@@ -60,12 +61,12 @@ def split(rows: pd.DataFrame, keys: pd.DataFrame) -> list[tuple[dict[str, str], 
 
 def analyse_groups(
     groups: list[tuple[dict[str, str], pd.DataFrame]],
-    analyse: Callable[[pd.DataFrame, Record], None],
-    keys: Sequence[str],
+    analyse: Callable[[pd.DataFrame, R], None],
+    result: type[R],
     progress: bool,
     threads: int | None = 1,
-) -> list[Record]:
-    """Let `analyse` fill in a record of `keys` for each group.
+) -> list[R]:
+    """Let `analyse` fill in a record of the type `result` for each group.
 
     Where it raises InputError the rest stays None, and the cause becomes a warning. If no group is
     usable, that is an error. Threads slow small matrices down; None leaves them unlimited.
@@ -74,18 +75,17 @@ def analyse_groups(
     spellings = Counter(str(values).casefold() for values, _ in groups)
     with threadpool_limits(threads):
         for values, rows in with_progress(groups, progress):
-            record: Record = {"group": values, "status": "ok", **dict.fromkeys(keys)}
-            record["warnings"] = []
+            record = result(values)
             if spellings[str(values).casefold()] > 1:
-                record["warnings"].append("Groups that differ only in letter case are kept apart.")
+                record.warnings.append("Groups that differ only in letter case are kept apart.")
             try:
                 analyse(rows, record)
             except InputError as error:
-                record["status"] = "unusable"
-                record["warnings"].insert(0, str(error))
+                record.status = "unusable"
+                record.warnings.insert(0, str(error))
             records.append(record)
-    if all(record["status"] == "unusable" for record in records):
+    if all(record.status == "unusable" for record in records):
         first = records[0]
-        where = f"No group is usable. For {group_name(first)!r}: " if first["group"] else ""
-        raise InputError(where + " ".join(first["warnings"]))
+        where = f"No group is usable. For {group_name(first.group)!r}: " if first.group else ""
+        raise InputError(where + " ".join(first.warnings))
     return records

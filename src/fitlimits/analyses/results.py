@@ -3,7 +3,8 @@
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,15 +14,44 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 
-Record = dict[str, Any]
+# How a field of a result is written, as its `metadata`. They combine with |.
+LAST = {"last": True}  # after the other fields
+IF_SET = {"if_set": True}  # left out while it is None
+INLINE = {"inline": True}  # a mapping or dataclass whose keys stand among the other fields
+JSON_ONLY = {"json_only": True}  # too large for a row of a table
+
+Keys = tuple[str, ...]  # the way to a value inside a result
 
 
-class Results(list[Record]):
-    """One dict for each group, exactly as `--json` prints them."""
+class Interval(NamedTuple):
+    """Two ends: a list in JSON, and the columns `.low` and `.high` in a table."""
 
-    def __init__(self, records: Iterable[Record], draw: Callable[["Results"], "Figure"]) -> None:
-        super().__init__(_plain(record | {"format_version": FORMAT_VERSION}) for record in records)
-        self._draw = draw
+    low: float
+    high: float
+
+    def times(self, factor: float) -> "Interval":
+        """Return the interval in other units."""
+        return Interval(self.low * factor, self.high * factor)
+
+
+@dataclass
+class GroupResult:
+    """What is known of one group. The fields that a command adds stay None if it is unusable."""
+
+    group: dict[str, str]
+    status: str = "ok"
+    warnings: list[str] = field(default_factory=list, metadata=LAST)
+
+
+class Results(list[dict[str, Any]]):
+    """One dict for each group, exactly as `--json` prints them. `records` has them as typed."""
+
+    def __init__(self, records: Iterable[Any], draw: Callable[[Any], "Figure"]) -> None:
+        self.records, self._draw = list(records), draw
+        self._intervals: set[Keys] = set()
+        self._json_only: set[Keys] = set()
+        version = {"format_version": FORMAT_VERSION}
+        super().__init__(self._plain(record, ()) | version for record in self.records)
 
     def to_json(self) -> str:
         """Return strict JSON, with null for what is undefined."""
@@ -29,7 +59,7 @@ class Results(list[Record]):
 
     def to_frame(self) -> pd.DataFrame:
         """Return one row for each group. Nested keys are joined with dots."""
-        table = pd.DataFrame([dict(_flatten(_without_matrices(record), "")) for record in self])
+        table = pd.DataFrame([dict(self._cells(record, ())) for record in self])
         # A null in place of an interval or a mapping needs no column beside its parts.
         parents = {name.rpartition(".")[0] for name in table}
         return table.drop(columns=[n for n in table if n in parents and table[n].isna().all()])
@@ -39,7 +69,7 @@ class Results(list[Record]):
         concerned: dict[str, list[str]] = {}
         for record in self:
             for warning in record.get("warnings", []):
-                concerned.setdefault(warning, []).append(group_name(record))
+                concerned.setdefault(warning, []).append(group_name(record.get("group", {})))
         lines = []
         for warning, names in concerned.items():
             where = "every group" if len(names) == len(self) > 1 else "; ".join(names)
@@ -50,35 +80,42 @@ class Results(list[Record]):
         """Return the figure that `--plot` saves."""
         return self._draw(self)
 
+    def _plain(self, value: Any, keys: Keys) -> Any:
+        """Return the value as JSON holds it, and note what its types mean for a table."""
+        if is_dataclass(value):
+            entries: dict[str, Any] = {}
+            for part in sorted(fields(value), key=lambda part: "last" in part.metadata):
+                item = getattr(value, part.name)
+                if "json_only" in part.metadata:
+                    self._json_only.add((*keys, part.name))
+                if item is not None and "inline" in part.metadata:
+                    entries |= self._plain(item, keys)
+                elif item is not None or not {"if_set", "inline"} & set(part.metadata):
+                    entries[part.name] = self._plain(item, (*keys, part.name))
+            return entries
+        if isinstance(value, Interval):
+            self._intervals.add(keys)
+        if isinstance(value, np.ndarray | np.generic):
+            value = value.tolist()
+        if isinstance(value, dict):
+            return {str(key): self._plain(item, (*keys, str(key))) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._plain(item, (*keys, str(n))) for n, item in enumerate(value, 1)]
+        return None if isinstance(value, float) and not math.isfinite(value) else value
 
-def group_name(record: Record) -> str:
+    def _cells(self, value: Any, keys: Keys) -> Iterator[tuple[str, Any]]:
+        if isinstance(value, list) and keys in self._intervals:
+            value = dict(zip(Interval._fields, value, strict=True))
+        elif isinstance(value, list):
+            texts = all(isinstance(item, str) for item in value)
+            value = " | ".join(value) if texts else dict(enumerate(value, 1))
+        if keys not in self._json_only and isinstance(value, dict):
+            for key, item in value.items():
+                yield from self._cells(item, (*keys, str(key)))
+        elif keys not in self._json_only:
+            yield ".".join(keys), value
+
+
+def group_name(group: dict[str, str]) -> str:
     """Return a group's values as text, such as "subject 3, block a"; nothing without groups."""
-    return ", ".join(f"{column} {value}" for column, value in record.get("group", {}).items())
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def _without_matrices(record: Record) -> Record:
-    return {key: value for key, value in record.items() if key != "empirical"}
-
-
-def _flatten(value: Any, name: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _flatten(item, f"{name}.{key}" if name else key)
-    elif isinstance(value, list) and all(isinstance(item, str) for item in value):
-        yield name, " | ".join(value)
-    elif isinstance(value, list):
-        pair = ("interval" in name or name.endswith("bounds")) and not isinstance(value[0], list)
-        keys = ("low", "high") if pair else range(1, len(value) + 1)
-        yield from _flatten(dict(zip(keys, value, strict=True)), name)
-    else:
-        yield name, value
+    return ", ".join(f"{column} {value}" for column, value in group.items())

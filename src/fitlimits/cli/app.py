@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
+from fitlimits.analyses import COMMANDS
 from fitlimits.cli import experiment
-from fitlimits.cli.ceiling import ceiling, plan
-from fitlimits.cli.lengthscale import lengthscale
+from fitlimits.cli.analyses import command
 from fitlimits.cli.reproduce import PASS_THROUGH, reproduce
-from fitlimits.cli.responses import kernel, ranks
 from fitlimits.errors import InputError
 
 app = typer.Typer(
@@ -20,8 +19,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
-for command in ceiling, plan, lengthscale, kernel, ranks:
-    app.command()(command)
+for name in COMMANDS:
+    app.command(name)(command(name))
 app.command(context_settings=PASS_THROUGH)(reproduce)
 app.add_typer(experiment.app, name="experiment")
 

@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from fitlimits.writing import whole_file
+
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Write the table, with an apostrophe before any text that a spreadsheet would run."""
-    table.map(_inert).rename(columns=_inert).to_csv(path, index=False, lineterminator="\r\n")
+    with whole_file(path) as draft:
+        table.map(_inert).rename(columns=_inert).to_csv(draft, index=False, lineterminator="\r\n")
 
 
 def _inert(cell: object) -> object:

@@ -1,6 +1,5 @@
 """The noise ceiling of a researcher's own trials."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,8 +7,11 @@ import pandas as pd
 
 from fitlimits.analyses.ceiling import trials as layouts
 from fitlimits.analyses.ceiling.models import BASELINES, score_models
+from fitlimits.analyses.ceiling.options import Options
+from fitlimits.analyses.ceiling.result import Ceiling, Deviances
 from fitlimits.analyses.groups import Faults, analyse_groups, split
-from fitlimits.analyses.results import Record, Results, group_name
+from fitlimits.analyses.options import takes
+from fitlimits.analyses.results import Interval, Results
 from fitlimits.errors import InputError
 from fitlimits.oracle import consistency as agreement
 from fitlimits.oracle.beta import WIDE_SIZE_RANGE
@@ -21,45 +23,29 @@ from fitlimits.oracle.strata import (
     stratify,
 )
 from fitlimits.tables.cells import FLAGS, label, numbers
-from fitlimits.tables.columns import Columns, is_among, listed, select
+from fitlimits.tables.columns import is_among, listed, select
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_CELLS = 10_000  # distinct pairs of passes and positives in one group
 FEW_REPEATS = 30
-KEYS = (
-    *("trials", "missing", "stimuli_by_passes", "positive", "positive_rate"),
-    *("consistency", "consistency_interval", "model_consistency_bounds"),
-    *("beta", "beta_interval", "lower", "upper", "sharp_lower", "sharp_upper", "bounds_interval"),
-    *("per_trial", "models"),
-)
 _CATEGORY = (
     "The key looks like a category, not an identity. Passes must repeat the very same stimulus, "
     "noise included; otherwise the ceiling holds only for models that see just the category."
 )
 
 
-def ceiling(
-    table: pd.DataFrame,
-    *,
-    stimulus: Columns = None,
-    response: str | None = None,
-    by: Columns = None,
-    trial: Columns = None,
-    positive: str | float | None = None,
-    missing: str | float | Sequence[str | float] | None = None,
-    predictions: Columns = None,
-    passes: str | None = None,
-    positives: str | None = None,
-    progress: bool = False,
-) -> Results:
+@takes(Options)
+def ceiling(table: pd.DataFrame, options: Options) -> Results:
     """Estimate the lowest deviance that any model of these yes/no responses could reach.
 
-    Name `stimulus` and `response` for a table of trials, or `passes` and `positives` for one row
-    a stimulus. `predictions` are columns of cross-validated probabilities of the `positive` label.
+    If `table` has a row for each trial, name its `stimulus` and `response` columns. If it has one
+    for each stimulus, name `passes` and `positives`.
     """
-    stimulus, by, trial, predictions = map(listed, (stimulus, by, trial, predictions))
+    stimulus, by, trial = listed(options.stimulus), listed(options.by), listed(options.trial)
+    response, passes, positives = options.response, options.passes, options.positives
+    predictions, positive, missing = listed(options.predictions), options.positive, options.missing
     codes = listed(
         missing if isinstance(missing, str | None) else list(map(str, np.ravel(missing)))
     )
@@ -91,37 +77,35 @@ def ceiling(
             f"Predictions are read as the probability of {data.positive!r}. See --positive."
         )
 
-    def analyse(rows: pd.DataFrame, record: Record) -> None:
-        record.update(positive=data.positive, models={}, stimuli_by_passes={})
-        faults.check(record)
-        record["warnings"] += warnings
+    def analyse(rows: pd.DataFrame, record: Ceiling) -> None:
+        record.positive = data.positive
+        faults.check(record.group)
+        record.warnings += warnings
         counts = _count(rows, record, keyed=bool(response))
         rows = rows[rows["passes"] > 0]
         _estimate(counts, rows, predicted.loc[rows.index], record)
 
-    return Results(analyse_groups(split(data.rows, table[by]), analyse, KEYS, progress), _draw)
+    groups = split(data.rows, table[by])
+    return Results(analyse_groups(groups, analyse, Ceiling, options.progress), _draw)
 
 
-def _count(rows: pd.DataFrame, record: Record, keyed: bool) -> Counts:
+def _count(rows: pd.DataFrame, record: Ceiling, keyed: bool) -> Counts:
     """Describe the design in the record, and refuse one that says nothing about the oracle."""
     stimuli = rows[rows["passes"] > 0].groupby("stimulus")[["passes", "positives"]].sum()
     passes = stimuli["passes"].to_numpy()
-    record.update(
-        trials=passes.sum(),
-        missing=(rows["passes"] == 0).sum(),
-        stimuli_by_passes=dict(zip(*np.unique(passes, return_counts=True), strict=True)),
-    )
-    if record["missing"]:
-        record["warnings"].append(f"Left out for a missing response: {record['missing']}.")
+    record.trials, record.missing = passes.sum(), (rows["passes"] == 0).sum()
+    record.stimuli_by_passes = dict(zip(*np.unique(passes, return_counts=True), strict=True))
+    if record.missing:
+        record.warnings.append(f"Left out for a missing response: {record.missing}.")
     if not len(passes):
         raise InputError("Every response is missing.")
     repeated = (passes > 1).sum()
     if keyed and passes.mean() >= (10 if len(passes) <= 20 else min(len(passes), 100)):
-        record["warnings"].append(
+        record.warnings.append(
             f"{len(passes)} stimuli have {passes.mean():.0f} passes on average. {_CATEGORY}"
         )
     elif 0 < repeated < FEW_REPEATS:
-        record["warnings"].append(f"The estimates are rough. Repeated stimuli: only {repeated}.")
+        record.warnings.append(f"The estimates are rough. Repeated stimuli: only {repeated}.")
     if not repeated:
         raise InputError(
             f"There are no repeats: each of the {len(passes)} stimuli was shown once. The key must "
@@ -136,30 +120,24 @@ def _count(rows: pd.DataFrame, record: Record, keyed: bool) -> Counts:
 
 
 def _estimate(
-    counts: Counts, rows: pd.DataFrame, predictions: pd.DataFrame, record: Record
+    counts: Counts, rows: pd.DataFrame, predictions: pd.DataFrame, record: Ceiling
 ) -> None:
     consistency, strata = agreement.consistency(counts), stratify(counts)
     beta, sharp = stratified_beta(strata), stratified_sharp_bounds(strata)
-    lower, upper = stratified_bounds(strata)
-    per_trial: Record = {
-        "beta": beta.deviance,
-        "beta_interval": beta.interval,
-        "lower": lower,
-        "upper": upper,
-        "sharp_lower": sharp.lower,
-        "sharp_upper": sharp.upper,
-        "bounds_interval": sharp.interval,
-    }
-    record.update(
-        {key: np.multiply(value, counts.trials) for key, value in per_trial.items()},
-        per_trial=per_trial,
-        positive_rate=counts.positive_rate,
-        consistency=consistency,
-        consistency_interval=agreement.consistency_interval(counts),
-        model_consistency_bounds=agreement.model_consistency_bounds(consistency),
+    record.per_trial = Deviances(
+        beta.deviance,
+        Interval(*beta.interval),
+        *stratified_bounds(strata),
+        sharp.lower,
+        sharp.upper,
+        Interval(*sharp.interval),
     )
+    record.total = record.per_trial.times(counts.trials)
+    record.positive_rate, record.consistency = counts.positive_rate, consistency
+    record.consistency_interval = Interval(*agreement.consistency_interval(counts))
+    record.model_consistency_bounds = Interval(*agreement.model_consistency_bounds(consistency))
 
-    warnings = record["warnings"]
+    warnings = record.warnings
     if len(strata) > 1:
         firsts = ", ".join(str(stratum.passes.min()) for stratum in strata)
         warnings.append(
@@ -180,8 +158,9 @@ def _estimate(
     wide = stratified_beta(strata, WIDE_SIZE_RANGE).deviance
     if abs(wide - beta.deviance) > 1e-3 * beta.deviance:
         warnings.append(
-            f"The beta estimate, {record['beta']:.5g}, leans on the prior's range. A wider range "
-            f"for a + b gives {wide * counts.trials:.5g}. Prefer the interval around the bounds."
+            f"The beta estimate, {record.total.beta:.5g}, leans on the prior's range. A wider "
+            f"range for a + b gives {wide * counts.trials:.5g}. Prefer the interval around the "
+            "bounds."
         )
     elif not sharp.interval[0] <= beta.deviance <= sharp.interval[1]:
         warnings.append("A beta law fits these counts badly. Prefer the sharp bounds.")
@@ -192,4 +171,4 @@ def _estimate(
 def _draw(results: Results) -> "Figure":
     from fitlimits.analyses.ceiling.plot import ceilings
 
-    return ceilings([(group_name(record), record) for record in results if record["per_trial"]])
+    return ceilings(results)

@@ -1,19 +1,20 @@
 """The figure of `ceiling`."""
 
 from itertools import cycle
-from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from fitlimits.analyses.results import Results, group_name
 from fitlimits.plotting import BLUE, COLOURS, GREY, MARKERS, SKY, first, styled
 
 MAX_ROWS = 200
 
 
 @styled
-def ceilings(groups: list[tuple[str, dict[str, Any]]]) -> Figure:
-    """Draw each named group's bounds, beta estimate and models, as deviance on one trial."""
+def ceilings(results: Results) -> Figure:
+    """Draw each group's bounds, beta estimate and models, as deviance on one trial."""
+    groups = [(group_name(record["group"]), record) for record in results if record["per_trial"]]
     figure = Figure(figsize=(8, 2.2 + 0.24 * min(len(groups), MAX_ROWS)))
     names, records = zip(*first(groups, MAX_ROWS, figure), strict=True)
     axes, rows = figure.subplots(), range(len(names))

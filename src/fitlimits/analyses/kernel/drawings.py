@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from fitlimits.analyses.results import Record
+from fitlimits.analyses.kernel.options import Options
+from fitlimits.analyses.kernel.result import LearnedKernels
 from fitlimits.errors import InputError
 from fitlimits.human_kernel.conditional import Curve, by_design
 from fitlimits.tables.columns import quoted
@@ -14,40 +15,24 @@ MAX_POINTS = 500  # in one curve
 MAX_ROWS, MAX_PAIRS = 200_000, 1_000_000  # in one group; pairs count once for each distinct design
 
 
-@dataclass(frozen=True)
-class Filters:
-    """Limits on a person's median response time in seconds, and on their `roughness`."""
+def _failures(drawn: pd.DataFrame, spread: float, options: Options) -> dict[str, pd.Series]:
+    """Mark, for each reason, the participants whom it drops.
 
-    min_time: float | None
-    max_time: float | None
-    max_roughness: float | None
-
-    def __post_init__(self) -> None:
-        if not all(limit is None or limit >= 0 for limit in vars(self).values()):
-            raise InputError("--min-time, --max-time and --max-roughness must be 0 or more.")
-
-    @property
-    def timed(self) -> bool:
-        return self.min_time is not None or self.max_time is not None
-
-    def failures(self, drawn: pd.DataFrame, spread: float) -> dict[str, pd.Series]:
-        """Mark, for each reason, the participants whom it drops.
-
-        Roughness is the root mean square step in y from point to point, over the sd of all y.
-        """
-        found = {}
-        if self.timed:
-            times = drawn.groupby("participant")["response_time"].median()
-            found["no response times"] = times.isna()
-            if self.min_time is not None:
-                found[f"a median response time under {self.min_time:g}"] = times < self.min_time
-            if self.max_time is not None:
-                found[f"a median response time over {self.max_time:g}"] = times > self.max_time
-        if self.max_roughness is not None:
-            steps = drawn.groupby(["participant", "task"])["y"].diff() / spread
-            roughness = (steps**2).groupby(drawn["participant"]).mean() ** 0.5
-            found[f"a roughness over {self.max_roughness:g}"] = roughness > self.max_roughness
-        return found
+    Roughness is the root mean square step in y from point to point, over the sd of all y.
+    """
+    found = {}
+    if options.timed:
+        times = drawn.groupby("participant")["response_time"].median()
+        found["no response times"] = times.isna()
+        if options.min_time is not None:
+            found[f"a median response time under {options.min_time:g}"] = times < options.min_time
+        if options.max_time is not None:
+            found[f"a median response time over {options.max_time:g}"] = times > options.max_time
+    if options.max_roughness is not None:
+        steps = drawn.groupby(["participant", "task"])["y"].diff() / spread
+        roughness = (steps**2).groupby(drawn["participant"]).mean() ** 0.5
+        found[f"a roughness over {options.max_roughness:g}"] = roughness > options.max_roughness
+    return found
 
 
 @dataclass(frozen=True)
@@ -61,9 +46,9 @@ class Drawings:
     spread: float
 
 
-def prepare(rows: pd.DataFrame, filters: Filters, record: Record) -> Drawings:
+def prepare(rows: pd.DataFrame, options: Options, record: LearnedKernels) -> Drawings:
     """Return the usable curves of one group, and note in the record what was left out."""
-    warnings = record["warnings"]
+    warnings = record.warnings
     if len(rows) > MAX_ROWS:
         raise InputError(f"There are {len(rows):,} points; the limit is {MAX_ROWS:,} in a group.")
     complete = rows.dropna(subset=["x", "y"])
@@ -81,19 +66,16 @@ def prepare(rows: pd.DataFrame, filters: Filters, record: Record) -> Drawings:
             "curves, a column named `task` must tell them apart."
         )
     failures = {"no drawn point": rows.groupby("participant")["given"].all()}
-    failures |= filters.failures(rows[~rows["given"]], rows["y"].std() or 1)
+    failures |= _failures(rows[~rows["given"]], rows["y"].std() or 1, options)
     dropped: set[str] = set()
     for reason, failed in failures.items():
         if names := list(failed.index[failed]):
             warnings.append(f"Dropped for {reason}: {quoted(names, len(names))}.")
             dropped |= set(names)
     rows = rows[~rows["participant"].isin(dropped)]
-    record.update(
-        participants=rows["participant"].nunique(),
-        points=(~rows["given"]).sum(),
-        dropped=sorted(dropped),
-    )
-    if record["points"] < 3:
+    record.participants, record.dropped = rows["participant"].nunique(), sorted(dropped)
+    record.points = drawn = (~rows["given"]).sum()
+    if drawn < 3:
         raise InputError("A kernel needs 3 or more drawn points: rows in which `given` is false.")
     if rows["y"].nunique() == 1:
         raise InputError("y is constant, so it has no kernel.")

@@ -9,25 +9,21 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.groups import analyse_groups, split
-from fitlimits.analyses.results import Record, Results, group_name
+from fitlimits.analyses.lengthscale.options import Options
+from fitlimits.analyses.lengthscale.result import Lengthscale
+from fitlimits.analyses.options import takes
+from fitlimits.analyses.results import Interval, Results, group_name
 from fitlimits.errors import InputError
 from fitlimits.gp.fitting import LARGE
-from fitlimits.gp.kernels import KERNELS
-from fitlimits.gp.sections import sections
 from fitlimits.gp.series import SeriesFit, fit_series
 from fitlimits.tables.cells import numbers
-from fitlimits.tables.columns import Columns, is_among, listed, quoted, select
+from fitlimits.tables.columns import is_among, listed, quoted, select
 from fitlimits.tables.times import check_midnight, positions
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_POINTS, MAX_POINTS_IN_SPACE, MAX_COLUMNS = 2000, 500, 8
-KEYS = (
-    *("n", "missing", "kernel", "unit", "lengthscale", "interval", "mean", "signal_sd", "noise_sd"),
-    *("ml_lengthscale", "log_likelihood", "ml_mean", "ml_signal_sd", "ml_noise_sd", "ml_status"),
-    *("ml_bias", "ml_bias_se", "ml_median_bias", "ml_rmse", "ml_limit_share", "replicates"),
-)
 _ML_WARNINGS = {
     "no_signal": "Maximum likelihood finds only noise, and stands at the search's lower limit.",
     "runaway": "Maximum likelihood runs away, and stands at a limit of the search.",
@@ -37,7 +33,7 @@ _ML_WARNINGS = {
 
 
 @dataclass(frozen=True)
-class _Series:
+class Series:
     """Sorted points on a standard scale, on which no answer can depend on units or row order."""
 
     x: np.ndarray
@@ -49,30 +45,21 @@ class _Series:
     spread: float
 
 
-def lengthscale(
-    table: pd.DataFrame,
-    *,
-    x: Columns,
-    y: str,
-    by: Columns = None,
-    kernel: str = "rbf",
-    progress: bool = False,
-) -> Results:
+@takes(Options)
+def lengthscale(table: pd.DataFrame, options: Options) -> Results:
     """Estimate the lengthscale of y over x, with an interval, beside maximum likelihood.
 
-    Several `x` columns get a lengthscale each. `kernel` is rbf, matern32 or matern52.
+    `table` has one row for each point. Several `x` columns get a lengthscale each.
     """
-    x, by = listed(x), listed(by)
-    if kernel not in KERNELS:
-        raise InputError(f"--kernel is {kernel!r}. It must be one of {', '.join(KERNELS)}.")
+    x, y, by, kernel = listed(options.x), options.y, listed(options.by), options.kernel
     table = select(table, [*by, *x, y])
     if not 1 <= len(x) <= MAX_COLUMNS or is_among(table, y, x):
         raise InputError(f"--x needs 1 to {MAX_COLUMNS} columns, and --y another.")
     columns, units = zip(*(positions(table[name]) for name in x), strict=True)
-    fitted: list[tuple[str, _Series, SeriesFit]] = []
+    fitted: list[tuple[str, Series, SeriesFit]] = []
 
-    def analyse(rows: pd.DataFrame, record: Record) -> None:
-        record.update(kernel=kernel, unit=units[0] if len(x) == 1 else units)
+    def analyse(rows: pd.DataFrame, record: Lengthscale) -> None:
+        record.kernel, record.unit = kernel, units[0] if len(x) == 1 else list(units)
         for name, unit in zip(x, units, strict=True):
             if unit == "seconds":
                 check_midnight(rows[name])
@@ -86,21 +73,21 @@ def lengthscale(
                 "kernel can follow. Its length-scale is below the spacing: sample more densely."
             )
         _describe(series, estimate, x, record)
-        fitted.append((group_name(record), series, estimate))
+        fitted.append((group_name(record.group), series, estimate))
 
     groups = split(pd.concat([*columns, numbers(table[y])], axis=1, keys=[*x, y]), table[by])
     labels = {n: f"{n} ({unit})" if unit else n for n, unit in zip(x, units, strict=True)}
     threads = None if max(len(rows) for _, rows in groups) > LARGE else 1
-    records = analyse_groups(groups, analyse, KEYS, progress, threads)
+    records = analyse_groups(groups, analyse, Lengthscale, options.progress, threads)
     return Results(records, partial(_draw, fitted, labels, y))
 
 
-def _readings(rows: pd.DataFrame, record: Record) -> pd.DataFrame:
+def _readings(rows: pd.DataFrame, record: Lengthscale) -> pd.DataFrame:
     """Leave out incomplete rows, and copies, which would pass for proof that there is no noise."""
-    complete, warnings = rows.dropna(), record["warnings"]
-    record["missing"] = len(rows) - len(complete)
-    if record["missing"]:
-        warnings.append(f"Rows left out for a missing cell: {record['missing']}.")
+    complete, warnings = rows.dropna(), record.warnings
+    record.missing = len(rows) - len(complete)
+    if record.missing:
+        warnings.append(f"Rows left out for a missing cell: {record.missing}.")
     distinct = complete.drop_duplicates()
     copies = len(complete) - len(distinct)
     if copies and distinct.iloc[:, :-1].duplicated().any():  # repeats differ, so may also tie
@@ -114,9 +101,9 @@ def _readings(rows: pd.DataFrame, record: Record) -> pd.DataFrame:
     return complete
 
 
-def _prepare(rows: pd.DataFrame, record: Record) -> _Series:
+def _prepare(rows: pd.DataFrame, record: Lengthscale) -> Series:
     complete = _readings(rows, record).to_numpy()
-    record["n"] = len(complete)
+    record.n = len(complete)
     if len(complete) < 3:
         raise InputError(f"Too few points: a length-scale needs 3, and there are {len(complete)}.")
     # Differences in the last digits of a float are rounding, not data.
@@ -129,7 +116,7 @@ def _prepare(rows: pd.DataFrame, record: Record) -> _Series:
     if not varies[output]:
         raise InputError(f"{output!r} is constant, so it has no length-scale.")
     if constant := [name for name in inputs if name not in names]:
-        record["warnings"].append(f"Constant, and so without a length-scale: {quoted(constant)}.")
+        record.warnings.append(f"Constant, and so without a length-scale: {quoted(constant)}.")
     limit = MAX_POINTS if len(names) == 1 else MAX_POINTS_IN_SPACE
     if len(complete) > limit:
         raise InputError(
@@ -140,39 +127,33 @@ def _prepare(rows: pd.DataFrame, record: Record) -> _Series:
     x, y = values[:, :-1], values[:, -1]
     origin, span = x.min(0), np.ptp(x, axis=0)
     standard = ((x - origin) / span).round(12)
-    return _Series(standard, (y - y.mean()) / y.std(), names, origin, span, y.mean(), y.std())
+    return Series(standard, (y - y.mean()) / y.std(), names, origin, span, y.mean(), y.std())
 
 
-def _describe(series: _Series, estimate: SeriesFit, columns: list[str], record: Record) -> None:
+def _describe(series: Series, estimate: SeriesFit, columns: list[str], record: Lengthscale) -> None:
     """Fill the record, in the units of the data."""
 
-    def each(values: np.ndarray) -> Any:
+    def each(values: Any) -> Any:
         known = dict(zip(series.names, values, strict=True))
         return [known.get(name) for name in columns] if len(columns) > 1 else values[0]
 
-    for prefix, process in ("", estimate.recommended), ("ml_", estimate.maximum):
-        record[f"{prefix}lengthscale"] = each(process.lengthscale * series.span)
-        record[f"{prefix}mean"] = series.centre + series.spread * process.mean
-        record[f"{prefix}signal_sd"] = series.spread * process.signal_sd
-        record[f"{prefix}noise_sd"] = series.spread * process.noise_sd
-    errors = estimate.errors
-    record.update(
-        status="unidentified"
-        if estimate.open_ends.any()
-        else "no_noise"
-        if estimate.noiseless
-        else "ok",
-        interval=each(estimate.interval * series.span[:, None]),
-        log_likelihood=estimate.log_likelihood - len(series.y) * np.log(series.spread),
-        ml_status=estimate.maximum_status,
-        ml_bias=each(errors.mean(1)),
-        ml_bias_se=each(errors.std(1, ddof=1) / np.sqrt(errors.shape[1])),
-        ml_median_bias=each(np.median(errors, axis=1)),
-        ml_rmse=each(np.sqrt((errors**2).mean(1))),
-        ml_limit_share=each(estimate.at_limit.mean(1)),
-        replicates=errors.shape[1],
-    )
-    record["warnings"] += _warnings(series.names, estimate)
+    best, ml, errors = estimate.recommended, estimate.maximum, estimate.errors
+    spread = series.spread
+    if estimate.open_ends.any() or estimate.noiseless:
+        record.status = "unidentified" if estimate.open_ends.any() else "no_noise"
+    record.lengthscale = each(best.lengthscale * series.span)
+    record.interval = each([Interval(*ends) for ends in estimate.interval * series.span[:, None]])
+    record.mean, record.ml_mean = (series.centre + spread * fit.mean for fit in (best, ml))
+    record.signal_sd, record.noise_sd = spread * best.signal_sd, spread * best.noise_sd
+    record.ml_lengthscale = each(ml.lengthscale * series.span)
+    record.ml_signal_sd, record.ml_noise_sd = spread * ml.signal_sd, spread * ml.noise_sd
+    record.log_likelihood = estimate.log_likelihood - len(series.y) * np.log(spread)
+    record.ml_status, record.replicates = estimate.maximum_status, errors.shape[1]
+    record.ml_bias, record.ml_median_bias = each(errors.mean(1)), each(np.median(errors, axis=1))
+    record.ml_bias_se = each(errors.std(1, ddof=1) / np.sqrt(errors.shape[1]))
+    record.ml_rmse = each(np.sqrt((errors**2).mean(1)))
+    record.ml_limit_share = each(estimate.at_limit.mean(1))
+    record.warnings += _warnings(series.names, estimate)
 
 
 def _warnings(names: list[str], estimate: SeriesFit) -> Iterator[str]:
@@ -196,26 +177,8 @@ def _warnings(names: list[str], estimate: SeriesFit) -> Iterator[str]:
 
 
 def _draw(
-    fitted: list[tuple[str, _Series, SeriesFit]], labels: dict[str, str], y: str, _: Results
+    fitted: list[tuple[str, Series, SeriesFit]], labels: dict[str, str], y: str, _: Results
 ) -> "Figure":
-    from fitlimits.analyses.lengthscale.plot import MAX_ROWS, Panel, lengthscale_fits
+    from fitlimits.analyses.lengthscale.plot import lengthscale_fits
 
-    panels: list[Panel] = []
-    for group, series, estimate in fitted:
-        for column, name in enumerate(series.names):
-            if len(panels) == MAX_ROWS:
-                return lengthscale_fits(panels, y, complete=False)
-            origin, span = series.origin[column], series.span[column]
-            bands, profile = sections(series.x, series.y, estimate, column)
-            bands = (series.centre + series.spread * bands).set_axis(origin + span * bands.index)
-            profile = profile.set_axis(span * profile.index)
-            title = group if len(series.names) == 1 else f"{group} (other inputs at their median)"
-            points = pd.Series(
-                series.centre + series.spread * series.y, origin + span * series.x[:, column]
-            )
-            scales = [
-                np.ravel(p.lengthscale)[column] for p in (estimate.maximum, estimate.recommended)
-            ]
-            marks = span * np.array([*scales, *estimate.interval[column]])
-            panels.append(Panel(title, labels[name], points, bands, profile, *marks))
-    return lengthscale_fits(panels, y, complete=True)
+    return lengthscale_fits(fitted, labels, y)

@@ -6,37 +6,39 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.groups import analyse_groups, split
-from fitlimits.analyses.results import Record, Results, group_name
+from fitlimits.analyses.options import takes
+from fitlimits.analyses.ranks.options import OPTIONAL, RANKING, Options
+from fitlimits.analyses.ranks.result import RankedCurve, Rankings
+from fitlimits.analyses.results import Interval, Results
 from fitlimits.errors import InputError
-from fitlimits.intervals import t_interval, wilson_interval
+from fitlimits.human_kernel.rankings import Mean, by_person, mean_rank, preference, share
 from fitlimits.tables.cells import identifiers, numbers
-from fitlimits.tables.columns import Columns, listed, present, quoted, select
+from fitlimits.tables.columns import listed, present, quoted, select
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_CURVES = 50
 FEW_PEOPLE = 8
-RANKING = ["participant", "task"]
-OPTIONAL = ["log_factor", "log_likelihood"]
-KEYS = ("participants", "rankings", "curves", "preference")
 
 
-def ranks(table: pd.DataFrame, *, by: Columns = None, progress: bool = False) -> Results:
+@takes(Options)
+def ranks(table: pd.DataFrame, options: Options) -> Results:
     """Summarise rankings, with the participant as the unit.
 
-    The table has one row for each participant, task and curve, with its rank from 1. The columns
+    `table` has one row for each participant, task and curve, with its rank from 1. The columns
     log_likelihood and log_factor, where present, give the GP's order and the preference.
     """
-    by, optional = listed(by), present(table.columns, OPTIONAL)
+    by, optional = listed(options.by), present(table.columns, OPTIONAL)
     table = select(table, [*by, *RANKING, "curve", "rank", *optional])
     columns = {name: identifiers(table[name]) for name in [*RANKING, "curve"]}
     columns |= {name: numbers(table[name]) for name in ["rank", *optional]}
     rows = pd.DataFrame(columns).reindex(columns=[*RANKING, "curve", "rank", *OPTIONAL])
-    return Results(analyse_groups(split(rows, table[by]), _analyse, KEYS, progress), _draw)
+    groups = split(rows, table[by])
+    return Results(analyse_groups(groups, _analyse, Rankings, options.progress), _draw)
 
 
-def _complete(rows: pd.DataFrame, record: Record) -> pd.DataFrame:
+def _complete(rows: pd.DataFrame, record: Rankings) -> pd.DataFrame:
     """Keep the rankings that give each usual curve one of the ranks from 1 to their number."""
     uses = rows["curve"].value_counts(sort=False)
     names = uses.index[2 * uses > uses.max()]
@@ -57,69 +59,45 @@ def _complete(rows: pd.DataFrame, record: Record) -> pd.DataFrame:
         )
         if not whole.any():
             raise InputError(problem)
-        record["warnings"].append(f"Left out: {problem}")
+        record.warnings.append(f"Left out: {problem}")
     return rows[whole]
 
 
-def _analyse(rows: pd.DataFrame, record: Record) -> None:
+def _analyse(rows: pd.DataFrame, record: Rankings) -> None:
     rows = _complete(rows, record)
-    people, size = rows["participant"].nunique(), rows["curve"].nunique()
-    record.update(participants=people, rankings=len(rows) // size, curves={})
-    if people < 2:
-        record["warnings"].append("Intervals need two or more participants.")
-    elif people < FEW_PEOPLE:
-        record["warnings"].append(f"With {people} participants, the intervals are rough.")
-    known = rows["log_likelihood"].notna().all()
-    if not known:
-        record["warnings"].append("Marginal likelihood's order needs a full log_likelihood column.")
-    ml_rank = rows.groupby(RANKING)["log_likelihood"].rank(ascending=False) if known else np.nan
-    rows = rows.assign(first=rows["rank"] == 1, ml_rank=ml_rank)
-    means = rows.groupby(["curve", "participant"])[["rank", "first", "ml_rank"]].mean()
-    for curve in means.groupby("curve")["rank"].mean().sort_values(kind="stable").index:
-        rank, first, ml = means.loc[curve].to_numpy().T
-        record["curves"][curve] = {
-            "first_share": first.mean(),
-            "first_share_interval": _share_interval(first),
-            "mean_rank": rank.mean(),
-            "mean_rank_interval": t_interval(rank, 1, size) if people > 1 else None,
-            "ml_rank": ml.mean(),
-            "above_ml_share": None,
-            "above_ml_share_interval": None,
-        }
-    _preference(rows, record)
-
-
-def _preference(rows: pd.DataFrame, record: Record) -> None:
-    """Ask whether the nearest smoother, or the nearest rougher, fit clearly beats the maximum.
-
-    An average over all fits would not do: most are rougher than the maximum, so even random
-    rankings would seem to prefer rough fits.
-    """
-    factors = rows.groupby("curve")["log_factor"].median()
-    if not ((factors == 0).sum() == 1 and factors.min() < 0 < factors.max()):
-        record["warnings"].append("A preference needs log_factor: 0 for one fit, and both signs.")
-        return
-    places = rows.pivot(index=RANKING, columns="curve", values="rank")
-    maximum = factors.abs().idxmin()
-    above = places.drop(columns=maximum).lt(places[maximum], axis=0).groupby("participant").mean()
-    clear = {}
-    for curve, shares in above.items():
-        interval = _share_interval(shares.to_numpy())
-        record["curves"][curve].update(
-            above_ml_share=shares.mean(), above_ml_share_interval=interval
+    table = rows.pivot(index=RANKING, columns="curve", values=["rank", "log_likelihood"])
+    places, likelihoods = table["rank"].to_numpy(), table["log_likelihood"]
+    people, names = pd.factorize(table.index.get_level_values("participant"))
+    record.participants, record.rankings = len(names), len(places)
+    if len(names) < 2:
+        record.warnings.append("Intervals need two or more participants.")
+    elif len(names) < FEW_PEOPLE:
+        record.warnings.append(f"With {len(names)} participants, the intervals are rough.")
+    ml_ranks = likelihoods.rank(axis=1, ascending=False).to_numpy()
+    if np.isnan(ml_ranks).any():
+        record.warnings.append("Marginal likelihood's order needs a full log_likelihood column.")
+        ml_ranks = ml_ranks * np.nan
+    found = preference(places, people, rows.groupby("curve")["log_factor"].median().to_numpy())
+    if not found:
+        record.warnings.append("A preference needs log_factor: 0 for one fit, and both signs.")
+    record.preference, above = found or (None, {})
+    curves = {
+        name: RankedCurve(
+            *_typed(share(places[:, curve] == 1, people)),
+            *_typed(mean_rank(places, people, curve)),
+            by_person(ml_ranks[:, curve], people).mean(),
+            *(_typed(above[curve]) if curve in above else (None, None)),
         )
-        clear[curve] = bool(interval and interval[0] > 0.5)
-    smoother, rougher = clear[factors[factors > 0].idxmin()], clear[factors[factors < 0].idxmax()]
-    record["preference"] = (
-        "unclear" if smoother == rougher else "smoother" if smoother else "rougher"
-    )
+        for curve, name in enumerate(likelihoods.columns)
+    }
+    record.curves = dict(sorted(curves.items(), key=lambda item: round(item[1].mean_rank, 12)))
 
 
-def _share_interval(shares: np.ndarray) -> tuple[float, float] | None:
-    return wilson_interval(shares, np.ones(len(shares))) if len(shares) > 1 else None
+def _typed(mean: Mean) -> tuple[float, Interval | None]:
+    return mean.value, mean.interval and Interval(*mean.interval)
 
 
 def _draw(results: Results) -> "Figure":
     from fitlimits.analyses.ranks.plot import rankings
 
-    return rankings([(group_name(record), record) for record in results if record["curves"]])
+    return rankings(results)

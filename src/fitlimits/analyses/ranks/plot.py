@@ -1,19 +1,19 @@
 """The figure of `ranks`."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from fitlimits.analyses.results import Results, group_name
 from fitlimits.plotting import BLUE, TRUTH, first, legend_below, styled
 
 MAX_ROWS = 24
 
 
 @styled
-def rankings(groups: list[tuple[str, dict[str, Any]]]) -> Figure:
+def rankings(results: Results) -> Figure:
     """Draw each curve's first-place share and mean rank, beside marginal likelihood's rank."""
+    groups = [(group_name(record["group"]), record) for record in results if record["curves"]]
     figure = Figure(figsize=(8.5, 0.6 + 2.9 * min(len(groups), MAX_ROWS)))
     groups = first(groups, MAX_ROWS, figure)
     grid = figure.subplots(len(groups), 2, squeeze=False, sharey="row")

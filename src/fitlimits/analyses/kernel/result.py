@@ -1,0 +1,53 @@
+"""What `kernel` finds. Each field is a key of the JSON."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from fitlimits.analyses.results import INLINE, JSON_ONLY, GroupResult
+
+
+@dataclass
+class FittedKernel:
+    """A kernel in the units of the data. `shape` has its family's own parameters, by name."""
+
+    shape: dict[str, Any] = field(metadata=INLINE)
+    status: str
+    mean: float
+    signal_sd: float
+    noise_sd: float
+
+
+@dataclass
+class ScoredKernel(FittedKernel):
+    """A kernel of the drawn curves, and how well it predicts people who were held out."""
+
+    given_noise_sd: float | None = None
+    log_likelihood: float | None = None
+    held_out_score: float | None = None
+    behind_best_se: float | None = None
+
+
+@dataclass
+class Empirical:
+    """The mean and covariance of the curves on the grid that most of them share."""
+
+    curves: int
+    x: np.ndarray
+    mean: np.ndarray
+    covariance: np.ndarray
+
+
+@dataclass
+class LearnedKernels(GroupResult):
+    """One group's kernel in each family, beside the kernel of the given points alone."""
+
+    participants: int | None = None
+    points: int | None = None
+    dropped: list[str] | None = None
+    unit: str | None = None
+    best: str | None = None
+    kernels: dict[str, ScoredKernel] | None = None
+    given_kernel: FittedKernel | None = None
+    empirical: Empirical | None = field(default=None, metadata=JSON_ONLY)

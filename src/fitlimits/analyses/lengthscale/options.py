@@ -1,0 +1,25 @@
+"""The options of `lengthscale`."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fitlimits.analyses.options import By, Column, CommandOptions, Names, Option, Progress
+from fitlimits.errors import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options(CommandOptions):
+    """Estimate a length-scale with its interval, and how biased maximum likelihood is here."""
+
+    x: Annotated[Names, Column("The inputs: numbers, dates or times.")]
+    y: Annotated[str, Column("The values measured.")]
+    by: By = None
+    kernel: Annotated[str, Option("rbf, or a Matérn kernel such as matern32.", "NAME")] = "rbf"
+    progress: Progress = False
+
+    def __post_init__(self) -> None:
+        from fitlimits.gp.kernels import KERNELS
+
+        if self.kernel not in KERNELS:
+            known = ", ".join(KERNELS)
+            raise InputError(f"--kernel is {self.kernel!r}. It must be one of {known}.")

@@ -1,0 +1,35 @@
+"""What `lengthscale` finds. Each field is a key of the JSON."""
+
+from dataclasses import dataclass
+
+from fitlimits.analyses.results import GroupResult, Interval
+
+# With several x columns there is a list of values, which has None for a constant column.
+ForEachX = float | list[float | None] | None
+
+
+@dataclass
+class Lengthscale(GroupResult):
+    """One group's recommended fit, its maximum likelihood (ml) fit, and the latter's errors."""
+
+    n: int | None = None
+    missing: int | None = None
+    kernel: str | None = None
+    unit: str | list[str | None] | None = None
+    lengthscale: ForEachX = None
+    interval: Interval | list[Interval | None] | None = None
+    mean: float | None = None
+    signal_sd: float | None = None
+    noise_sd: float | None = None
+    ml_lengthscale: ForEachX = None
+    log_likelihood: float | None = None
+    ml_mean: float | None = None
+    ml_signal_sd: float | None = None
+    ml_noise_sd: float | None = None
+    ml_status: str | None = None
+    ml_bias: ForEachX = None
+    ml_bias_se: ForEachX = None
+    ml_median_bias: ForEachX = None
+    ml_rmse: ForEachX = None
+    ml_limit_share: ForEachX = None
+    replicates: int | None = None

@@ -1,0 +1,37 @@
+"""What `lengthscale` prints."""
+
+from typing import Any
+
+from fitlimits.analyses.lengthscale.options import Options
+from fitlimits.analyses.lengthscale.result import Lengthscale
+from fitlimits.analyses.printing import number, print_table
+from fitlimits.analyses.results import Results
+from fitlimits.tables.columns import listed
+
+
+def show(results: Results, options: Options) -> None:
+    """Print a row for each group and x column."""
+    x = list(enumerate(listed(options.x)))
+    rows = [(record.group, _row(record, *column)) for record in results.records for column in x]
+    print_table("Length-scales, with 95% intervals", rows)
+    print(
+        "Bias: the error of maximum likelihood (ML) in log length-scale, on data simulated "
+        "from the recommended fit\nat the same x, ± 1 standard error. A bias of +0.7 is a "
+        "length-scale twice too long."
+    )
+
+
+def _row(record: Lengthscale, index: int, column: str) -> dict[str, object]:
+    def own(value: Any) -> Any:
+        return value[index] if isinstance(value, list) else value
+
+    bias = own(record.ml_bias)
+    return {
+        "x": f"{column} ({own(record.unit)})" if own(record.unit) else column,
+        "n": record.n,
+        "recommended": number(own(record.lengthscale), ".4g", own(record.interval)),
+        "status": record.status,
+        "ML": number(own(record.ml_lengthscale), ".4g"),
+        "ML bias": None if bias is None else f"{bias:+.2f} ± {own(record.ml_bias_se):.2f}",
+        "median bias": number(own(record.ml_median_bias), "+.2f"),
+    }

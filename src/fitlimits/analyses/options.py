@@ -1,0 +1,94 @@
+"""An option is declared once: as a field, which becomes a flag, a keyword and an own_data key.
+
+This module and each command's options.py import nothing heavy, so that `--help` is quick.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import update_wrapper
+from importlib import import_module
+from inspect import Parameter, getdoc, signature
+from typing import Annotated, Any, ClassVar, TypeVar, get_args
+
+Returned = TypeVar("Returned")
+
+Names = str | Sequence[str]  # several, as a list or separated by commas
+
+
+@dataclass(frozen=True)
+class Option:
+    """What an option means, and the word that stands for its value in `--help`."""
+
+    help: str
+    metavar: str | None = None
+
+
+class Column(Option):
+    """An option that names columns, which are then read from the file."""
+
+
+By = Annotated[Names | None, Column("Analyse each combination of these columns separately.")]
+Progress = Annotated[bool, Option("Show a progress bar, if standard error is a terminal.")]
+
+
+class CommandOptions:
+    """The base of each command's `Options`, whose docstring is the command's help."""
+
+    reads_files: ClassVar[bool] = True
+
+    def other_columns(self) -> tuple[list[str], list[str]]:
+        """Return the columns needed besides those of `Column` options, and those used if there."""
+        return [], []
+
+
+@dataclass(frozen=True)
+class Declared:
+    """One option, as the command line and the config need to know it."""
+
+    parameter: Parameter
+    option: Option
+    kind: type  # of one value: str, int, float or bool
+    many: bool
+
+
+def options_of(command: str) -> type[CommandOptions]:
+    """Return the `Options` of the command of this name."""
+    return import_module(f"fitlimits.analyses.{command}.options").Options
+
+
+def declared(options: Callable[..., Any]) -> dict[str, Declared]:
+    """Return the options that a user sets, by name. `progress` is for Python alone."""
+    found = {}
+    for name, parameter in signature(options).parameters.items():
+        hint, option = get_args(parameter.annotation)
+        kinds = get_args(hint) or (hint,)
+        if name != "progress":
+            found[name] = Declared(parameter, option, kinds[0], any(map(get_args, kinds)))
+    return found
+
+
+def takes(options: type) -> Callable[[Callable[..., Returned]], Callable[..., Returned]]:
+    """Turn `analyse(table, options)` into a public function with a keyword for each option."""
+
+    def decorate(analyse: Callable[..., Returned]) -> Any:
+        own = signature(analyse)
+        *leading, _ = own.parameters.values()
+        keywords, lines = [], []
+        for name, parameter in signature(options).parameters.items():
+            hint, option = get_args(parameter.annotation)
+            keywords.append(parameter.replace(annotation=hint))
+            lines.append(f"    {name}: {option.help}")
+        public = own.replace(parameters=leading + keywords)
+
+        def function(*arguments: Any, **given: Any) -> Returned:
+            given = public.bind(*arguments, **given).arguments
+            tables = [given.pop(parameter.name) for parameter in leading]
+            return analyse(*tables, options(**given))
+
+        update_wrapper(function, analyse)
+        function.__doc__ = "\n".join([f"{getdoc(analyse)}\n\nKeywords:", *lines])
+        function.__annotations__ = {p.name: p.annotation for p in leading + keywords}
+        vars(function)["__signature__"] = public
+        return function
+
+    return decorate

@@ -1,0 +1,27 @@
+"""What `plan` prints."""
+
+from fitlimits.analyses.plan.options import Options
+from fitlimits.analyses.printing import print_table
+from fitlimits.analyses.results import Results
+
+
+def show(results: Results, options: Options) -> None:
+    """Print each design's widths, and name the narrowest."""
+    rows = [
+        {
+            "passes": design.passes,
+            "repeated stimuli": design.repeated_stimuli,
+            "shown once": design.single_trials,
+            "width of the 95% interval": f"{design.width:.1f} ± {design.width_se:.1f}",
+            "a trial": f"{design.width_per_trial:.3f}",
+            "of the sharp bounds": f"{design.sharp_width:.1f}",
+            "of the beta interval": f"{design.beta_width:.1f}",
+        }
+        for design in results.records
+    ]
+    print_table("Expected widths, in total deviance (± 1 standard error)", (({}, r) for r in rows))
+    best = min(results.records, key=lambda design: design.width)
+    print(
+        f"Narrowest: {best.repeated_stimuli} stimuli with {best.passes} passes. "
+        "More passes leave fewer stimuli to fit a model to."
+    )
