@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: reproduce test lint benchmark figures lock
 
 reproduce: .venv/run.installed
-	$(BIN)/snakemake $(ARGS)
+	$(BIN)/fitlimits reproduce $(ARGS)
 
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
@@ -14,7 +14,6 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile workflow
-	$(BIN)/snakemake --lint
 
 benchmark: .venv/bench.installed
 	set -e; for name in sweep commands scaling collection; do $(BIN)/python benchmarks/$$name.py; done

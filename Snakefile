@@ -2,34 +2,28 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
-from fitlimits.errors import InputError
-from fitlimits.collection.site import ASSETS, config_digest
 from fitlimits.pipeline.config import resolve
-from fitlimits.pipeline.own_files import own_inputs
-from fitlimits.pipeline.run import RUN_SCRIPT, Run, spans, stop
-from fitlimits.pipeline.sources import digest
+from fitlimits.pipeline.config_files import has_settings
+from fitlimits.pipeline.run import or_stop, stop
+from fitlimits.studies.catalogue import STUDIES
 
 min_version("9.27")
 
+# Under `fitlimits reproduce`, a config.yaml in the current folder overrides the one here.
+for file in dict.fromkeys([Path(workflow.basedir, "config.yaml"), Path.cwd() / "config.yaml"]):
+    if file.exists() and or_stop(has_settings, file):
 
-configfile: Path(workflow.basedir) / "config.yaml"
-
-
-if Path("config.yaml").exists() and not Path().samefile(workflow.basedir):  # `fitlimits reproduce`
-
-    configfile: "config.yaml"
+        configfile: file
 
 
-include: "workflow/rules/settings.smk"
-include: "workflow/rules/oracle.smk"
-include: "workflow/rules/gp.smk"
-include: "workflow/rules/experiments.smk"
-include: "workflow/rules/oracle_extensions.smk"
-include: "workflow/rules/gp_extensions.smk"
-include: "workflow/rules/recovery.smk"
-include: "workflow/rules/own_data.smk"
-include: "workflow/rules/contents.smk"
-include: "workflow/rules/report.smk"
+for file in workflow.config_settings.configfiles:  # Snakemake has read these, but less strictly
+    or_stop(has_settings, file)
+
+CONFIG = or_stop(resolve, config)
+
+for name in "jobs", "cells", *STUDIES, "own_data", "report":
+
+    include: f"workflow/rules/{name}.smk"
 
 
 rule all:
@@ -40,17 +34,17 @@ rule all:
 
 rule oracle:
     input:
-        ORACLE_TABLES + ORACLE_FIGURES,
+        results_of("oracle"),
 
 
 rule gp:
     input:
-        GP_TABLES + GP_FIGURES,
+        results_of("gp"),
 
 
 rule stimuli:
     input:
-        rules.stimuli_data.output + rules.figure_stimuli.output,
+        results_of("stimuli"),
 
 
 rule experiment_site:

@@ -1,5 +1,26 @@
-from fitlimits.pipeline.job import current_job
-from fitlimits.pipeline.report import render_report
+"""The steps of workflow/rules/report.smk."""
 
-with current_job() as job:
-    job.outputs[0].write_text(render_report(job), "utf-8")
+import json
+
+from fitlimits.pipeline.job import Job
+
+
+def claims(job: Job) -> None:
+    from fitlimits.pipeline.claims import claims_table
+
+    told = job.settings
+    job.write(claims=claims_table(told["studies"], job.result, told["config"], told["defaults"]))
+
+
+def provenance(job: Job) -> None:
+    from fitlimits.pipeline.provenance import provenance
+
+    config, source = job.settings["config"], job.settings["source"]
+    record = provenance(config, source, job.results, job.inputs["tables"])
+    job.output("provenance").write_text(json.dumps(record, indent=2) + "\n")
+
+
+def page(job: Job) -> None:
+    from fitlimits.pipeline.report import render_report
+
+    job.output("page").write_text(render_report(job), "utf-8")

@@ -12,10 +12,11 @@ ALLOWED = {
     "gp": set(),
     "human_kernel": {"gp"},
     "tables": {"writing"},
-    "collection": {"tables", "writing"},
-    "studies": METHODS | {"plotting"},
+    "collection": {"settings", "tables", "writing"},
+    "studies": METHODS | {"plotting", "settings"},
     "analyses": METHODS | {"tables", "plotting", "writing"},
-    "pipeline": METHODS | {"studies", "analyses", "collection", "plotting", "tables", "writing"},
+    "pipeline": METHODS
+    | {"settings", "studies", "analyses", "collection", "plotting", "tables", "writing"},
     "cli": {"analyses", "collection", "pipeline", "plotting", "tables", "writing"},
 }
 
@@ -64,3 +65,15 @@ def test_methods_touch_no_files_and_draw_nothing(layer):
         "pathlib",
         "typer",
     }
+
+
+@pytest.mark.parametrize("layer", ["studies", "analyses"])
+def test_neighbours_never_call_each_other(layer):
+    folders = {path.parent.name for path in (PACKAGE / layer).glob("*/__init__.py")}
+    for name in folders:
+        used = {
+            part[2]
+            for part in imports_of(PACKAGE / layer / name)
+            if part[1:2] == [layer] and part[2:]
+        }
+        assert used & folders <= {name}

@@ -1,7 +1,6 @@
 # Applied to every run, also beside --profile.
 cores: all
 scheduler: greedy
-show-failed-logs: true
 # A killed run must simply start again. Snakemake's lock would outlive it, so the Snakefile takes
 # one that ends with the process.
 rerun-incomplete: true

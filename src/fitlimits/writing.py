@@ -1,5 +1,6 @@
 """The one way in which a file is written: whole, or not at all."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -32,4 +33,6 @@ def whole_file(path: Path, drafts: Path | None = None) -> Iterator[Path]:
                     shutil.copymode(target, draft)
             draft.replace(target)
     except OSError as error:
+        if error.filename and ".draft-" not in str(error.filename) and error.errno == errno.ENOENT:
+            raise  # the block failed to read another file
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fitlimits.studies.estimators import claims as conjectures
+from fitlimits.studies.dimensions import claims as dimensions
+from fitlimits.studies.estimators import claims as estimators
 from fitlimits.studies.gp import claims as underfitting
 from fitlimits.studies.oracle import claims as oracle
 from fitlimits.studies.oracle.theory import bounds_table
@@ -65,7 +66,7 @@ FALSEHOODS = {
 
 @pytest.mark.parametrize("claim", RULES)
 def test_rule_can_pass_and_can_fail(claim, world):
-    arguments = (world.get,) if claim.startswith("O") else (world.get, 1.0)
+    arguments = world.get, {"gp": {"lengthscale": 1.0}}
     assert RULES[claim](*arguments).verdict == "reproduced"
     table, change = FALSEHOODS[claim]
     world[table] = world[table].reset_index(drop=True).eval(change)
@@ -77,7 +78,7 @@ def test_rule_can_pass_and_can_fail(claim, world):
 )
 def test_g6_follows_the_bias_under_uniform_priors(bias, verdict):
     table = pd.DataFrame({"estimator": ["local_ml", "uniform_20_mean"], "bias": [1, bias]})
-    finding = conjectures.CLAIMS[0].test(lambda _: table.assign(n=5, bias_se=0.01))
+    finding = estimators.CLAIMS[0].test(lambda _: table.assign(n=5, bias_se=0.01), {})
     assert finding.verdict == verdict
 
 
@@ -89,5 +90,5 @@ def test_g7_follows_the_rise_with_dimension(biases, verdict):
     table = pd.DataFrame(
         {"dimension": [1, 1, 8, 8], "lengthscales": kinds, "bias": [1, 1, *biases]}
     )
-    finding = conjectures.CLAIMS[1].test(lambda _: table.assign(n=5, design="a", bias_se=0.01))
+    finding = dimensions.CLAIMS[0].test(lambda _: table.assign(n=5, design="a", bias_se=0.01), {})
     assert finding.verdict == verdict

@@ -64,7 +64,7 @@ def test_json_and_csv_agree_and_users_text_stays_text(run, tmp_path):
         ("plan --trials 1000 --consistency nan", "--consistency"),
         ("lengthscale examples/series.csv --x date --y site", "Row 2 of column 'site'"),
         ("kernel examples/drawings.csv --min-time 1", "no column 'response_time'"),
-        ("reproduce --config gp.max_n=50", "'gp={max_n: 50}'"),
+        ("reproduce --config max_n", "gp.max_n=50"),
         ("reproduce --configfile configs/quick.yaml gp", "targets before"),
         ("reproduce --configfile=absent.yaml", "no file 'absent.yaml'"),
         ("experiment serve", "not a built site"),

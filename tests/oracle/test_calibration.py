@@ -4,17 +4,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fitlimits.errors import InputError
-from fitlimits.oracle.calibration import calibrate
+from fitlimits.oracle.calibration import calibrate, calibrate_all
 from fitlimits.oracle.observers import LINKS
 from fitlimits.oracle.simulation import Design
 from fitlimits.oracle.targets import Model
-from fitlimits.pipeline.claims import PAPER_SETTINGS
+from fitlimits.pipeline.config import resolve
 from fitlimits.studies.oracle.simulation import calibration_table
 
 
 def test_all_conditions_match_the_reference(reference):
-    paper = PAPER_SETTINGS["oracle"]
-    table = calibration_table(paper["models"], paper["consistencies"], Design(1200, 400, 2))
+    paper = resolve({})["oracle"]
+    observers = calibrate_all(paper["models"], paper["consistencies"])
+    table = calibration_table(observers, Design(1200, 400, 2))
     expected = reference("observer_calibration")
     np.testing.assert_allclose(table[expected.columns], expected, rtol=1e-4)
 

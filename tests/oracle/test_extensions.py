@@ -1,24 +1,20 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import digamma
 
+from fitlimits.oracle.calibration import calibrate_all
 from fitlimits.oracle.entropy import grassberger, plug_in
 from fitlimits.oracle.simulation import Design
-from fitlimits.oracle.targets import Model
-from fitlimits.studies.oracle.simulation import calibration_table
-from fitlimits.studies.passes.simulation import (
-    coverage_runs,
-    coverage_table,
-    passes_runs,
-    passes_table,
-)
+from fitlimits.studies.coverage.simulation import coverage_runs, coverage_table
+from fitlimits.studies.passes.simulation import passes_runs, passes_table
 
 DESIGN = Design(1200, 400, 2)
 
 
 @pytest.fixture(scope="module")
 def calibration():
-    return calibration_table([Model("logistic")], [0.75], DESIGN)
+    return calibrate_all([{"link": "logistic"}], [0.75])
 
 
 def test_grassberger_matches_its_definition(counts):
@@ -41,7 +37,9 @@ def test_interval_covers_the_hardest_laws(calibration):
 
 
 def test_passes_cure_the_plug_in_and_close_the_bounds(calibration):
-    table = passes_table(passes_runs(calibration, 4000, [2, 40], range(10), seed=0))
+    table = passes_table(
+        pd.concat(passes_runs(calibration, 4000, n, range(10), 0) for n in (2, 40))
+    )
     few, many = table.query("estimator == 'plug_in'").itertuples()
     assert few.bias == pytest.approx(np.log(2) / 2 - 1566.74 / 2000, abs=0.02)
     assert abs(many.bias) < 0.07

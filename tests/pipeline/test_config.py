@@ -1,16 +1,21 @@
 import pytest
 import yaml
-from snakemake.utils import update_config
+from snakemake.cli import parse_config
+from snakemake.common.configfile import load_configfile
 
+from fitlimits.cli.reproduce import for_snakemake
 from fitlimits.errors import InputError
 from fitlimits.pipeline.config import resolve
+from fitlimits.pipeline.config_files import has_settings
 from fitlimits.pipeline.locations import WORKFLOW
 
 
 def settings(override):
-    config = yaml.safe_load((WORKFLOW / "config.yaml").read_bytes())
-    update_config(config, yaml.safe_load(override))
-    return resolve(config)
+    return resolve(yaml.safe_load(override))
+
+
+def test_the_shipped_file_spells_out_the_defaults():
+    assert settings((WORKFLOW / "config.yaml").read_text()) == settings("{}")
 
 
 @pytest.mark.parametrize(
@@ -35,9 +40,20 @@ def test_numbers_as_text_give_the_same_settings():
         ("seed: true", "seed is True"),
         ("oracle: {passes: 1}", "oracle.passes is 1. It must be at least 2"),
         ("oracle: {consistencies: [0.55]}", "oracle.consistencies .* out of reach"),
-        ("oracle: {models: [{link: logitsic}]}", "link is 'logitsic'"),
+        ("oracle: {models: [{link: logitsic}]}", "link is 'logitsic'. It must be one of"),
         ("experiment: {completion_code: 0123}", "completion_code .* in quotes"),
-        ("own_data: {lengthscale: {a: {file: f, x: x, y: y, kernel: matern}}}", "a.kernel is"),
+        (
+            "own_data: {lengthscale: {a: {file: f, x: x, y: y, kernel: matern}}}",
+            "own_data.lengthscale.a.*matern",
+        ),
+        ("own_data: {ranks: {a: {file: f, bye: g}}}", "own_data.ranks.a.bye .* mean by"),
+        ("oracle: {models: [{}]}", r"oracle.models \(entry 1\).link is missing"),
+        ("gp: {datasets: [5, 5]}", "without repeats"),
+        ("gp: null", "gp is None. It must be a mapping"),
+        ("results_dir: ~nobody", "results_dir .* folder"),
+        ("results_dir: ~no-such-person/a", "results_dir .* folder"),
+        ("results_dir: /dev/null/a", "results_dir .* folder"),
+        ("results_dir: a <b>", "results_dir .* <brackets>"),
         ("format_version: 2", "format_version"),
     ],
 )
@@ -54,3 +70,33 @@ def test_every_key_is_documented():
 
     page = (WORKFLOW / "docs/config.md").read_text()
     assert [key for key in keys(settings("{}")) if key not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"gp: {max_n: 5}\nseed: 2\ngp: {noise_sd: 1}", "'gp' is on line 1 and again on line 3"),
+        (b"gp:\n  max_n: 5\n  max_n: 6", "'max_n' is on line 2"),
+        ("# donn\xe9es".encode("latin-1"), "not UTF-8"),
+        (b"gp: {max_n: 5", "cannot be used"),
+        (b"- seed", "must hold lines"),
+    ],
+)
+def test_unusable_file_is_refused(content, message, tmp_path):
+    (tmp_path / "config.yaml").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        has_settings(tmp_path / "config.yaml")
+
+
+def test_a_file_of_comments_changes_nothing(tmp_path):
+    (tmp_path / "a.yaml").write_text("# seed: 2\n")
+    assert load_configfile(for_snakemake(["--configfile", str(tmp_path / "a.yaml")])[1]) == {}
+
+
+def test_dotted_keys_reach_the_config():
+    words = ["gp.max_n=50", "gp.diagnostics.sizes=[3, 4]", "experiment.consent=It's fine: yes"]
+    _, *entries = for_snakemake(["--config", *words, "seed=2"])
+    assert resolve(parse_config(entries)) == settings(
+        """{seed: 2, gp: {max_n: 50, diagnostics: {sizes: [3, 4]}},
+        experiment: {consent: "It's fine: yes"}}"""
+    )

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PARTS = ["Snakefile", "config.yaml", "environment.yml", "configs", "examples"]
+PARTS = ["Snakefile", "config.yaml", "configs", "examples"]
 FOLDERS = ["profiles", "scripts", "src", "workflow"]
 TINY = """
 oracle: {runs: 3, consistencies: [0.65, 0.9]}

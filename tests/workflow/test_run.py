@@ -1,15 +1,17 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import signal
+import subprocess
 import time
 
 import pandas as pd
 import pytest
 
-ORACLE = {"oracle_simulate", "oracle_gather", "figure_oracle"}
-GP = {"gp_fit", "gp_gather", "gp_diagnostics", "figure_gp"}
+ORACLE = {"oracle_simulate", "oracle_gather", "oracle_figures"}
+GP = {"gp_fit", "gp_gather", "gp_diagnostics", "gp_figures"}
 
 
 def test_default_run_is_complete_and_then_idle(finished):
@@ -47,7 +49,7 @@ def test_changed_setting_reruns_its_own_study_without_snakemakes_memory(project)
     [
         ("oracle/beta", ORACLE),
         ("gp/solvers/lanes", GP),
-        ("plotting", {"figure_gp", "figure_oracle"}),
+        ("plotting", {"gp_figures", "oracle_figures"}),
     ],
 )
 def test_edited_module_reruns_what_imports_it(project, module, rules):
@@ -55,6 +57,53 @@ def test_edited_module_reruns_what_imports_it(project, module, rules):
     with (project.root / f"src/fitlimits/{module}.py").open("a") as file:
         file.write("EDITED = True\n")
     assert project.planned() & (ORACLE | GP) == rules
+
+
+def test_whatever_is_deleted_is_made_again(project):
+    """Each folder, each kind of file, and all that `rm -r results/*` takes."""
+
+    def products():
+        return {
+            path.relative_to(project.results): path.read_bytes()
+            for path in project.results.rglob("[!.]*.*")
+            if path.is_file() and not {"logs", "parts", "cells"} & set(path.parts)
+        }
+
+    expected = products()
+    folders = [path.name for path in project.results.glob("[!.]*") if path.is_dir()]
+    kinds = {f"**/*{path.suffix}" for path in expected}
+    for pattern in [*folders, *sorted(kinds)]:
+        aside = {
+            path: project.root / f"aside{i}" for i, path in enumerate(project.results.glob(pattern))
+        }
+        for path, other in aside.items():
+            path.rename(other)
+        lost = {str(path) for path in set(expected) - set(products())}
+        plan = project.run("-n")
+        assert [name for name in lost if not re.search(f"output: .*results/{name}", plan)] == []
+        for path, other in aside.items():
+            other.rename(path)
+    subprocess.run("rm -r results/*", shell=True, cwd=project.root, check=True)
+    project.run()
+    assert products() == expected
+
+
+def test_swapping_named_outputs_swaps_no_files(project):
+    rules = project.root / "workflow/rules/oracle.smk"
+    lines = rules.read_text().splitlines(keepends=True)
+    i = lines.index('        runs=RESULTS / "oracle/runs.csv",\n')
+    lines[i : i + 2] = lines[i + 1], lines[i]
+    rules.write_text("".join(lines))
+    before = project.tables()
+    project.run("results/oracle/runs.csv", "--force")
+    assert project.tables() == before
+
+
+def test_config_of_comments_means_the_defaults_and_a_repeated_key_is_refused(project):
+    (project.root / "config.yaml").write_text("# nothing\n")
+    assert project.planned() == set()
+    (project.root / "tiny.yaml").write_text("seed: 1\nseed: 2\n")
+    assert "again on line 2" in project.run(status=2)
 
 
 def test_more_datasets_keep_the_first_ones(project):

@@ -24,7 +24,7 @@ def test_extensions_and_own_data(fresh):
         file.write(EXTRAS)
     fresh.run("extensions", "own_data")
     assert list(pd.read_csv(fresh.results / "claims.csv")["id"])[-3:] == ["G6", "G7", "G8"]
-    assert "Beyond the papers" in (fresh.results / "report.html").read_text()
+    assert "drawn curves" in (fresh.results / "report.html").read_text()
     assert len(json.loads((fresh.results / "own_data/ceiling/a.json").read_text())) == 3
     assert len(list(fresh.results.glob("own_data/*/a.png"))) == 4
 
@@ -32,12 +32,14 @@ def test_extensions_and_own_data(fresh):
     series = fresh.root / "examples/series.csv"
     series.write_text(series.read_text().replace("short", "brief"))
     os.utime(series, (0, 0))
-    assert fresh.planned("all", "own_data") == {"settings", "own_analysis", "own_data"}
+    assert fresh.planned("extensions", "own_data") == {"settings", "own_analysis", "own_data"}
 
-    # A table that a kill or a user removed is made again, and the extensions stay in the report.
-    (fresh.results / "extensions/recovery.csv").rename(fresh.root / "moved.csv")
-    assert {"recovery_gather", "report"} <= fresh.planned("all")
-    (fresh.root / "moved.csv").rename(fresh.results / "extensions/recovery.csv")
+    # The target decides what the report covers, whatever else lies in the folder.
+    (fresh.results / "extensions/recovery.csv").unlink()
+    assert {"recovery_table", "report"} <= fresh.planned("extensions")
+    fresh.run("all")
+    assert "drawn curves" not in (fresh.results / "report.html").read_text()
+    assert not (fresh.results / "extensions/recovery.csv").exists()
 
     series.unlink()
     assert fresh.planned("all") == set()

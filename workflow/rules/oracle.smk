@@ -1,100 +1,46 @@
-ORACLE = SETTINGS["oracle"]
+ORACLE = CONFIG["oracle"]
 DESIGN = {key: ORACLE[key] for key in ("single_trials", "repeated_stimuli", "passes")}
+ORACLE_PART = RESULTS / "oracle/parts/{first}-{last}.csv"
 
 
-rule oracle_calibration:
-    """Solve for each model's parameters at each consistency."""
+# Solve for each model's parameters at each consistency, and tabulate what needs no simulation.
+use rule local_job as oracle_calibration with:
     input:
-        RUN.settings(
-            "oracle_calibration",
+        settings=RUN.settings(
+            "oracle.calibration",
             models=ORACLE["models"],
             consistencies=ORACLE["consistencies"],
             design=DESIGN,
         ),
     output:
-        RESULTS / "oracle/calibration.csv",
-    log:
-        LOGS / "oracle_calibration.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
+        calibration=RESULTS / "oracle/calibration.csv",
+        bounds=RESULTS / "oracle/bounds.csv",
+        sampling_range=RESULTS / "oracle/sampling_range.csv",
 
 
-rule oracle_simulate:
-    """Simulate a chunk of runs of every calibrated observer."""
+# Simulate a chunk of runs of every calibrated observer.
+use rule job as oracle_simulate with:
     input:
-        RUN.settings("oracle_simulate", seed=SEED, design=DESIGN),
-        rules.oracle_calibration.output,
+        settings=RUN.settings("oracle.simulate", seed=SEED, design=DESIGN),
+        calibration=rules.oracle_calibration.output.calibration,
     output:
-        RESULTS / "oracle/parts/{span}.csv",
-    log:
-        LOGS / "oracle_simulate/{span}.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
+        runs=ORACLE_PART,
 
 
-rule oracle_gather:
-    """Join the chunks and average over runs."""
+# Join the chunks and average over runs.
+use rule local_job as oracle_gather with:
     input:
-        RUN.settings("oracle_gather", runs=ORACLE["runs"]),
-        rules.oracle_calibration.output,
-        expand(rules.oracle_simulate.output, span=spans(ORACLE["runs"], ORACLE["chunk_size"])),
+        settings=RUN.settings("oracle.gather", runs=ORACLE["runs"]),
+        calibration=rules.oracle_calibration.output.calibration,
+        parts=chunks(ORACLE_PART, ORACLE["runs"], ORACLE["chunk_size"], "oracle.chunk_size"),
     output:
         runs=RESULTS / "oracle/runs.csv",
         summary=RESULTS / "oracle/summary.csv",
-    log:
-        LOGS / "oracle_gather.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
 
 
-rule oracle_theory:
-    """Tabulate what needs no simulation: the bounds, and the sampling range of consistency."""
+use rule local_job as oracle_figures with:
     input:
-        RUN.settings("oracle_theory"),
+        settings=RUN.settings("oracle.figures"),
+        summary=rules.oracle_gather.output.summary,
     output:
-        RESULTS / "oracle/bounds.csv",
-        RESULTS / "oracle/sampling_range.csv",
-    log:
-        LOGS / "oracle_theory.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
-
-
-rule figure_oracle:
-    """Draw computed and estimated deviance."""
-    input:
-        RUN.settings("figure_oracle"),
-        rules.oracle_gather.output.summary,
-    output:
-        report(
-            RESULTS / "figures/oracle_deviance.png",
-            "../report/oracle_deviance.rst",
-            category="The oracle",
-        ),
-        RESULTS / "figures/oracle_deviance.pdf",
-    log:
-        LOGS / "figure_oracle.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
-
-
-ORACLE_TABLES = [
-    *rules.oracle_calibration.output,
-    *rules.oracle_gather.output,
-    *rules.oracle_theory.output,
-]
-ORACLE_FIGURES = [*rules.figure_oracle.output]
+        **figures("oracle", "oracle_deviance"),

@@ -1,50 +1,54 @@
-rule claims:
-    """Test the papers' claims against the results."""
+from fitlimits.pipeline.sources import project_hash
+from fitlimits.studies.catalogue import DEFAULT
+
+SOURCE = project_hash()
+
+
+def studies():
+    """Return the studies that the report covers. The targets are unknown while rules are read."""
+    return STUDIES if "extensions" in workflow.dag_settings.targets else DEFAULT
+
+
+def tables(_):
+    return [file for file in results_of(*studies()) if not file.endswith((".png", ".pdf"))]
+
+
+def everything(_):
+    return (
+        results_of(*studies()) + rules.claims.output + rules.provenance.output + rules.report.output
+    )
+
+
+# Test the papers' claims against the results.
+use rule local_job as claims with:
     input:
-        RUN.settings("claims", oracle=ORACLE, gp=GP, extended=extended),
-        tables,
+        settings=RUN.settings(
+            "report.claims",
+            studies=studies,
+            config=CONFIG,
+            defaults=resolve({"results_dir": CONFIG["results_dir"]}),
+            source=SOURCE,
+        ),
+        tables=tables,
     output:
-        report(RESULTS / "claims.csv", "../report/claims.rst", category="Verdicts"),
-    log:
-        LOGS / "claims.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
+        claims=report(RESULTS / "claims.csv", "../report/claims.rst", category="Verdicts"),
 
 
-rule provenance:
-    """Record the config, versions, source and a checksum of each table."""
+# Record the config, versions, source and a checksum of each table.
+use rule local_job as provenance with:
     input:
-        RUN.settings("provenance", config=SETTINGS, source=RUN.source_hash()),
-        tables,
-        rules.claims.output,
+        settings=RUN.settings("report.provenance", studies=studies, config=CONFIG, source=SOURCE),
+        tables=lambda _: tables(_) + rules.claims.output,
     output:
-        RESULTS / "provenance.json",
-    log:
-        LOGS / "provenance.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
+        provenance=RESULTS / "provenance.json",
 
 
-rule report:
-    """Write the report as one offline page."""
+# Write the report as one offline page.
+use rule local_job as report with:
     input:
-        RUN.settings("report", assets=RUN.source_hash("workflow/report"), extended=extended),
-        rules.provenance.output,
-        rules.claims.output,
-        tables,
-        figures,
+        settings=RUN.settings("report.page", studies=studies, source=SOURCE),
+        provenance=rules.provenance.output.provenance,
+        tables=lambda _: tables(_) + rules.claims.output,
+        figures=lambda _: [file for file in results_of(*studies()) if file.endswith(".png")],
     output:
-        RESULTS / "report.html",
-    log:
-        LOGS / "report.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    shell:
-        RUN_SCRIPT
+        page=RESULTS / "report.html",

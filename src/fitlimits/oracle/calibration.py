@@ -1,7 +1,9 @@
 """Solve for the observer that meets a model's targets, where the paper tuned by hand."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
@@ -10,6 +12,18 @@ from fitlimits.oracle.observers import Observer
 from fitlimits.oracle.targets import Model
 
 
+def calibrate_all(
+    models: Sequence[dict[str, Any]], consistencies: Sequence[float]
+) -> dict[tuple[int, float], Observer]:
+    """Return an observer for each condition: a model's number, from 1, and a consistency."""
+    return {
+        (number, consistency): calibrate(Model(**model), consistency)
+        for consistency in consistencies
+        for number, model in enumerate(models, 1)
+    }
+
+
+@cache
 def calibrate(model: Model, consistency: float) -> Observer:
     """Return the observer with this consistency and the model's accuracy and positive rate.
 

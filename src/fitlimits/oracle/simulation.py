@@ -1,14 +1,10 @@
-"""One simulated run of the paper's experiment, and what each method makes of it."""
+"""A design of stimuli and passes, and simulated responses to it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from fitlimits.oracle.beta import beta_estimate
-from fitlimits.oracle.consistency import consistency, deviance_bounds
 from fitlimits.oracle.counts import Counts
-from fitlimits.oracle.deviance import deviance
-from fitlimits.oracle.observers import Observer
 
 
 @dataclass(frozen=True)
@@ -32,17 +28,6 @@ class Design:
         passes = np.repeat([1, self.passes], [self.single_trials, self.repeated_stimuli])
         return passes, rng.binomial(passes, mu)
 
-
-def simulate_run(observer: Observer, design: Design, rng: np.random.Generator) -> dict[str, float]:
-    """Return a run's consistency, its deviance under the true μ, and the estimates, as totals."""
-    mu = observer.draw(design.stimuli, rng)
-    passes, positives = design.respond(mu, rng)
-    counts = Counts.tally(passes, positives)
-    lower, upper = deviance_bounds(consistency(counts))
-    return {
-        "consistency": consistency(counts),
-        "computed": float(deviance(mu, positives, passes).sum()),
-        "beta": design.trials * beta_estimate(counts).deviance,
-        "lower": design.trials * lower,
-        "upper": design.trials * upper,
-    }
+    def counts(self, mu: np.ndarray, rng: np.random.Generator) -> Counts:
+        """Return the simulated responses as counts."""
+        return Counts.tally(*self.respond(mu, rng))

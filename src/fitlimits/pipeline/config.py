@@ -1,115 +1,110 @@
-"""Turn a merged config into checked settings, or say which key is wrong and what to do."""
+"""The whole config as one type, and messages that say which key is wrong and what to do."""
 
-import math
-from collections.abc import Iterator, Mapping
+import os
+import re
+from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Any
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated, Any, get_args
 
-import yaml
-from jsonschema import Draft202012Validator, ValidationError
+from pydantic import AfterValidator, Field, ValidationError, create_model
+from pydantic_core import ErrorDetails
 
+from fitlimits.analyses.commands import OwnData
+from fitlimits.collection.settings import Settings as Experiment
 from fitlimits.errors import InputError
-from fitlimits.pipeline.feasibility import conflicts
-from fitlimits.pipeline.locations import WORKFLOW
+from fitlimits.settings import Section, Whole
+from fitlimits.studies.catalogue import EXTENSIONS, PAPERS
 
 MAX_SHOWN = 5
 
-_KINDS = {
-    "integer": "a whole number",
-    "number": "a finite number",
-    "string": "text; put it in quotes",
-    "boolean": "true or false",
-    "array": "a list, such as [a, b]",
-    "object": "a mapping, such as {key: value}",
+_WANTED = {
+    "int": "a whole number",
+    "float": "a finite number",
+    "finite": "a finite number",
+    "string_type": "text; put it in quotes",
+    "list": "a list, such as [a, b]",
+    "model": "a mapping, such as {{key: value}}",
+    "dict": "a mapping, such as {{key: value}}",
+    "greater_than_equal": "at least {ge}",
+    "less_than_equal": "at most {le}",
+    "greater": "above {gt}",
+    "less": "below {lt}",
+    "too_short": "a list of {min_length} or more",
+    "too_long": "a list of at most {max_length}",
 }
-_REMEDIES = {
-    "minimum": "at least {}",
-    "maximum": "at most {}",
-    "exclusiveMinimum": "above {}",
-    "exclusiveMaximum": "below {}",
-    "minItems": "a list of {} or more",
-    "maxItems": "a list of at most {}",
-    "minLength": "at least {} character long",
-    "maxLength": "at most {} characters long",
-    "uniqueItems": "a list without repeats",
-    "enum": "one of {}",
-}
+
+
+def _results_folder(name: str) -> str:
+    if not name or re.search(r"[{}\n\0]|<\w+>", name):
+        raise ValueError(
+            "It must be a path without {braces} or <brackets>, which Snakemake fills in"
+        )
+    try:
+        folder = Path(name).expanduser().absolute()
+        nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+        usable = nearest.is_dir() and os.access(nearest, os.W_OK) and not folder.is_file()
+    except (RuntimeError, OSError):  # no such user, or too long a name
+        usable = False
+    if not usable or not Path(Path(name).parts[0] if name[0] == "~" else ".").expanduser().is_dir():
+        raise ValueError("It must name a folder that can be made and written to")
+    return name
+
+
+def _sections(studies: tuple[str, ...]) -> dict[str, Any]:
+    types = {name: import_module(f"fitlimits.studies.{name}.settings").Settings for name in studies}
+    return {name: (section, {}) for name, section in types.items()}
+
+
+Config = create_model(
+    "Config",
+    __base__=Section,
+    format_version=(Whole, Field(default=1, ge=1, le=1)),
+    seed=(Whole, Field(default=1, ge=0)),
+    results_dir=(Annotated[str, AfterValidator(_results_folder)], "results"),
+    **_sections(PAPERS),
+    experiment=(Experiment, {}),
+    extensions=(create_model("Extensions", __base__=Section, **_sections(EXTENSIONS)), {}),
+    own_data=(OwnData, {}),
+)
 
 
 def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
-    """Return `config` with every value in its proper type, or raise InputError."""
-    schema = yaml.safe_load((WORKFLOW / "workflow/schemas/config.schema.yaml").read_bytes())
-    problems = list(_key_problems(config, schema, ()))
-    settings = _coerce(config, schema)
-    problems += map(_explain, Draft202012Validator(schema).iter_errors(settings))
-    problems = problems or list(conflicts(settings))
-    if problems:
-        lines = [f"  {problem}" for problem in problems[:MAX_SHOWN]]
-        more = [f"  and {len(problems) - MAX_SHOWN} more"] if len(problems) > MAX_SHOWN else []
-        raise InputError("\n".join(["The config cannot be used:", *lines, *more]))
-    return settings
-
-
-def _children(value: Any, schema: dict[str, Any]) -> dict[Any, dict[str, Any]]:
-    """Return the schema of each entry of a list or mapping, where the schema has one."""
-    if isinstance(value, list) and "items" in schema:
-        return dict.fromkeys(range(len(value)), schema["items"])
-    if isinstance(value, Mapping) and schema.get("type") == "object":
-        if "properties" not in schema:
-            return dict.fromkeys(value, schema["additionalProperties"])
-        return {key: part for key, part in schema["properties"].items() if key in value}
-    return {}
-
-
-def _coerce(value: Any, schema: dict[str, Any]) -> Any:
-    """Give each leaf its schema's type: nested `--config` values and YAML's 1e-3 arrive as text."""
-    children = {key: _coerce(value[key], part) for key, part in _children(value, schema).items()}
-    if isinstance(value, Mapping):
-        # In the schema's order, however the config was merged.
-        return {str(key): child for key, child in children.items()}
-    if isinstance(value, list):
-        return list(children.values()) or value
-    kind = schema.get("type")
-    if "verbatim" in schema or isinstance(value, bool) or not isinstance(value, str | int | float):
-        return value
-    if kind not in ("integer", "number"):
-        return str(value)
+    """Return `config` with defaults filled in and each value in its type, or raise InputError."""
     try:
-        number = float(value)
-    except (ValueError, OverflowError):
-        return str(value)
-    if not math.isfinite(number):
-        return str(value)
-    if kind == "integer" and number.is_integer():
-        return int(value) if str(value).isdecimal() else int(number)
-    return number
+        checked: Any = Config.model_validate(config)
+    except ValidationError as error:
+        problems = list(dict.fromkeys(map(_explain, error.errors())))
+        more = [f"and {len(problems) - MAX_SHOWN} more"] if len(problems) > MAX_SHOWN else []
+        lines = ["The config cannot be used:", *problems[:MAX_SHOWN], *more]
+        raise InputError("\n  ".join(lines)) from None
+    own = checked.own_data.model_dump(exclude_unset=True)  # the commands have their own defaults
+    return checked.model_dump() | {"own_data": {name: {} for name in OwnData.model_fields} | own}
 
 
-def _key_problems(value: Any, schema: dict[str, Any], path: tuple[Any, ...]) -> Iterator[str]:
-    if isinstance(value, Mapping) and "properties" in schema:
-        known = list(schema["properties"])
-        for key in value:
-            if key not in known:
-                close = get_close_matches(str(key), known, n=1)
-                remedy = f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(known)}."
-                yield f"{_name((*path, key))} is not a setting. {remedy}"
-        for key in known:
-            if key not in value and key not in schema.get("optional", []):
-                yield f"{_name((*path, key))} is missing. Add it; docs/config.md describes it."
-    for key, part in _children(value, schema).items():
-        yield from _key_problems(value[key], part, (*path, key))
+def _explain(error: ErrorDetails) -> str:
+    place, kind = error["loc"], error["type"]
+    key = "".join(f" (entry {p + 1})" if isinstance(p, int) else f".{p}" for p in place)[1:]
+    if kind == "missing":
+        return f"{key} is missing. Add it; docs/config.md describes it."
+    if kind == "extra_forbidden":
+        known = _keys_at(place[:-1])
+        close = get_close_matches(str(place[-1]), known, n=1)
+        remedy = f"Did you mean {close[0]}?" if close else f"Use one of {', '.join(known)}."
+        return f"{key} is not a setting. {remedy}"
+    remedy = error["msg"].removeprefix("Value error, ").rstrip(".")
+    if kind == "value_error" and isinstance(error["input"], Mapping):  # about several keys
+        return f"{remedy}." if remedy.startswith(key) else f"{key}: {remedy}."
+    if wanted := _WANTED.get(kind) or _WANTED.get(kind.partition("_")[0]):
+        remedy = f"It must be {wanted.format(**error.get('ctx', {}))}"
+    return f"{key} is {error['input']!r:.60}. {remedy}."
 
 
-def _explain(error: ValidationError) -> str:
-    if error.validator == "type":
-        kinds = error.validator_value
-        wanted = _KINDS[kinds] if isinstance(kinds, str) else " or ".join(_KINDS[k] for k in kinds)
-    elif error.validator == "pattern":
-        wanted = error.schema["description"]
-    else:
-        wanted = _REMEDIES[error.validator].format(error.validator_value)
-    return f"{_name(tuple(error.absolute_path))} is {error.instance!r:.60}. It must be {wanted}."
-
-
-def _name(path: tuple[Any, ...]) -> str:
-    return "".join(f" (entry {p + 1})" if isinstance(p, int) else f".{p}" for p in path).lstrip(".")
+def _keys_at(place: tuple[int | str, ...]) -> list[str]:
+    """Return the keys of the section at this place in the config."""
+    section: Any = Config
+    for part in place:
+        fields = getattr(section, "model_fields", None)
+        section = fields[part].annotation if fields else get_args(section)[-1]
+    return list(section.model_fields)

@@ -1,73 +1,102 @@
-"""A script's side of a run: its settings and inputs, and outputs that appear whole or never."""
+"""Run one step of a script: it gets its files by name, and its outputs appear whole or never."""
 
-import argparse
 import json
+import runpy
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from fitlimits.errors import InputError
+from fitlimits.pipeline.locations import SCRIPTS
+from fitlimits.writing import whole_file
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
 class Job:
-    """`inputs` follow the settings file. `outputs` are drafts, in the rule's order."""
+    """What a step is told. The names are those in its rule, and `outputs` are drafts.
+
+    `stamp` is a hash of the step's code and of the versions of the numerical libraries.
+    """
 
     results: Path
     settings: dict[str, Any]
-    inputs: list[Path]
-    outputs: list[Path]
+    stamp: str
+    wildcards: dict[str, str]
+    inputs: dict[str, list[Path]]
+    outputs: dict[str, list[Path]]
 
     @property
-    def span(self) -> range:
-        """Return the replicates of a chunk, whose output is named FIRST-LAST."""
-        first, last = map(int, self.outputs[0].stem.split("-"))
-        return range(first, last + 1)
+    def chunk(self) -> range:
+        """Return the replicates from the wildcard `first` to `last`."""
+        return range(int(self.wildcards["first"]), int(self.wildcards["last"]) + 1)
 
     def input(self, name: str) -> Path:
-        """Return a declared input by its path under the results folder."""
-        return self.inputs[self.inputs.index(self.results / name)]
+        (path,) = self.inputs[name]
+        return path
 
-    def table(self, name: str) -> pd.DataFrame:
-        """Read a declared CSV input."""
+    def output(self, name: str) -> Path:
+        (path,) = self.outputs[name]
+        return path
+
+    def table(self, name: str) -> "pd.DataFrame":
+        """Read a named CSV input."""
         return read_result(self.input(name))
 
-    def joined_inputs(self) -> pd.DataFrame:
-        """Read all inputs as one table."""
-        return pd.concat(map(read_result, self.inputs), ignore_index=True)
+    def result(self, path: str) -> "pd.DataFrame":
+        """Read one of the input `tables`, by its path under the results folder."""
+        if self.results / path not in self.inputs["tables"]:
+            raise KeyError(f"{path} is not an input of this job")
+        return read_result(self.results / path)
 
-    def write_tables(self, *tables: pd.DataFrame) -> None:
-        """Write tables as CSV to the first outputs."""
-        for table, path in zip(tables, self.outputs, strict=False):
-            table.to_csv(path, index=False)
+    def write(self, **tables: "pd.DataFrame") -> None:
+        """Write each table, as CSV, to the output of its name."""
+        for name, table in tables.items():
+            table.to_csv(self.output(name), index=False)
 
 
-def read_result(path: Path) -> pd.DataFrame:
+def read_result(path: Path) -> "pd.DataFrame":
     """Read one of the workflow's own CSV files, to the last bit."""
-    return pd.read_csv(path, float_precision="round_trip")
+    import pandas as pd
+
+    return pd.read_csv(path)
 
 
-@contextmanager
-def current_job() -> Iterator[Job]:
-    """Describe the job from the command line, and publish its outputs if the block succeeds."""
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--input", nargs="+", type=Path, required=True)
-    parser.add_argument("--output", nargs="+", type=Path, required=True)
-    arguments = parser.parse_args()
-    settings_file, *inputs = arguments.input
-    results = settings_file.parents[1]
-    (results / ".drafts").mkdir(exist_ok=True)
-    with TemporaryDirectory(dir=results / ".drafts") as folder:
-        drafts = [Path(folder, output.name) for output in arguments.output]
-        try:
-            yield Job(results, json.loads(settings_file.read_bytes())["settings"], inputs, drafts)
-        except InputError as error:
-            sys.exit(f"Error: {error}")
-        for draft, output in zip(drafts, arguments.output, strict=True):
-            draft.replace(output)
+def steps(script: str) -> dict[str, Any]:
+    """Return the functions of scripts/SCRIPT.py."""
+    return runpy.run_path(str(SCRIPTS / f"{script}.py"))
+
+
+def main(arguments: list[str]) -> None:
+    """Run the job that `run.arguments` has described, as words of the form KIND:NAME=VALUE."""
+    named: dict[str, dict[str, list[str]]] = {"input": {}, "output": {}, "wildcard": {}}
+    for argument in arguments:
+        key, _, value = argument.partition("=")
+        kind, _, name = key.partition(":")
+        named[kind].setdefault(name, []).append(value)
+    inputs = {name: list(map(Path, paths)) for name, paths in named["input"].items()}
+    wildcards = {name: value for name, (value,) in named["wildcard"].items()}
+    (settings_file,) = inputs.pop("settings")
+    results, told = settings_file.parents[1], json.loads(settings_file.read_bytes())
+    script, step, *_ = settings_file.stem.split(".")
+    drafts = results / ".drafts"
+    drafts.mkdir(exist_ok=True)
+    with ExitStack() as stack:
+        outputs = {
+            name: [stack.enter_context(whole_file(Path(path), drafts)) for path in paths]
+            for name, paths in named["output"].items()
+        }
+        steps(script)[step](
+            Job(results, told["settings"], told["stamp"], wildcards, inputs, outputs)
+        )
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except InputError as error:
+        sys.exit(f"Error: {error}")

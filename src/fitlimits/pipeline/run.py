@@ -1,99 +1,123 @@
 """The Snakefile's side of a run: keeping results fresh, and one run at a time in a folder.
 
-Snakemake forgets a rule's parameters when .snakemake/ is deleted and never sees imported code. So
-each rule takes `settings/RULE.json` as input, and the `settings` rule replaces that file when its
-content would change. Planning alone, as in a dry run, leaves the results untouched.
+Snakemake forgets a rule's parameters when .snakemake/ is deleted, and never sees imported code. So
+each rule takes `settings/SCRIPT.STEP.json` as input, and the rule `settings` replaces that file
+when its content would change. Planning alone, as in a dry run, leaves the results untouched.
 """
 
 import fcntl
-import hashlib
 import json
 import os
+import shlex
 import shutil
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from snakemake.exceptions import WorkflowError
 from snakemake.io import ancient
 
-from fitlimits.pipeline.locations import WORKFLOW
-from fitlimits.pipeline.sources import code_hash, digest, project_hash
+from fitlimits.errors import InputError
+from fitlimits.pipeline.sources import fingerprint, step_hash
+from fitlimits.writing import whole_file
 
-# A job whose settings are in X.json or X.ENTRY.json runs scripts/X.py. Snakemake's `script:` would
-# fail where Python's path has a space.
-RUN_SCRIPT = (
-    'set -- {input:q}; "$FITLIMITS_PYTHON" "$FITLIMITS_SCRIPTS/$(basename "$1" | cut -d. -f1).py" '
-    '--input "$@" --output {output:q} 2> {log:q}'
-)
+MAX_JOBS = 20_000  # Snakemake takes about half a minute to plan this many
+
+T = TypeVar("T")
 
 _NUMERICAL_PACKAGES = ("numba", "numpy", "pandas", "pyarrow", "scipy")
 
 
-def stop(message: str) -> NoReturn:
+def stop(message: object) -> NoReturn:
     """End the run before any job. Snakemake would add a traceback to an exception."""
     print(message, file=sys.stderr)
     sys.exit(2)
 
 
-def spans(total: int, chunk_size: int) -> list[str]:
-    """Name the chunks of replicates 0 to total − 1 by their first and last: 0-249, 250-499."""
-    return [f"{i}-{min(i + chunk_size, total) - 1}" for i in range(0, total, chunk_size)]
+def or_stop(check: Callable[..., T], *arguments: Any) -> T:
+    """Return what `check` does, or stop with the message of its InputError."""
+    try:
+        return check(*arguments)
+    except InputError as error:
+        stop(error)
+
+
+def chunks(pattern: object, total: int, chunk_size: int, key: str) -> list[str]:
+    """Fill {first} and {last} for each chunk of replicates. `key` is the setting to blame."""
+    if total > MAX_JOBS * chunk_size:
+        stop(f"{key} gives over {MAX_JOBS:,} jobs. Raise it.")
+    return [
+        str(pattern).format(first=first, last=min(first + chunk_size, total) - 1)
+        for first in range(0, total, chunk_size)
+    ]
+
+
+def arguments(wildcards: Any, input: Any, output: Any) -> str:
+    """Describe a job's named files and wildcards as words for `job.main`."""
+    return shlex.join(
+        f"{kind}:{name}={value}"
+        for kind, named in (("wildcard", wildcards), ("input", input), ("output", output))
+        for name, values in named.items()
+        for value in (values if isinstance(values, list) else [values])
+    )
 
 
 class Run:
-    """The settings that each rule wants for one results folder."""
+    """The settings that each step wants for one results folder."""
 
     def __init__(self, results: Path) -> None:
-        self._results = results
+        self.results = results
         self._wanted: dict[str, dict[str, Any]] = {}
         self._versions = {name: version(name) for name in _NUMERICAL_PACKAGES}
         os.environ["FITLIMITS_PYTHON"] = sys.executable
-        os.environ["FITLIMITS_SCRIPTS"] = str(WORKFLOW / "scripts")
 
-    def settings(self, rule: str, /, **settings: Any) -> Path:
-        """Declare all that a rule's script is told, and return the file that will hold it.
+    def settings(self, name: str, /, **settings: Any) -> Path:
+        """Declare all that a step is told, and return the file that will hold it.
 
-        A value may be a function, which is called when the run is planned.
+        `name` is SCRIPT.STEP, with more parts if the step has several sets of settings. A value
+        may be a function, which is called when the run is planned.
         """
-        self._wanted[rule] = settings
-        return self._file(rule)
+        self._wanted[name] = settings
+        return self.file(name)
 
-    def request(self, rule: str) -> str:
-        """Return a file of what the rule wants now, which looks new only if that has changed."""
-        content = {
-            "settings": self._wanted[rule],
-            "code": code_hash(WORKFLOW / "scripts" / f"{rule.partition('.')[0]}.py"),
-            "versions": self._versions,
-        }
-        wanted = json.dumps(content, indent=2, default=lambda later: later()).encode()
-        request = Path(".snakemake/requests", hashlib.sha256(wanted).hexdigest())
-        request.parent.mkdir(parents=True, exist_ok=True)
-        draft = request.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(wanted)
-        draft.replace(request)
-        current = self._file(rule)
-        unchanged = current.exists() and current.read_bytes() == wanted
+    def wanted(self, name: str) -> dict[str, Any]:
+        """Return the settings that were declared under this name."""
+        return self._wanted[name]
+
+    def file(self, name: str) -> Path:
+        """Return where the settings of this name are kept."""
+        return self.results / "settings" / f"{name}.json"
+
+    def request(self, name: str) -> str:
+        """Return a file of what the step wants now, which looks new only if that has changed."""
+        script, step, *_ = name.split(".")
+        stamp = fingerprint([step_hash(script, step), self._versions])
+        content = {"settings": self._wanted[name], "stamp": stamp}
+        wanted = json.dumps(content, indent=2, default=lambda later: later())
+        request = Path(".snakemake/requests", fingerprint([name, wanted]))
+        current = self.file(name)
+        unchanged = current.exists() and current.read_text() == wanted
+        if not (unchanged and request.exists()):
+            request.parent.mkdir(parents=True, exist_ok=True)
+            with whole_file(request) as draft:
+                draft.write_text(wanted)
         return ancient(str(request)) if unchanged else str(request)
 
-    @staticmethod
-    def source_hash(*names: str) -> str:
-        """Hash the named files and folders of the workflow, or with no names the whole project."""
-        return digest(WORKFLOW / name for name in names) if names else project_hash()
+    def log(self, wildcards: Any, output: Any) -> str:
+        """Return a job's log file, which is named after its first output."""
+        return f"{self.results / 'logs' / Path(output[0]).relative_to(self.results)}.log"
 
     def start(self) -> None:
         """Claim the results folder until this process ends, however it ends."""
-        self._results.mkdir(parents=True, exist_ok=True)
-        lock = os.open(self._results / ".lock", os.O_CREAT | os.O_RDWR)
+        self.results.mkdir(parents=True, exist_ok=True)
+        lock = os.open(self.results / ".lock", os.O_CREAT | os.O_RDWR)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise WorkflowError(
-                f"Another run is writing to {self._results}. Wait, or choose another results_dir."
+                f"Another run is writing to {self.results}. Wait, or choose another results_dir."
             ) from None
         # Jobs that outlived a killed run lose their drafts, and so cannot publish old results.
-        shutil.rmtree(self._results / ".drafts", ignore_errors=True)
-
-    def _file(self, rule: str) -> Path:
-        return self._results / "settings" / f"{rule}.json"
+        shutil.rmtree(self.results / ".drafts", ignore_errors=True)

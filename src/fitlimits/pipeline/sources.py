@@ -2,11 +2,12 @@
 
 import ast
 import hashlib
+import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from fitlimits.pipeline.locations import PACKAGE, WORKFLOW
+from fitlimits.pipeline.locations import PACKAGE, SCRIPTS, WORKFLOW
 
 
 def digest(paths: Iterable[Path]) -> str:
@@ -27,20 +28,37 @@ def project_hash() -> str:
     return digest([*package, *(WORKFLOW / name for name in ("Snakefile", "workflow", "scripts"))])
 
 
-def code_hash(source: Path) -> str:
-    """Hash a Python file and every module of the package that it imports, directly or not."""
-    found, pending = set(), [source]
+def fingerprint(value: object) -> str:
+    """Return a short hash of plain data, whatever the order of its keys."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:20]
+
+
+@cache
+def step_hash(script: str, *steps: str) -> str:
+    """Hash a script without its other steps, and each module that this imports, directly or not."""
+    path = SCRIPTS / f"{script}.py"
+    tree = ast.parse(path.read_bytes())
+    tree.body = [
+        node
+        for node in tree.body
+        if not isinstance(node, ast.FunctionDef) or node.name in steps or node.name[0] == "_"
+    ]
+    found, pending = set(), _imported_by(tree, path)
     while pending:
-        if (path := pending.pop()) not in found:
-            found.add(path)
-            pending += _imports(path)
-    return digest(found)
+        if (module := pending.pop()) not in found:
+            found.add(module)
+            pending += _imports(module)
+    return fingerprint([ast.unparse(tree), digest(found)])
 
 
 @cache
 def _imports(path: Path) -> list[Path]:
+    return _imported_by(ast.parse(path.read_bytes()), path)
+
+
+def _imported_by(tree: ast.Module, path: Path) -> list[Path]:
     names = []
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 from scipy.special import ndtri
 
 REPRODUCED, PARTLY, NOT_REPRODUCED = "reproduced", "partly", "not reproduced"
+SMALL_N = (3, 10)  # below three points, three parameters have no single best fit
 
+Config = dict[str, Any]
 # Reads a result table by its path under the results folder.
 Tables = Callable[[str], pd.DataFrame]
 
@@ -28,7 +31,7 @@ class Claim:
     claim: str
     paper: str
     rule: str
-    test: Callable[..., Finding]
+    test: Callable[[Tables, Config], Finding]
 
 
 def not_tested(need: str) -> Finding:

@@ -1,12 +1,18 @@
-"""Claims G6 and G7, which the Gaussian process supplement suggests without testing."""
+"""Claim G6, which the supplement suggests without testing."""
 
-import numpy as np
+from fitlimits.studies.verdict import (
+    SMALL_N,
+    Claim,
+    Config,
+    Finding,
+    Tables,
+    critical,
+    not_tested,
+    verdict,
+)
 
-from fitlimits.studies.gp.claims import SMALL_N
-from fitlimits.studies.verdict import Claim, Finding, Tables, critical, not_tested, verdict
 
-
-def _sampling_removes_bias(tables: Tables) -> Finding:
+def _sampling_removes_bias(tables: Tables, config: Config) -> Finding:
     table = tables("extensions/estimators.csv")
     small = table[table["n"].between(*SMALL_N)].set_index("estimator")
     if small.empty:
@@ -25,30 +31,17 @@ def _sampling_removes_bias(tables: Tables) -> Finding:
     )
 
 
-def _stronger_in_higher_dimensions(tables: Tables) -> Finding:
-    table = tables("extensions/dimensions.csv").set_index(
-        ["dimension", "design", "lengthscales", "n"]
+PAPER_KEYS = tuple(
+    f"gp.{key}"
+    for key in (
+        "datasets",
+        "max_n",
+        "lengthscale",
+        "signal_sd",
+        "noise_sd",
+        "diagnostics.profile_n",
     )
-    lowest, highest = min(table.index)[0], max(table.index)[0]
-    if lowest == highest:
-        return not_tested("two or more dimensions")
-    low, high = table.loc[lowest], table.loc[highest]
-    rise, error = high["bias"] - low["bias"], np.hypot(high["bias_se"], low["bias_se"])
-    stronger = (rise > critical(len(rise)) * error) & (high["bias"] > 0)
-    kinds = []
-    for kind in "shared", "separate":
-        own = rise.index.get_level_values("lengthscales") == kind
-        ends = " to ".join(
-            f"{rise[i]:+.2f} ± {error[i]:.2f}" for i in (rise[own].idxmin(), rise[own].idxmax())
-        )
-        kinds.append(f"{stronger[own].sum()} of {own.sum()} with {kind} length-scales ({ends})")
-    return Finding(
-        f"From {lowest} to {highest} dimensions, the bias clearly rises in these settings: "
-        f"{'; '.join(kinds)}.",
-        verdict(stronger.all(), stronger.any()),
-    )
-
-
+)
 CLAIMS = (
     Claim(
         "G6",
@@ -57,13 +50,5 @@ CLAIMS = (
         "For n from 3 to 10 and every true length-scale: reproduced if no uniform prior leaves a "
         "bias clearly over 0.1; partly if some range at least halves the mean |bias|.",
         _sampling_removes_bias,
-    ),
-    Claim(
-        "G7",
-        "Under-fitting may be stronger in higher dimensions.",
-        "Suggested, not tested",
-        "Reproduced if the bias in the most dimensions is positive and exceeds that in the fewest "
-        "beyond Monte Carlo error (5% over all comparisons) in every setting; partly if in some.",
-        _stronger_in_higher_dimensions,
     ),
 )

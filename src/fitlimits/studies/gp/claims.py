@@ -3,9 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from fitlimits.studies.verdict import Claim, Finding, Tables, critical, not_tested, verdict
+from fitlimits.studies.verdict import (
+    SMALL_N,
+    Claim,
+    Config,
+    Finding,
+    Tables,
+    critical,
+    not_tested,
+    verdict,
+)
 
-SMALL_N = (3, 10)  # below three points, three parameters have no single best fit
 PAPER_PEAK_SD = 7
 
 
@@ -17,7 +25,8 @@ def _largest(tables: Tables, lengthscale: float) -> pd.DataFrame:
     return rows.dropna(subset="mean_se")
 
 
-def _overestimated(tables: Tables, lengthscale: float) -> Finding:
+def _overestimated(tables: Tables, config: Config) -> Finding:
+    lengthscale = config["gp"]["lengthscale"]
     rows = _largest(tables, lengthscale)
     small = rows.loc[SMALL_N[0] : SMALL_N[1]]
     if small.empty:
@@ -35,7 +44,8 @@ def _overestimated(tables: Tables, lengthscale: float) -> Finding:
     )
 
 
-def _gone_past_twenty(tables: Tables, lengthscale: float) -> Finding:
+def _gone_past_twenty(tables: Tables, config: Config) -> Finding:
+    lengthscale = config["gp"]["lengthscale"]
     rows = _largest(tables, lengthscale).loc[21:]
     if rows.empty:
         return not_tested("max_n above 20, and two or more datasets")
@@ -47,7 +57,8 @@ def _gone_past_twenty(tables: Tables, lengthscale: float) -> Finding:
     )
 
 
-def _same_curve(tables: Tables, lengthscale: float) -> Finding:
+def _same_curve(tables: Tables, config: Config) -> Finding:
+    lengthscale = config["gp"]["lengthscale"]
     summary, many = tables("gp/summary.csv"), _largest(tables, lengthscale).loc[2:]
     fewest, most = summary["datasets"].min(), summary["datasets"].max()
     if fewest == most or many.empty:
@@ -65,7 +76,8 @@ def _same_curve(tables: Tables, lengthscale: float) -> Finding:
     )
 
 
-def _sd_range(tables: Tables, lengthscale: float) -> Finding:
+def _sd_range(tables: Tables, config: Config) -> Finding:
+    lengthscale = config["gp"]["lengthscale"]
     rows = _largest(tables, lengthscale)
     if len(rows) < SMALL_N[0]:
         return not_tested("max_n of 3 or more, and two or more datasets")
@@ -79,7 +91,8 @@ def _sd_range(tables: Tables, lengthscale: float) -> Finding:
     )
 
 
-def _mode_right_of_truth(tables: Tables, lengthscale: float) -> Finding:
+def _mode_right_of_truth(tables: Tables, config: Config) -> Finding:
+    lengthscale = config["gp"]["lengthscale"]
     modes = tables("gp/modes.csv")
     if len(modes) < 2:
         return not_tested("two or more datasets")
@@ -93,7 +106,7 @@ def _mode_right_of_truth(tables: Tables, lengthscale: float) -> Finding:
     )
 
 
-def _degeneracy(tables: Tables, lengthscale: float) -> Finding:
+def _degeneracy(tables: Tables, config: Config) -> Finding:
     table = tables("gp/degeneracy.csv")
     rank, effective = table["estimate_rank"].max(), table["effective_rank"].to_numpy()
     holds = [rank == 1, (np.diff(effective) < 1e-9).all() and effective[-1] < 1.01]
@@ -106,6 +119,17 @@ def _degeneracy(tables: Tables, lengthscale: float) -> Finding:
     )
 
 
+PAPER_KEYS = tuple(
+    f"gp.{key}"
+    for key in (
+        "datasets",
+        "max_n",
+        "lengthscale",
+        "signal_sd",
+        "noise_sd",
+        "diagnostics.profile_n",
+    )
+)
 CLAIMS = (
     Claim(
         "G1",

@@ -8,24 +8,40 @@ import pandas as pd
 from scipy.linalg import solve_triangular
 from scipy.special import softmax
 
-from fitlimits.gp.prefixes import fit_prefixes
 from fitlimits.gp.process import GaussianProcess
+from fitlimits.studies.gp.simulation import Sweep
 from fitlimits.studies.gp.summary import summarise
 
 PRIOR_REACH = 5  # true lengthscales; a likelihood has "mass" only within a finite range
 
 
-def bound_sensitivity(
-    data: np.ndarray,
-    start: dict[str, float],
-    bounds: Sequence[tuple[float, float]],
+def diagnostic_tables(
+    sweep: Sweep,
+    datasets: int,
+    profile_n: int,
     sizes: Sequence[int],
+    other_bounds: Sequence[tuple[float, float]],
+) -> dict[str, pd.DataFrame]:
+    """Return the four tables, by name. The arguments are the keys of `gp.diagnostics`."""
+    data = sweep.draw(range(datasets), max(*sizes, profile_n))
+    few, bounds = data[:, :profile_n], [sweep.lengthscale_bounds, *other_bounds]
+    modes = modes_table(few, sweep.truth)
+    return {
+        "bound_sensitivity": bound_sensitivity(sweep, data, bounds, sizes),
+        "modes": modes,
+        "profile": profile_table(few, sweep.truth, modes),
+        "degeneracy": degeneracy_table(few, sweep.truth),
+    }
+
+
+def bound_sensitivity(
+    sweep: Sweep, data: np.ndarray, bounds: Sequence[tuple[float, float]], sizes: Sequence[int]
 ) -> pd.DataFrame:
     """Refit at the given sizes under each pair of bounds that holds the starting lengthscale."""
     tables = []
-    for low, high in sorted(set(bounds), key=lambda pair: pair[::-1]):
-        if low < start["lengthscale"] < high:
-            fits = fit_prefixes(data[:, : max(sizes)], lengthscale_bounds=(low, high), **start)
+    for high, low in sorted({(high, low) for low, high in bounds}):
+        if low < sweep.lengthscale < high:
+            fits = replace(sweep, lengthscale_bounds=(low, high)).fit(data[:, : max(sizes)])
             table = summarise(fits[fits["n"].isin(sizes)])
             table.insert(0, "upper_bound", high)
             table.insert(0, "lower_bound", low)

@@ -6,6 +6,8 @@ from matplotlib.figure import Figure
 
 from fitlimits.plotting import BLUE, GREEN, GREY, MAGENTA, ORANGE, SKY, TRUTH, log_x, styled
 
+MAX_CURVES = 100
+
 
 @styled
 def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: float) -> Figure:

@@ -1,7 +1,19 @@
 """How the fitted lengthscale is distributed over datasets, at each n."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 import pandas as pd
+
+
+def summary_table(blocks: Iterable[pd.DataFrame], counts: Sequence[int]) -> pd.DataFrame:
+    """Summarise the first so many datasets, for each count. A block has all fits at some n."""
+    table = pd.concat(
+        summarise(block[block["dataset"] < count]).assign(datasets=count)
+        for block in blocks
+        for count in counts
+    )
+    return table.set_index(["datasets", "n"]).sort_index().reset_index()
 
 
 def summarise(fits: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
-from fitlimits.studies.verdict import Claim, Finding, Tables, critical, not_tested, verdict
+from fitlimits.studies.verdict import Claim, Config, Finding, Tables, critical, not_tested, verdict
 
 CONDITION = ["model", "target_consistency"]
 PAPER_RANGE, PAPER_LOWER_BOUNDS = (0.71, 0.79), (1608, 1164)
@@ -16,7 +16,7 @@ def _runs(tables: Tables) -> pd.DataFrame:
     return runs.assign(midline=(runs["lower"] + runs["upper"]) / 2).set_index(CONDITION)
 
 
-def _computed_within_bounds(tables: Tables) -> Finding:
+def _computed_within_bounds(tables: Tables, config: Config) -> Finding:
     runs = _runs(tables)
     if runs["run"].nunique() < 2:
         return not_tested("two or more runs")
@@ -33,7 +33,7 @@ def _computed_within_bounds(tables: Tables) -> Finding:
     )
 
 
-def _beta_always_within_bounds(tables: Tables) -> Finding:
+def _beta_always_within_bounds(tables: Tables, config: Config) -> Finding:
     runs = _runs(tables)
     outside = int((~runs["beta"].between(runs["lower"], runs["upper"])).sum())
     share = outside / len(runs)
@@ -45,7 +45,7 @@ def _beta_always_within_bounds(tables: Tables) -> Finding:
     )
 
 
-def _beta_less_biased(tables: Tables) -> Finding:
+def _beta_less_biased(tables: Tables, config: Config) -> Finding:
     runs = _runs(tables)
     if runs["run"].nunique() < 2:
         return not_tested("two or more runs")
@@ -68,7 +68,7 @@ def _beta_less_biased(tables: Tables) -> Finding:
     )
 
 
-def _position_between_bounds(tables: Tables) -> Finding:
+def _position_between_bounds(tables: Tables, config: Config) -> Finding:
     runs = _runs(tables)
     width = runs["upper"] - runs["lower"]
     levels = runs.index.get_level_values("target_consistency")
@@ -90,7 +90,7 @@ def _position_between_bounds(tables: Tables) -> Finding:
     )
 
 
-def _beta_misses_model(tables: Tables) -> Finding:
+def _beta_misses_model(tables: Tables, config: Config) -> Finding:
     runs = _runs(tables)
     if not {2, 3} <= set(runs.index.get_level_values("model")) or runs["run"].nunique() < 2:
         return not_tested("three or more models and two or more runs")
@@ -107,7 +107,7 @@ def _beta_misses_model(tables: Tables) -> Finding:
     )
 
 
-def _sampling_range(tables: Tables) -> Finding:
+def _sampling_range(tables: Tables, config: Config) -> Finding:
     table = tables("oracle/sampling_range.csv")
     consistency, lower = table["consistency"].to_numpy(), table["lower"].to_numpy()
     first = np.abs(consistency - PAPER_RANGE).max() <= 0.005
@@ -119,7 +119,7 @@ def _sampling_range(tables: Tables) -> Finding:
     )
 
 
-def _bounds_are_attained(tables: Tables) -> Finding:
+def _bounds_are_attained(tables: Tables, config: Config) -> Finding:
     table = tables("oracle/bounds.csv")
     gap = (table["upper"] - table["lower"]).to_numpy()
     pairs = {
@@ -142,6 +142,10 @@ def _bounds_are_attained(tables: Tables) -> Finding:
     )
 
 
+PAPER_KEYS = tuple(
+    f"oracle.{key}"
+    for key in ("runs", "consistencies", "single_trials", "repeated_stimuli", "passes", "models")
+)
 CLAIMS = (
     Claim(
         "O1",

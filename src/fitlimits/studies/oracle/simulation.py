@@ -1,31 +1,49 @@
 """The paper's simulation study, as tables: calibrated observers, runs and their summary."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import asdict
 
+import numpy as np
 import pandas as pd
 
-from fitlimits.oracle.calibration import calibrate
+from fitlimits.oracle.beta import beta_estimate
+from fitlimits.oracle.consistency import consistency, deviance_bounds
+from fitlimits.oracle.counts import Counts
+from fitlimits.oracle.deviance import deviance
 from fitlimits.oracle.observers import Observer
-from fitlimits.oracle.simulation import Design, simulate_run
-from fitlimits.oracle.targets import Model
+from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
 
 CONDITION = ["model", "target_consistency"]
 
 
 def calibration_table(
-    models: Sequence[Model], consistencies: Sequence[float], design: Design
+    conditions: dict[tuple[int, float], Observer], design: Design
 ) -> pd.DataFrame:
     """Return each condition's observer and its exact expected deviance over the design's trials."""
-    rows = []
-    for consistency in consistencies:
-        for number, model in enumerate(models, 1):
-            observer = calibrate(model, consistency)
-            total = design.trials * observer.expected_deviance()
-            condition = {"model": number, "target_consistency": consistency}
-            rows.append({**condition, **asdict(observer), "expected_deviance": total})
-    return pd.DataFrame(rows)
+    return pd.DataFrame(
+        {
+            **dict(zip(CONDITION, condition, strict=True)),
+            **asdict(observer),
+            "expected_deviance": design.trials * observer.expected_deviance(),
+        }
+        for condition, observer in conditions.items()
+    )
+
+
+def simulate_run(observer: Observer, design: Design, rng: np.random.Generator) -> dict[str, float]:
+    """Return a run's consistency, its deviance under the true μ, and the estimates, as totals."""
+    mu = observer.draw(design.stimuli, rng)
+    passes, positives = design.respond(mu, rng)
+    counts = Counts.tally(passes, positives)
+    lower, upper = deviance_bounds(consistency(counts))
+    return {
+        "consistency": consistency(counts),
+        "computed": float(deviance(mu, positives, passes).sum()),
+        "beta": design.trials * beta_estimate(counts).deviance,
+        "lower": design.trials * lower,
+        "upper": design.trials * upper,
+    }
 
 
 def observers(calibration: pd.DataFrame) -> dict[tuple[int, float], Observer]:

@@ -35,8 +35,13 @@ def bounds_table() -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def sampling_range_table(pairs: int, consistency: float, trials: int) -> pd.DataFrame:
-    """Return the exact central 95% range of estimated consistency, and the lower bound there."""
+def sampling_range_table(
+    pairs: int = 400, consistency: float = 0.75, trials: int = 2000
+) -> pd.DataFrame:
+    """Return the exact central 95% range of estimated consistency, and the lower bound there.
+
+    The defaults are the paper's worked example, which is claim O6, and so are not settings.
+    """
     quantiles = [0.025, 0.975]
     ends = np.searchsorted(bdtr(np.arange(pairs + 1), pairs, consistency), quantiles) / pairs
     lower = [trials * deviance_bounds(end)[0] for end in ends]

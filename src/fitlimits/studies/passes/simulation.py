@@ -1,89 +1,35 @@
-"""Beyond the paper: how estimates improve with passes, and how often the interval covers."""
+"""Each estimate's error, when the same trials go to fewer stimuli with more passes."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from fitlimits.oracle.beta import beta_deviance, beta_estimate
+from fitlimits.oracle.beta import beta_estimate
 from fitlimits.oracle.consistency import consistency, deviance_bounds
-from fitlimits.oracle.counts import Counts
-from fitlimits.oracle.deviance import expected_deviance
 from fitlimits.oracle.entropy import grassberger, plug_in
 from fitlimits.oracle.observers import Observer
 from fitlimits.oracle.sharp import sharp_bounds
 from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
-from fitlimits.studies.oracle.simulation import CONDITION, observers
 
 ESTIMATORS = ("beta", "midline", "plug_in", "grassberger")
 
 
-@dataclass(frozen=True)
-class _Atoms:
-    """μ takes a few values, with these weights."""
-
-    mu: tuple[float, ...]
-    weights: tuple[float, ...]
-
-    def draw(self, stimuli: int, rng: np.random.Generator) -> np.ndarray:
-        return rng.choice(self.mu, stimuli, p=self.weights)
-
-    def expected_deviance(self) -> float:
-        return float(expected_deviance(self.mu) @ self.weights)
-
-
-@dataclass(frozen=True)
-class _Beta:
-    a: float
-    b: float
-
-    def draw(self, stimuli: int, rng: np.random.Generator) -> np.ndarray:
-        return rng.beta(self.a, self.b, stimuli)
-
-    def expected_deviance(self) -> float:
-        return float(beta_deviance(np.array(self.a), np.array(self.b)))
-
-
-Law = Observer | _Atoms | _Beta
-
-# The first two lie exactly on the paper's bounds, where an interval has least room to spare.
-HARD_LAWS: dict[str, Law] = {
-    "two-point": _Atoms((0.15, 0.85), (0.5, 0.5)),
-    "three-point": _Atoms((0, 0.5, 1), (0.25, 0.5, 0.25)),
-    "skewed two-point": _Atoms((0.4, 0.95), (0.2, 0.8)),
-    "skewed beta": _Beta(0.4, 2),
-}
-
-
-def _simulate(law: Law, design: Design, rng: np.random.Generator) -> Counts:
-    return Counts.tally(*design.respond(law.draw(design.stimuli, rng), rng))
-
-
 def passes_runs(
-    calibration: pd.DataFrame, trials: int, passes: Sequence[int], runs: Iterable[int], seed: int
+    observers: dict[tuple[int, float], Observer], trials: int, passes: int, runs: range, seed: int
 ) -> pd.DataFrame:
-    """Spend the same trials on more and more passes; return each estimate's error on one trial."""
-    conditions = [
-        (key, law, law.expected_deviance()) for key, law in observers(calibration).items()
-    ]
-    rows = []
-    for run in runs:
-        for condition, observer, truth in conditions:
-            for count in passes:
-                rng = generator(seed, "passes", *condition, count, run)
-                counts = _simulate(observer, Design(0, trials // count, count), rng)
-                sharp, midline = sharp_bounds(counts), np.mean(deviance_bounds(consistency(counts)))
-                estimates = (
-                    beta_estimate(counts).deviance,
-                    midline,
-                    plug_in(counts),
-                    grassberger(counts),
-                )
-                widths = sharp.upper - sharp.lower, sharp.interval[1] - sharp.interval[0]
-                rows.append((*condition, count, run, *(np.array(estimates) - truth), *widths))
-    columns = [*CONDITION, "passes", "run", *ESTIMATORS, "sharp_width", "interval_width"]
+    """Spend the trials on so many passes; return each estimate's error on one trial."""
+    design, rows = Design(0, trials // passes, passes), []
+    truths = {condition: law.expected_deviance() for condition, law in observers.items()}
+    for run, (condition, observer) in product(runs, observers.items()):
+        rng = generator(seed, "passes", *condition, passes, run)
+        counts = design.counts(observer.draw(design.stimuli, rng), rng)
+        sharp, midline = sharp_bounds(counts), np.mean(deviance_bounds(consistency(counts)))
+        estimates = beta_estimate(counts).deviance, midline, plug_in(counts), grassberger(counts)
+        widths = sharp.upper - sharp.lower, sharp.interval[1] - sharp.interval[0]
+        rows.append((passes, run, *(np.array(estimates) - truths[condition]), *widths))
+    columns = ["passes", "run", *ESTIMATORS, "sharp_width", "interval_width"]
     return pd.DataFrame(rows, columns=columns)
 
 
@@ -106,42 +52,3 @@ def passes_table(runs: pd.DataFrame) -> pd.DataFrame:
     return table.join(
         runs.groupby("passes")[["sharp_width", "interval_width"]].mean()
     ).reset_index()
-
-
-def coverage_runs(
-    calibration: pd.DataFrame, design: Design, passes: Sequence[int], runs: Iterable[int], seed: int
-) -> pd.DataFrame:
-    """Check each run's interval against the truth.
-
-    The observers get `design`. The hard laws get it too with its repeats spent on other `passes`.
-    """
-    cases: list[tuple[str, Law, Design]] = [
-        (f"model {model} at {target:g}", observer, design)
-        for (model, target), observer in observers(calibration).items()
-    ]
-    for count in sorted({design.passes, *passes}):
-        stimuli = max(1, design.repeated_stimuli * design.passes // count)
-        cases += [(*law, Design(design.single_trials, stimuli, count)) for law in HARD_LAWS.items()]
-    truths = [law.expected_deviance() for _, law, _ in cases]
-    rows = []
-    for run in runs:
-        for (name, law, layout), truth in zip(cases, truths, strict=True):
-            rng = generator(seed, "coverage", name, layout.passes, run)
-            low, high = sharp_bounds(_simulate(law, layout, rng)).interval
-            rows.append((name, layout.passes, run, truth, low <= truth <= high, high - low))
-    return pd.DataFrame(rows, columns=["law", "passes", "run", "truth", "covered", "width"])
-
-
-def coverage_table(runs: pd.DataFrame) -> pd.DataFrame:
-    """Return each law's coverage and the interval's mean width on one trial."""
-    return (
-        runs.groupby(["law", "passes"], sort=False)
-        .agg(
-            runs=("run", "size"),
-            truth=("truth", "first"),
-            coverage=("covered", "mean"),
-            coverage_se=("covered", "sem"),
-            width=("width", "mean"),
-        )
-        .reset_index()
-    )

@@ -1,0 +1,12 @@
+"""The list of studies, in the report's order.
+
+Each name is a folder here, a rule file workflow/rules/NAME.smk and a script scripts/NAME.py.
+"""
+
+# Each of these has a section of the config, and a target, under its own name.
+PAPERS = ("oracle", "gp", "stimuli")
+# The settings of these are under `extensions`.
+EXTENSIONS = ("estimators", "dimensions", "passes", "coverage", "recovery")
+
+STUDIES = (*PAPERS, *EXTENSIONS)
+DEFAULT = PAPERS

@@ -1,0 +1,52 @@
+"""The section `oracle` of the config. The defaults are the paper's."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from fitlimits.errors import InputError
+from fitlimits.oracle.observers import LINKS
+from fitlimits.oracle.targets import Model
+from fitlimits.settings import Count, Number, Passes, Section, Several, Whole, one_of
+
+MAX_RUNS = 2_000_000  # over all conditions; keeps a job under 1 GB
+
+AboveHalf = Annotated[Number, Field(gt=0.5, lt=1)]
+
+
+class Observer(Section):
+    link: Annotated[str, one_of(LINKS)]
+    accuracy: AboveHalf = 0.75
+    lapse: Number = Field(default=0, ge=0, lt=1)
+    positive_rate: Number = Field(default=0.5, gt=0, lt=1)
+
+
+class Settings(Section):
+    runs: Whole = Field(default=50, ge=1, le=100_000)
+    consistencies: Several[AboveHalf] = [0.65, 0.75, 0.9]
+    single_trials: Whole = Field(default=1200, ge=0, le=1_000_000)
+    repeated_stimuli: Count = 400
+    passes: Passes = 2
+    models: Annotated[list[Observer], Field(min_length=1, max_length=20)] = [
+        Observer(link="logistic"),
+        Observer(link="cubic"),
+        Observer(link="logistic", lapse=0.02),
+        Observer(link="probit"),
+        Observer(link="logistic", accuracy=0.69),
+        Observer(link="logistic", positive_rate=0.55),
+    ]
+    chunk_size: Count = 25
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        for number, model in enumerate(self.models, 1):
+            try:
+                for consistency in self.consistencies:
+                    Model(**model.model_dump()).check_reachable(consistency)
+            except InputError as error:
+                raise ValueError(
+                    f"oracle.consistencies with oracle.models (entry {number}): {error}"
+                ) from None
+        if self.runs * len(self.models) * len(self.consistencies) > MAX_RUNS:
+            raise ValueError(f"oracle.runs gives over {MAX_RUNS:,} runs in all. Lower it")
+        return self
