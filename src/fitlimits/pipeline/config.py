@@ -98,7 +98,8 @@ def _explain(error: ErrorDetails) -> str:
         return f"{remedy}." if remedy.startswith(key) else f"{key}: {remedy}."
     if wanted := _WANTED.get(kind) or _WANTED.get(kind.partition("_")[0]):
         remedy = f"It must be {wanted.format(**error.get('ctx', {}))}"
-    return f"{key} is {error['input']!r:.60}. {remedy}."
+    shown = error["input"] if kind.startswith(("greater", "less")) else repr(error["input"])
+    return f"{key} is {shown!s:.60}. {remedy}."
 
 
 def _keys_at(place: tuple[int | str, ...]) -> list[str]:
