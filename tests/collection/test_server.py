@@ -1,6 +1,9 @@
 import json
+import resource
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from urllib.request import urlopen
 
@@ -124,3 +127,20 @@ def test_serving_a_stale_site_warns(server, study, tmp_path, monkeypatch):
     (server.site / "study.json").write_text(json.dumps(study | {"config_digest": config_digest()}))
     assert "Warning" not in said("experiment: {consent: Old}\ngp: {max_n: 9}")
     assert "old consent text" in said("experiment: {consent: New}")
+
+
+def test_an_export_that_runs_out_of_room_leaves_the_earlier_one(join, tmp_path):
+    join("p1").answer(0, 0.5)
+    command = [sys.executable, "-m", "fitlimits", "experiment", "export", "--database", "db"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    earlier = {path: path.read_bytes() for path in (tmp_path / "responses").iterdir()}
+    failed = subprocess.run(
+        command,
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200)),
+    )
+    assert failed.returncode == 2
+    assert "responses/drawings.csv" in failed.stderr
+    assert {path: path.read_bytes() for path in (tmp_path / "responses").iterdir()} == earlier
