@@ -1,20 +1,25 @@
 """One look for every figure: colour-blind-safe hues, and the truth in black."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter, NullLocator
 
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 MAGENTA, SKY, GREY, TRUTH = "#CC00AA", "#56B4E9", "#777777", "black"
 COLOURS = (BLUE, ORANGE, GREEN, MAGENTA, SKY, RED, GREY)
 MARKERS = "os^vDPX"
+LETTERS_AN_INCH, TICK_LETTERS, LABEL_LETTERS = 15, 40, 50
 
 _STYLE: Any = {
     "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
@@ -73,3 +78,65 @@ def first(groups: list[Any], limit: int, figure: Figure) -> list[Any]:
     if len(groups) > limit:
         figure.suptitle(f"The first {limit} of {len(groups)} groups")
     return groups[:limit]
+
+
+def legible(figure: Figure) -> Figure:
+    """Make a finished figure's text drawable, whatever a user's file has put in it.
+
+    A long line loses its middle. A character that the font lacks is taken from another installed
+    font, or else shown by its code, with a note on the figure.
+    """
+    room: dict[Text, float] = {}  # in inches
+    for axes in figure.axes:
+        width, height = axes.get_position().size * figure.get_size_inches()
+        room |= dict.fromkeys(axes.findobj(Text), width) | {axes.yaxis.label: height}
+    for legend in figure.findobj(Legend):
+        room |= dict.fromkeys(legend.findobj(Text), 0)
+    lacking: set[str] = set()
+
+    def mended(text: Text, letters: float) -> dict[str, Any]:
+        own = text.get_fontfamily()
+        fonts = {c: _font_with(c, own[0]) for c in text.get_text() if c != "\n"}
+        lacking.update(c for c, font in fonts.items() if not font and c.isprintable())
+        spelled = text.get_text().translate({ord(c): ascii(c)[1:-1] for c in fonts if not fonts[c]})
+        lines = [_shortened(line, letters) for line in spelled.split("\n")[:3]]
+        families = list(dict.fromkeys([*own, *filter(None, fonts.values())]))
+        return {"text": "\n".join(lines), "fontfamily": families}
+
+    with matplotlib.rc_context(_STYLE):
+        for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+            labels = axis.get_majorticklabels()
+            ticks = [mended(label, TICK_LETTERS) for label in labels]
+            if [tick["text"] for tick in ticks] != [label.get_text() for label in labels]:
+                axis.set_ticks(axis.get_majorticklocs(), [tick["text"] for tick in ticks])
+        for text in figure.findobj(Text):
+            inches = room.get(text, figure.get_figwidth())
+            text.set(**mended(text, max(LABEL_LETTERS, LETTERS_AN_INCH * inches)))
+        if lacking:
+            note = (
+                "Codes stand for characters that no installed font has. Install one, such as Noto."
+            )
+            figure.suptitle(f"{figure.get_suptitle()}\n{note}".strip(), fontsize=9)
+    return figure
+
+
+def _shortened(line: str, letters: float) -> str:
+    """Keep both ends, where labels tend to differ. A Chinese character is two letters wide."""
+    width = len(line) + sum(unicodedata.east_asian_width(c) in "WF" for c in line)
+    kept = int(letters / 2 * len(line) / max(width, 1))
+    return line if width <= letters else f"{line[: kept - 1]}…{line[-kept:]}"
+
+
+@cache
+def _font_with(character: str, preferred: str) -> str | None:
+    """Return a font family that has the character, if there is one."""
+    regular = [
+        f for f in font_manager.fontManager.ttflist if (f.style, f.weight) == ("normal", 400)
+    ]
+    # Last Resort draws only boxes, and TeX's fonts put other signs at the letters' places.
+    others = sorted({f.name for f in regular if not f.name.startswith(("Last Resort", "cm"))})
+    for family in (preferred, *others) if character.isprintable() or character > "\x9f" else ():
+        path = font_manager.findfont(font_manager.FontProperties(family=[family]))
+        if font_manager.get_font(path).get_char_index(ord(character)):
+            return family
+    return None

@@ -1,0 +1,60 @@
+import io
+import warnings
+
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from fitlimits.plotting import legible, styled
+
+
+@styled
+def labelled(label):
+    figure = Figure(figsize=(8, 4))
+    axes = figure.subplots()
+    axes.plot([0, 1], label=label)
+    axes.set_yticks([0, 1], [f"{label} a", f"{label} b"])
+    axes.set(title=label, xlabel=label, ylabel=label)
+    figure.legend(loc="outside lower center")
+    return figure
+
+
+def drawn(label, form="png"):
+    figure = legible(labelled(label))
+    with warnings.catch_warnings(action="error"):
+        figure.savefig(io.BytesIO(), format=form)
+    return figure
+
+
+@pytest.mark.parametrize("form", ["png", "pdf", "svg"])
+@pytest.mark.parametrize("label", ["word " * 400, "北京", "观测站" * 200, "a\tb\x1b", "a\n" * 90])
+def test_any_label_is_drawn_without_a_warning_and_leaves_room(label, form):
+    axes = drawn(label, form).axes[0]
+    assert min(axes.get_position().size) > 0.3
+
+
+def test_long_labels_keep_the_end_that_tells_them_apart():
+    ticks = drawn("word " * 400).axes[0].get_yticklabels()
+    assert [tick.get_text()[-1] for tick in ticks] == ["a", "b"]
+
+
+def test_ordinary_text_is_left_alone():
+    figure = drawn("Größe in µm, $5")
+    assert figure.axes[0].get_title("left") == "Größe in µm, $5"
+    assert not figure.get_suptitle()
+
+
+def test_another_font_supplies_a_missing_character():
+    figure = drawn("の")  # not in DejaVu Sans, but in a font that comes with Matplotlib
+    texts = [text for text in figure.findobj(Text) if "の" in text.get_text()]
+    assert len(texts) >= 6
+    assert not figure.get_suptitle()
+
+
+def test_a_character_in_no_font_is_spelled_out(monkeypatch):
+    monkeypatch.setattr(
+        "fitlimits.plotting._font_with", lambda c, own: own if c.isascii() else None
+    )
+    figure = drawn("北")
+    assert figure.axes[0].get_xlabel() == r"\u5317"
+    assert "no installed font" in figure.get_suptitle()
