@@ -105,7 +105,7 @@ def test_a_mean_that_runs_off_identifies_no_kernel():
 def test_tasks_without_a_task_column_are_reported():
     table = people(2)
     table = pd.concat([table.assign(task_id=1), table.assign(task_id=2, y=-table["y"])])
-    assert "column named `task`" in kernel(table)[0]["warnings"][0]
+    assert "with --task" in kernel(table)[0]["warnings"][0]
 
 
 def test_results_do_not_depend_on_the_cores(monkeypatch):

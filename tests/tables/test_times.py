@@ -25,13 +25,13 @@ from fitlimits.tables.times import positions
     ],
 )
 def test_spellings_of_dates(cells):
-    values, unit = positions(pd.Series(cells))
-    assert (list(values), unit) == ([0, 29, 30], "days")
+    axis = positions(pd.Series(cells))
+    assert (list(axis.values), axis.unit) == ([0, 29, 30], "days")
 
 
 def test_clock_times_are_seconds():
-    values, unit = positions(pd.Series(["0:01", "1:00:01.5", "12:01 AM", "1:00 pm"]))
-    assert (list(values), unit) == ([60, 3601.5, 60, 46800], "seconds")
+    axis = positions(pd.Series(["0:01", "1:00:01.5", "12:01 AM", "1:00 pm"]))
+    assert (list(axis.values), axis.unit) == ([60, 3601.5, 60, 46800], "seconds")
 
 
 @pytest.mark.parametrize(
@@ -60,5 +60,5 @@ def test_doubtful_dates_name_the_cause(cells, cause):
     [([202312, 202401], ([0, 31], "days")), ([200001, 200002], ([200001, 200002], None))],
 )
 def test_six_digits_are_months_only_across_years(cells, expected):
-    values, unit = positions(pd.Series(cells))
-    assert (list(values), unit) == expected
+    axis = positions(pd.Series(cells))
+    assert (list(axis.values), axis.unit) == expected

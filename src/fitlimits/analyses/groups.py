@@ -32,8 +32,7 @@ class Faults:
             for values, cells in split(
                 column[wrong].to_frame(), self._keys.loc[wrong.index[wrong]]
             ):
-                message = complaint(column.name, cells.index[0], cells.iat[0, 0], problem)
-                self._first.setdefault(tuple(values.values()), message)
+                self._first.setdefault(tuple(values.values()), complaint(cells.iloc[:, 0], problem))
 
     def check(self, group: dict[str, str]) -> None:
         """Raise InputError if the group has a wrong cell."""

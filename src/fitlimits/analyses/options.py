@@ -10,6 +10,8 @@ from importlib import import_module
 from inspect import Parameter, getdoc, signature
 from typing import Annotated, Any, ClassVar, TypeVar, get_args
 
+from fitlimits.errors import InputError
+
 Returned = TypeVar("Returned")
 
 Names = str | Sequence[str]  # several, as a list or separated by commas
@@ -21,6 +23,7 @@ class Option:
 
     help: str
     metavar: str | None = None
+    choices: tuple[str, ...] = ()
 
 
 class Column(Option):
@@ -28,13 +31,27 @@ class Column(Option):
 
 
 By = Annotated[Names | None, Column("Analyse each combination of these columns separately.")]
+Missing = Annotated[
+    str | float | Sequence[str | float] | None,
+    Option("Codes for no value, such as -99, besides empty and NA.", "LABELS"),
+]
+XType = Annotated[
+    str | None, Option("What digits such as 200101 are in x.", choices=("number", "date"))
+]
 Progress = Annotated[bool, Option("Show a progress bar, if standard error is a terminal.")]
 
 
+@dataclass(frozen=True)
 class CommandOptions:
     """The base of each command's `Options`, whose docstring is the command's help."""
 
     reads_files: ClassVar[bool] = True
+
+    def __post_init__(self) -> None:
+        for name, key in declared(type(self)).items():
+            value, choices = getattr(self, name), key.option.choices
+            if choices and value is not None and value not in choices:
+                raise InputError(f"{key.flag} is {value!r}. It must be {' or '.join(choices)}.")
 
     def other_columns(self) -> tuple[list[str], list[str]]:
         """Return the columns needed besides those of `Column` options, and those used if there."""
@@ -49,6 +66,10 @@ class Declared:
     option: Option
     kind: type  # of one value: str, int, float or bool
     many: bool
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.parameter.name.replace("_", "-")
 
 
 def options_of(command: str) -> type[CommandOptions]:

@@ -54,11 +54,10 @@ def command(name: str) -> Callable[..., None]:
 
 
 def _flag(key: Declared) -> Parameter:
-    metavar = key.option.metavar
+    metavar = key.option.metavar or "|".join(key.option.choices) or None
     if isinstance(key.option, Column):
         metavar = metavar or ("COLS" if key.many else "COL")
-    name = "--" + key.parameter.name.replace("_", "-")
-    option = typer.Option(name, help=key.option.help, metavar=metavar)
+    option = typer.Option(key.flag, help=key.option.help, metavar=metavar)
     return key.parameter.replace(annotation=Annotated[list[str] if key.many else key.kind, option])
 
 

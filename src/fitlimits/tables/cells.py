@@ -1,6 +1,5 @@
 """Turn a column into identifiers, labels, flags or numbers, or name the cell that is none."""
 
-from collections.abc import Hashable
 from contextlib import suppress
 from typing import NoReturn
 
@@ -9,21 +8,23 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from fitlimits.errors import InputError
+from fitlimits.tables.rows import origin
 
 MISSING = ("", "na", "nan", "n/a", "#n/a", "null")
 FLAGS = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}  # each with its opposite
 NEEDS_A_VALUE = "every row needs a value here. Fill it in, or delete the row."
 
 
-def complaint(column: Hashable, row: Hashable, value: object, problem: str) -> str:
-    """Name a cell, and say what is wrong with it."""
-    return f"Row {row} of column {column!r} is {str(value)[:60]!r}: {problem}"
+def complaint(cells: pd.Series, problem: str) -> str:
+    """Name the first of these cells, and say what is wrong with it."""
+    row, file = origin(cells.index, cells.index[0])
+    where = f"Row {row} of column {cells.name!r}" + (f" in {file}" if file else "")
+    return f"{where} is {str(cells.iloc[0])[:60]!r}: {problem}"
 
 
 def refuse(column: pd.Series, wrong: pd.Series | np.ndarray, problem: str) -> NoReturn:
     """Raise InputError about the first wrong cell."""
-    row, value = next(iter(column[wrong].items()))
-    raise InputError(complaint(column.name, row, value, problem))
+    raise InputError(complaint(column[wrong], problem))
 
 
 def text(column: pd.Series) -> pd.Series:

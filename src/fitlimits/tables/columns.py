@@ -6,6 +6,7 @@ from difflib import get_close_matches
 import pandas as pd
 
 from fitlimits.errors import InputError
+from fitlimits.tables.rows import Sources
 
 # Several column names, as a list or separated by commas.
 Columns = str | Sequence[str] | None
@@ -43,6 +44,11 @@ def present(header: Iterable[object], names: Iterable[str]) -> list[str]:
     return [name for name in names if fold(name) in folded]
 
 
+def named(table: pd.DataFrame, names: Columns) -> list[str]:
+    """Return the names as a list. Text that is a column's whole name is not cut at its commas."""
+    return [names] if isinstance(names, str) and present(table.columns, [names]) else listed(names)
+
+
 def select(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
     """Return the named columns, under the names that were asked for."""
     wanted = list(dict.fromkeys(names))
@@ -51,7 +57,9 @@ def select(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
         raise InputError("The table has no rows of data.")
     # The index names rows in messages. Its own name must not be taken for a column's.
     plain = chosen.index.is_unique and chosen.index.nlevels == 1
-    rows = chosen.index.rename(None) if plain else pd.RangeIndex(len(chosen))
+    files = chosen.attrs.pop("files", None)
+    sources = Sources(list(files), list(files.values())) if isinstance(files, dict) else None
+    rows = chosen.index.rename(sources) if plain else pd.RangeIndex(len(chosen))
     return chosen.set_axis(wanted, axis=1).set_axis(rows)
 
 

@@ -1,12 +1,16 @@
 """Read a column of positions, which may be numbers, dates or clock times."""
 
 import warnings
+from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_timedelta64_dtype
 
 from fitlimits.errors import InputError
 from fitlimits.tables.cells import is_missing, numbers, refuse, text
+from fitlimits.tables.rows import row_name
 
 _SHORT_DATE = r"^(\d{1,2})[/.-](\d{1,2})[/.-](\d{4}|\d{2})\b"
 _COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
@@ -18,8 +22,45 @@ _ZONE = r":\d\d(?:\.\d+)?\s*(?:Z|UTC|GMT|[+-]\d[\d:]*)$"
 _REMEDY = "Write dates as 2024-01-31, or 2024-01-31 14:30."
 
 
-def positions(column: pd.Series) -> tuple[pd.Series, str | None]:
-    """Return floats, NaN where missing, and their unit: days for dates, seconds for times."""
+@dataclass(frozen=True)
+class Positions:
+    """A column as floats, NaN where missing. The unit is days for dates and seconds for times."""
+
+    values: pd.Series
+    unit: str | None
+    warnings: list[str]
+    column: pd.Series
+
+    def place(self, new: ArrayLike) -> np.ndarray:
+        """Return the positions of further values, which are written as the column's are."""
+        cells = pd.Series(np.atleast_1d(new) if np.ndim(new) == 0 else new)
+        if self.unit is None:
+            return numbers(cells.rename(self.column.name)).to_numpy()
+        both = pd.concat([self.column, cells], ignore_index=True).rename(self.column.name)
+        values = _read(both.set_axis(both.index - len(self.column)), "date")[0].to_numpy()
+        shift = np.nanmin(values[: len(self.column)]) - self.values.min()
+        return values[len(self.column) :] - shift
+
+
+def positions(column: pd.Series, x_type: str | None = None) -> Positions:
+    """Read a column of positions. `x_type`, "number" or "date", settles what 200101 is."""
+    values, unit = _read(column, x_type)
+    notes = []
+    if (
+        unit == "days"
+        and not x_type
+        and text(column[values.notna()]).str.fullmatch(r"[\d.]+").all()
+    ):
+        notes.append(
+            f"The digits in column {column.name!r} are read as dates. If they are plain numbers, "
+            "add --x-type number; --x-type date says that they are dates."
+        )
+    return Positions(values, unit, notes, column)
+
+
+def _read(column: pd.Series, x_type: str | None) -> tuple[pd.Series, str | None]:
+    if x_type == "number":
+        return numbers(column), None
     if is_timedelta64_dtype(column):
         return column.dt.total_seconds().astype(float), "seconds"
     if is_datetime64_any_dtype(column):
@@ -59,7 +100,8 @@ def check_midnight(seconds: pd.Series) -> None:
     back = steps[steps < 0]
     if len(back) and back.max() < -_DAY / 2 and seconds.max() < _DAY:
         raise InputError(
-            f"The times of {seconds.name!r} seem to cross midnight at row {back.index[0]}. Add "
+            f"The times of {seconds.name!r} seem to cross midnight at "
+            f"{row_name(seconds.index, back.index[0])}. Add "
             "the dates, or write 01:30 as 25:30. If they are times of day, sort the rows."
         )
 

@@ -23,7 +23,8 @@ from fitlimits.oracle.strata import (
     stratify,
 )
 from fitlimits.tables.cells import FLAGS, label, numbers
-from fitlimits.tables.columns import is_among, listed, select
+from fitlimits.tables.columns import is_among, listed, named, select
+from fitlimits.tables.missing import listed_codes, without_codes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -44,31 +45,38 @@ def ceiling(table: pd.DataFrame, options: Options) -> Results:
     for each stimulus, name `passes` and `positives`.
     """
     stimulus, by, trial = listed(options.stimulus), listed(options.by), listed(options.trial)
-    response, passes, positives = options.response, options.passes, options.positives
-    predictions, positive, missing = listed(options.predictions), options.positive, options.missing
-    codes = listed(
-        missing if isinstance(missing, str | None) else list(map(str, np.ravel(missing)))
-    )
-    counted = passes and positives and not (response or stimulus or trial or codes)
+    response, passes = named(table, options.response), options.passes
+    predictions, positive = listed(options.predictions), options.positive
+    tallies = [name for name in (options.positives, options.rate) if name]
+    codes = listed_codes(options.missing)
+    counted = passes and len(tallies) == 1 and not (response or stimulus or trial)
     if not (counted and positive is None) and not (
-        stimulus and response and not passes and not positives
+        stimulus and response and not passes and not tallies
     ):
         raise InputError(
             "Give --stimulus and --response for a table of trials, or only --passes and "
-            "--positives for one row a stimulus. Both take --by and --predictions."
+            "--positives (or --rate) for one row a stimulus. Both take --by and --predictions."
         )
     if set(predictions) & set(BASELINES):
         raise InputError(f"{' and '.join(BASELINES)} name the baselines. Rename that column.")
-    answers = [name for name in (response, passes, positives) if name]
+    answers = [passes, *tallies] if passes else response
     table = select(table, [*by, *trial, *stimulus, *answers, *predictions])
-    if is_among(table, answers[-1], [*by, *trial, *stimulus, *answers[:-1]]):
+    if (
+        any(
+            is_among(table, name, [*by, *trial, *stimulus, *answers[:place]])
+            for place, name in enumerate(answers)
+            if name != passes
+        )
+        or passes in tallies
+    ):
         raise InputError("The responses need a column of their own, named in no other option.")
     faults = Faults(table[by])
     if response:
         trial_key = listed([*by, *trial]) if trial else []
         data = layouts.from_responses(table, stimulus, response, trial_key, positive, codes, faults)
     else:
-        data = layouts.from_counts(table[passes], table[positives], faults)
+        shown, tally = (without_codes(table[name], codes) for name in answers)
+        data = layouts.from_counts(shown, tally, faults, is_rate=bool(options.rate))
     table = table.loc[data.rows.index]
     predicted = pd.DataFrame({name: numbers(table[name]) for name in predictions}, table.index)
     warnings = list(data.warnings)

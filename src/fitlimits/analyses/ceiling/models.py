@@ -9,6 +9,7 @@ from fitlimits.oracle.beta import BetaEstimate
 from fitlimits.oracle.deviance import CHANCE, deviance
 from fitlimits.oracle.share import margin, share_interval
 from fitlimits.oracle.sharp import SharpBounds
+from fitlimits.tables.rows import row_name
 
 BASELINES = ("chance", "constant_rate")
 CAUTION = (
@@ -41,7 +42,7 @@ def score_models(
         if (invalid := ~column.between(0, 1)).any():
             warnings.append(
                 f"{name!r} is not scored: {invalid.sum()} of its predictions are missing or "
-                f"outside 0 to 1, the first in row {invalid.idxmax()}."
+                f"outside 0 to 1, the first in {row_name(rows.index, invalid.idxmax())}."
             )
             continue
         deviances = deviance(column.to_numpy(), positives, passes)

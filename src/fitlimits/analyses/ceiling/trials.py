@@ -8,6 +8,7 @@ import pandas as pd
 from fitlimits.analyses.groups import Faults
 from fitlimits.errors import InputError
 from fitlimits.tables import cells
+from fitlimits.tables.answers import counts_from_rates, whichever_is_filled
 from fitlimits.tables.columns import quoted
 
 MAX_COUNT = 1e9
@@ -22,16 +23,24 @@ class Trials:
     warnings: list[str]
 
 
-def from_counts(passes: pd.Series, positives: pd.Series, faults: Faults) -> Trials:
-    """Read one row for each stimulus."""
+def from_counts(passes: pd.Series, positives: pd.Series, faults: Faults, is_rate: bool) -> Trials:
+    """Read one row for each stimulus. `positives` are counts, or shares of the passes."""
     shown, ones = cells.numbers(passes), cells.numbers(positives)
+    warnings = []
+    if is_rate:
+        ones, wrong, in_doubt = counts_from_rates(ones, shown)
+        problem = f"it must be a share from 0 to 1, and a whole number of its {passes.name!r}."
+        faults.add(positives, wrong, problem)
+        if in_doubt:
+            warnings.append(
+                "The rates have too few decimals to fix each count; the nearest is used."
+            )
     for column, values in (passes, shown), (positives, ones):
         wrong = (values < 0) | (values % 1 > 0) | (values > MAX_COUNT)
         faults.add(column, wrong, "it must be a count: a whole number, 0 or more.")
     faults.add(positives, ones > shown, f"that is more than its {passes.name!r}.")
     rows = pd.DataFrame({"passes": shown, "positives": ones}).clip(0, MAX_COUNT)
     rows = rows.mask(rows.isna().any(axis=1), 0, axis=0).astype(int)
-    warnings = []
     if len(rows) > 3 and (2 * rows.iloc[-1] == rows.sum()).all():
         warnings.append("The last row is the sum of the others. If it is a total, delete it.")
     return Trials(rows.assign(stimulus=np.arange(len(rows))), None, warnings)
@@ -40,7 +49,7 @@ def from_counts(passes: pd.Series, positives: pd.Series, faults: Faults) -> Tria
 def from_responses(
     table: pd.DataFrame,
     stimulus: list[str],
-    response: str,
+    responses: list[str],
     trial: list[str],
     positive: object,
     missing: list[str],
@@ -48,13 +57,15 @@ def from_responses(
 ) -> Trials:
     """Read one row for each trial or, where the `trial` columns identify it, several."""
     warnings: list[str] = []
-    answers = cells.labels(table[response])
-    answered = ~answers.isin([*cells.MISSING, *map(cells.label, missing)])
+    response, clash = whichever_is_filled(table[responses], missing)
+    faults.add(response, clash, "another response column has a different answer in this row.")
+    answers = cells.labels(response)
+    answered = ~answers.isin([*cells.MISSING, *missing])
     if trial:
         trials = _codes(_keys(table[trial], faults))
         answered = answered.groupby(trials).transform("first")
     if not answered.any():
-        raise InputError(f"Every response in column {response!r} is missing.")
+        raise InputError(f"Every response in column {response.name!r} is missing.")
     keys = _keys(table.loc[answered, stimulus], faults)
     warnings += _key_warnings(keys)
     stimuli = _codes(keys).reindex(table.index, fill_value=-1)
@@ -76,7 +87,7 @@ def from_responses(
             "All responses are the same. If an empty cell is an answer, as in go/no-go, label it."
         )
     rows = {"stimulus": stimuli, "passes": answered * 1, "positives": (answers == pair[0]) * 1}
-    spelling = cells.text(table[response][answers.index[answers == pair[0]][:1]])
+    spelling = cells.text(response[answers.index[answers == pair[0]][:1]])
     return Trials(pd.DataFrame(rows), next(iter(spelling), pair[0]), warnings)
 
 

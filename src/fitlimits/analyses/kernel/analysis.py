@@ -20,6 +20,7 @@ from fitlimits.human_kernel.families import FAMILIES
 from fitlimits.human_kernel.learning import Fit, Learner, learners
 from fitlimits.tables.cells import flags, identifiers, numbers
 from fitlimits.tables.columns import is_among, listed, present, select
+from fitlimits.tables.missing import far_value_warnings, without_codes
 from fitlimits.tables.times import positions
 
 if TYPE_CHECKING:
@@ -43,32 +44,36 @@ def kernel(table: pd.DataFrame, options: Options) -> Results:
     `table` has one row a point: participant, task, given (true or false), x and y. Groups are
     the tasks unless `by` names others. The time filters need a response_time column.
     """
-    x, y, task = options.x, options.y, present(table.columns, ["task"])
+    x, y = options.x, options.y
+    task = [options.task] if options.task else present(table.columns, ["task"])
+    given = [options.given] if options.given else present(table.columns, ["given"])
     by = task if options.by is None else listed(options.by)
     timed = ["response_time"] if options.timed else []
-    table = select(table, [*by, *task, "participant", "given", x, y, *timed])
+    table = select(table, [*by, *task, options.participant, *given, x, y, *timed])
     if is_among(table, y, [x]):
         raise InputError("--x and --y must be different columns.")
-    places, unit = positions(table[x])
+    axis = positions(without_codes(table[x], options.missing), options.x_type)
     points = {
-        "participant": identifiers(table["participant"]),
-        "task": identifiers(table["task"]) if task else "",
-        "given": flags(table["given"]),
-        "x": places,
-        "y": numbers(table[y]),
-        **{name: numbers(table[name]) for name in timed},
+        "participant": identifiers(table[options.participant]),
+        "task": identifiers(table[task[0]]) if task else "",
+        "given": flags(table[given[0]]) if given else False,
+        "x": axis.values,
+        "y": numbers(without_codes(table[y], options.missing)),
+        **{name: numbers(without_codes(table[name], options.missing)) for name in timed},
     }
     usable: list[tuple[Drawings, LearnedKernels]] = []
 
     def admit(rows: pd.DataFrame, record: LearnedKernels) -> None:
-        record.unit = unit
+        record.unit = axis.unit
+        record.warnings += axis.warnings if axis.unit else far_value_warnings(rows["x"], x)
+        record.warnings += far_value_warnings(rows["y"], y)
         usable.append((prepare(rows, options, record), record))
 
     records = analyse_groups(split(pd.DataFrame(points), table[by]), admit, LearnedKernels, False)
     learned = on_all_cores(_learn, usable, options.progress)
     for (_, record), findings in zip(usable, learned, strict=True):
         vars(record).update(vars(findings.record))
-    return Results(records, partial(_draw, learned, f"{x} ({unit})" if unit else x, y))
+    return Results(records, partial(_draw, learned, f"{x} ({axis.unit})" if axis.unit else x, y))
 
 
 def _learn(drawings: Drawings, record: LearnedKernels) -> Learned:

@@ -63,7 +63,7 @@ def prepare(rows: pd.DataFrame, options: Options, record: LearnedKernels) -> Dra
     if rows.duplicated(order[:-1]).groupby(rows["given"]).mean().max() > 0.25:
         warnings.append(
             "Many points share their x with another in the same curve. If people drew several "
-            "curves, a column named `task` must tell them apart."
+            "curves, name the column that tells them apart with --task."
         )
     failures = {"no drawn point": rows.groupby("participant")["given"].all()}
     failures |= _failures(rows[~rows["given"]], rows["y"].std() or 1, options)
@@ -97,7 +97,7 @@ def prepare(rows: pd.DataFrame, options: Options, record: LearnedKernels) -> Dra
     if bare := sum(not curve.given for curve in curves):
         warnings.append(
             f"{bare} of {len(curves)} curves have no given point, and count as unconditioned "
-            "draws. List the given points under every participant who saw them."
+            "draws. List any given points under every participant who saw them; see --given."
         )
     sizes = np.array([len(design[0].x) for design in by_design(curves)])
     if sizes.max() > MAX_POINTS or sizes @ sizes > MAX_PAIRS:

@@ -3,17 +3,27 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fitlimits.analyses.options import Column, CommandOptions, Names, Option, Progress
+from fitlimits.analyses.options import (
+    Column,
+    CommandOptions,
+    Missing,
+    Names,
+    Option,
+    Progress,
+    XType,
+)
 from fitlimits.errors import InputError
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options(CommandOptions):
-    """Learn the kernel behind drawn curves. Columns: participant, task, given, x, y."""
+    """Learn the kernel behind drawn curves. The table has one row a point."""
 
     x: Annotated[str, Column("The inputs.")] = "x"
     y: Annotated[str, Column("The heights.")] = "y"
-    by: Annotated[Names | None, Column("Learn a kernel for each of these. Default: task.")] = None
+    by: Annotated[Names | None, Column("Learn a kernel for each of these. Default: the task.")] = (
+        None
+    )
     min_time: Annotated[
         float | None, Option("Drop people whose median response_time is under this.", "SECONDS")
     ] = None
@@ -24,8 +34,19 @@ class Options(CommandOptions):
         float | None, Option("Drop people whose typical step, in sds of y, is over this.")
     ] = None
     progress: Progress = False
+    participant: Annotated[str, Column("Who drew the point.")] = "participant"
+    task: Annotated[
+        str | None, Column("What tells one person's curves apart. Default: task, if it is there.")
+    ] = None
+    given: Annotated[
+        str | None,
+        Column("True for a point that was shown, not drawn. Default: given, if it is there."),
+    ] = None
+    missing: Missing = None
+    x_type: XType = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         limits = self.min_time, self.max_time, self.max_roughness
         if not all(limit is None or limit >= 0 for limit in limits):
             raise InputError("--min-time, --max-time and --max-roughness must be 0 or more.")
@@ -35,4 +56,4 @@ class Options(CommandOptions):
         return self.min_time is not None or self.max_time is not None
 
     def other_columns(self) -> tuple[list[str], list[str]]:
-        return ["participant", "given"], ["task", "response_time"]
+        return [], ["task", "given", "response_time"]

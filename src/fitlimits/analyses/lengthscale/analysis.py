@@ -18,6 +18,7 @@ from fitlimits.gp.fitting import LARGE
 from fitlimits.gp.series import SeriesFit, fit_series
 from fitlimits.tables.cells import numbers
 from fitlimits.tables.columns import is_among, listed, quoted, select
+from fitlimits.tables.missing import far_value_warnings, without_codes
 from fitlimits.tables.times import check_midnight, positions
 
 if TYPE_CHECKING:
@@ -55,13 +56,17 @@ def lengthscale(table: pd.DataFrame, options: Options) -> Results:
     table = select(table, [*by, *x, y])
     if not 1 <= len(x) <= MAX_COLUMNS or is_among(table, y, x):
         raise InputError(f"--x needs 1 to {MAX_COLUMNS} columns, and --y another.")
-    columns, units = zip(*(positions(table[name]) for name in x), strict=True)
+    axes = [positions(without_codes(table[name], options.missing), options.x_type) for name in x]
+    columns, units = [axis.values for axis in axes], [axis.unit for axis in axes]
+    columns.append(numbers(without_codes(table[y], options.missing)))
     fitted: list[tuple[str, Series, SeriesFit]] = []
 
     def analyse(rows: pd.DataFrame, record: Lengthscale) -> None:
         record.kernel, record.unit = kernel, units[0] if len(x) == 1 else list(units)
-        for name, unit in zip(x, units, strict=True):
-            if unit == "seconds":
+        record.warnings += far_value_warnings(rows[y], y)
+        for name, axis in zip(x, axes, strict=True):
+            record.warnings += axis.warnings if axis.unit else far_value_warnings(rows[name], name)
+            if axis.unit == "seconds":
                 check_midnight(rows[name])
         series = _prepare(rows, record)
         estimate = fit_series(series.x, series.y, kernel)
@@ -75,7 +80,7 @@ def lengthscale(table: pd.DataFrame, options: Options) -> Results:
         _describe(series, estimate, x, record)
         fitted.append((group_name(record.group), series, estimate))
 
-    groups = split(pd.concat([*columns, numbers(table[y])], axis=1, keys=[*x, y]), table[by])
+    groups = split(pd.concat(columns, axis=1, keys=[*x, y]), table[by])
     labels = {n: f"{n} ({unit})" if unit else n for n, unit in zip(x, units, strict=True)}
     threads = None if max(len(rows) for _, rows in groups) > LARGE else 1
     records = analyse_groups(groups, analyse, Lengthscale, options.progress, threads)

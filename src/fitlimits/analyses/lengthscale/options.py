@@ -3,7 +3,16 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fitlimits.analyses.options import By, Column, CommandOptions, Names, Option, Progress
+from fitlimits.analyses.options import (
+    By,
+    Column,
+    CommandOptions,
+    Missing,
+    Names,
+    Option,
+    Progress,
+    XType,
+)
 from fitlimits.errors import InputError
 
 
@@ -16,10 +25,13 @@ class Options(CommandOptions):
     by: By = None
     kernel: Annotated[str, Option("rbf, or a Matérn kernel such as matern32.", "NAME")] = "rbf"
     progress: Progress = False
+    missing: Missing = None
+    x_type: XType = None
 
     def __post_init__(self) -> None:
         from fitlimits.gp.kernels import KERNELS
 
+        super().__post_init__()
         if self.kernel not in KERNELS:
             known = ", ".join(KERNELS)
             raise InputError(f"--kernel is {self.kernel!r}. It must be one of {known}.")

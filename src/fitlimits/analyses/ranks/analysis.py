@@ -14,6 +14,8 @@ from fitlimits.errors import InputError
 from fitlimits.human_kernel.rankings import Mean, by_person, mean_rank, preference, share
 from fitlimits.tables.cells import identifiers, numbers
 from fitlimits.tables.columns import listed, present, quoted, select
+from fitlimits.tables.missing import without_codes
+from fitlimits.tables.rows import row_name
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,7 +34,10 @@ def ranks(table: pd.DataFrame, options: Options) -> Results:
     by, optional = listed(options.by), present(table.columns, OPTIONAL)
     table = select(table, [*by, *RANKING, "curve", "rank", *optional])
     columns = {name: identifiers(table[name]) for name in [*RANKING, "curve"]}
-    columns |= {name: numbers(table[name]) for name in ["rank", *optional]}
+    for name in "rank", *optional:  # a log_factor of 0 or -1 is never a code
+        columns[name] = numbers(
+            without_codes(table[name], None if name == "log_factor" else options.missing)
+        )
     rows = pd.DataFrame(columns).reindex(columns=[*RANKING, "curve", "rank", *OPTIONAL])
     groups = split(rows, table[by])
     return Results(analyse_groups(groups, _analyse, Rankings, options.progress), _draw)
@@ -54,7 +59,8 @@ def _complete(rows: pd.DataFrame, record: Rankings) -> pd.DataFrame:
         broken = rows[~whole].drop_duplicates(RANKING)
         problem = (
             f"{len(broken)} ranking(s) do not give each of the curves {quoted(names, 10)} a "
-            f"different rank from 1 to {len(names)}; the first starts in row {broken.index[0]}. "
+            f"different rank from 1 to {len(names)}; the first starts in "
+            f"{row_name(broken.index, broken.index[0])}. "
             "If tasks have different curves, add --by task."
         )
         if not whole.any():

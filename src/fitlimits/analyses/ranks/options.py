@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fitlimits.analyses.options import By, CommandOptions, Progress
+from fitlimits.analyses.options import By, CommandOptions, Missing, Progress
 
 RANKING = ["participant", "task"]  # what tells one ranking from another
 OPTIONAL = ["log_factor", "log_likelihood"]
@@ -14,6 +14,7 @@ class Options(CommandOptions):
 
     by: By = None
     progress: Progress = False
+    missing: Missing = None
 
     def other_columns(self) -> tuple[list[str], list[str]]:
         return [*RANKING, "curve", "rank"], OPTIONAL
