@@ -1,16 +1,16 @@
-"""Time `fit_prefixes` against its peers, on one thread each, and the kernel against peak.
+"""Time `fit_prefixes` against its peers, on one thread each, and the Levinson solver against peak.
 
 The peers are too slow to run on all 1000 datasets, so each fits every prefix of the first few and
-its time is scaled up. Exits with 1 if the target is missed.
+its time is scaled up. Exits with 1 if a target is missed or the maxima differ.
 """
 
 import time
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import GPy
 import numpy as np
-from numba import njit
 from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize
 from sklearn.gaussian_process import GaussianProcessRegressor
@@ -18,30 +18,63 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from threadpoolctl import threadpool_limits
 
 from fitlimits.gp import GaussianProcess, fit_prefixes
-from fitlimits.gp.solvers.lanes import WIDTH, fill, fma, store
-from fitlimits.gp.solvers.levinson import REACH, toeplitz_terms
+from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.solvers.batches import run
+from fitlimits.gp.solvers.lanes import WIDTH, Variable, fma
+from fitlimits.gp.solvers.levinson import REACH, Levinson
+from fitlimits.gp.solvers.tracing import loop
 
-TARGET = 200  # times the plain loop
-DATASETS, POINTS = 1000, 150
+DATASETS = 1000
 TRUTH = {"lengthscale": 4.0, "signal_sd": 1.0, "noise_sd": 0.2}
+# With few points a likelihood may have several maxima, and two ascents may end on different ones.
+# So the maxima must be equal, within SAME, in every fit from n = 50 on and in most of all fits.
+SAME, LARGE_N, SHARE = 1e-4, 50, 0.98
 
 
-def plain_loop(x: np.ndarray, y: np.ndarray) -> float:
+@dataclass(frozen=True)
+class Case:
+    kernel: str
+    inputs: str
+    points: int
+    target: int  # times the plain loop
+    sample: int  # datasets that the plain loop fits
+
+
+CASES = [
+    Case("rbf", "even", 150, target=300, sample=12),
+    Case("matern32", "even", 150, target=200, sample=12),
+    Case("matern32", "random", 150, target=100, sample=12),
+    Case("rbf", "random", 50, target=25, sample=40),
+]
+
+
+def plain_loop(kernel: str, x: np.ndarray, y: np.ndarray) -> float:
     """Cholesky, the analytic gradient and L-BFGS-B."""
-    distances, identity = (x - x.T) ** 2, np.eye(len(y))
+    distances, identity = np.abs(x - x[:, None]), np.eye(len(y))
+    squares = distances**2
+
+    def rbf(scale: float) -> tuple[np.ndarray, np.ndarray]:
+        r2 = squares / scale**2
+        correlation = np.exp(-r2 / 2)
+        return correlation, correlation * r2
+
+    def matern32(scale: float) -> tuple[np.ndarray, np.ndarray]:
+        s = distances * (3**0.5 / scale)
+        decay = np.exp(-s)
+        return (1 + s) * decay, s * s * decay
 
     def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
-        scale, signal, noise = np.exp(2 * logs)
-        kernel = signal * np.exp(-distances / (2 * scale))
+        signal, noise = np.exp(2 * logs[1:])
+        correlation, slope = {"rbf": rbf, "matern32": matern32}[kernel](np.exp(logs[0]))
+        covariance = signal * correlation + noise * identity
         try:
-            factor = cho_factor(kernel + noise * identity, lower=True, check_finite=False)
+            factor = cho_factor(covariance, lower=True, check_finite=False)
         except np.linalg.LinAlgError:
             return 1e10, np.zeros(3)
         inverse = cho_solve(factor, identity, check_finite=False)
         alpha = inverse @ y
         residual = inverse - np.outer(alpha, alpha)
-        weighted = residual * kernel
-        slopes = [np.vdot(weighted, distances) / (2 * scale), weighted.sum()]
+        slopes = [signal * np.vdot(residual, slope) / 2, signal * np.vdot(residual, correlation)]
         value = y @ alpha / 2 + np.log(np.diag(factor[0])).sum()
         return value, np.array([*slopes, noise * np.trace(residual)])
 
@@ -50,13 +83,14 @@ def plain_loop(x: np.ndarray, y: np.ndarray) -> float:
     return -result.fun - len(y) / 2 * np.log(2 * np.pi)
 
 
-def scikit_learn(x: np.ndarray, y: np.ndarray) -> float:
+def scikit_learn(_: str, x: np.ndarray, y: np.ndarray) -> float:
     kernel = ConstantKernel(1.0) * RBF(4.0) + WhiteKernel(0.04)
-    return GaussianProcessRegressor(kernel).fit(x, y).log_marginal_likelihood_value_
+    return GaussianProcessRegressor(kernel).fit(x[:, None], y).log_marginal_likelihood_value_
 
 
-def gpy(x: np.ndarray, y: np.ndarray) -> float:
-    model = GPy.models.GPRegression(x, y[:, None], GPy.kern.RBF(1, 1.0, 4.0), noise_var=0.04)
+def gpy(_: str, x: np.ndarray, y: np.ndarray) -> float:
+    kernel = GPy.kern.RBF(1, 1.0, 4.0)
+    model = GPy.models.GPRegression(x[:, None], y[:, None], kernel, noise_var=0.04)
     model.optimize()
     return float(model.log_likelihood())
 
@@ -71,52 +105,67 @@ def seconds(work: Callable[[], object]) -> float:
     return float(np.median(times))
 
 
-@njit
-def multiply_adds(rounds: int, out: np.ndarray) -> None:
-    """Ten independent chains in registers, which is as fast as the processor can go."""
-    half = fill(0.5)
-    a, b, c, d, e = fill(2.0), fill(3.0), fill(4.0), fill(5.0), fill(6.0)
-    f, g, h, i, j = fill(7.0), fill(8.0), fill(9.0), fill(10.0), fill(11.0)
-    for _ in range(rounds):
-        a, b, c = fma(a, half, half), fma(b, half, half), fma(c, half, half)
-        d, e, f = fma(d, half, half), fma(e, half, half), fma(f, half, half)
-        g, h, i = fma(g, half, half), fma(h, half, half), fma(i, half, half)
-        j = fma(j, half, half)
-    store(out, 0, a + b + c + d + e + f + g + h + i + j)
+def compare(case: Case) -> bool:
+    """Print a line for each peer; return whether the plain loop's ratio and maxima are as asked."""
+    rng, even = np.random.default_rng(1), case.inputs == "even"
+    shape, process = (DATASETS, case.points), GaussianProcess(**TRUTH, kernel=case.kernel)
+    x = np.cumsum(np.ones(shape) if even else rng.exponential(size=shape), axis=1)
+    y = np.array([process.sample(points, rng) for points in x])
+    options = {**TRUTH, "kernel": case.kernel, "x": None if even else x}
+    ours = fit_prefixes(y, **options)["log_likelihood"].to_numpy().reshape(shape)
+    our_time = seconds(lambda: fit_prefixes(y, **options))
+    print(f"{case.kernel}, {case.inputs} inputs, n <= {case.points}: {our_time:.2f} s")
+
+    met = True
+    others = [(scikit_learn, 3), (gpy, 2)] if case is CASES[0] else []
+    for peer, count in [(plain_loop, case.sample), *others]:
+        start = time.process_time()
+        theirs = [
+            [peer(case.kernel, x[i, :n], y[i, :n]) for n in range(1, case.points + 1)]
+            for i in range(count)
+        ]
+        total = (time.process_time() - start) * DATASETS / count
+        lead = ours[:count] - theirs
+        gap, share = np.abs(lead[:, LARGE_N - 1 :]).max(), (lead > -SAME).mean()
+        line = (
+            f"  {peer.__name__:13}{total:6.0f} s  ratio {total / our_time:5.0f}"
+            f"  largest gap at n >= {LARGE_N} {gap:.0e}  ours as high in {share:.1%}"
+        )
+        if peer is plain_loop:
+            met = total / our_time >= case.target and gap < SAME and share >= SHARE
+            line += f"  target {case.target}{'' if met else '  MISSED'}"
+        print(line, flush=True)
+    return met
 
 
-def report_peak(data: np.ndarray) -> None:
-    rounds = 50_000_000
-    peak = 2 * 10 * WIDTH * rounds / seconds(lambda: multiply_adds(rounds, np.empty((1, WIDTH))))
-    n = np.repeat(np.arange(1, POINTS + 1), DATASETS)
-    dataset = np.tile(np.arange(DATASETS), POINTS)
-    at = np.full(len(n), 4.0), np.full(len(n), 0.2)
+def multiply_adds(problem, result, _, rounds) -> None:
+    """Twelve independent chains in registers, which is as fast as the processor can go."""
+    half, chains = problem[0], [Variable(float(chain)) for chain in range(12)]
+    for _ in loop(0, rounds):
+        for chain in chains:
+            chain.set(fma(chain, half, half))
+    result[0] = sum(chains)
+
+
+def report_peak(points: int = 150, rounds: int = 50_000_000) -> None:
+    spin = seconds(lambda: run(multiply_adds, (), [np.array([0.5])], [rounds], results=1))
+    peak = 2 * 12 * WIDTH * rounds / spin
+    solver = Levinson(KERNELS["rbf"], np.random.default_rng(1).normal(size=(DATASETS, points)))
+    n, dataset = np.repeat(np.arange(1, points + 1), DATASETS), np.tile(range(DATASETS), points)
+    at = np.full((1, len(n)), 4.0), np.full(len(n), 0.2)
     # The recursion takes 2n² multiply-adds, and each entry of a summed diagonal six operations.
     lags = np.minimum(n, int(REACH * 4 + 1))
     operations = (4 * n**2 + 6 * lags * (n - (lags - 1) / 2)).sum()
-    rate = operations / seconds(lambda: toeplitz_terms(data, dataset, n, *at))
-    print(f"kernel: {rate / 1e9:.1f} GFLOP/s, {rate / peak:.0%} of the peak of {peak / 1e9:.1f}")
+    rate = operations / seconds(lambda: solver.terms(dataset, n, *at))
+    print(f"Levinson: {rate / 1e9:.1f} GFLOP/s, {rate / peak:.0%} of the peak of {peak / 1e9:.1f}")
 
 
 def main() -> None:
     warnings.simplefilter("ignore")  # the peers warn about every runaway
-    x = np.arange(1.0, POINTS + 1)[:, None]
-    data = GaussianProcess(**TRUTH).sample(x, np.random.default_rng(1), DATASETS)
-    ours = fit_prefixes(data, **TRUTH)["log_likelihood"].to_numpy().reshape(data.shape)
-    our_time = seconds(lambda: fit_prefixes(data, **TRUTH))
-    print(f"{'':14}{'datasets':>9}{'sweep, s':>10}{'ratio':>7}  largest gap at n >= 50")
-    print(f"{'fit_prefixes':14}{DATASETS:9}{our_time:10.2f}{1:7}")
-    ratios = {}
-    for peer, count in ((plain_loop, 30), (scikit_learn, 8), (gpy, 4)):
-        start = time.process_time()
-        theirs = [[peer(x[:n], y[:n]) for n in range(1, POINTS + 1)] for y in data[:count]]
-        total = (time.process_time() - start) * DATASETS / count
-        gap = np.abs(ours[:count] - theirs)[:, 49:].max()
-        ratios[peer] = total / our_time
-        print(f"{peer.__name__:14}{count:9}{total:10.0f}{ratios[peer]:7.0f}  {gap:.0e}")
-    report_peak(data)
-    if ratios[plain_loop] < TARGET:
-        raise SystemExit(f"missed the target of {TARGET} times the plain loop")
+    met = [compare(case) for case in CASES]
+    report_peak()
+    if not all(met):
+        raise SystemExit("missed a target")
 
 
 if __name__ == "__main__":

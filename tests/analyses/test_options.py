@@ -31,7 +31,7 @@ def test_help_and_the_config_import_nothing_heavy():
     code = "import sys, fitlimits.cli.app, fitlimits.analyses.commands; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "typer" in loaded
-    assert not {"pandas", "scipy", "numba", "matplotlib"} & set(loaded)
+    assert not {"pandas", "scipy", "llvmlite", "matplotlib"} & set(loaded)
 
 
 def test_own_data_gives_back_what_was_written():

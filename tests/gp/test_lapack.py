@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from fitlimits.gp import GaussianProcess, fit_prefixes
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.solvers.lapack import Datasets, squared_differences
+from fitlimits.seeds import generator
 from fitlimits.studies.dimensions.simulation import dimensions_table
 
 BOUNDS = (1e-5, 1e5)
@@ -37,3 +38,15 @@ def test_plenty_of_points_leave_no_bias_in_two_dimensions():
     table = dimensions_table(GaussianProcess(2, 1, 0.2), BOUNDS, 2, [60], datasets=20, seed=0)
     assert len(table) == 4
     assert (table["median_bias"].abs() < 0.2).all()
+
+
+def test_the_dimension_study_equals_one_dataset_at_a_time_by_lapack():
+    truth, rng = GaussianProcess(2, 1, 0.2), generator(0, "dimensions", "same_density", 3, 20)
+    x = rng.uniform(0, 20 ** (1 / 3), (30, 20, 3))
+    y, squares = np.array([truth.sample(points, rng) for points in x]), squared_differences(x)
+    table = dimensions_table(truth, BOUNDS, 3, [20], datasets=30, seed=0)
+    biases = table.query("design == 'same_density'").set_index("lengthscales")["bias"]
+    for kind, parts in ("shared", squares.sum(1, keepdims=True)), ("separate", squares):
+        start = np.log([2] * parts.shape[1] + [0.2])
+        fits = Datasets(parts, y).fit(np.tile(start[:, None], 30), BOUNDS)
+        assert biases[kind] == pytest.approx(fits.position[:-1].mean() - start[0], abs=1e-6)

@@ -22,12 +22,13 @@ def ascend(
     lower: np.ndarray,
     upper: np.ndarray,
     inverse_curvature: np.ndarray,
+    rounds: int = MAX_ROUNDS,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return each problem's local maximum, its value, and whether the ascent converged.
 
     `start` is parameters × problems and the bounds hold one value a parameter.
     `inverse_curvature` (parameters × parameters × problems) is the first guess at the inverse of
-    minus the Hessian.
+    minus the Hessian. An ascent that is still going after so many `rounds` has not converged.
     """
     lower, upper = lower[:, None], upper[:, None]
     active: np.ndarray = np.arange(start.shape[1])
@@ -36,7 +37,7 @@ def ascend(
     fraction: np.ndarray = np.ones(len(active))
     best, best_value = start.copy(), value.copy()
 
-    for _ in range(MAX_ROUNDS):
+    for _ in range(rounds):
         blocked = ((position <= lower) & (gradient < 0)) | ((position >= upper) & (gradient > 0))
         direction = _direction(inverse, gradient, blocked)
         going = np.flatnonzero(fraction * (gradient * direction).sum(0) > GAIN_TOLERANCE)

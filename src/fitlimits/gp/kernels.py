@@ -1,9 +1,13 @@
-"""Stationary kernels, as correlations at a squared distance r² = Σ ((x − x′) / lengthscale)²."""
+"""Stationary kernels, as correlations at a squared distance r² = Σ ((x − x′) / lengthscale)².
+
+An entry in KERNELS is all that a kernel needs, for the sweep, the stimuli and every command.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from operator import iadd
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,10 +18,13 @@ class Kernel:
     """A correlation k(r²) and its slope, −2·dk/d(r²).
 
     The derivative of k in the log of one lengthscale is the slope times that input's share of r².
+    The solvers compile both functions, so write them with arithmetic and the NumPy functions that
+    solvers/lanes.py lists. `states` is ν + ½ for a Matérn kernel, which gives it the O(n) solver.
     """
 
-    correlation: Callable[[np.ndarray], np.ndarray]
-    slope: Callable[[np.ndarray], np.ndarray]
+    correlation: Callable[[Any], Any]
+    slope: Callable[[Any], Any]
+    states: int | None = None
 
 
 def _decay(exponent: np.ndarray) -> np.ndarray:
@@ -27,6 +34,16 @@ def _decay(exponent: np.ndarray) -> np.ndarray:
 
 def _rbf(r2: np.ndarray) -> np.ndarray:
     return _decay(r2 / 2)
+
+
+def _matern12(r2: np.ndarray) -> np.ndarray:
+    return _decay(np.sqrt(r2))
+
+
+def _matern12_slope(r2: np.ndarray) -> np.ndarray:
+    # It is e⁻ʳ / r, and 0 stands in at r = 0, where the share of r² that it multiplies is 0.
+    r = np.sqrt(r2)
+    return _decay(r) * (r / np.maximum(r2, 1e-300))
 
 
 def _matern32(r2: np.ndarray) -> np.ndarray:
@@ -50,8 +67,9 @@ def _matern52_slope(r2: np.ndarray) -> np.ndarray:
 
 KERNELS = {
     "rbf": Kernel(_rbf, _rbf),
-    "matern32": Kernel(_matern32, _matern32_slope),
-    "matern52": Kernel(_matern52, _matern52_slope),
+    "matern12": Kernel(_matern12, _matern12_slope, states=1),
+    "matern32": Kernel(_matern32, _matern32_slope, states=2),
+    "matern52": Kernel(_matern52, _matern52_slope, states=3),
 }
 
 

@@ -37,13 +37,19 @@ def fit_locally(
     inverse_curvature: np.ndarray,
     white_noise: np.ndarray,
     lengthscale_bounds: ArrayLike,
+    known_ratio: bool = False,
+    doubtful: np.ndarray | None = None,
 ) -> LocalFits:
     """Ascend from `start`. `white_noise` is each problem's log likelihood with no signal at all.
 
-    `lengthscale_bounds` is one pair, or a pair for each lengthscale.
+    `lengthscale_bounds` is one pair, or a pair for each lengthscale. With `known_ratio`, the ratio
+    stays at its start, which must be the same for all problems. `doubtful` marks problems to try at
+    each bound, wherever their ascent ends.
     """
     scales = len(start) - 1
     lower, upper = np.log([*np.broadcast_to(lengthscale_bounds, (scales, 2)), RATIO_BOUNDS]).T
+    if known_ratio:
+        lower[-1] = upper[-1] = start[-1, 0]
     position, value, converged = ascend(objective, start, lower, upper, inverse_curvature)
 
     no_signal = np.abs(value - white_noise) < ROUNDING
@@ -58,17 +64,26 @@ def fit_locally(
         position[parameter, problems[level]] = bound
         value[problems[level]] += gain[level]
 
-    # A fit that stayed near its start has found a peak, and needs no further evaluation.
+    # Unless it is doubtful, a fit that stayed near its start has found a peak.
+    always = np.zeros(len(value), dtype=bool) if doubtful is None else doubtful
     for parameter in range(scales):
-        settle(parameter, upper[parameter], position[parameter] > start[parameter] + 1)
-    settle(-1, lower[-1], position[-1] < start[-1] - 1)
+        settle(parameter, upper[parameter], always | (position[parameter] > start[parameter] + 1))
+    if not known_ratio:
+        settle(-1, lower[-1], always | (position[-1] < start[-1] - 1))
+    if always.any():
+        for parameter in range(scales):
+            settle(parameter, lower[parameter], always)
+        shortest = (position[:-1] <= lower[:-1, None]).any(0)
+        no_signal |= always & shortest & (np.abs(value - white_noise) < LEVEL)
+        no_signal |= always & (position[-1] >= np.log(RATIO_BOUNDS[1]))
+        position[:-1, no_signal] = lower[:-1, None]
 
     at_bound = (position[:-1] <= lower[:-1, None]) | (position[:-1] >= upper[:-1, None])
     conditions = {
         "not_converged": ~converged,
         "no_signal": no_signal,
         "runaway": at_bound.any(0),
-        "no_noise": position[-1] <= lower[-1],
+        "no_noise": position[-1] <= np.log(RATIO_BOUNDS[0]),
     }
     codes = [STATUSES.index(name) for name in conditions]
     return LocalFits(

@@ -1,15 +1,18 @@
-"""Fit every prefix of every dataset on an even grid: the fast path of the main study."""
+"""Fit every prefix of every dataset: the sweep of the main study."""
+
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from fitlimits.errors import InputError
-from fitlimits.gp.local_fit import LENGTHSCALE_BOUNDS, RATIO_BOUNDS, STATUSES, fit_locally
-from fitlimits.gp.process import profiled_log_likelihood
-from fitlimits.gp.solvers import levinson
+from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.likelihood import Likelihood
+from fitlimits.gp.local_fit import LENGTHSCALE_BOUNDS, RATIO_BOUNDS, STATUSES
+from fitlimits.gp.solvers.choice import max_points, solver_for
+from fitlimits.gp.solvers.interface import Solver
 
-MAX_POINTS = 2000
 BLOCK = 20_000  # fits that ascend together; few enough that their state stays in cache
 
 
@@ -21,52 +24,116 @@ def fit_prefixes(
     noise_sd: float,
     spacing: float = 1.0,
     lengthscale_bounds: tuple[float, float] = LENGTHSCALE_BOUNDS,
+    kernel: str = "rbf",
+    x: ArrayLike | None = None,
+    known: Collection[str] = (),
 ) -> pd.DataFrame:
-    """Fit a zero-mean RBF process to the first n points of each dataset, for every n.
+    """Fit a zero-mean process to the first n points of each dataset, for every n.
 
-    `y` is datasets × points, at inputs `spacing` apart. Each fit is a local ascent of the marginal
-    likelihood from the given values, on one thread. The result has one row for each dataset
-    (numbered from 0) and n: log_lengthscale, log_signal_sd, log_noise_sd, log_likelihood, status.
+    Each fit is a local ascent of the marginal likelihood, on one thread.
+
+    Args:
+        y: The values, datasets × points.
+        lengthscale: Where each ascent starts, in the unit of the inputs.
+        signal_sd: Likewise, in the unit of y.
+        noise_sd: Likewise.
+        spacing: The gap between inputs, if there is no `x`.
+        lengthscale_bounds: A fit that runs away is reported at one of these.
+        kernel: "rbf", or another name in the kernel table, such as "matern32".
+        x: The inputs: points, or datasets × points. They may repeat and be in any order; a prefix
+            is the first n as given.
+        known: Which of "signal_sd" and "noise_sd" stay at their given values.
+
+    Returns:
+        One row for each dataset (numbered from 0) and n, with log_lengthscale, log_signal_sd,
+        log_noise_sd, log_likelihood and status.
     """
-    data = np.ascontiguousarray(np.atleast_2d(y), dtype=float)
-    _check(data, lengthscale, signal_sd, noise_sd, spacing, lengthscale_bounds)
+    data = np.ascontiguousarray(np.atleast_2d(_numbers("y", y)))
+    _check_model(lengthscale, signal_sd, noise_sd, spacing, lengthscale_bounds, kernel)
+    _check_data(data, max_points(kernel, even=x is None))
+    inputs = None if x is None else _inputs(x, data.shape, spacing)
+    sds = _known_sds(known, {"signal_sd": signal_sd, "noise_sd": noise_sd}, data)
     datasets, points = data.shape
     start = np.log([lengthscale, noise_sd / signal_sd])
-    guess = _inverse_information(lengthscale / spacing, noise_sd / signal_sd, points)
-    step = max(1, BLOCK // points)
-    blocks = [
-        _fit_block(data[first : first + step], start, guess, spacing, lengthscale_bounds)
-        for first in range(0, datasets, step)
-    ]
+    if kernel == "rbf" and x is None:
+        guess = _inverse_information(lengthscale / spacing, noise_sd / signal_sd, points)
+    else:  # each point adds about the same information, whatever the unit of x
+        guess = np.eye(2)[..., None] / (1 + np.arange(points) / 5)
+    step, blocks = max(1, BLOCK // points), []
+    for first in range(0, datasets, step):
+        block_x = None if inputs is None else inputs[first : first + step]
+        solver = solver_for(kernel, data[first : first + step], block_x, spacing)
+        blocks.append(_fit_block(solver, block_x, start, guess, lengthscale_bounds, sds))
     columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
     columns["status"] = pd.array(STATUSES, dtype="str").take(columns["status"])
     dataset, n = np.divmod(np.arange(datasets * points), points)
     return pd.DataFrame({"dataset": dataset, "n": n + 1, **columns})
 
 
-def _check(
-    data: np.ndarray,
+def _numbers(name: str, values: ArrayLike) -> np.ndarray:
+    """Return the values as floats, refusing dates, which would pass as nanoseconds."""
+    try:
+        if np.asarray(values).dtype.kind not in "mMc":
+            return np.asarray(values, dtype=float)
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"{name} must hold real numbers, and as many for each dataset")
+
+
+def _check_model(
     lengthscale: float,
     signal_sd: float,
     noise_sd: float,
     spacing: float,
     bounds: tuple[float, float],
+    kernel: str,
 ) -> None:
-    if data.ndim != 2 or not data.size or data.shape[1] > MAX_POINTS:
-        raise InputError(f"y must be datasets × points, with 1 to {MAX_POINTS} points")
-    if not np.isfinite(data).all():
-        raise InputError("y holds a missing or infinite value; the grid must be complete")
-    if not (np.abs(data[:, 0]) > 1e-100).all() or np.abs(data).max() > 1e100:
-        raise InputError(
-            "a dataset starts with 0, where the likelihood has no maximum, "
-            "or its scale is outside 1e-100 to 1e100"
-        )
+    if kernel not in KERNELS:
+        raise InputError(f"kernel is {kernel!r}. It must be one of {', '.join(KERNELS)}")
     if not all(0 < value < np.inf for value in (signal_sd, noise_sd, spacing, *bounds)):
         raise InputError("signal_sd, noise_sd, spacing and lengthscale_bounds must be positive")
     if not bounds[0] < lengthscale < bounds[1]:
         raise InputError(f"lengthscale must lie inside lengthscale_bounds, {bounds}")
     if not RATIO_BOUNDS[0] < noise_sd / signal_sd < RATIO_BOUNDS[1]:
         raise InputError(f"noise_sd / signal_sd must lie inside {RATIO_BOUNDS}")
+
+
+def _check_data(data: np.ndarray, most: int) -> None:
+    if data.ndim != 2 or not data.size or data.shape[1] > most:
+        raise InputError(
+            f"y must be datasets × points, with 1 to {most} points for this kernel and these inputs"
+        )
+    if not np.isfinite(data).all():
+        raise InputError("y holds a missing or infinite value")
+    if not (np.abs(data[:, 0]) > 1e-100).all() or np.abs(data).max() > 1e100:
+        raise InputError(
+            "a dataset starts with 0, where the likelihood has no maximum, "
+            "or its scale is outside 1e-100 to 1e100"
+        )
+
+
+def _inputs(x: ArrayLike, shape: tuple[int, ...], spacing: float) -> np.ndarray:
+    inputs = _numbers("x", x)
+    if spacing != 1:
+        raise InputError("give x or spacing, not both")
+    if inputs.shape not in (shape, shape[1:]):
+        raise InputError(
+            f"x has shape {inputs.shape}. To match y it must be {shape[1:]} or {shape}"
+        )
+    if not (np.abs(inputs) < 1e100).all():
+        raise InputError("x holds a missing or infinite value, or one beyond 1e100")
+    return np.broadcast_to(inputs, shape)
+
+
+def _known_sds(known: Collection[str], sds: dict[str, float], data: np.ndarray) -> dict[str, float]:
+    names = {known} if isinstance(known, str) else set(known)
+    if not names <= set(sds):
+        raise InputError(f"known is {known!r}. It may hold signal_sd, noise_sd or both")
+    sizes = np.abs(data).max(axis=1)
+    for name in sorted(names):
+        if not sizes.max() / 1e20 < sds[name] < sizes.min() * 1e20:
+            raise InputError(f"the known {name} and a dataset differ in scale by more than 1e20")
+    return {name: float(sds[name]) for name in names}
 
 
 def _inverse_information(lengthscale: float, ratio: float, points: int) -> np.ndarray:
@@ -84,44 +151,33 @@ def _inverse_information(lengthscale: float, ratio: float, points: int) -> np.nd
 
 
 def _fit_block(
-    data: np.ndarray,
+    solver: Solver,
+    x: np.ndarray | None,
     start: np.ndarray,
     guess: np.ndarray,
-    spacing: float,
     bounds: tuple[float, float],
+    known: dict[str, float],
 ) -> dict[str, np.ndarray]:
-    datasets, points = data.shape
+    datasets, points = solver.y.shape
     # Problems run through the datasets for each n in turn, so that SIMD lanes finish together.
     n, dataset = np.divmod(np.arange(datasets * points), datasets)
     n += 1
-    signal_variance, log_likelihood = np.empty((2, len(n)))
-    evaluated_at = np.empty((2, len(n)))
-
-    def objective(problems: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        lengthscale, ratio = np.exp(position[0]) / spacing, np.exp(position[1])
-        sizes = n[problems]
-        terms = levinson.toeplitz_terms(data, dataset[problems], sizes, lengthscale, ratio)
-        variance = terms[levinson.QUADRATIC] / sizes
-        value = profiled_log_likelihood(sizes, variance, terms[levinson.LOG_DETERMINANT])
-        slopes = terms[levinson.QUADRATIC_SLOPES] / variance
-        signal_variance[problems], log_likelihood[problems] = variance, value
-        evaluated_at[:, problems] = position
-        return value, -(slopes + terms[levinson.LOG_DETERMINANT_SLOPES]) / 2
-
-    mean_square = np.cumsum(data**2, axis=1).T.ravel() / n
-    white_noise = np.where(n > 1, profiled_log_likelihood(n, mean_square, 0.0), np.inf)
-    starts = np.repeat(start[:, None], len(n), axis=1)
-    fits = fit_locally(objective, starts, guess.take(n - 1, axis=-1), white_noise, bounds)
-    moved = np.flatnonzero((fits.position != evaluated_at).any(0))
-    objective(moved, fits.position[:, moved])
-
+    # Points at one input say nothing of a lengthscale.
+    one_input = n == 1 if x is None else np.logical_and.accumulate(x == x[:, :1], axis=1).T.ravel()
+    # The paper's setting has only the plateaus that `fit_locally` looks for by itself. Repeated
+    # inputs, a known sd or a rough kernel make others, even at the start.
+    papers = solver.kernel == KERNELS["rbf"] and x is None and not known
+    fits, signal_variance = Likelihood(solver, dataset, n, **known).fit(
+        start, guess.take(n - 1, axis=-1), bounds, None if papers else ~one_input
+    )
+    too_few = one_input if known else one_input | (n <= 2)
+    unidentified = too_few & (fits.status == STATUSES.index("ok"))
     log_signal_sd = np.log(signal_variance) / 2
-    unidentified = (n <= 2) & (fits.status == STATUSES.index("ok"))
     columns = {
         "log_lengthscale": fits.position[0],
         "log_signal_sd": log_signal_sd,
         "log_noise_sd": log_signal_sd + fits.position[1],
-        "log_likelihood": log_likelihood,
+        "log_likelihood": fits.value,
         "status": np.where(unidentified, STATUSES.index("unidentified"), fits.status),
     }
     return {name: column.reshape(points, datasets).T.ravel() for name, column in columns.items()}

@@ -27,7 +27,7 @@ MAX_JOBS = 20_000  # Snakemake takes about half a minute to plan this many
 
 T = TypeVar("T")
 
-_NUMERICAL_PACKAGES = ("numba", "numpy", "pandas", "pyarrow", "scipy")
+_NUMERICAL_PACKAGES = ("llvmlite", "numpy", "pandas", "pyarrow", "scipy")
 
 
 def stop(message: object) -> NoReturn:

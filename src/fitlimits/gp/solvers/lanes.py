@@ -1,103 +1,187 @@
-"""A SIMD vector for Numba: WIDTH floats that are added, multiplied and divided as one.
+"""A SIMD vector for compiled code: WIDTH floats, each of its own problem, computed as one.
 
-Numba's own vectoriser keeps running sums in memory. With this type they stay in registers, and a
-kernel reads like scalar code. Each lane gets the same IEEE operations whatever its neighbours
-hold, so a result never depends on which problems shared a vector.
+Each lane gets the same IEEE operations whatever its neighbours hold, so a result never depends on
+which problems shared a vector. NumPy's common functions work on it, and so does the kernel table.
 """
 
-import operator
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
 
-WIDTH = 4  # one AVX2 register; with 8, the hot loop runs out of registers
+from fitlimits.gp.solvers.tracing import FEATURES, FLOAT, INTEGER, Index, call, when, writer
 
-Lanes = Any  # how kernels annotate a vector; the type exists only in compiled code
-
-_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
-_ROWS = types.Array(types.float64, 2, "C")
+WIDTH = 8 if "+avx512f" in FEATURES else 4
+VECTOR, _INTEGERS = ir.VectorType(FLOAT, WIDTH), ir.VectorType(INTEGER, WIDTH)
 
 
-class _LanesType(types.Type):
-    pass
+class Lanes(np.lib.mixins.NDArrayOperatorsMixin):
+    """The vector. Its operators call NumPy's functions, which hand it back to `_FUNCTIONS`."""
+
+    def __init__(self, code: ir.Value) -> None:
+        self._code = code
+
+    @property
+    def code(self) -> ir.Value:
+        return self._code
+
+    def each(self) -> list[ir.Value]:
+        """Return the lanes one by one."""
+        return [writer.get().extract_element(self.code, INTEGER(lane)) for lane in range(WIDTH)]
+
+    def __array_ufunc__(self, function: np.ufunc, _: str, *operands: Any, **__: Any) -> Any:
+        return self.__array_function__(function, (), operands, {})
+
+    def __array_function__(self, function: Any, _: Any, operands: Any, __: Any) -> Any:
+        if function not in _FUNCTIONS:
+            raise TypeError(f"compiled code has no {function.__name__}; see gp/solvers/lanes.py")
+        return _FUNCTIONS[function](*operands)
+
+    def __bool__(self) -> bool:
+        raise TypeError("compiled code cannot branch on a lane; use np.where")
 
 
-_lanes = _LanesType("lanes")
+Number = Lanes | Index | float
 
 
-@register_model(_LanesType)
-class _LanesModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
+class Variable(Lanes):
+    """A vector that keeps its latest value from one round of a `loop` to the next."""
+
+    def __init__(self, value: Number = 0.0) -> None:
+        write = writer.get()
+        with write.goto_entry_block():
+            self._address = write.alloca(VECTOR)
+        self.set(value)
+
+    @property
+    def code(self) -> ir.Value:
+        return writer.get().load(self._address)
+
+    def set(self, value: Number) -> None:
+        writer.get().store(fill(value).code, self._address)
 
 
-def _row_pointer(context: Any, builder: Any, rows: Any, index: Any) -> Any:
-    data = context.make_array(_ROWS)(context, builder, rows).data
-    return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [index])
+def join(numbers: Sequence[ir.Value]) -> Lanes:
+    """Make a vector of WIDTH numbers."""
+    vector = VECTOR(ir.Undefined)
+    for lane, number in enumerate(numbers):
+        vector = writer.get().insert_element(vector, number, INTEGER(lane))
+    return Lanes(vector)
 
 
-@intrinsic
-def load(_: Any, rows: Any, index: Any) -> Any:
-    """Read ``rows[index]`` from a C-ordered array of WIDTH columns. Bounds are not checked."""
-
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        return builder.load(_row_pointer(context, builder, *arguments), align=8)
-
-    return _lanes(_ROWS, types.intp), emit
-
-
-@intrinsic
-def store(_: Any, rows: Any, index: Any, value: Any) -> Any:
-    """Write ``rows[index] = value``, under the same conditions as `load`."""
-
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _row_pointer(context, builder, *arguments[:2]), align=8)
-
-    return types.void(_ROWS, types.intp, _lanes), emit
-
-
-@intrinsic
-def fill(_: Any, number: Any) -> Any:
+def fill(number: Number) -> Lanes:
     """Put one number in every lane."""
-
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        vector = _VECTOR(ir.Undefined)
-        for lane in range(WIDTH):
-            vector = builder.insert_element(vector, arguments[0], ir.IntType(32)(lane))
-        return vector
-
-    return _lanes(types.float64), emit
+    if isinstance(number, Index):
+        return join([writer.get().sitofp(number.code, FLOAT)] * WIDTH)
+    return number if isinstance(number, Lanes) else Lanes(VECTOR([float(number)] * WIDTH))
 
 
-@intrinsic
-def fma(_: Any, a: Any, b: Any, c: Any) -> Any:
+def largest(lanes: Lanes) -> Index:
+    """Return the largest lane, rounded towards zero."""
+    top = call(f"llvm.vector.reduce.smax.v{WIDTH}i64", INTEGER, whole(lanes))
+    return Index(top)
+
+
+def whole(lanes: Lanes) -> ir.Value:
+    """Return the lanes as integers, rounded towards zero."""
+    return writer.get().fptosi(lanes.code, _INTEGERS)
+
+
+def fma(a: Number, b: Number, c: Number) -> Lanes:
     """Return a·b + c, as one instruction where the processor has it."""
-
-    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-        name = f"llvm.fmuladd.v{WIDTH}f64"
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
-
-    return _lanes(_lanes, _lanes, _lanes), emit
+    return _builtin("fmuladd", a, b, c)
 
 
-def _define(operation: Any, instruction: str) -> None:
-    @intrinsic
-    def apply(_: Any, a: Any, b: Any) -> Any:
-        def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-            return getattr(builder, instruction)(*arguments)
-
-        return _lanes(_lanes, _lanes), emit
-
-    @overload(operation)
-    def select(a, b):  # type: ignore[no-untyped-def]  # Numba compares this with the lambda's
-        return (lambda a, b: apply(a, b)) if a == b == _lanes else None
+def where(condition: Lanes, a: Number, b: Number) -> Lanes:
+    """Choose in each lane by a comparison, as `np.where` does."""
+    return Lanes(writer.get().select(condition.code, fill(a).code, fill(b).code))
 
 
-_define(operator.add, "fadd")
-_define(operator.sub, "fsub")
-_define(operator.mul, "fmul")
-_define(operator.truediv, "fdiv")
+def polynomial(x: Lanes, coefficients: Sequence[float]) -> Lanes:
+    """Return Σ coefficients[k]·xᵏ."""
+    total = fill(coefficients[-1])
+    for coefficient in coefficients[-2::-1]:
+        total = fma(total, x, coefficient)
+    return total
+
+
+class LogSum:
+    """Σ log of many terms, which takes a logarithm only when their product nears overflow."""
+
+    def __init__(self) -> None:
+        self._total, self._product = Variable(0.0), Variable(1.0)
+
+    def add(self, term: Lanes) -> None:
+        product = self._product * term
+        extreme = (product <= 1e-200) | (product >= 1e200)
+        self._product.set(where(extreme, 1.0, product))
+        flags = writer.get().bitcast(extreme.code, ir.IntType(WIDTH))
+        with when(Index(writer.get().zext(flags, INTEGER)), "!=", 0):
+            self._total.set(self._total + where(extreme, _by_lane("log", product), 0.0))
+
+    def total(self) -> Lanes:
+        return self._total + _by_lane("log", self._product)
+
+
+def _exp(x: Lanes) -> Lanes:
+    """Return eˣ = 2ᵏ·eʳ, with |r| ≤ ½·log 2, to the last digit or so. |x| counts as at most 708."""
+    write = writer.get()
+    x = where(x < -708, -708.0, where(x > 708, 708.0, x))
+    rounder = 2.0**52 + 1023  # adding it leaves the exponent of 2ᵏ in the lowest bits
+    shifted = fma(x, 1 / math.log(2), rounder)
+    k = shifted - rounder
+    r = fma(k, -1.9082149292705877e-10, fma(k, -0.6931471803691238, x))  # log 2, in two parts
+    power = write.shl(write.bitcast(shifted.code, _INTEGERS), _INTEGERS([52] * WIDTH))
+    series = polynomial(r, [1 / math.factorial(order) for order in range(14)])
+    return series * Lanes(write.bitcast(power, VECTOR))
+
+
+def _power(base: Number, exponent: Number) -> Lanes:
+    if isinstance(exponent, int) and exponent > 0:
+        return fill(base) if exponent == 1 else _power(base, exponent - 1) * base
+    return _by_lane("pow", base, exponent)
+
+
+def _instruction(name: str, *operands: Number) -> Lanes:
+    return Lanes(getattr(writer.get(), name)(*(fill(operand).code for operand in operands)))
+
+
+def _comparison(sign: str, a: Number, b: Number) -> Lanes:
+    return Lanes(writer.get().fcmp_ordered(sign, fill(a).code, fill(b).code))
+
+
+def _builtin(name: str, *operands: Number) -> Lanes:
+    return Lanes(call(f"llvm.{name}.v{WIDTH}f64", VECTOR, *(fill(x).code for x in operands)))
+
+
+def _by_lane(name: str, *operands: Number) -> Lanes:
+    lanes = zip(*(fill(operand).each() for operand in operands), strict=True)
+    return join([call(name, FLOAT, *numbers) for numbers in lanes])
+
+
+_FUNCTIONS: dict[Any, Callable[..., Lanes]] = {
+    np.add: partial(_instruction, "fadd"),
+    np.subtract: partial(_instruction, "fsub"),
+    np.multiply: partial(_instruction, "fmul"),
+    np.divide: partial(_instruction, "fdiv"),
+    np.negative: partial(_instruction, "fneg"),
+    np.bitwise_or: partial(_instruction, "or_"),
+    np.less: partial(_comparison, "<"),
+    np.less_equal: partial(_comparison, "<="),
+    np.greater: partial(_comparison, ">"),
+    np.greater_equal: partial(_comparison, ">="),
+    np.where: where,
+    np.minimum: lambda a, b: where(a < b, a, b),
+    np.maximum: lambda a, b: where(a > b, a, b),
+    np.absolute: partial(_builtin, "fabs"),
+    np.sqrt: partial(_builtin, "sqrt"),
+    np.exp: _exp,
+    np.power: _power,
+    **{
+        function: partial(_by_lane, function.__name__)
+        for function in (np.log, np.log1p, np.expm1, np.sin, np.cos, np.tanh)
+    },
+}

@@ -1,4 +1,7 @@
-"""Local fits at any inputs, for many datasets at once, by dense Cholesky and its exact gradient."""
+"""Local fits at any inputs by LAPACK's Cholesky, which suits few or large datasets and a free mean.
+
+The stored stimuli are rounded from where these fits stop, so their arithmetic must not change.
+"""
 
 from dataclasses import dataclass
 

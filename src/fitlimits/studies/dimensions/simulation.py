@@ -6,9 +6,11 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.likelihood import Likelihood
 from fitlimits.gp.local_fit import STATUSES
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.solvers.lapack import Datasets, squared_differences
+from fitlimits.gp.solvers.cholesky import Cholesky
 from fitlimits.seeds import generator
 
 # Inputs are uniform in a cube. No one side keeps everything equal across dimensions, so there are
@@ -17,7 +19,8 @@ SIDES: dict[str, Callable[[int, int], float]] = {
     "same_density": lambda n, dimension: n ** (1 / dimension),  # one point in a unit volume
     "same_distances": lambda n, dimension: n / dimension**0.5,  # mean squared distance n²/6
 }
-BLOCK = 200
+BLOCK = 200  # datasets whose inputs are drawn together; changing it changes the datasets
+CELLS_IN_CACHE = 50_000
 
 
 def dimensions_table(
@@ -32,31 +35,48 @@ def dimensions_table(
     runs = []
     for (design, side), n in product(SIDES.items(), sizes):
         rng = generator(seed, "dimensions", design, dimension, n)
-        for first in range(0, datasets, BLOCK):
-            x = rng.uniform(0, side(n, dimension), (min(BLOCK, datasets - first), n, dimension))
-            y, squares = (
-                np.array([truth.sample(points, rng) for points in x]),
-                squared_differences(x),
-            )
-            for kind, parts in ("shared", squares.sum(1, keepdims=True)), ("separate", squares):
+        blocks = [
+            _draw(truth, side(n, dimension), (min(BLOCK, datasets - first), n, dimension), rng)
+            for first in range(0, datasets, BLOCK)
+        ]
+        x, y = map(np.concatenate, zip(*blocks, strict=True))
+        solver = Cholesky(KERNELS[truth.kernel], y, x)
+        likelihood = Likelihood(solver, np.arange(datasets), np.full(datasets, n))
+        for kind, scales in ("shared", 1), ("separate", dimension):
+            if kind == "shared" or dimension > 1:  # in one dimension the two kinds are one fit
                 start = np.log(
-                    [*np.full(parts.shape[1], truth.lengthscale), truth.noise_sd / truth.signal_sd]
+                    [*np.full(scales, truth.lengthscale), truth.noise_sd / truth.signal_sd]
                 )
-                fits = Datasets(parts, y).fit(np.tile(start[:, None], len(y)), bounds)
-                errors = fits.position[:-1] - start[0]
-                columns = {
-                    "design": design,
-                    "lengthscales": kind,
-                    "dimension": dimension,
-                    "n": n,
-                    "bias": errors.mean(0),
-                    "too_long_share": (errors > 0).mean(0),
-                    **{
-                        f"{status}_share": fits.status == STATUSES.index(status)
-                        for status in ("runaway", "no_signal", "not_converged")
-                    },
-                }
-                runs.append(pd.DataFrame(columns))
+                guess = np.eye(scales + 1)[:, :, None] * np.ones(datasets) / np.sqrt(n)
+                fits, _ = likelihood.fit(start, guess, bounds)
+            errors = fits.position[:-1] - start[0]
+            columns = {
+                "design": design,
+                "lengthscales": kind,
+                "dimension": dimension,
+                "n": n,
+                "bias": errors.mean(0),
+                "too_long_share": (errors > 0).mean(0),
+                **{
+                    f"{status}_share": fits.status == STATUSES.index(status)
+                    for status in ("runaway", "no_signal", "not_converged")
+                },
+            }
+            runs.append(pd.DataFrame(columns))
     grouped = pd.concat(runs).groupby(["design", "lengthscales", "dimension", "n"])
     bias = grouped["bias"]
     return grouped.mean().assign(bias_se=bias.sem(), median_bias=bias.median()).reset_index()
+
+
+def _draw(
+    truth: GaussianProcess, side: float, shape: tuple[int, int, int], rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return x, datasets × points × dimensions in a cube, and y at those inputs."""
+    x = rng.uniform(0, side, shape)
+    normals = rng.standard_normal(shape[:2])
+    y, step = np.empty_like(normals), max(1, CELLS_IN_CACHE // shape[1] ** 2)
+    for first in range(0, len(x), step):
+        part = slice(first, first + step)
+        covariance = truth.covariance(x[part], x[part]) + truth.noise_sd**2 * np.eye(shape[1])
+        y[part] = (np.linalg.cholesky(covariance) @ normals[part, :, None])[..., 0]
+    return x, truth.mean + y

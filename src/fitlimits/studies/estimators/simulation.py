@@ -108,7 +108,7 @@ def estimators_table(
     runs = []
     for first in range(0, datasets, BLOCK):
         data = everything[first : first + BLOCK]
-        local = fit_prefixes(data[:, :-HELD_OUT], lengthscale_bounds=bounds, **truth)
+        local = fit_prefixes(data[:, :-HELD_OUT], lengthscale_bounds=bounds, **truth)  # type: ignore[arg-type]
         for n in sizes:
             for name, guess, free_mean in _guesses(data[:, :n], local[local["n"] == n], ranges):
                 error = guess.lengthscale - true

@@ -1,0 +1,84 @@
+"""The likelihood of many zero-mean problems, and the paper's fit of each, on any solver."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fitlimits.gp.local_fit import RATIO_BOUNDS, LocalFits, fit_locally
+from fitlimits.gp.solvers.interface import Solver
+
+
+@dataclass
+class Likelihood:
+    """Problem i is the first `n[i]` points of the solver's dataset number `dataset[i]`.
+
+    A position holds the log lengthscales, then the log of noise_sd / signal_sd. A `signal_sd` or
+    `noise_sd` that is given is known. With neither, the signal variance is at its best, yᵀC⁻¹y / n.
+    """
+
+    solver: Solver
+    dataset: np.ndarray
+    n: np.ndarray
+    signal_sd: float | None = None
+    noise_sd: float | None = None
+
+    def __post_init__(self) -> None:
+        self._variance, self._value = np.empty((2, len(self.n)))  # at each one's latest position
+
+    def __call__(self, problems: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the log likelihood and its gradient, for the numbered problems."""
+        n, scales = self.n[problems], np.exp(position)
+        terms = self.solver.terms(self.dataset[problems], n, scales[:-1], scales[-1])
+        variance = best = terms.quadratic / n
+        if self.signal_sd is not None:
+            variance = np.full(len(n), self.signal_sd**2)
+        elif self.noise_sd is not None:
+            variance = (self.noise_sd / scales[-1]) ** 2
+        value = _log_density(n, best, variance, terms.log_determinant)
+        gradient = -(terms.quadratic_slopes / variance + terms.log_determinant_slopes) / 2
+        if self.signal_sd is None and self.noise_sd is not None:
+            gradient[-1] += n * (1 - best / variance)  # the signal falls as the ratio rises
+        self._variance[problems], self._value[problems] = variance, value
+        return value, gradient
+
+    def fit(
+        self,
+        start: np.ndarray,
+        inverse_curvature: np.ndarray,
+        bounds: tuple[float, float],
+        doubtful: np.ndarray | None = None,
+    ) -> tuple[LocalFits, np.ndarray]:
+        """Run `fit_locally` from one `start`; return the fits and their signal variances."""
+        starts = np.repeat(start[:, None], len(self.n), axis=1)
+        latest = np.empty_like(starts)
+
+        def objective(problems: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            for row, values in zip(latest, position, strict=True):
+                row[problems] = values
+            return self(problems, position)
+
+        known_ratio = self.signal_sd is not None and self.noise_sd is not None
+        white_noise = self._white_noise()
+        fits = fit_locally(
+            objective, starts, inverse_curvature, white_noise, bounds, known_ratio, doubtful
+        )
+        moved = np.flatnonzero((fits.position != latest).any(0))
+        self(moved, fits.position[:, moved])
+        return LocalFits(fits.position, self._value.copy(), fits.status), self._variance.copy()
+
+    def _white_noise(self) -> np.ndarray:
+        """Return the best log likelihood of independent points, given what is known."""
+        n, signal_sd, noise_sd = self.n, self.signal_sd, self.noise_sd
+        variance = mean_square = np.cumsum(self.solver.y**2, axis=1)[self.dataset, n - 1] / n
+        if signal_sd is not None and noise_sd is not None:
+            variance = np.full(len(n), signal_sd**2 + noise_sd**2)
+        elif known := signal_sd or noise_sd:
+            variance = np.maximum(mean_square, known**2 * (1 + RATIO_BOUNDS[0] ** 2))
+        return np.where(n > 1, _log_density(n, mean_square, variance, 0.0), np.inf)
+
+
+def _log_density(
+    n: np.ndarray, best: np.ndarray, variance: np.ndarray, log_determinant: np.ndarray | float
+) -> np.ndarray:
+    """Return log p(y) at a signal variance, given the best one."""
+    return -(n * (np.log(2 * np.pi * variance) + best / variance) + log_determinant) / 2

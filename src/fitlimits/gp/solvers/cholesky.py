@@ -1,0 +1,115 @@
+"""The likelihood of any kernel at any inputs, in O(n³), for many small datasets.
+
+Cholesky's elimination of C = LLᵀ, carried on through further rows yᵀ and I, turns those into
+zᵀ = (L⁻¹y)ᵀ and U = L⁻ᵀ. Then yᵀC⁻¹y = zᵀz, α = C⁻¹y = Uz and C⁻¹ = UUᵀ.
+
+A lane with fewer points than its neighbours is padded with the identity, which changes no sum.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fitlimits.gp.kernels import Kernel
+from fitlimits.gp.solvers.batches import Rows, Table, run
+from fitlimits.gp.solvers.interface import Solver
+from fitlimits.gp.solvers.lanes import Lanes, Variable, fma, largest, where
+from fitlimits.gp.solvers.tiles import TILE, Matrix, eliminate, products
+from fitlimits.gp.solvers.tracing import Index, loop
+
+
+@dataclass
+class Cholesky(Solver):
+    """The solver for inputs `x`, datasets × points × dimensions.
+
+    It takes one lengthscale, or one for each dimension.
+    """
+
+    x: np.ndarray
+
+    def __post_init__(self) -> None:
+        self.x = np.broadcast_to(self.x, (*self.y.shape, self.x.shape[-1])).astype(float, order="C")
+
+    def _rows(
+        self, dataset: np.ndarray, n: np.ndarray, lengthscales: np.ndarray, ratio: np.ndarray
+    ) -> np.ndarray:
+        _, points, dimensions = self.x.shape
+        each = np.broadcast_to(lengthscales, (dimensions, len(n)))
+        problems, size = [dataset * points, n, ratio, *each], points + TILE
+        work = (3 * size + TILE + dimensions + 1) * (size + 1)
+        shared = [dimensions, self.x, self.y]
+        rows = run(_solve, (self.kernel,), problems, shared, results=4 + 2 * dimensions, work=work)
+        if len(lengthscales) == dimensions:
+            return rows
+        return np.vstack([rows[:2], sum(np.split(rows[2:-2], dimensions)), rows[-2:]])
+
+
+def _solve(
+    kernel: Kernel, problem: Rows, result: Rows, work: Rows, dimensions: Index, x: Table, y: Table
+) -> None:
+    offset, n, ratio, lengthscales = problem[0], problem[1], problem[2], problem + 3
+    points = largest(n)
+    size = (points + TILE - 1) // TILE * TILE
+    # The odd width spreads a column over the cache. z has a whole tile of rows, and uses the first.
+    matrix = Matrix(work, size + 1)
+    z, upper, slope = matrix[size], matrix + size + TILE, matrix + 2 * size + TILE
+    alpha, inputs = slope[size], slope + size + 1
+
+    x, y = x.starting_at(offset * dimensions), y.starting_at(offset)
+    for i in loop(0, size):
+        point = i.clip(0, points - 1)
+        for column in loop(0, dimensions):
+            inputs[column][i] = x[point * dimensions + column]
+        for row in range(TILE):
+            matrix[size + row][i] = where(i < n, y[point], 0.0) if row == 0 else 0.0
+        for j in loop(i // TILE * TILE, size):
+            upper[i][j] = 0.0
+        matrix[i][i], upper[i][i] = where(i < n, 1 + ratio**2, 1.0), 1.0
+        for j in loop(0, i):
+            matrix[i][j] = 0.0
+        for column in loop(0, dimensions):
+            own, precision = inputs[column], 1 / lengthscales[column] ** 2
+            for j in loop(0, i):
+                matrix[i][j] = fma((own[i] - own[j]) ** 2, precision, matrix[i][j])
+        for j in loop(0, i):
+            r2 = matrix[i][j]
+            matrix[i][j], slope[i][j] = where(i < n, kernel.correlation(r2), 0.0), kernel.slope(r2)
+
+    result[1] = eliminate(matrix, size)
+    for top in loop(0, size, TILE):  # the lower triangle of C⁻¹ takes the place of L
+        for left in loop(0, top + 1, TILE):
+            for (a, b), total in products(upper + top, upper + left, top, size).items():
+                matrix[top + a][left + b] = total
+
+    quadratic, outer, trace = Variable(), Variable(), Variable()
+    for i in loop(0, points):
+        total = Variable()
+        for j in loop(i, points):
+            total.set(fma(upper[i][j], z[j], total))
+        alpha[i] = total
+        quadratic.set(fma(z[i], z[i], quadratic))
+        outer.set(fma(total, total, outer))
+        trace.set(trace + where(i < n, matrix[i][i], 0.0))
+    result[0] = quadratic
+    for column in loop(0, dimensions):
+        sums = _slope_sums(inputs[column], slope, alpha, matrix, points)
+        factor = 2 / lengthscales[column] ** 2
+        result[2 * column + 2], result[2 * column + 3] = -factor * sums[0], factor * sums[1]
+    result[2 * dimensions + 2] = -2 * ratio**2 * outer
+    result[2 * dimensions + 3] = 2 * ratio**2 * trace
+
+
+def _slope_sums(
+    x: Rows, slope: Matrix, alpha: Rows, inverse: Matrix, points: Index
+) -> tuple[Lanes, Lanes]:
+    """Sum ααᵀ and C⁻¹ below the diagonal, weighted by the slope and one squared difference."""
+    outer_total, inverse_total = Variable(), Variable()
+    for i in loop(1, points):
+        here, outer_row, inverse_row = x[i], Variable(), Variable()
+        for j in loop(0, i):
+            weight = slope[i][j] * (here - x[j]) ** 2
+            outer_row.set(fma(weight, alpha[j], outer_row))
+            inverse_row.set(fma(weight, inverse[i][j], inverse_row))
+        outer_total.set(fma(alpha[i], outer_row, outer_total))
+        inverse_total.set(inverse_total + inverse_row)
+    return outer_total, inverse_total

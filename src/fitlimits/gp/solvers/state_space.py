@@ -1,0 +1,98 @@
+"""The Kalman filter of a Matérn process, for compiled code.
+
+A Matérn process with p states is white noise passed through p equal first-order filters in a row,
+so a Kalman filter predicts each point from those before it. With s = √(2p − 1)·gap / lengthscale
+and hₖ(s) = e⁻ˢ·sᵏ / k!, a gap multiplies the states by A[i, j] = hᵢ₋ⱼ(s) and adds the covariance
+Q[i, j] ∝ ∫₀ˢ hᵢ·hⱼ. The process is the last state.
+"""
+
+from math import comb, factorial, sqrt
+
+import numpy as np
+
+from fitlimits.gp.solvers.duals import Dual, DualVariables, constants
+from fitlimits.gp.solvers.lanes import Lanes, LogSum, Variable, fma, polynomial, where
+
+
+class Filter:
+    """The states' covariance, and their means given each of several columns of values.
+
+    In each round of a `loop`, call `move` and then `see`. Slopes that no result needs cost nothing.
+    """
+
+    def __init__(self, states: int, columns: int, lengthscale: Lanes) -> None:
+        self._rate = sqrt(2 * states - 1) / lengthscale
+        shares = [[comb(i + j, i) / 2 ** (i + j) for j in range(states)] for i in range(states)]
+        self._stationary = np.array(shares) / shares[-1][-1]
+        self._covariance = DualVariables(constants(self._stationary))
+        self._means = DualVariables(np.full((states, columns), Dual(0.0)))
+        self._products = DualVariables(np.full((columns, columns), Dual(0.0)))
+        self._log_sum, self._log_slopes = LogSum(), (Variable(), Variable())
+
+    def move(self, gap: Lanes) -> None:
+        """Go on by `gap`, and predict `means` (states × columns) and `covariance` there."""
+        transition, added = self.motion(gap)
+        self.means = transition @ self._means.get()
+        before = symmetric(self._covariance.get())
+        self.covariance = symmetric(transition @ before @ transition.T + added)
+
+    def see(self, values: list[Lanes], noise: Dual, counts: Lanes | None = None) -> None:
+        """Take in each column's value, with this noise variance, in the lanes where it `counts`."""
+        link = self.covariance[-1]
+        variance = link[-1] + noise
+        precision, term = variance.reciprocal(), variance.value
+        if counts is not None:
+            precision = Dual(*(where(counts, part, 0.0) for part in precision.parts()))
+            term = where(counts, term, 1.0)
+        errors = np.array([Dual(value) for value in values]) - self.means[-1]
+        self._means.set(self.means + np.outer(link * precision, errors))
+        self._covariance.set(self.covariance - np.outer(link * precision, link))
+        self._products.set(self._products.get() + np.outer(errors * precision, errors))
+        self._log_sum.add(term)
+        for total, slope in zip(self._log_slopes, variance.slopes, strict=True):
+            total.set(fma(slope, precision.value, total))
+
+    def products(self) -> np.ndarray:
+        """Return BᵀC⁻¹B, where B holds the columns seen so far."""
+        return symmetric(self._products.get())
+
+    def log_determinant(self) -> Dual:
+        """Return log det C of the points seen so far."""
+        return Dual(self._log_sum.total(), *self._log_slopes)
+
+    def motion(self, gap: Lanes) -> tuple[np.ndarray, np.ndarray]:
+        """Return A and Q."""
+        states = len(self._stationary)
+        s = np.minimum(gap * self._rate, 100.0)  # as in the kernel table
+        h = _poisson(s, np.exp(-s), states)
+        # The slope of s in the log lengthscale is −s.
+        moves = [Dual(value, value * (s - k)) for k, value in enumerate(h)]
+        # Q[i, j] is the stationary covariance times the chance that a Poisson count of mean 2s
+        # exceeds i + j. One less the other chances would lose its digits over a short gap.
+        top, mean = 2 * states - 1, 2 * s
+        chances = _poisson(mean, h[0] ** 2, top + 1)
+        series = polynomial(mean, [factorial(top) / factorial(top + k) for k in range(11)])
+        tail = where(mean < 0.25, chances[top] * series, 1 - sum(chances[1:top], chances[0]))
+        tails = {}
+        for k in reversed(range(top)):
+            tails[k] = Dual(tail, -mean * chances[k])
+            tail = tail + chances[k]
+
+        transition, added = np.full((2, states, states), Dual(0.0))
+        for (i, j), share in np.ndenumerate(self._stationary):
+            transition[i, j] = moves[i - j] if j <= i else Dual(0.0)
+            added[i, j] = Dual(share) * tails[i + j]
+        return transition, added
+
+
+def _poisson(mean: Lanes, chance_of_zero: Lanes, counts: int) -> list[Lanes]:
+    """Return the chances that a Poisson count is 0, 1, …."""
+    chances = [chance_of_zero]
+    for count in range(1, counts):
+        chances.append(chances[-1] * (mean * (1 / count)))
+    return chances
+
+
+def symmetric(matrix: np.ndarray) -> np.ndarray:
+    """Mirror the upper triangle. The lower one is then never computed."""
+    return np.where(np.tri(len(matrix), dtype=bool), matrix.T, matrix)

@@ -1,0 +1,149 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, Matern, RationalQuadratic, WhiteKernel
+
+from fitlimits.gp import GaussianProcess
+from fitlimits.gp.kernels import KERNELS, Kernel
+from fitlimits.gp.solvers.batches import run
+from fitlimits.gp.solvers.cholesky import Cholesky
+from fitlimits.gp.solvers.kalman import Kalman
+from fitlimits.gp.solvers.levinson import Levinson
+
+PEERS = {
+    "rbf": RBF,
+    "matern12": lambda lengthscale: Matern(lengthscale, nu=0.5),
+    "matern32": lambda lengthscale: Matern(lengthscale, nu=1.5),
+    "matern52": lambda lengthscale: Matern(lengthscale, nu=2.5),
+}
+PAIRS = [
+    (solver, kernel)
+    for solver in (Levinson, Kalman, Cholesky)
+    for kernel in PEERS
+    if solver is not Kalman or KERNELS[kernel].states
+]
+each_solver = pytest.mark.parametrize(("solver", "kernel"), PAIRS)
+
+
+def inputs(solver, rng, shape):
+    """An even grid for Levinson; for the others, unsorted inputs with repeats."""
+    if solver is Levinson:
+        return np.broadcast_to(np.arange(shape[1]) * 0.7, shape)
+    return rng.integers(0, 2 * shape[1], shape) * 0.35
+
+
+def build(solver, kernel, x, y):
+    return solver(kernel, y, {Levinson: 0.7, Kalman: x, Cholesky: x[..., None]}[solver])
+
+
+def one(solver, n, lengthscales, ratio):
+    """Return the log likelihood at signal_sd 1 and its gradient, for the first dataset."""
+    at = np.reshape(lengthscales, (-1, 1)), np.array([ratio])
+    terms = solver.terms(np.array([0]), np.array([n]), *at)
+    value = -(terms.quadratic + terms.log_determinant + n * np.log(2 * np.pi)) / 2
+    return value.item(), -(terms.quadratic_slopes + terms.log_determinant_slopes)[:, 0] / 2
+
+
+def scikit_learn(kernel, ratio, x, y):
+    model = GaussianProcessRegressor(kernel + WhiteKernel(ratio**2), alpha=0, optimizer=None)
+    value, slopes = model.fit(x, y).log_marginal_likelihood(model.kernel.theta, eval_gradient=True)
+    return value, np.append(slopes[:-1], 2 * slopes[-1])  # its last parameter is a variance
+
+
+@each_solver
+@given(st.integers(1, 30), st.floats(-3, 5), st.floats(-3, 3))
+def test_value_and_gradient_are_scikit_learns(solver, kernel, n, log_lengthscale, log_ratio):
+    rng, (lengthscale, ratio) = np.random.default_rng(n), np.exp([log_lengthscale, log_ratio])
+    x, y = inputs(solver, rng, (1, 30)), rng.normal(size=(1, 30))
+    ours = one(build(solver, KERNELS[kernel], x, y), n, lengthscale, ratio)
+    theirs = scikit_learn(PEERS[kernel](lengthscale), ratio, x[0, :n, None], y[0, :n])
+    np.testing.assert_allclose(np.hstack(ours), np.hstack(theirs), rtol=1e-7, atol=1e-7)
+
+
+@each_solver
+@pytest.mark.parametrize("lengthscale", [1e-5, 10, 1e3, 1e5])
+def test_digits_are_kept_at_the_smallest_noise(solver, kernel, lengthscale):
+    rng, process = np.random.default_rng(0), GaussianProcess(lengthscale, 1, 1e-4, kernel=kernel)
+    x = inputs(solver, rng, (1, 150))
+    y = process.sample(x[0], rng, 1)
+    value, slopes = one(build(solver, KERNELS[kernel], x, y), 150, lengthscale, 1e-4)
+    assert value == pytest.approx(process.log_likelihood(x[0], y[0]), abs=1e-4)
+    expected = scikit_learn(PEERS[kernel](lengthscale), 1e-4, x.T, y[0])[1]
+    np.testing.assert_allclose(slopes, expected, atol=1e-3)
+
+
+@each_solver
+def test_a_problem_gets_the_same_bits_whatever_shares_its_vector(solver, kernel):
+    rng = np.random.default_rng(0)
+    built = build(solver, KERNELS[kernel], inputs(solver, rng, (5, 60)), rng.normal(size=(5, 60)))
+    lengthscales, ratio = np.exp(rng.uniform(-9, 9, (2, 1, 43)))
+    problems = rng.integers(0, 5, 43), rng.integers(1, 61, 43), lengthscales, ratio[0]
+    alone = [np.vstack(built.terms(*(part[..., [i]] for part in problems))) for i in range(43)]
+    np.testing.assert_array_equal(np.vstack(built.terms(*problems)), np.hstack(alone))
+
+
+@pytest.mark.parametrize("kernel", PEERS)
+@pytest.mark.parametrize("lengthscales", [[0.8], [0.5, 2, 9]])
+def test_cholesky_takes_several_input_columns(kernel, lengthscales):
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(size=(1, 14, 3)), rng.normal(size=(1, 14))
+    ours = one(Cholesky(KERNELS[kernel], y, x), 14, lengthscales, 0.3)
+    theirs = scikit_learn(PEERS[kernel](lengthscales), 0.3, x[0], y[0])
+    np.testing.assert_allclose(np.hstack(ours), np.hstack(theirs), rtol=1e-9)
+
+
+@pytest.mark.parametrize("solver", [Levinson, Cholesky])
+def test_a_new_kernel_needs_only_its_two_functions(solver):
+    kernel = Kernel(lambda r2: (1 + r2 / 3) ** -1.5, lambda r2: (1 + r2 / 3) ** -2.5)
+    rng = np.random.default_rng(0)
+    x, y = inputs(solver, rng, (1, 25)), rng.normal(size=(1, 25))
+    ours = one(build(solver, kernel, x, y), 25, 2.0, 0.3)
+    theirs = scikit_learn(RationalQuadratic(2.0, 1.5, alpha_bounds="fixed"), 0.3, x.T, y[0])
+    np.testing.assert_allclose(np.hstack(ours), np.hstack(theirs), rtol=1e-9)
+
+
+@pytest.mark.parametrize(("dataset", "n"), [(1, 3), (-1, 3), (0, 4), (0, 0)])
+def test_compiled_code_is_never_sent_outside_the_data(dataset, n):
+    solver = Levinson(KERNELS["rbf"], np.ones((1, 3)))
+    with pytest.raises(IndexError):
+        solver.terms(np.array([dataset]), np.array([n]), np.ones((1, 1)), np.ones(1))
+
+
+def compiled(function, x):
+    def body(problem, result, _):
+        result[0] = function(problem[0])
+
+    return run(body, (), [x], [], results=1)[0]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: np.exp(700 * x),
+        lambda x: np.where(x >= 0.2, np.sqrt(abs(x)), -(x**3)),
+        lambda x: np.log1p(x) * np.expm1(x) / np.log(2 + x),
+        lambda x: np.maximum(np.sin(x), 0.1) * np.minimum(np.cos(x), 0.9) * np.tanh(x) * 2**x,
+    ],
+)
+def test_numpys_functions_compile_to_the_same_values(function):
+    x = np.random.default_rng(0).uniform(-1, 1, 10_001)
+    np.testing.assert_allclose(compiled(function, x), function(x), rtol=2e-15)
+
+
+@pytest.mark.parametrize("function", [np.arctan, lambda x: x if x > 0 else -x])
+def test_what_cannot_be_compiled_is_an_error(function):
+    with pytest.raises(TypeError, match="compiled code"):
+        compiled(function, np.ones(1))
+
+
+def test_what_a_config_reads_imports_only_numpy():
+    code = (
+        "import sys, fitlimits.gp.kernels, fitlimits.gp.local_fit, fitlimits.gp.solvers.choice;"
+        "sys.exit(bool({'scipy', 'pandas', 'llvmlite'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
