@@ -132,6 +132,19 @@ def test_a_level_likelihood_is_never_called_ok(kernel, known):
     assert np.allclose(fits.query("n > 3")["log_lengthscale"], np.log(1e-5))
 
 
+def test_a_sliver_of_a_lengthscale_is_never_called_ok():
+    y = 1 + np.random.default_rng(0).normal(size=(5, 12)) / 5
+    assert "ok" not in set(fit_prefixes(y, **TRUTH, spacing=1e-8)["status"])
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "matern52"])
+def test_inputs_far_apart_overflow_nothing(kernel):
+    x, bounds = np.array([0, 1e99, -1e99]), (1e-100, 1e100)
+    fits = fit_prefixes([1, 2, -1], **TRUTH, kernel=kernel, x=x, lengthscale_bounds=bounds)
+    assert list(fits["status"]) == ["unidentified", "no_signal", "no_signal"]
+    assert fits["log_likelihood"][2] == pytest.approx(-1.5 * (np.log(2 * np.pi * 2) + 1))
+
+
 @pytest.mark.parametrize("known", KNOWN[1:])
 def test_alternating_values_show_no_signal_whatever_is_known(known):
     fits = fit_prefixes([1.5, -1.5] * 5, **TRUTH | {"lengthscale": 0.7}, known=known)

@@ -51,7 +51,7 @@ def fit_prefixes(
     data = np.ascontiguousarray(np.atleast_2d(_numbers("y", y)))
     _check_model(lengthscale, signal_sd, noise_sd, spacing, lengthscale_bounds, kernel)
     _check_data(data, max_points(kernel, even=x is None))
-    inputs = None if x is None else _inputs(x, data.shape, spacing)
+    inputs = None if x is None else _inputs(x, data.shape, spacing, lengthscale_bounds)
     sds = _known_sds(known, {"signal_sd": signal_sd, "noise_sd": noise_sd}, data)
     datasets, points = data.shape
     start = np.log([lengthscale, noise_sd / signal_sd])
@@ -59,11 +59,17 @@ def fit_prefixes(
         guess = _inverse_information(lengthscale / spacing, noise_sd / signal_sd, points)
     else:  # each point adds about the same information, whatever the unit of x
         guess = np.eye(2)[..., None] / (1 + np.arange(points) / 5)
+    # The paper's setting has no plateau at the start, unless the data span a sliver of the
+    # lengthscale. Repeated inputs, a known sd or a rough kernel can make one at any n.
+    papers = kernel == "rbf" and x is None and not sds
+    doubtful_below = lengthscale / spacing / 100 if papers else np.inf
     step, blocks = max(1, BLOCK // points), []
     for first in range(0, datasets, step):
         block_x = None if inputs is None else inputs[first : first + step]
         solver = solver_for(kernel, data[first : first + step], block_x, spacing)
-        blocks.append(_fit_block(solver, block_x, start, guess, lengthscale_bounds, sds))
+        blocks.append(
+            _fit_block(solver, block_x, start, guess, lengthscale_bounds, sds, doubtful_below)
+        )
     columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
     columns["status"] = pd.array(STATUSES, dtype="str").take(columns["status"])
     dataset, n = np.divmod(np.arange(datasets * points), points)
@@ -112,7 +118,9 @@ def _check_data(data: np.ndarray, most: int) -> None:
         )
 
 
-def _inputs(x: ArrayLike, shape: tuple[int, ...], spacing: float) -> np.ndarray:
+def _inputs(
+    x: ArrayLike, shape: tuple[int, ...], spacing: float, bounds: tuple[float, float]
+) -> np.ndarray:
     inputs = _numbers("x", x)
     if spacing != 1:
         raise InputError("give x or spacing, not both")
@@ -122,6 +130,8 @@ def _inputs(x: ArrayLike, shape: tuple[int, ...], spacing: float) -> np.ndarray:
         )
     if not (np.abs(inputs) < 1e100).all():
         raise InputError("x holds a missing or infinite value, or one beyond 1e100")
+    if bounds[0] < 1e-100:
+        raise InputError("with x, lengthscale_bounds must start at 1e-100 or above")
     return np.broadcast_to(inputs, shape)
 
 
@@ -157,6 +167,7 @@ def _fit_block(
     guess: np.ndarray,
     bounds: tuple[float, float],
     known: dict[str, float],
+    doubtful_below: float,
 ) -> dict[str, np.ndarray]:
     datasets, points = solver.y.shape
     # Problems run through the datasets for each n in turn, so that SIMD lanes finish together.
@@ -164,11 +175,8 @@ def _fit_block(
     n += 1
     # Points at one input say nothing of a lengthscale.
     one_input = n == 1 if x is None else np.logical_and.accumulate(x == x[:, :1], axis=1).T.ravel()
-    # The paper's setting has only the plateaus that `fit_locally` looks for by itself. Repeated
-    # inputs, a known sd or a rough kernel make others, even at the start.
-    papers = solver.kernel == KERNELS["rbf"] and x is None and not known
     fits, signal_variance = Likelihood(solver, dataset, n, **known).fit(
-        start, guess.take(n - 1, axis=-1), bounds, None if papers else ~one_input
+        start, guess.take(n - 1, axis=-1), bounds, (n < doubtful_below) & ~one_input
     )
     too_few = one_input if known else one_input | (n <= 2)
     unidentified = too_few & (fits.status == STATUSES.index("ok"))

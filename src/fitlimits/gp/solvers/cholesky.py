@@ -17,6 +17,8 @@ from fitlimits.gp.solvers.lanes import Lanes, Variable, fma, largest, where
 from fitlimits.gp.solvers.tiles import TILE, Matrix, eliminate, products
 from fitlimits.gp.solvers.tracing import Index, loop
 
+FAR = 1e24  # an r² beyond which nothing changes, so that no product with it overflows
+
 
 @dataclass
 class Cholesky(Solver):
@@ -72,8 +74,10 @@ def _solve(
             for j in loop(0, i):
                 matrix[i][j] = fma((own[i] - own[j]) ** 2, precision, matrix[i][j])
         for j in loop(0, i):
-            r2 = matrix[i][j]
-            matrix[i][j], slope[i][j] = where(i < n, kernel.correlation(r2), 0.0), kernel.slope(r2)
+            near = matrix[i][j] < FAR
+            r2 = where(near, matrix[i][j], FAR)
+            matrix[i][j] = where(i < n, kernel.correlation(r2), 0.0)
+            slope[i][j] = where(near, kernel.slope(r2), 0.0)
 
     result[1] = eliminate(matrix, size)
     for top in loop(0, size, TILE):  # the lower triangle of C⁻¹ takes the place of L

@@ -20,6 +20,7 @@ SIDES: dict[str, Callable[[int, int], float]] = {
     "same_distances": lambda n, dimension: n / dimension**0.5,  # mean squared distance n²/6
 }
 BLOCK = 200  # datasets whose inputs are drawn together; changing it changes the datasets
+TOGETHER = 5 * BLOCK  # datasets in memory at once
 CELLS_IN_CACHE = 50_000
 
 
@@ -35,34 +36,17 @@ def dimensions_table(
     runs = []
     for (design, side), n in product(SIDES.items(), sizes):
         rng = generator(seed, "dimensions", design, dimension, n)
-        blocks = [
-            _draw(truth, side(n, dimension), (min(BLOCK, datasets - first), n, dimension), rng)
-            for first in range(0, datasets, BLOCK)
-        ]
-        x, y = map(np.concatenate, zip(*blocks, strict=True))
-        solver = Cholesky(KERNELS[truth.kernel], y, x)
-        likelihood = Likelihood(solver, np.arange(datasets), np.full(datasets, n))
-        for kind, scales in ("shared", 1), ("separate", dimension):
-            if kind == "shared" or dimension > 1:  # in one dimension the two kinds are one fit
-                start = np.log(
-                    [*np.full(scales, truth.lengthscale), truth.noise_sd / truth.signal_sd]
-                )
-                guess = np.eye(scales + 1)[:, :, None] * np.ones(datasets) / np.sqrt(n)
-                fits, _ = likelihood.fit(start, guess, bounds)
-            errors = fits.position[:-1] - start[0]
-            columns = {
-                "design": design,
-                "lengthscales": kind,
-                "dimension": dimension,
-                "n": n,
-                "bias": errors.mean(0),
-                "too_long_share": (errors > 0).mean(0),
-                **{
-                    f"{status}_share": fits.status == STATUSES.index(status)
-                    for status in ("runaway", "no_signal", "not_converged")
-                },
-            }
-            runs.append(pd.DataFrame(columns))
+        for first in range(0, datasets, TOGETHER):
+            last = min(first + TOGETHER, datasets)
+            shapes = [(min(BLOCK, last - at), n, dimension) for at in range(first, last, BLOCK)]
+            blocks = [_draw(truth, side(n, dimension), shape, rng) for shape in shapes]
+            x, y = map(np.concatenate, zip(*blocks, strict=True))
+            solver = Cholesky(KERNELS[truth.kernel], y, x)
+            shared = _fit(solver, truth, bounds, scales=1)
+            separate = _fit(solver, truth, bounds, dimension) if dimension > 1 else shared
+            for kind, columns in ("shared", shared), ("separate", separate):
+                cell = {"design": design, "lengthscales": kind, "dimension": dimension, "n": n}
+                runs.append(pd.DataFrame(cell | columns))
     grouped = pd.concat(runs).groupby(["design", "lengthscales", "dimension", "n"])
     bias = grouped["bias"]
     return grouped.mean().assign(bias_se=bias.sem(), median_bias=bias.median()).reset_index()
@@ -80,3 +64,24 @@ def _draw(
         covariance = truth.covariance(x[part], x[part]) + truth.noise_sd**2 * np.eye(shape[1])
         y[part] = (np.linalg.cholesky(covariance) @ normals[part, :, None])[..., 0]
     return x, truth.mean + y
+
+
+def _fit(
+    solver: Cholesky, truth: GaussianProcess, bounds: tuple[float, float], scales: int
+) -> dict[str, np.ndarray]:
+    """Fit so many lengthscales to each dataset; return its entries in the table's columns."""
+    datasets, n = solver.y.shape
+    start = np.log([*np.full(scales, truth.lengthscale), truth.noise_sd / truth.signal_sd])
+    guess = np.eye(scales + 1)[:, :, None] * np.ones(datasets) / np.sqrt(n)
+    fits, _ = Likelihood(solver, np.arange(datasets), np.full(datasets, n)).fit(
+        start, guess, bounds
+    )
+    errors = fits.position[:-1] - start[0]
+    return {
+        "bias": errors.mean(0),
+        "too_long_share": (errors > 0).mean(0),
+        **{
+            f"{status}_share": fits.status == STATUSES.index(status)
+            for status in ("runaway", "no_signal", "not_converged")
+        },
+    }
