@@ -1,8 +1,14 @@
+from datetime import time, timedelta
+
+import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fitlimits import InputError, read_table
-from fitlimits.tables import reader
+from fitlimits.tables import delimited, headers
+from fitlimits.tables.times import positions
 
 CLEAN = {"id": ["01", "1", "NA"], "answer": ["yes", "no", ""]}
 
@@ -62,8 +68,8 @@ def test_unreadable_file_names_the_cause(tmp_path, content, name, cause):
 
 
 def test_chunks_keep_row_numbers_and_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(reader, "CELLS_IN_MEMORY", 4)
-    monkeypatch.setattr(reader, "MAX_ROWS", 10)
+    monkeypatch.setattr(delimited, "CELLS_IN_MEMORY", 4)
+    monkeypatch.setattr(headers, "MAX_ROWS", 10)
     assert list(read(tmp_path, "id,answer\n" + "1,2\n\n" * 4).index) == [2, 4, 6, 8]
     with pytest.raises(InputError, match="limit of 10 rows"):
         read(tmp_path, "id,answer\n" + "1,2\n" * 11)
@@ -75,7 +81,7 @@ def test_chunks_keep_row_numbers_and_the_limit(tmp_path, monkeypatch):
         ('id,answer,note\n1,yes,"\n2,no,\n\n3,no,"\n4,no,\n', "Row 2 .* stray quote"),
         ('id,answer,a,b\n1,yes,",\n2,no,,"\n', "Row 2 .* stray quote"),
         ('id,answer,note\n1,yes,"late\n2,no,\n3,no,5"\n', "Row 2 .* stray quote"),
-        ("id answer\n1 yes\n", "Separate cells"),
+        ("id:answer\n1:yes\n", "Separate cells"),
     ],
 )
 def test_text_that_would_be_misread(tmp_path, content, cause):
@@ -94,3 +100,134 @@ def test_parquet_keeps_large_ids_beside_a_null(tmp_path):
     ids = [2**60, 2**60 + 1]
     pd.DataFrame({"id": pd.array([*ids, None], "Int64")}).to_parquet(tmp_path / "file.parquet")
     assert list(read_table(tmp_path / "file.parquet", "id")["id"]) == ids
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,answer\n01,yes\nAnswer,ID\nno,1\n\ufeffid,answer\nNA,\n",
+        'id,answer,a\n01,yes,0\n\ufeff"answer","id"\nno,1\nb,id,answer\n0,NA,\n',
+        '"id","answer"\n"1","01","yes"\n"2","1","no"\n"3","NA",""\n',
+        "# id,answer\n01,yes\n1,no\nNA,\n",
+        '# the answer by id\n#  answer id\n  yes 01\n# a remark of many words\n\nno\t1\n"" NA\n',
+        '"answer" "id"\n"a" "yes" 01\n"b" "no" 1\n"c" "" NA\n',
+    ],
+)
+@pytest.mark.parametrize("cells", [1, 1000])
+def test_joined_files_comments_and_row_names(tmp_path, monkeypatch, content, cells):
+    monkeypatch.setattr(delimited, "CELLS_IN_MEMORY", cells)
+    assert read(tmp_path, content).to_dict("list") == CLEAN
+
+
+@given(st.lists(st.permutations(["id", "answer", "note"]), min_size=1, max_size=5), st.data())
+def test_files_read_the_same_joined_as_apart(tmp_path_factory, orders, data):
+    folder, cells = tmp_path_factory.mktemp("files"), st.sampled_from(["1", "a b", "x,y", "é"])
+    rows = st.lists(st.fixed_dictionaries(dict.fromkeys(orders[0], cells)), min_size=1, max_size=4)
+    tables = [pd.DataFrame(data.draw(rows))[order] for order in orders]
+    files = [folder / f"{number}.csv" for number in range(len(tables))]
+    for table, file in zip(tables, files, strict=True):
+        table.to_csv(file, index=False, encoding="utf-8-sig")
+    expected = pd.concat(tables)[["id", "answer"]].to_dict("list")
+    assert read_table(files, "id,answer").to_dict("list") == expected
+    assert read(folder, b"".join(file.read_bytes() for file in files)).to_dict("list") == expected
+
+
+def test_a_value_may_be_a_columns_name(tmp_path):
+    (tmp_path / "a.csv").write_text("left,right,choice,correct\na,b,left,right\na,b,left,left\n")
+    assert len(read_table(tmp_path / "a.csv", "left,right,choice")) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "cause"),
+    [
+        ("id,answer,a\n1,2,3\nid,key,a\n1,2,3", "a.csv", "a.csv: Row 3 is another header"),
+        ("id,answer\n1,2\nid,a,b,answer\n1,2,3,4", "a.csv", "separate files"),
+        ("id a answer\n1 2 3\n1 3\n", "a.dat", "Row 3 has fewer cells"),
+        ("id answer\n2024-01-01 10:00 3\n", "a.dat", "Row 2 has more cells"),
+        ("id,answer\n1,49,72\n2,49,97\n", "a.csv", "Row 2 has more cells"),
+        ("1,2\n3,4\n", "a.csv", "--columns"),
+        ("id,answer\né,1".encode("cp1252"), "a.csv", "--encoding"),
+        ("", "a.mat", "writetable"),
+        ("", "a.npy", "savetxt"),
+    ],
+)
+def test_refusals_name_the_remedy(tmp_path, content, name, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, content, name)
+
+
+@pytest.mark.parametrize("content", ["1,5;2\n1;2\n", "# a b c\n\n1,5 2\n1 2\n", "1,5\t2\t\n1\t2\t"])
+def test_a_file_without_a_header(tmp_path, content):
+    (tmp_path / "a.txt").write_text(content)
+    table = read_table(tmp_path / "a.txt", "y,x", names="x,y")
+    assert table.to_dict("list") == {"y": ["2", "2"], "x": ["1,5", "1"]}
+    with pytest.raises(InputError, match="4 names"):
+        read_table(tmp_path / "a.txt", "x", names="x,y,z,w")
+
+
+def test_a_header_of_numbers_is_doubted(tmp_path):
+    (tmp_path / "a.csv").write_text("1,2\n3,1\n1,2\n4,4\n")
+    with pytest.warns(UserWarning, match="looks like data"):
+        assert len(read_table(tmp_path / "a.csv", "1,2")) == 3
+    with pytest.raises(InputError, match="looks like data"):
+        read_table(tmp_path / "a.csv", "1,3")
+
+
+@pytest.mark.parametrize(
+    ("where", "kept"),
+    [("b=1", "xy"), ("b!=1,2", "w"), ("b=", "w"), (["b!=", "a!=X"], "yz"), ("b=2,", "zw")],
+)
+@pytest.mark.filterwarnings("ignore:--where takes")
+def test_where(tmp_path, where, kept):
+    (tmp_path / "a.csv").write_text("a,b\nx,1\ny,1.0\nz,2\nw,\n")
+    table = read_table(tmp_path / "a.csv", "a", where=where)
+    assert table.to_dict("list") == {"a": list(kept)}
+
+
+def test_where_with_a_slip(tmp_path):
+    (tmp_path / "a.csv").write_text("a\ntest\npractice\n")
+    with pytest.warns(UserWarning, match="no row has 'practise'"):
+        read_table(tmp_path / "a.csv", "a", where="a!=practise")
+    for where, cause in ("a=tset", "leaves no rows"), ("a>=1", "COL=A,B"), ("b=1", "no column 'b'"):
+        with pytest.raises(InputError, match=cause):
+            read_table(tmp_path / "a.csv", "a", where=where)
+
+
+def test_several_files_have_their_names_and_count_once(tmp_path):
+    (tmp_path / "b").mkdir()
+    files = [tmp_path / "s.1.csv", tmp_path / "b/s2.parquet", tmp_path / "b/s.1.csv"]
+    for file in files[::2]:
+        file.write_text("id\n-9.0\n")
+    pd.DataFrame({"ID": [7]}).to_parquet(files[1])
+    table = read_table(files[:2], "file,id", missing=-9).dropna()
+    assert table.to_dict("list") == {"file": ["s2"], "id": [7]}
+    with pytest.raises(InputError, match="tell them apart"):
+        read_table(files, "file,id")
+    with pytest.raises(InputError, match="given twice"):
+        read_table([files[0], tmp_path / "b/../s.1.csv"], "id")
+
+
+def test_excel_errors_and_long_times(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ("id", "answer"), (time(23, 30), "#DIV/0!"), (timedelta(hours=25.5), 1), (1.25, 2):
+        book.active.append(row)
+    book.active["A4"].number_format = "h:mm"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.warns(UserWarning, match=r"a.xlsx: 1 cell.* 'answer' .* Excel error.* row 2"):
+        table = read_table(tmp_path / "a.xlsx", "id,answer")
+    assert list(table["answer"]) == ["", "1", "2"]
+    assert list(positions(table["id"]).values / 3600) == [23.5, 25.5, 30]
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_a_damaged_file_is_refused_by_name(tmp_path, suffix):
+    file, refused = tmp_path / f"a{suffix}", 0
+    getattr(pd.DataFrame(CLEAN), {".xlsx": "to_excel", ".parquet": "to_parquet"}[suffix])(file)
+    whole = file.read_bytes()
+    for place in range(0, len(whole), len(whole) // 40):
+        try:
+            read(tmp_path, whole[:place] + b"\xff" * 8 + whole[place + 8 :], file.name)
+        except InputError as error:
+            refused += str(error).startswith(file.name)
+    assert refused > 5

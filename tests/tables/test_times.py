@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -62,3 +63,47 @@ def test_doubtful_dates_name_the_cause(cells, cause):
 def test_six_digits_are_months_only_across_years(cells, expected):
     axis = positions(pd.Series(cells))
     assert (list(axis.values), axis.unit) == expected
+
+
+DAYS = ["%Y-%m-%d", "%Y%m%d", "%d/%m/%Y", "%m/%d/%Y", "%d-%b-%Y", "%d%b%Y", "%a, %B %d, %Y"]
+TIMES = [" %H:%M:%S", "T%H%M%SZ", " %I:%M:%S %p", "_%Hh%M.%S.000", " %H:%M:%S,0 GMT+0530"]
+
+
+@pytest.mark.parametrize("day", DAYS)
+@pytest.mark.parametrize("time", TIMES)
+def test_written_moments_read_back(day, time):
+    seconds = np.random.default_rng(0).integers(0, 10**9, 40)
+    written = pd.Series(pd.to_datetime(seconds, unit="s").strftime(day + time))
+    assert np.array_equal(positions(written).values, (seconds - seconds.min()) / 86400)
+
+
+@pytest.mark.parametrize("time", ["10-15", "10-05", "10-15-30", "10.15", "10:00-15", "10:00 EST"])
+def test_a_time_of_no_listed_shape_is_refused(time):
+    with pytest.raises(InputError, match="known shape"):
+        positions(pd.Series([f"2024-01-31 {time}", f"2024-02-01 {time}"]))
+
+
+def test_x_type_settles_digits():
+    digits = pd.Series([200001, 200101])
+    assert "--x-type number" in positions(digits).warnings[0]
+    for x_type, values in ("number", [200001, 200101]), ("date", [0, 366]):
+        axis = positions(digits, x_type)
+        assert (list(axis.values), axis.warnings) == (values, [])
+    assert list(positions(pd.Series([2000, 2001]), "date").values) == [0, 366]
+    with pytest.raises(InputError, match="this is none"):
+        positions(pd.Series([1, 2]), "date")
+
+
+@pytest.mark.parametrize(
+    ("cells", "new", "expected"),
+    [
+        (["31/01/2024", "02/02/2024"], ["01/02/2024", "2024-01-30 12:00"], [1, -0.5]),
+        (pd.to_datetime(["2024-01-31", "2024-02-02"]), "2024-02-03", [3]),
+        (["2024-01-31", "2024-02-02"], pd.to_datetime(["2024-01-01"]), [-30]),
+        ([202312, 202401], [202311], [-30]),
+        (["10:00", "11:00"], ["9:30"], [34200]),
+        (["1", "2"], [200001, 200101], [200001, 200101]),
+    ],
+)
+def test_further_values_are_placed_as_the_column_is(cells, new, expected):
+    assert list(positions(pd.Series(cells)).place(new)) == expected

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, create_model, model_validator
 
 from fitlimits.analyses import COMMANDS
-from fitlimits.analyses.options import declared, options_of
+from fitlimits.analyses.options import Reading, declared, options_of
 
 
 class _Block(BaseModel):
@@ -33,7 +33,7 @@ def _entry(command: str) -> Any:
     """Return the model of one entry: `file`, and the command's options."""
     options = options_of(command)
     keys: dict[str, Any] = {"file": (Annotated[Any, PlainValidator(_paths)], ...)}
-    for name, key in declared(options).items():
+    for name, key in (declared(options) | declared(Reading)).items():
         text = Annotated[Any, PlainValidator(_texts if key.many else _text)]
         default = ... if key.parameter.default is key.parameter.empty else key.parameter.default
         keys[name] = text if key.kind is str else key.kind, default

@@ -30,6 +30,10 @@ class Column(Option):
     """An option that names columns, which are then read from the file."""
 
 
+class Alternatives(Column):
+    """An option that names columns of which each row uses one, so that a file may lack some."""
+
+
 By = Annotated[Names | None, Column("Analyse each combination of these columns separately.")]
 Missing = Annotated[
     str | float | Sequence[str | float] | None,
@@ -56,6 +60,26 @@ class CommandOptions:
     def other_columns(self) -> tuple[list[str], list[str]]:
         """Return the columns needed besides those of `Column` options, and those used if there."""
         return [], []
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How files are read. Every command that reads files has these options besides its own."""
+
+    where: Annotated[
+        Names | None,
+        Option(
+            "Keep the rows with one of these values, or with != drop them. Repeatable. "
+            "No value means an empty cell.",
+            "COL=A,B",
+        ),
+    ] = None
+    encoding: Annotated[
+        str | None, Option("The encoding of text that is not UTF-8: cp1252, utf-16, ...", "NAME")
+    ] = None
+    columns: Annotated[
+        Names | None, Option("The names of all the columns of a file without a header.", "NAMES")
+    ] = None
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,9 @@ class Results(list[dict[str, Any]]):
 
     def plot(self) -> "Figure":
         """Return the figure that `--plot` saves."""
-        return self._draw(self)
+        from fitlimits.plotting import legible
+
+        return legible(self._draw(self))
 
     def _plain(self, value: Any, keys: Keys) -> Any:
         """Return the value as JSON holds it, and note what its types mean for a table."""

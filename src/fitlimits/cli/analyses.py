@@ -3,23 +3,32 @@
 import sys
 from collections.abc import Callable
 from importlib import import_module
-from inspect import Parameter, Signature, signature
+from inspect import Parameter, Signature, cleandoc, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 import fitlimits
-from fitlimits.analyses.options import Column, Declared, declared, options_of
+from fitlimits.analyses.options import Column, Declared, Reading, declared, options_of
 from fitlimits.errors import InputError
 from fitlimits.writing import whole_file
 
 PLOT_FORMATS = (".png", ".pdf", ".svg")
 
-File = Annotated[Path | None, typer.Argument(help="A CSV, TSV, Excel or Parquet file.")]
+FILES_HELP = (
+    "FILE is CSV or other delimited text, Excel or Parquet. Several files are joined by column "
+    "name, and the column 'file' then holds each one's name. For several COLS or LABELS, use commas."
+)
+
+Files = Annotated[list[Path] | None, typer.Argument(metavar="FILE", hidden=True)]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
-Output = Annotated[Path | None, typer.Option(help="Also write the results to this CSV file.")]
-Plot = Annotated[Path | None, typer.Option(help="Save a figure: .png, .pdf or .svg.")]
+Output = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also write the results to this CSV file.")
+]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Save a figure: .png, .pdf or .svg.")
+]
 
 
 def command(name: str) -> Callable[..., None]:
@@ -27,7 +36,7 @@ def command(name: str) -> Callable[..., None]:
     options = options_of(name)
 
     def run(
-        file: File = None,
+        files: Files = None,
         *,
         json: Json = False,
         output: Output = None,
@@ -36,32 +45,37 @@ def command(name: str) -> Callable[..., None]:
     ) -> None:
         from fitlimits.analyses.files import analyse_file
 
-        _check_destinations(output, plot, file)  # first, so that a wrong path wastes no work
-        # An option that was repeated adds to its list.
-        given = {key: ",".join(v) if isinstance(v, list) else v for key, v in given.items()}
-        if file:
-            results = analyse_file(name, file, progress=True, **given)
+        _check_destinations(output, plot, files or [])  # first, so that a wrong path wastes no work
+        for key, value in given.items():
+            if isinstance(value, list) and key != "where":  # a repeated option adds to its list
+                given[key] = ",".join(value)
+        own = {key: given[key] for key in declared(options)}
+        if files:
+            results = analyse_file(name, files, progress=True, **given)
         else:
-            results = getattr(fitlimits, name)(progress=True, **given)
-        _deliver(name, results, options(**given), json, output, plot)
+            results = getattr(fitlimits, name)(progress=True, **own)
+        _deliver(name, results, options(**own), json, output, plot)
 
-    file, *delivery, _ = signature(run).parameters.values()
-    files = [file.replace(default=Parameter.empty)] if options.reads_files else []
-    flags = [_flag(key) for key in declared(options).values()]
-    vars(run)["__signature__"] = Signature([*files, *flags, *delivery])
-    run.__doc__ = options.__doc__
+    files, *delivery, _ = signature(run).parameters.values()
+    parameters = [_flag(key) for key in declared(options).values()]
+    if options.reads_files:
+        reading = [_flag(key) for key in declared(Reading).values()]
+        parameters = [files.replace(default=Parameter.empty), *parameters, *reading]
+    vars(run)["__signature__"] = Signature(parameters + delivery)
+    run.__doc__ = cleandoc(options.__doc__ or "") + f"\n\n{FILES_HELP}" * options.reads_files
     return run
 
 
 def _flag(key: Declared) -> Parameter:
-    metavar = key.option.metavar or "|".join(key.option.choices) or None
+    usual = {int: "N", float: "NUMBER", str: "TEXT"}.get(key.kind)
     if isinstance(key.option, Column):
-        metavar = metavar or ("COLS" if key.many else "COL")
+        usual = "COLS" if key.many else "COL"
+    metavar = key.option.metavar or "|".join(key.option.choices) or usual
     option = typer.Option(key.flag, help=key.option.help, metavar=metavar)
     return key.parameter.replace(annotation=Annotated[list[str] if key.many else key.kind, option])
 
 
-def _check_destinations(output: Path | None, plot: Path | None, source: Path | None) -> None:
+def _check_destinations(output: Path | None, plot: Path | None, sources: list[Path]) -> None:
     if plot and plot.suffix.lower() not in PLOT_FORMATS:
         raise InputError(f"--plot must end in one of {', '.join(PLOT_FORMATS)}.")
     if output and output.suffix.lower() not in (".csv", ".txt", ""):
@@ -69,7 +83,7 @@ def _check_destinations(output: Path | None, plot: Path | None, source: Path | N
     for path in filter(None, (output, plot)):
         if path.is_dir() or not path.parent.is_dir():
             raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
-        if source and path.exists() and source.exists() and path.samefile(source):
+        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
             raise InputError(f"{path} is the input file. Choose another name for the results.")
 
 

@@ -17,10 +17,12 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
+    rich_markup_mode=None,  # the boxed help would show Python's types, such as <bool>
+    context_settings={"max_content_width": 100},
 )
 for name in COMMANDS:
-    app.command(name)(command(name))
+    run = command(name)
+    app.command(name, short_help=str(run.__doc__).partition(".")[0] + ".")(run)
 app.command(context_settings=PASS_THROUGH)(reproduce)
 app.add_typer(experiment.app, name="experiment")
 
@@ -41,4 +43,7 @@ def main() -> None:
         app()
     except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except MemoryError:
+        print("Error: There is not enough memory. Try fewer rows or groups.", file=sys.stderr)
         sys.exit(2)

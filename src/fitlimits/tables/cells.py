@@ -1,11 +1,13 @@
 """Turn a column into identifiers, labels, flags or numbers, or name the cell that is none."""
 
+import hashlib
+import json
 from contextlib import suppress
 from typing import NoReturn
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
+from pandas.api.types import infer_dtype, is_numeric_dtype
 
 from fitlimits.errors import InputError
 from fitlimits.tables.rows import origin
@@ -29,7 +31,25 @@ def refuse(column: pd.Series, wrong: pd.Series | np.ndarray, problem: str) -> No
 
 def text(column: pd.Series) -> pd.Series:
     """Return the cells as text, with nothing for a missing one."""
+    if column.dtype.kind in "OSV" and column.dtype != "str" and infer_dtype(column) != "string":
+        cells = [_spelled_out(cell) for cell in column]
+        column = pd.Series(cells, column.index, dtype=object, name=column.name)
     return column.astype("str").fillna("").str.strip().str.normalize("NFC")
+
+
+def _spelled_out(cell: object) -> object:
+    """Return text that differs whenever two lists, images or runs of bytes do."""
+    if isinstance(cell, bytes):
+        words = cell.decode(errors="replace")
+        if words.isprintable() and "\ufffd" not in words:
+            return words
+        words = f"0x{cell.hex()}"
+    elif isinstance(cell, np.ndarray | list | dict):  # str() would shorten and round an array
+        words = json.dumps(cell, default=lambda part: getattr(part, "tolist", part.__repr__)())
+    else:
+        return cell
+    digest = hashlib.blake2b(words.encode(), digest_size=12).hexdigest()
+    return words if len(words) <= 60 else f"{words[:30]}… {digest}"
 
 
 def is_missing(column: pd.Series) -> pd.Series:

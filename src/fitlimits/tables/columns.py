@@ -34,6 +34,8 @@ def locate(header: Sequence[object], name: str) -> int:
         names = [str(cell) for cell in header if str(cell).strip()]
         close = get_close_matches(str(name), names, n=1)
         hint = f" Did you mean {close[0]!r}?" if close else ""
+        if any(cell.strip().lstrip("-").replace(".", "", 1).isdecimal() for cell in names[:3]):
+            hint += " If the file has no header, name its columns with --columns."
         raise InputError(f"There is no column {name!r}.{hint} The columns are {quoted(names, 30)}.")
     return found[0]
 

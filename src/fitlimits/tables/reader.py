@@ -1,172 +1,180 @@
-"""The one reader of users' files: CSV, TSV, Excel and Parquet."""
+"""The one reader of users' files: delimited text, Excel and Parquet."""
 
-import csv
-import zipfile
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import islice
+from os import PathLike
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
+from warnings import warn
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fitlimits.errors import InputError
-from fitlimits.tables.columns import Columns, listed, locate, present
+from fitlimits.tables import headers
+from fitlimits.tables.columns import Columns, fold, listed, locate, present, quoted
+from fitlimits.tables.conditions import conditions, rows_where
+from fitlimits.tables.delimited import read_text
+from fitlimits.tables.headers import Request, refuse_over
+from fitlimits.tables.missing import Codes, without_codes
+from fitlimits.tables.workbooks import read_workbook
 
-MAX_ROWS = 5_000_000
 MAX_BYTES = 1_000_000_000
-MAX_EXCEL_BYTES = 300_000_000  # unzipped; about a million rows of six columns
-HEADER_ROWS = 100  # how far down the header may be
-SEPARATORS = ",\t;|"
-CELLS_IN_MEMORY = 2_000_000
+
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+_SAVE = "Save the table as CSV, .xlsx or Parquet."
+_NOT_READ = {
+    ".mat": "In MATLAB: load('data.mat'); writetable(table(stimulus, response), 'data.csv')",
+    ".npy": "In Python: numpy.savetxt('data.csv', numpy.load('data.npy'), delimiter=','), "
+    "and name its columns with --columns.",
+    ".npz": "In Python: pandas.DataFrame(dict(numpy.load('data.npz'))).to_csv('data.csv')",
+    ".json": "In Python: pandas.read_json('data.json').to_csv('data.csv')",
+    **dict.fromkeys([".xls", ".ods", ".sav", ".gz", ".zip", ".psydat", ".edat2", ".edat3"], _SAVE),
+}
 
 
-def read_table(path: str | Path, columns: Columns, optional: Columns = None) -> pd.DataFrame:
-    """Read the named columns, and the `optional` ones that are there.
+def read_table(
+    path: Paths,
+    columns: Columns,
+    optional: Columns = None,
+    *,
+    where: str | Sequence[str] | None = None,
+    missing: Codes = None,
+    encoding: str | None = None,
+    names: Columns = None,
+) -> pd.DataFrame:
+    """Read the named columns of one file, or of several, as the commands do.
 
     Cells of text and Excel files stay text, so "01" is not "1". The header is the first row that
     holds all the names, which also tells the separator. Titles above it and empty rows are
-    skipped. The index is the row's number in the file.
+    skipped. The index is the row's number in the file, counted on through later files.
+
+    Arguments:
+        path: A file, or a list of files, which are joined by column name.
+        columns: The columns to read. `file` is each file's name, unless it has such a column.
+        optional: Further columns, read where they are there.
+        where: Conditions that rows must meet, each as "COL=A,B" or "COL!=A,B".
+        missing: Codes for no value. They are emptied in every column that is read.
+        encoding: The encoding of text files, if it is not UTF-8.
+        names: The names of all the columns of a file without a header, as `--columns` gives them.
     """
-    path, names = Path(path), listed(columns)
-    if not path.is_file():
-        raise InputError(f"There is no file {str(path)!r}.")
-    _refuse_over(path.stat().st_size, MAX_BYTES, "bytes")
-    suffix = path.suffix.lower()
-    if suffix in (".xls", ".ods", ".mat", ".sav", ".gz", ".zip", ".json"):
-        raise InputError(f"{suffix} files are not read. Save the table as CSV, .xlsx or Parquet.")
-    read = {".xlsx": _excel, ".xlsm": _excel, ".parquet": _parquet, ".pq": _parquet}
+    table, warnings = read_files(path, columns, optional, where, encoding, names)
+    for warning in warnings:
+        warn(warning, stacklevel=2)
+    if missing is not None:
+        for name, column in table.items():
+            emptied = without_codes(column, missing)
+            table[name] = emptied.fillna("") if column.dtype == "str" else emptied
+    return table
+
+
+def read_files(
+    paths: Paths,
+    columns: Columns,
+    optional: Columns,
+    where: str | Sequence[str] | None,
+    encoding: str | None,
+    names: Columns,
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return what `read_table` does, with its warnings as a list."""
+    files, wanted = _files(paths), conditions(where)
     try:
-        return read.get(suffix, _text)(path, names, [n for n in listed(optional) if n not in names])
-    except UnicodeDecodeError:
-        raise InputError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8.") from None
-    except (
-        csv.Error,
-        pd.errors.ParserError,
-        pa.ArrowException,
-        zipfile.BadZipFile,
-        ParseError,
-    ) as error:
-        cause = str(error).removeprefix("Error tokenizing data. C error: ").strip()
-        raise InputError(f"{path.name} cannot be read: {cause}") from None
+        "".encode(encoding or "utf-8")
+    except (LookupError, UnicodeError):
+        raise InputError(f"--encoding {encoding!r} is not known. Try cp1252 or utf-16.") from None
+    asked = listed([*listed(columns), *(condition.column for condition in wanted)])
+    own_name = [name for name in asked if fold(name) == "file"]
+    needed = [name for name in asked if name not in own_name]
+    extra = [name for name in listed(optional) if name not in asked]
+    header = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
+    parts, rows_before, warnings, rows, kept = [], {}, [], 0, 0
+    for file, name in files.items():
+        request = Request(needed, own_name + extra, list(header or ()), encoding)
+        try:
+            part = _read(file, request)
+            refuse_over(kept := kept + len(part), headers.MAX_ROWS, "rows")
+        except (InputError, OSError) as error:
+            raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
+        warnings += [f"{name}: {warning}" for warning in request.warnings]
+        rows_before[name] = rows
+        parts.append(part)
+        rows += int(part.index[-1]) if len(part) else 0
+    warnings += _add_names(parts, list(files), own_name) + _uneven(parts, list(files.values()))
+    table = pd.concat(parts) if len(parts) > 1 else parts[0]
+    table.index += np.repeat(list(rows_before.values()), list(map(len, parts)))
+    table = rows_where(table, wanted, warnings) if wanted else table
+    table = table[[name for name in listed([*listed(columns), *listed(optional)]) if name in table]]
+    table.attrs["files"] = rows_before  # for messages; see rows.py
+    return table, warnings
 
 
-def _refuse_over(amount: int, limit: int, unit: str) -> None:
-    if amount > limit:
-        raise InputError(f"The file is over the limit of {limit:,} {unit}. Split it by group.")
+def _files(paths: Paths) -> dict[Path, str]:
+    """Return each file with the name that messages call it by."""
+    files = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+    if not files:
+        raise InputError("No file is given.")
+    seen, size = set(), 0
+    for file in files:
+        if not file.is_file():
+            hint = f" For the files in that folder, give {file / '*.csv'}." if file.is_dir() else ""
+            raise InputError(f"There is no file {str(file)!r}.{hint}")
+        if (real := file.resolve()) in seen:
+            raise InputError(f"{file} is given twice, so its rows would pass for repeats.")
+        seen.add(real)
+        size += file.stat().st_size
+    refuse_over(size, MAX_BYTES, "bytes")
+    distinct = len({file.name for file in files}) == len(files)
+    return {file: file.name if distinct else str(file) for file in files}
 
 
-def _fitness(row: Sequence[object], names: list[str]) -> tuple[int, int]:
-    """Rank a row as a header: by the names it holds, and if some are lacking by its width."""
-    held = len(present(row, names))
-    return held, 0 if held == len(names) else sum(bool(str(cell).strip()) for cell in row)
+def _read(path: Path, request: Request) -> pd.DataFrame:
+    suffix = path.suffix.lower()
+    if suffix in _NOT_READ:
+        raise InputError(f"{suffix} files are not read. {_NOT_READ[suffix]}")
+    if suffix in (".parquet", ".pq"):
+        return _read_parquet(path, request)
+    return (read_workbook if suffix in (".xlsx", ".xlsm") else read_text)(path, request)
 
 
-def _text(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
-    with path.open(encoding="utf-8-sig") as file:
-        lines = list(islice(iter(lambda: file.readline(1_000_000), ""), HEADER_ROWS))
-    if not any(line.strip() for line in lines):
-        raise InputError(f"{path.name} is empty.")
-    if any("\0" in line for line in lines):
-        raise InputError(f"{path.name} is not UTF-8 text. Save it as CSV UTF-8.")
-    candidates = []
-    for separator in SEPARATORS:
-        with suppress(csv.Error):  # a wrong separator can leave a quote open
-            for above, row in enumerate(
-                csv.reader(lines, delimiter=separator, skipinitialspace=True)
-            ):
-                candidates.append((row, above, separator))
-    header, above, separator = max(
-        candidates, key=lambda found: _fitness(found[0], names), default=([], 0, ",")
-    )
-    if len(header) == 1 < len(names):
+def _read_parquet(path: Path, request: Request) -> pd.DataFrame:
+    if request.names:
+        raise InputError("A Parquet file names its own columns. Leave out --columns.")
+    try:
+        with pq.ParquetFile(path) as file:
+            refuse_over(file.metadata.num_rows, headers.MAX_ROWS, "rows")
+            header = file.schema_arrow.names
+            names = request.needed + present(header, request.optional)
+            stored = [header[locate(header, name)] for name in names]
+            table = file.read(stored).to_pandas(ignore_metadata=True, integer_object_nulls=True)
+    except (pa.ArrowException, UnicodeError) as error:
+        raise InputError(f"It cannot be read as Parquet: {error}") from None
+    return table[stored].set_axis(names, axis=1).set_axis(table.index + 1).dropna(how="all")
+
+
+def _add_names(parts: list[pd.DataFrame], files: list[Path], columns: list[str]) -> list[str]:
+    """Give the column `file` each file's name, unless the files have such a column."""
+    if columns and any(columns[0] in part for part in parts):
+        own = "The files have a column 'file' of their own, which is used in place of their names."
+        return [own] if len(files) > 1 else []
+    stems = pd.Index([file.stem for file in files])
+    if columns and stems.has_duplicates:
         raise InputError(
-            f"{path.name} has one column. Separate cells by commas, tabs, semicolons or bars."
+            f"Several files are named {stems[stems.duplicated()][0]!r}, so the column 'file' "
+            "would not tell them apart. Rename them."
         )
-    names = names + present(header, optional)
-    positions = [locate(header, name) for name in names]
-    with (
-        path.open(encoding="utf-8-sig") as file,
-        pd.read_csv(
-            file,
-            sep=separator,
-            skiprows=above,
-            names=range(len(header) + 1),  # room for a separator at the end of each row
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            chunksize=CELLS_IN_MEMORY // len(header) + 1,
-        ) as chunks,
-    ):
-        parts = []
-        for chunk in chunks:
-            chunk.index += above + 1
-            _refuse_over(chunk.index[-1] - above - 1, MAX_ROWS, "rows")
-            _check_shape(chunk, separator)
-            parts.append(chunk[positions])
-    return _tidy(pd.concat(parts), names)
+    for part, stem in zip(parts, stems, strict=True):
+        for column in columns:
+            part[column] = stem
+    return []
 
 
-def _check_shape(rows: pd.DataFrame, separator: str) -> None:
-    """Refuse rows that spill into the spare last column, and cells that hold whole rows."""
-    *columns, spare = (cells for _, cells in rows.items())
-    if (extra := spare.str.strip() != "").any():
-        raise InputError(
-            f"Row {extra.idxmax()} has more cells than the header. Put quotes around any value "
-            f"that holds {separator!r}, and give every column a name, also one of row names."
-        )
-    for cells in columns:
-        for row, cell in cells[cells.str.contains("\n", regex=False)].items():
-            first, *whole, _ = cell.split("\n")
-            ditto = first[:1] in ("", separator) and separator in cell
-            if ditto or any(line.count(separator) >= len(columns) - 1 > 0 for line in whole):
-                raise InputError(
-                    f'Row {row} seems to have a stray quote ("), which swallows the rows after it. '
-                    "Delete it or, if that cell is a note, put the note on one line."
-                )
-
-
-def _excel(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
-    with zipfile.ZipFile(path) as archive:
-        _refuse_over(sum(part.file_size for part in archive.filelist), MAX_EXCEL_BYTES, "bytes")
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError(f"{path.name} is not an Excel workbook.")
-    with pd.ExcelFile(path, engine="openpyxl") as book:
-        options = {"header": None, "dtype": str, "na_filter": False}
-        candidates = [
-            (row, above, sheet)
-            for sheet, top in pd.read_excel(book, None, nrows=HEADER_ROWS, **options).items()
-            for above, row in enumerate(top.to_numpy().tolist())
-        ]
-        if not candidates:
-            raise InputError(f"{path.name} is empty.")
-        header, above, sheet = max(candidates, key=lambda found: _fitness(found[0], names))
-        wanted = names + present(header, optional)
-        positions = [locate(header, name) for name in wanted]
-        for row, _, other in candidates:
-            if other != sheet and _fitness(row, names)[0] == len(names):
-                raise InputError(
-                    f"Sheets {sheet!r} and {other!r} both have these columns. "
-                    "Join them, or save the one you mean as its own file."
-                )
-        table = pd.read_excel(book, sheet, **options).iloc[above:, positions]
-    return _tidy(table.set_axis(table.index + 1).fillna(""), wanted)
-
-
-def _parquet(path: Path, names: list[str], optional: list[str]) -> pd.DataFrame:
-    with pq.ParquetFile(path) as file:
-        _refuse_over(file.metadata.num_rows, MAX_ROWS, "rows")
-        header = file.schema_arrow.names
-        names = names + present(header, optional)
-        stored = [header[locate(header, name)] for name in names]
-        table = file.read(stored).to_pandas(ignore_metadata=True, integer_object_nulls=True)[stored]
-    return table.set_axis(names, axis=1).set_axis(table.index + 1).dropna(how="all")
-
-
-def _tidy(rows: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
-    """Drop the header, which is the first row, any repeat of it, and empty rows."""
-    rows = rows.set_axis(names, axis=1).apply(lambda column: column.str.strip())
-    return rows[(rows != "").any(axis=1) & (rows != rows.iloc[0]).any(axis=1)]
+def _uneven(parts: list[pd.DataFrame], files: list[str]) -> list[str]:
+    """Warn of files without rows, and of columns that only some of the files have."""
+    pairs = list(zip(parts, files, strict=True))
+    empty = [file for part, file in pairs if not len(part)]
+    warnings = [f"There are no rows in {quoted(empty)}."] if 0 < len(empty) < len(files) else []
+    for column in dict.fromkeys(column for part in parts for column in part):
+        if lacking := [file for part, file in pairs if column not in part]:
+            warnings.append(f"Column {column!r} is not in {quoted(lacking)}, and is empty there.")
+    return warnings

@@ -3,7 +3,16 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fitlimits.analyses.options import By, Column, CommandOptions, Missing, Names, Option, Progress
+from fitlimits.analyses.options import (
+    Alternatives,
+    By,
+    Column,
+    CommandOptions,
+    Missing,
+    Names,
+    Option,
+    Progress,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,7 +22,7 @@ class Options(CommandOptions):
     stimulus: Annotated[Names | None, Column("What is the same on every pass.")] = None
     response: Annotated[
         Names | None,
-        Column("The answers: any two labels. Of several columns, whichever is filled."),
+        Alternatives("The answers: any two labels. Of several columns, whichever is filled."),
     ] = None
     by: By = None
     trial: Annotated[Names | None, Column("What identifies a trial of several rows.")] = None

@@ -1,0 +1,179 @@
+"""Read text whose cells are parted by commas, tabs, semicolons, bars or spaces."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fitlimits.errors import InputError
+from fitlimits.tables import headers
+from fitlimits.tables.headers import HEADER_ROWS, MARK, Layout, Request, fitness, text_columns
+
+SEPARATORS = ",\t;|"
+SPACES = " "  # any run of spaces and tabs
+CELLS_IN_MEMORY = 2_000_000
+
+_COMMENT = re.compile(r"^[ \t]*#+(?:[ \t].*)?$", re.MULTILINE)  # but not a value such as #ff0000
+_JOINED = "If files with different columns were joined, give them as separate files."
+
+
+class _Start(NamedTuple):
+    """A header, how its cells are parted, and how many rows come before the data."""
+
+    header: list[str]
+    separator: str
+    skipped: int
+
+
+def read_text(path: Path, request: Request) -> pd.DataFrame:
+    """Return the requested columns as text, indexed by the row's number in the file."""
+    try:
+        with path.open(encoding=request.encoding or "utf-8-sig") as file:
+            return _read(file, request)
+    except UnicodeError:
+        raise InputError(
+            f"It is not {request.encoding or 'UTF-8'} text. Name its encoding, as in "
+            "--encoding cp1252 or --encoding utf-16, or save it as CSV UTF-8."
+        ) from None
+    except pd.errors.ParserError as error:
+        cause = str(error).removeprefix("Error tokenizing data. C error: ").strip()
+        remedy = _JOINED if "fields" in cause else 'Look for a stray quote (").'
+        raise InputError(f"It cannot be read: {cause}. {remedy}") from None
+
+
+def _read(file: TextIO, request: Request) -> pd.DataFrame:
+    lines = list(islice(iter(lambda: file.readline(1_000_000), ""), HEADER_ROWS))
+    if not any(line.strip() for line in lines):
+        raise InputError("It is empty.")
+    if any("\0" in line for line in lines):
+        raise UnicodeError
+    lines[0] = lines[0].removeprefix(MARK)
+    start = _without_header(lines, request.names) if request.names else _header(lines, request)
+    header, separator, skipped = start
+    if len(header) == 1 < len(request.needed):
+        raise InputError(
+            "It has one column. Separate cells by commas, tabs, semicolons, bars or spaces."
+        )
+    if not request.names and _has_row_names(lines, start):
+        header = ["", *header]
+    layout = Layout(header, request, is_first_row=not "".join(lines[: skipped - 1]).strip())
+    file.seek(0)
+    with pd.read_csv(
+        io.StringIO(_COMMENT.sub("", file.read().lstrip(MARK))) if separator == SPACES else file,
+        sep=r"\s+" if separator == SPACES else separator,
+        skiprows=max(skipped - 1, 0),  # one row is kept, so that no row of data sets the width
+        names=range(len(header) + 1),  # room for a separator at the end of each row
+        dtype=str,
+        na_filter=False,
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        chunksize=CELLS_IN_MEMORY // len(header) + 2,
+    ) as chunks:
+        parts, row = list[pd.DataFrame](), skipped + 1
+        for chunk in chunks:
+            cells = [column[bool(skipped and not parts) :] for column in text_columns(chunk)]
+            headers.refuse_over(row + len(cells[0]) - skipped - 1, headers.MAX_ROWS, "rows")
+            _check_shape(cells, separator, row)
+            parts.append(layout.take(cells[:-1], row))
+            row += len(cells[0])
+    return pd.concat(parts) if len(parts) > 1 else parts[0]
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
+    if separator == SPACES:
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    with suppress(csv.Error):  # a wrong separator can leave a quote open
+        yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _header(lines: list[str], request: Request) -> _Start:
+    """Return the first row that holds all the needed names, or else the one most like a header."""
+    starts = []
+    for start in _possible_headers(lines):
+        if fitness(start.header, request.needed)[0] == len(request.needed):
+            return start
+        starts.append(start)
+    return max(
+        starts, key=lambda s: fitness(s.header, request.needed), default=_Start([""], ",", 1)
+    )
+
+
+def _possible_headers(lines: list[str]) -> Iterator[_Start]:
+    """Yield each row under each separator; then those behind a #; then those parted by spaces."""
+    bare = [line.lstrip("# ") for line in lines]
+    for text in lines, bare:
+        for separator in SEPARATORS:
+            for number, row in enumerate(_rows(text, separator), 1):
+                yield _Start(row, separator, number)
+    # Prose has spaces too. So a header must be as wide as the data, which is the next row that is
+    # no comment, or lack only the row names. Of the comments above the data, the last is likeliest.
+    rows, above = [next(_rows([line], SPACES), []) for line in bare], list[int]()
+    for number, line in enumerate(lines):
+        if rows[number] and not _COMMENT.match(line):
+            for place in reversed(above):
+                if len(rows[place]) > 1 and len(rows[number]) - len(rows[place]) in (0, 1):
+                    yield _Start(rows[place], SPACES, place + 1)
+            above = []
+        above += [number] if rows[number] else []
+
+
+def _without_header(lines: list[str], names: list[str]) -> _Start:
+    """Return the separator that gives the first row, and most others, a cell for each name."""
+    data = [n for n, line in enumerate(lines) if line.strip() and not _COMMENT.match(line)]
+    fits = {}
+    for separator in "\t;|," + SPACES:  # commas and spaces are the likeliest inside a cell
+        rows = _rows([lines[n] for n in data], separator)
+        fit = [len(row) >= len(names) and row[len(names) :] in ([], [""]) for row in rows]
+        fits[separator] = sum(fit) if fit and fit[0] else 0
+    if not any(fits.values()):
+        raise InputError(
+            f"--columns has {len(names)} names, but the first row has not as many cells. "
+            "Name every column, and put '# ' before any title."
+        )
+    return _Start(names, max(fits, key=lambda separator: fits[separator]), data[0])
+
+
+def _has_row_names(lines: list[str], start: _Start) -> bool:
+    """Return whether each row begins with a quoted name that has no heading, as R writes it."""
+    header, *data = lines[start.skipped - 1 :]
+    if not data or not all(line.startswith('"') for line in (header, data[0])):
+        return False
+    rows = [row for row in _rows(data, start.separator) if row]
+    wider = all(len(row) == len(start.header) + 1 for row in rows[: max(1, len(rows) - 1)])
+    return wider and any(row[-1] for row in rows) and len({row[0] for row in rows}) == len(rows)
+
+
+def _check_shape(cells: list[pa.Array], separator: str, first_row: int) -> None:
+    """Refuse rows that spill into the spare last column, and cells that hold whole rows."""
+    *columns, spare = cells
+    if (row := pc.index(pc.not_equal(pc.utf8_trim_whitespace(spare), ""), True).as_py()) >= 0:
+        raise InputError(
+            f"Row {first_row + row} has more cells than the header. Put quotes around any value "
+            f"that holds {separator!r}, and give every column a name, also one of row names. "
+            + _JOINED
+        )
+    if separator == SPACES:
+        short = pc.and_(pc.not_equal(columns[0], ""), pc.equal(columns[-1], ""))
+        if (row := pc.index(short, True).as_py()) >= 0:
+            raise InputError(
+                f"Row {first_row + row} has fewer cells than the header, and spaces do not show "
+                "which is lacking. Write NA in its place."
+            )
+    every = pa.concat_arrays(columns)
+    for place in pc.indices_nonzero(pc.match_substring(every, "\n")).to_pylist():
+        first, *whole, _ = (cell := every[place].as_py()).split("\n")
+        ditto = first[:1] in ("", separator) and separator in cell
+        if ditto or any(line.count(separator) >= len(columns) - 1 > 0 for line in whole):
+            raise InputError(
+                f'Row {first_row + place % len(spare)} seems to have a stray quote ("), which '
+                "swallows the rows after it. Delete it or, if that cell is a note, put the note "
+                "on one line."
+            )

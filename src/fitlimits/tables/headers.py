@@ -1,0 +1,119 @@
+"""Find a file's header, and follow the columns through any later header, as in joined files."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fitlimits.errors import InputError
+from fitlimits.tables.columns import fold, locate, present, quoted
+
+HEADER_ROWS = 100  # how far down the header may be
+MAX_ROWS = 5_000_000
+MARK = "\ufeff"  # the byte-order mark, which each of several joined files may start with
+
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?")
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to read from a file. `names` are those of the columns of a file without a header."""
+
+    needed: list[str]
+    optional: list[str]
+    names: list[str]
+    encoding: str | None
+    warnings: list[str] = field(default_factory=list)
+
+
+def refuse_over(amount: int, limit: int, unit: str) -> None:
+    """Raise InputError if the amount is over the limit."""
+    if amount > limit:
+        raise InputError(f"The data are over the limit of {limit:,} {unit}. Split them by group.")
+
+
+def fitness(row: Sequence[object], names: list[str]) -> tuple[int, int]:
+    """Rank a row as a header: by the names it holds, and if some are lacking by its width."""
+    held = len(present(row, names))
+    return held, 0 if held == len(names) else sum(bool(str(cell).strip()) for cell in row)
+
+
+def unmarked(row: Sequence[str]) -> list[str]:
+    """Return the cells without a byte-order mark, and without the quotes that it hid."""
+    return [cell[1:].strip('"') if cell.startswith(MARK) else cell for cell in row]
+
+
+class Layout:
+    """Where the requested columns are, from one header down to the next."""
+
+    def __init__(self, header: list[str], request: Request, is_first_row: bool) -> None:
+        self.columns = request.needed + present(header, request.optional)
+        self._header = header
+        self._places = [locate(header, name) for name in self.columns]
+        words = {fold(cell) for cell in header if not _NUMBER.fullmatch(cell.strip())} - {""}
+        self._words = pa.array(sorted(words), pa.large_string())
+        self._numeric = all(_NUMBER.fullmatch(name) for name in self.columns)
+        if self._numeric and not words and not request.names:
+            doubt = (
+                f"The header, {quoted(header)}, looks like data. If the file has no header, "
+                "name its columns with --columns."
+            )
+            if not is_first_row:
+                raise InputError(doubt)
+            request.warnings.append(doubt)
+
+    def take(self, cells: list[pa.Array], first_row: int) -> pd.DataFrame:
+        """Return the requested columns of these rows, without headers and empty rows.
+
+        `cells` has every column as text. `first_row` is the number of their first row in the file.
+        """
+        parts, start = [], 0
+        for row in self._rows_with_names(cells):
+            header = unmarked([column[row].as_py() for column in cells])
+            if self._is_header(header):
+                parts.append(self._rows(cells, start, row))
+                try:
+                    self._places = [locate(header, name) for name in self.columns]
+                except InputError as error:
+                    raise InputError(f"Row {first_row + row} is another header. {error}") from None
+                self._header, start = header, row + 1
+        parts.append(self._rows(cells, start, len(cells[0])))
+        tables, rows = zip(*parts, strict=True)
+        whole, index = pa.concat_tables(tables), pd.Index(first_row + np.concatenate(rows))
+        text = {name: pd.array(whole[name], dtype="str") for name in self.columns}
+        return pd.DataFrame(text, index, copy=False)
+
+    def _rows_with_names(self, cells: list[pa.Array]) -> list[int]:
+        """Return the few rows that hold enough of the header's names to deserve a closer look."""
+        every = pc.utf8_lower(pc.utf8_trim(pa.concat_arrays(cells), f' \t"{MARK}'))
+        named = pc.is_in(pc.replace_substring(every, "_", " "), self._words)
+        counts = named.to_numpy(zero_copy_only=False).reshape(len(cells), -1).sum(0)
+        enough = max(2, min(len(self.columns), len(self._words) // 2 + 1))
+        return np.flatnonzero(counts >= enough).tolist()
+
+    def _is_header(self, row: list[str]) -> bool:
+        """A value may happen to be a column's name, as `left` is, but not most of a row's."""
+        names = set(map(fold, self._header)) - {""}
+        if 2 * len(names & set(map(fold, row))) > len(names):
+            return True
+        return present(row, self.columns) == self.columns and not any(map(_NUMBER.fullmatch, row))
+
+    def _rows(self, cells: list[pa.Array], start: int, end: int) -> tuple[pa.Table, np.ndarray]:
+        columns = [pc.utf8_trim_whitespace(cells[place][start:end]) for place in self._places]
+        filled, differs = np.zeros(end - start, bool), np.full(end - start, self._numeric)
+        for column, place in zip(columns, self._places, strict=True):
+            filled |= pc.binary_length(column).to_numpy() > 0
+            name = self._header[place].strip()
+            differs |= pc.not_equal(column, name).to_numpy(zero_copy_only=False)
+        kept = filled & differs
+        return pa.table(columns, self.columns).filter(kept), start + np.flatnonzero(kept)
+
+
+def text_columns(rows: pd.DataFrame) -> list[pa.Array]:
+    """Return the columns of a table of text, in the form that `Layout.take` needs."""
+    arrays = (pa.array(column.array, pa.large_string()) for _, column in rows.items())
+    return [a.combine_chunks() if isinstance(a, pa.ChunkedArray) else a for a in arrays]
