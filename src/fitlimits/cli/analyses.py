@@ -18,7 +18,7 @@ PLOT_FORMATS = (".png", ".pdf", ".svg")
 
 FILES_HELP = (
     "FILE is CSV or other delimited text, Excel or Parquet. Several files are joined by column "
-    "name, and the column 'file' then holds each one's name. For several COLS or LABELS, use commas."
+    "name, and the column 'file' then holds each one's name. Commas part several COLS or LABELS."
 )
 
 Files = Annotated[list[Path] | None, typer.Argument(metavar="FILE", hidden=True)]

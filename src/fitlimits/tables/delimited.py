@@ -58,7 +58,7 @@ def _read(file: TextIO, request: Request) -> pd.DataFrame:
     lines[0] = lines[0].removeprefix(MARK)
     start = _without_header(lines, request.names) if request.names else _header(lines, request)
     header, separator, skipped = start
-    if len(header) == 1 < len(request.needed):
+    if len(header) == 1 < len(request.needed) and not fitness(header, request.needed)[0]:
         raise InputError(
             "It has one column. Separate cells by commas, tabs, semicolons, bars or spaces."
         )
