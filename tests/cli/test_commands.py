@@ -7,8 +7,9 @@ import sys
 
 import pandas as pd
 import pytest
+import typer
 
-from fitlimits.cli.app import main
+from fitlimits.cli.app import app, main
 from fitlimits.pipeline.locations import WORKFLOW
 
 TUTORIAL = (WORKFLOW / "docs/tutorial.md").read_text()
@@ -94,3 +95,24 @@ def test_a_full_disk_leaves_the_earlier_file(run, tmp_path, flag, name):
     assert f"Cannot write {name}" in output.err
     assert (tmp_path / name).read_bytes() == earlier
     assert {path.name for path in tmp_path.iterdir()} == {"examples", name}
+
+
+def commands(group, above=""):
+    yield above, group
+    for name, command in getattr(group, "commands", {}).items():
+        yield from commands(command, f"{above} {name}")
+
+
+COMMANDS = dict(commands(typer.main.get_command(app)))
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_help_explains_every_option_and_shows_no_python(run, line):
+    assert not re.search(r"<[\w ]+>|[{}]|[a-z]\.\.\.$", run(f"{line} --help").out, re.M)
+    assert all(option.help or option.name == "files" for option in COMMANDS[line].params)
+
+
+def test_a_pattern_that_takes_in_the_output_is_refused(run):
+    line = CEILING.replace("trials.csv", "tri*.csv")
+    run(f"{line} --output examples/tried.csv")
+    assert "is the input file" in run(f"{line} --output examples/tried.csv", status=2).err

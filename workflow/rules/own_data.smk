@@ -9,7 +9,7 @@ OWN_RESULTS = [
 NO_OWN_FILES = "There is nothing to analyse: list your files under own_data in config.yaml."
 
 
-# Run one command on one of the user's files.
+# Run one command on the files of one entry.
 use rule job as own_analysis with:
     input:
         unpack(lambda entry: own_inputs(RUN, CONFIG["own_data"], entry.command, entry.name)),

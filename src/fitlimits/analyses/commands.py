@@ -25,7 +25,7 @@ def _texts(value: Any) -> Any:
 def _paths(value: Any) -> Any:
     paths = [str(_text(path)) for path in (value if isinstance(value, list) else [value])]
     if not paths or any(not path or set(path) & set("{}\n") for path in paths):
-        raise ValueError("It must be a path without braces, or a list of them.")
+        raise ValueError("It must be a path or pattern without braces, or a list of them.")
     return paths if isinstance(value, list) else paths[0]
 
 

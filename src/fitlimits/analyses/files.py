@@ -17,7 +17,8 @@ from fitlimits.analyses.options import (
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
 from fitlimits.tables.columns import listed, named
-from fitlimits.tables.reader import Paths, read_files
+from fitlimits.tables.paths import Paths
+from fitlimits.tables.reader import read_files
 
 
 def analyse_file(command: str, paths: Paths, **given: Any) -> Results:

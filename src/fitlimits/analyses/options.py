@@ -40,7 +40,10 @@ Missing = Annotated[
     Option("Codes for no value, such as -99, besides empty and NA.", "LABELS"),
 ]
 XType = Annotated[
-    str | None, Option("What digits such as 200101 are in x.", choices=("number", "date"))
+    str | None,
+    Option(
+        "Whether digits such as 200101 in x are a number or a date.", choices=("number", "date")
+    ),
 ]
 Progress = Annotated[bool, Option("Show a progress bar, if standard error is a terminal.")]
 
@@ -69,13 +72,13 @@ class Reading:
     where: Annotated[
         Names | None,
         Option(
-            "Keep the rows with one of these values, or with != drop them. Repeatable. "
-            "No value means an empty cell.",
+            "Keep only the rows where COL is A or B. COL!=A,B drops them, and COL!= drops those "
+            "where it is empty. May be repeated.",
             "COL=A,B",
         ),
     ] = None
     encoding: Annotated[
-        str | None, Option("The encoding of text that is not UTF-8: cp1252, utf-16, ...", "NAME")
+        str | None, Option("For text that is not UTF-8, such as cp1252 or utf-16.", "NAME")
     ] = None
     columns: Annotated[
         Names | None, Option("The names of all the columns of a file without a header.", "NAMES")

@@ -8,17 +8,20 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import fitlimits
 from fitlimits.analyses.options import Column, Declared, Reading, declared, options_of
 from fitlimits.errors import InputError
+from fitlimits.tables.paths import find_files
 from fitlimits.writing import whole_file
 
 PLOT_FORMATS = (".png", ".pdf", ".svg")
 
 FILES_HELP = (
-    "FILE is CSV or other delimited text, Excel or Parquet. Several files are joined by column "
-    "name, and the column 'file' then holds each one's name. Commas part several COLS or LABELS."
+    "FILE is CSV or other delimited text, Excel or Parquet. Several files, such as sessions/*.csv, "
+    "are joined by column name, and the column 'file' holds each one's name. COL is a column's "
+    "name. COLS and LABELS are one or more, separated by commas."
 )
 
 Files = Annotated[list[Path] | None, typer.Argument(metavar="FILE", hidden=True)]
@@ -29,6 +32,13 @@ Output = Annotated[
 Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Save a figure: .png, .pdf or .svg.")
 ]
+
+
+class FilesCommand(TyperCommand):
+    """A command whose usage line shows its files as the manual does."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return ["FILE...", "[OPTIONS]"]
 
 
 def command(name: str) -> Callable[..., None]:
@@ -45,7 +55,8 @@ def command(name: str) -> Callable[..., None]:
     ) -> None:
         from fitlimits.analyses.files import analyse_file
 
-        _check_destinations(output, plot, files or [])  # first, so that a wrong path wastes no work
+        files = find_files(files) if files else []
+        _check_destinations(output, plot, files)  # first, so that a wrong path wastes no work
         for key, value in given.items():
             if isinstance(value, list) and key != "where":  # a repeated option adds to its list
                 given[key] = ",".join(value)
@@ -62,6 +73,7 @@ def command(name: str) -> Callable[..., None]:
         reading = [_flag(key) for key in declared(Reading).values()]
         parameters = [files.replace(default=Parameter.empty), *parameters, *reading]
     vars(run)["__signature__"] = Signature(parameters + delivery)
+    run.__annotations__ = {}  # Typer would prefer these to the signature's, where names coincide
     run.__doc__ = cleandoc(options.__doc__ or "") + f"\n\n{FILES_HELP}" * options.reads_files
     return run
 

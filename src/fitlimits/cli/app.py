@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from fitlimits.analyses import COMMANDS
+from fitlimits.analyses.options import options_of
 from fitlimits.cli import experiment
-from fitlimits.cli.analyses import command
+from fitlimits.cli.analyses import FilesCommand, command
 from fitlimits.cli.reproduce import PASS_THROUGH, reproduce
 from fitlimits.errors import InputError
 
@@ -22,8 +23,11 @@ app = typer.Typer(
 )
 for name in COMMANDS:
     run = command(name)
-    app.command(name, short_help=str(run.__doc__).partition(".")[0] + ".")(run)
-app.command(context_settings=PASS_THROUGH)(reproduce)
+    style = FilesCommand if options_of(name).reads_files else None
+    app.command(name, cls=style, short_help=str(run.__doc__).partition(".")[0] + ".")(run)
+app.command(context_settings=PASS_THROUGH, options_metavar="[TARGETS] [SNAKEMAKE OPTIONS]")(
+    reproduce
+)
 app.add_typer(experiment.app, name="experiment")
 
 

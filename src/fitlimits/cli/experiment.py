@@ -10,8 +10,8 @@ from fitlimits.cli.reproduce import PASS_THROUGH, run_workflow
 
 app = typer.Typer(help="Run the three human experiments.", no_args_is_help=True)
 
-Database = Annotated[Path, typer.Option(help="The SQLite file of responses.")]
-DATABASE = Path("responses.sqlite")
+Database = Annotated[Path, typer.Option(metavar="FILE", help="The SQLite file of responses.")]
+DATABASE, SITE = Path("responses.sqlite"), Path("results/experiment_site")
 
 
 @app.command(context_settings=PASS_THROUGH)
@@ -25,10 +25,14 @@ def build(context: typer.Context) -> None:
 
 @app.command()
 def serve(
-    site: Annotated[Path, typer.Option(help="The built site.")] = Path("results/experiment_site"),
+    site: Annotated[Path, typer.Option(metavar="FOLDER", help="The built site.")] = SITE,
     database: Database = DATABASE,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="The address to listen on.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")
+    ] = 8000,
 ) -> None:
     """Serve the experiments and store each response as it is given."""
     from fitlimits.collection import server
@@ -39,9 +43,14 @@ def serve(
 @app.command()
 def export(
     database: Database = DATABASE,
-    output: Annotated[Path, typer.Option(help="The folder for the tables.")] = Path("responses"),
+    output: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="Where to write the tables.")
+    ] = Path("responses"),
 ) -> None:
-    """Write the responses as CSV: drawings, ranks, closing and participants."""
+    """Write the responses as CSV.
+
+    The tables are drawings, ranks, closing and participants.
+    """
     from fitlimits.collection.export import export_tables
     from fitlimits.tables.writer import write_csv
 

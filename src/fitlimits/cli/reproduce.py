@@ -18,9 +18,11 @@ PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 
 def reproduce(context: typer.Context) -> None:
-    """Run the workflow in the current folder. Further arguments go to Snakemake.
+    """Reproduce the two papers in the current folder.
 
-    A config.yaml in this folder overrides the defaults, key by key. For Slurm, add --profile slurm.
+    All arguments go to Snakemake: targets such as oracle or gp first, then options such as
+    --cores 2, --dry-run or --config gp.max_n=50. A config.yaml in this folder overrides the
+    defaults, key by key. For Slurm, add --profile slurm.
     """
     run_workflow(list(context.args))
 

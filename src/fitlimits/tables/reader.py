@@ -1,7 +1,6 @@
 """The one reader of users' files: delimited text, Excel and Parquet."""
 
-from collections.abc import Iterable, Sequence
-from os import PathLike
+from collections.abc import Sequence
 from pathlib import Path
 from warnings import warn
 
@@ -17,11 +16,10 @@ from fitlimits.tables.conditions import conditions, rows_where
 from fitlimits.tables.delimited import read_text
 from fitlimits.tables.headers import Request, refuse_over
 from fitlimits.tables.missing import Codes, without_codes
+from fitlimits.tables.paths import Paths, find_files
 from fitlimits.tables.workbooks import read_workbook
 
 MAX_BYTES = 1_000_000_000
-
-Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 _SAVE = "Save the table as CSV, .xlsx or Parquet."
 _NOT_READ = {
@@ -51,7 +49,8 @@ def read_table(
     skipped. The index is the row's number in the file, counted on through later files.
 
     Arguments:
-        path: A file, or a list of files, which are joined by column name.
+        path: A file, a pattern such as "sessions/*.csv", or a list of either. Several files are
+            joined by column name.
         columns: The columns to read. `file` is each file's name, unless it has such a column.
         optional: Further columns, read where they are there.
         where: Conditions that rows must meet, each as "COL=A,B" or "COL!=A,B".
@@ -111,19 +110,8 @@ def read_files(
 
 def _files(paths: Paths) -> dict[Path, str]:
     """Return each file with the name that messages call it by."""
-    files = [Path(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
-    if not files:
-        raise InputError("No file is given.")
-    seen, size = set(), 0
-    for file in files:
-        if not file.is_file():
-            hint = f" For the files in that folder, give {file / '*.csv'}." if file.is_dir() else ""
-            raise InputError(f"There is no file {str(file)!r}.{hint}")
-        if (real := file.resolve()) in seen:
-            raise InputError(f"{file} is given twice, so its rows would pass for repeats.")
-        seen.add(real)
-        size += file.stat().st_size
-    refuse_over(size, MAX_BYTES, "bytes")
+    files = find_files(paths)
+    refuse_over(sum(file.stat().st_size for file in files), MAX_BYTES, "bytes")
     distinct = len({file.name for file in files}) == len(files)
     return {file: file.name if distinct else str(file) for file in files}
 

@@ -10,7 +10,10 @@ OPTIONAL = ["log_factor", "log_likelihood"]
 
 @dataclass(frozen=True, kw_only=True)
 class Options(CommandOptions):
-    """Compare people's rankings with the GP's. Columns: participant, task, curve, rank."""
+    """Compare people's rankings of curves with a Gaussian process's.
+
+    The table has one row a ranked curve, with the columns participant, task, curve and rank.
+    """
 
     by: By = None
     progress: Progress = False
