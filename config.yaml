@@ -65,6 +65,7 @@ experiment:
     your participant id. Taking part is voluntary, and you may stop at any time by closing the page.
   id_parameters: [participant, PROLIFIC_PID, workerId] # where the link may carry the id
   completion_code: "" # one code for everyone, in quotes; if empty, each gets a random one
+  completion_link: "" # where people are sent at the end; for Prolific, the study's completion URL
 
 # Studies beyond the papers: snakemake extensions
 extensions:

@@ -12,6 +12,7 @@ settings.load_profile("quick")
 
 NEEDS = {
     "browser": ["chromium", "npm"],
+    "firefox": ["firefox-esr", "npm"],
     "slurm": ["slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare"],
 }
 

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 import yaml
@@ -42,8 +43,25 @@ class Server:
         self.process.kill()
         self.process.communicate()
 
-    def export(self, table):
-        return export_tables(self.database)[table]
+    def export(self, table, participant):
+        rows = export_tables(self.database)[table]
+        return rows[rows["participant"] == participant]
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Return a context manager that serves a site."""
+
+    @contextmanager
+    def serve(site, database):
+        running = Server(site, database)
+        running.start()
+        try:
+            yield running
+        finally:
+            running.kill()
+
+    return serve
 
 
 @pytest.fixture
@@ -55,8 +73,6 @@ def site(study, tmp_path):
 
 
 @pytest.fixture
-def server(site, tmp_path):
-    running = Server(site, tmp_path / "responses.sqlite")
-    running.start()
-    yield running
-    running.kill()
+def server(serving, site, tmp_path):
+    with serving(site, tmp_path / "responses.sqlite") as running:
+        yield running

@@ -8,8 +8,10 @@ from contextlib import closing
 from urllib.request import urlopen
 
 import pytest
+from typer.testing import CliRunner
 
-from fitlimits import InputError
+from fitlimits import InputError, read_table
+from fitlimits.cli.app import app as command_line
 from fitlimits.collection.export import export_tables
 from fitlimits.collection.server import create_app
 from fitlimits.collection.site import config_digest
@@ -144,3 +146,57 @@ def test_an_export_that_runs_out_of_room_leaves_the_earlier_one(join, tmp_path):
     assert failed.returncode == 2
     assert "responses/drawings.csv" in failed.stderr
     assert {path: path.read_bytes() for path in (tmp_path / "responses").iterdir()} == earlier
+
+
+@pytest.mark.parametrize("name", ["Émile", "José", "007", "a.b@c_d-e", "李雷", "अनिल", "x" * 100])
+def test_ids_of_any_script_are_taken(join, name):
+    assert join(name).joined.json["participant"] == name
+
+
+@pytest.mark.parametrize("name", ["", "two words", "-1", "@a", "a\n", "a\u202e", "x" * 101, 7])
+def test_a_bad_id_is_refused_by_the_check_too(join, name):
+    person = join(name)
+    checked = person.post("/api/check", json={"experiment": "occam", "participant": name})
+    assert (person.joined.status_code, checked.status_code) == (400, 400)
+
+
+@pytest.mark.parametrize(("first", "second"), [("Ab12", "ab12"), ("Émile", "e\u0301MILE")])
+def test_two_spellings_are_one_person(join, first, second, tmp_path):
+    join(first).answer(0, 0.5)
+    assert join(second).joined.json["answers"] == [0.5]
+    stranger = join(second, token="b")
+    assert stranger.joined.status_code == 409
+    for experiment, status in ("progressive", 409), ("occam", 200):
+        body = {"experiment": experiment, "participant": second}
+        assert stranger.post("/api/check", json=body).status_code == status
+    join(second, "unconventional", token="c")
+    assert list(export_tables(tmp_path / "db")["participants"]["participant"]) == [first, first]
+
+
+def test_the_completion_link_is_secret_until_the_last_answer(join, study, monkeypatch):
+    monkeypatch.setitem(study, "completion_link", "http://127.0.0.1/done?cc=SECRET")
+    person = join("p1", "occam")
+    earlier = [person.get("/api/study"), person.joined]
+    earlier += [person.answer(step, list(range(7))) for step in range(4)]
+    assert not any("SECRET" in reply.text for reply in earlier)
+    last = person.answer(4, {"plausible": "yes", "why": "", "unclear": ""})
+    for reply in last, person.get("/api/participant"):
+        assert reply.json["completion_link"] == study["completion_link"]
+
+
+def test_only_files_with_accents_are_marked_for_excel(join, tmp_path):
+    def marked(*flags):
+        options = ["--database", str(tmp_path / "db"), "--output", str(tmp_path), *flags]
+        assert CliRunner().invoke(command_line, ["experiment", "export", *options]).exit_code == 0
+        files = tmp_path.glob("*.csv")
+        return {file.stem for file in files if file.read_bytes().startswith(b"\xef\xbb\xbf")}
+
+    person = join("p1", "occam")
+    for step in range(4):
+        person.answer(step, list(range(7)))
+    person.answer(4, {"plausible": "yes", "why": "Très lisse", "unclear": ""})
+    assert marked() == {"closing"}
+    assert marked("--no-byte-order-mark") == set()
+    join("Émile", token="b").answer(0, 0.5)
+    assert marked() == {"closing", "drawings", "participants"}
+    assert set(read_table(tmp_path / "drawings.csv", ["participant"])["participant"]) == {"Émile"}

@@ -46,16 +46,20 @@ def export(
     output: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Where to write the tables.")
     ] = Path("responses"),
+    byte_order_mark: Annotated[
+        bool, typer.Option(help="Mark a file with accents as UTF-8, which Excel needs.")
+    ] = True,
 ) -> None:
     """Write the responses as CSV.
 
     The tables are drawings, ranks, closing and participants.
     """
-    from fitlimits.collection.export import export_tables
+    from fitlimits.collection.export import export_tables, is_ascii
     from fitlimits.tables.writer import write_csv
 
     tables = export_tables(database)
     output.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
-        write_csv(table, output / f"{name}.csv")
+        marked = byte_order_mark and not is_ascii(table)
+        write_csv(table, output / f"{name}.csv", encoding="utf-8-sig" if marked else "utf-8")
         print(f"{output / name}.csv: {len(table)} rows", file=sys.stderr)

@@ -52,6 +52,12 @@ def export_tables(database: Path) -> dict[str, pd.DataFrame]:
     }
 
 
+def is_ascii(table: pd.DataFrame) -> bool:
+    """Return whether all that participants typed into an exported table is plain ASCII."""
+    typed = table.filter(["participant", "why", "unclear"])
+    return all(text.isascii() for column in typed for text in typed[column].unique())
+
+
 def _rows(step: Step, value: Any, seconds: float) -> Iterator[tuple[str, tuple[Any, ...]]]:
     task, name = step.task, step.task["name"]
     if step.kind == "drawing":

@@ -8,12 +8,15 @@ import sys
 from contextlib import closing
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import waitress
-from flask import Flask, Response, abort, request
+from flask import Flask, Response, abort, redirect, request
+from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from fitlimits.collection.protocol import MAX_SECONDS, is_number, steps, visible_tasks
+from fitlimits.collection.ids import checked_id
+from fitlimits.collection.protocol import MAX_SECONDS, MAX_TEXT, is_number, steps, visible_tasks
 from fitlimits.collection.site import is_stale, read_study
 from fitlimits.collection.store import ConflictError, Participant, Store
 from fitlimits.errors import InputError
@@ -23,6 +26,11 @@ _STALE = (
     "Warning: the site was not built from config.yaml as it now stands, so it may show an old "
     "consent text or old stimuli. Run `fitlimits experiment build`."
 )
+_NO_SUCH_PAGE = """<!doctype html><html lang="en">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>No such study</title>
+<h1>This link does not lead to a study</h1>
+<p>Part of it may be missing or misspelt. Please open the whole link from your invitation, or ask
+the researcher for it.</p></html>"""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; font-src data:; img-src data:",
     "X-Content-Type-Options": "nosniff",
@@ -39,14 +47,28 @@ def create_app(public: Path, study: dict[str, Any], store: Store) -> Flask:
     def caller() -> Participant:
         return store.find(_token()) or abort(401, "This browser has not joined the study.")
 
+    def newcomer() -> tuple[str, str]:
+        experiment, name = _fields("experiment", "participant")
+        if experiment not in list(store.stimuli):
+            raise InputError("There is no such experiment.")
+        return experiment, checked_id(name)
+
+    def completion(person: Participant, finished: bool) -> dict[str, Any]:
+        link = study.get("completion_link") or None  # a site of the first release has none
+        return {
+            "completion_code": person.completion_code if finished else None,
+            "completion_link": link if finished else None,
+            "shared_code": person.completion_code == study["completion_code"],
+        }
+
     def progress(person: Participant) -> dict[str, Any]:
         stimuli, values = store.stimuli[person.experiment], store.values(person)
-        finished = len(values) == len(steps(stimuli, person.assignment))
-        return {
-            "tasks": visible_tasks(stimuli, person.assignment),
-            "answers": values,
-            "completion_code": person.completion_code if finished else None,
-        }
+        return _reply(
+            participant=person.name,
+            tasks=visible_tasks(stimuli, person.assignment),
+            answers=values,
+            **completion(person, len(values) == len(steps(stimuli, person.assignment))),
+        )
 
     @app.get("/")
     def page() -> Response:
@@ -54,17 +76,18 @@ def create_app(public: Path, study: dict[str, Any], store: Store) -> Flask:
 
     @app.get("/api/study")
     def welcome() -> dict[str, Any]:
-        return {key: study[key] for key in ("consent", "id_parameters")}
+        texts = {key: study[key] for key in ("consent", "id_parameters")}
+        return _reply(**texts, experiments=list(store.stimuli), max_text=MAX_TEXT)
+
+    @app.post("/api/check")
+    def check() -> dict[str, Any]:
+        store.check_free(*newcomer())
+        return _reply()
 
     @app.post("/api/participant")
     def join() -> dict[str, Any]:
-        experiment, name = _fields("experiment", "participant")
-        if experiment not in list(store.stimuli):
-            raise InputError("There is no such experiment.")
-        if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9][\w.@-]{0,99}", name):
-            raise InputError("A participant id has up to 100 letters, digits and . @ _ - signs.")
         consent, code = study["consent"], study["completion_code"]
-        return progress(store.enrol(_token(), experiment, name, consent, code))
+        return progress(store.enrol(_token(), *newcomer(), consent, code))
 
     @app.get("/api/participant")
     def resume() -> dict[str, Any]:
@@ -80,13 +103,19 @@ def create_app(public: Path, study: dict[str, Any], store: Store) -> Flask:
             raise InputError("The response time is out of range. Please reload the page.")
         plan[step].check(value)
         store.add(person, step, value, seconds)
-        return {"completion_code": person.completion_code if step == len(plan) - 1 else None}
+        return _reply(**completion(person, step == len(plan) - 1))
 
-    app.register_error_handler(InputError, lambda error: ({"error": str(error)}, 400))
-    app.register_error_handler(ConflictError, lambda error: ({"error": str(error)}, 409))
-    app.register_error_handler(
-        HTTPException, lambda error: ({"error": error.description}, error.code)
-    )
+    app.register_error_handler(InputError, lambda error: (_reply(error=str(error)), 400))
+    app.register_error_handler(ConflictError, lambda error: (_reply(error=str(error)), 409))
+
+    @app.errorhandler(HTTPException)
+    def refuse(error: HTTPException) -> ResponseReturnValue:
+        if error.code != 404 or request.path.startswith("/api/"):
+            return _reply(error=error.description), error.code or 500
+        if (name := request.path[1:]) in store.stimuli:
+            # The address is relative, since a proxy may serve the site under a longer path.
+            return redirect(f"./?{urlencode(request.args.to_dict() | {'experiment': name})}")
+        return _NO_SUCH_PAGE, 404
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -123,6 +152,11 @@ def serve(site: Path, database: Path, host: str, port: int) -> None:
         if is_stale(study):
             print(_STALE, file=sys.stderr)
         server.run()
+
+
+def _reply(**fields: Any) -> dict[str, Any]:
+    """Add our name to the fields, so that the page can tell our reply from a proxy's."""
+    return {"server": "fitlimits", **fields}
 
 
 def _token() -> str:

@@ -1,8 +1,9 @@
 """The section `experiment` of the config."""
 
 from typing import Annotated
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from fitlimits.settings import Section, Several
 
@@ -11,6 +12,13 @@ CONSENT = (
     "and your participant id. Taking part is voluntary, and you may stop at any time by closing "
     "the page.\n"
 )
+
+
+def _web_address(link: str) -> str:
+    parts = urlsplit(link)
+    if link and not (parts.scheme in ("http", "https") and parts.hostname and " " not in link):
+        raise ValueError("It must be a whole address, which starts with https:// or http://")
+    return link
 
 
 class Settings(Section):
@@ -22,3 +30,4 @@ class Settings(Section):
     ]
     # Strictly text, because YAML reads 0123 as 83.
     completion_code: str = Field(default="", max_length=100, strict=True)
+    completion_link: Annotated[str, Field(max_length=2000), AfterValidator(_web_address)] = ""

@@ -5,18 +5,24 @@ import json
 import secrets
 import sqlite3
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fitlimits.collection.ids import folded
 from fitlimits.collection.protocol import assign, same_stimuli
 from fitlimits.errors import InputError
 
 SCHEMA_VERSION = 1
 MAX_PARTICIPANTS = 100_000  # in one experiment
 _APPLICATION_ID = int.from_bytes(b"fitl")
+_TAKEN = (
+    "This participant id has already started. Please continue in the browser that you began in, "
+    "or contact the researcher."
+)
 _NOW = "(strftime('%Y-%m-%dT%H:%M:%fZ'))"
 _SCHEMA = (
     "CREATE TABLE study (stimuli TEXT NOT NULL, stimuli_hash TEXT NOT NULL)",
@@ -55,6 +61,9 @@ class Store:
 
     def __init__(self, path: Path, stimuli: dict[str, Any]) -> None:
         self._lock = threading.Lock()
+        self._spellings: dict[str, list[tuple[str, str]]] = {}  # experiment and id, by folded id
+        self._arrivals: Counter[str] = Counter()
+        self._last_indexed = 0
         content = json.dumps(stimuli, sort_keys=True)
         with _explained(path):
             self._database = sqlite3.connect(
@@ -85,33 +94,28 @@ class Store:
         with self._lock:
             return next(_participants(self._database, "token_hash = ?", _hash(token)), None)
 
+    def check_free(self, experiment: str, name: str) -> None:
+        """Raise ConflictError unless a newcomer could enrol under this id. Nothing is stored."""
+        with self._lock:
+            self._admit(experiment, name)
+
     def enrol(self, token: str, experiment: str, name: str, consent: str, code: str) -> Participant:
         """Add a participant, or return them if this is a repeat of their own request."""
+        holder = "token_hash = ?", _hash(token)
         with self._transaction() as database:
-            query = "SELECT count(*) FROM participants WHERE experiment = ?"
-            (arrivals,) = database.execute(query, (experiment,)).fetchone()
-            if arrivals >= MAX_PARTICIPANTS:
-                raise ConflictError("This study is full.")
-            assignment = json.dumps(assign(self.stimuli[experiment], arrivals))
+            if found := next(_participants(database, *holder), None):
+                if (found.experiment, folded(found.name)) != (experiment, folded(name)):
+                    raise ConflictError(_TAKEN)
+                return found
+            spelling = self._admit(experiment, name)
+            assignment = json.dumps(assign(self.stimuli[experiment], self._arrivals[experiment]))
+            code = code or secrets.token_hex(4).upper()
             database.execute(
-                "INSERT OR IGNORE INTO participants (experiment, name, token_hash, assignment, "
+                "INSERT INTO participants (experiment, name, token_hash, assignment, "
                 "completion_code, consent) VALUES (?, ?, ?, ?, ?, ?)",
-                (
-                    experiment,
-                    name,
-                    _hash(token),
-                    assignment,
-                    code or secrets.token_hex(4).upper(),
-                    consent,
-                ),
+                (experiment, spelling, _hash(token), assignment, code, consent),
             )
-        found = self.find(token)
-        if not found or (found.experiment, found.name) != (experiment, name):
-            raise ConflictError(
-                "This participant id has already started. Please continue in the browser that "
-                "you began in, or contact the researcher."
-            )
-        return found
+            return next(_participants(database, *holder))
 
     def values(self, participant: Participant) -> list[Any]:
         """Return the participant's answers so far."""
@@ -136,6 +140,22 @@ class Store:
                 "VALUES (?, ?, ?, ?)",
                 (participant.id, step, content, response_time),
             )
+
+    def _admit(self, experiment: str, name: str) -> str:
+        """Return the spelling to store, which is the one that the id has in other experiments."""
+        # SQLite folds only ASCII, so the ids are indexed here, and the index reads what is new.
+        query = "SELECT id, experiment, name FROM participants WHERE id > ? ORDER BY id"
+        for number, joined, spelling in self._database.execute(query, (self._last_indexed,)):
+            self._spellings.setdefault(folded(spelling), []).append((joined, spelling))
+            self._arrivals[joined] += 1
+            self._last_indexed = number
+        earlier = self._spellings.get(folded(name), [])
+        if any(joined == experiment for joined, _ in earlier):
+            raise ConflictError(_TAKEN)
+        if self._arrivals[experiment] >= MAX_PARTICIPANTS:
+            raise ConflictError("This study is full.")
+        spellings = [spelling for _, spelling in earlier]
+        return name if name in spellings or not spellings else spellings[0]
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

@@ -1,7 +1,10 @@
 // Build the page from nodes and text, never from markup, so that all text stays text.
 
 export function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(properties))
+    if (name === "role" || name.startsWith("aria-")) node.setAttribute(name, value);
+    else node[name] = value;
   node.append(...children);
   return node;
 }
@@ -12,8 +15,12 @@ export function shape(tag, attributes) {
   return node;
 }
 
-export const heading = (text) => element("h1", {}, text);
+export const heading = (text) => element("h1", { tabIndex: -1 }, text);
 export const paragraph = (text) => element("p", {}, text);
+export const button = (text, onclick) => element("button", { type: "button", onclick }, text);
+
+// Tell the form around a node that its value has changed.
+export const changed = (node) => node.dispatchEvent(new Event("input", { bubbles: true }));
 
 export function notify(message) {
   document.getElementById("notice").textContent = message;
@@ -26,11 +33,13 @@ export class Plot {
     const [first, last] = [Math.min(...xs), Math.max(...xs)];
     this.across = (x) => 2 + (96 * (x - first)) / (last - first);
     this.down = (y) => 50 - (50 * y) / task.height;
+    const room = innerWidth / task.given_x.concat(task.kind === "drawing" ? task.x : []).length;
+    this.radius = Math.max(2, Math.min(3.5, 0.4 * room)); // neighbours stay apart on a phone
     this.node = shape("svg", { class: className, role: "img", "aria-label": label });
     task.given_x.forEach((x, i) => this.point(x, task.given_y[i], "given"));
   }
 
-  point(x, y, className, r = 3.5) {
+  point(x, y, className, r = this.radius) {
     const centre = { cx: `${this.across(x)}%`, cy: `${this.down(y)}%` };
     return this.node.appendChild(shape("circle", { ...centre, r, class: className }));
   }
@@ -44,6 +53,6 @@ export class Plot {
     const layer = shape("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" });
     const points = xs.map((x, i) => `${this.across(x)},${this.down(ys[i])}`).join(" ");
     layer.append(shape("polyline", { points, class: "curve" }));
-    this.node.append(layer);
+    this.node.prepend(layer); // under the points
   }
 }

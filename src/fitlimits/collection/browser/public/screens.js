@@ -1,145 +1,104 @@
-// Each screen returns its content, the label of its button, and a function that reads its value.
+// The screens around the tasks. plugin.js lists what a screen may hold.
 
-import { Plot, element, heading, paragraph } from "./elements.js";
+import { element, paragraph } from "./elements.js";
 
 // A screen that needs no input waits this many milliseconds, or a double click would pass it unseen.
-const pause = 600;
+export const pause = 600;
+const BEFORE_LEAVING = 3000; // milliseconds to read the last screen
+
+const DRAWING =
+  "Black points show how one quantity changes with another. You continue the pattern to the right, one point at a time.";
+const KEYS =
+  "Click or tap to place a point, or use the up and down keys. With Shift they take large steps, and Enter submits.";
+const FINAL =
+  "No answer is wrong: go by your own impression. Once you submit an answer, you cannot change it.";
+const INSTRUCTIONS = {
+  progressive: [
+    DRAWING,
+    "One system produced all the patterns, so the earlier ones may help with the later.",
+    KEYS,
+    FINAL,
+  ],
+  unconventional: [DRAWING, "The patterns have nothing to do with each other.", KEYS, FINAL],
+  occam: [
+    "You will see a few small sets of measurements, and rank curves that might lie behind each.",
+    FINAL,
+  ],
+};
 
 export function message(title, paragraphs, button) {
-  return { content: [heading(title), ...paragraphs.map(paragraph)], button, pause };
+  return { title, content: paragraphs.map(paragraph), button, pause };
 }
 
-export function identify() {
-  const input = element("input", { type: "text", required: true, maxLength: 100 });
-  const label = element("label", {}, "Please enter your participant id.", input);
+export const instructions = (experiment) =>
+  message("What to do", INSTRUCTIONS[experiment], "Start");
+
+export const wrongLink = () =>
+  message("This link does not lead to a study", [
+    "Part of it may be missing or misspelt. Please open the whole link from your invitation, or ask the researcher for it.",
+  ]);
+
+export const declined = () =>
+  message(
+    "You have not joined",
+    [
+      "The study has stored nothing about you, and you may close this page.",
+      "If you came from a recruitment site such as Prolific, please return your place there.",
+    ],
+    "Back to the consent text",
+  );
+
+export const overtaken = (reason) =>
+  message(
+    "That answer was not saved",
+    [
+      `${reason} If the study is also open in another tab or window, please close that one.`,
+      "You will go on from your last saved answer.",
+    ],
+    "Continue",
+  );
+
+export function identify(earlier) {
+  const input = element("input", {
+    type: "text",
+    value: earlier ?? "",
+    required: true,
+    autocomplete: "off", // or the browser would remember the id before consent
+    autocapitalize: "none",
+    spellcheck: false,
+  });
   return {
-    content: [heading("Welcome"), label],
+    title: "Welcome",
+    content: [element("label", {}, "Please enter your participant id.", input)],
     button: "Continue",
+    focus: input,
     value: () => input.value.trim(),
   };
 }
 
-export function drawing(task, title, earlier) {
-  const x = task.x[earlier.length];
-  const plot = new Plot(task, "canvas", "The points so far. The arrow keys move your point.");
-  plot.guide(x);
-  earlier.forEach((y, i) => plot.point(task.x[i], y, "drawn"));
-
-  let height, marker;
-  const place = (y) => {
-    if (plot.node.closest("[inert]")) return; // the point is on its way to the server
-    height = Math.max(-task.height, Math.min(task.height, Number(y.toFixed(4))));
-    marker?.remove();
-    marker = plot.point(x, height, "placed", 6);
-    plot.node.dispatchEvent(new Event("input", { bubbles: true }));
-  };
-  plot.node.onpointerdown = plot.node.onpointermove = (event) => {
-    const box = plot.node.getBoundingClientRect();
-    if (event.buttons & 1) place(task.height * (1 - (2 * (event.clientY - box.top)) / box.height));
-  };
-  const nudge = (steps) => place((height ?? 0) + (steps * task.height) / 50);
-
-  const help =
-    "Click or tap the blue line where you expect the next point. You can move it until you submit.";
+// Its value is "agree", "decline" or, for an id that was typed, "retype".
+export function consent(text, typed) {
+  const choice = (value, label) => element("button", { type: "submit", value }, label);
   return {
-    content: [heading(title), paragraph(help), plot.node],
-    status: `Judgment ${earlier.length + 1} out of ${task.x.length}`,
-    button: "Submit point (s)",
-    submitKey: "s",
-    keys: { arrowup: () => nudge(1), arrowdown: () => nudge(-1) },
-    ready: () => height !== undefined,
-    value: () => height,
+    ...message("Consent", [text], "I agree to take part"),
+    controls: [choice("decline", "I do not agree"), typed ? choice("retype", "Correct my id") : ""],
+    value: (button) => button.value || "agree",
   };
 }
 
-export function ranking(task, title) {
-  const list = element("ol");
-  task.curves.forEach((curve, position) => {
-    const plot = new Plot(task, "option", "A red curve over the points");
-    plot.curve(task.x, curve);
-    const item = element("li", { tabIndex: 0 }, plot.node);
-    // The neighbour moves instead of the item, which so keeps the focus.
-    const move = (direction) => {
-      if (direction === "Up" && item.previousSibling) item.after(item.previousSibling);
-      if (direction === "Down" && item.nextSibling) item.before(item.nextSibling);
-      item.scrollIntoView({ block: "nearest" });
-    };
-    const arrow = (direction, sign) =>
-      element(
-        "button",
-        { type: "button", tabIndex: -1, ariaLabel: direction, onclick: () => move(direction) },
-        sign,
-      );
-    item.append(element("div", {}, arrow("Up", "▲"), arrow("Down", "▼")));
-    item.onkeydown = (event) => {
-      if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
-      event.preventDefault();
-      move(event.key.slice(5));
-    };
-    item.dataset.position = position;
-    list.append(item);
-  });
-  new Sortable(list, {
-    forceFallback: true,
-    delay: 200,
-    delayOnTouchOnly: true,
-    filter: "button",
-    preventOnFilter: false,
-  });
-
-  const help =
-    "One unknown curve produced them. Put the red curves in order, with the likeliest at the top. " +
-    "Drag a curve, use its arrows, or reach it with Tab and press the up and down keys.";
-  return {
-    content: [
-      heading(title),
-      paragraph("Here are some measurements."),
-      new Plot(task, "sample", "The points").node,
-      paragraph(help),
-      list,
-    ],
-    button: "Submit order",
-    pause,
-    value: () => [...list.children].map((item) => Number(item.dataset.position)),
-  };
-}
-
-export function closing() {
-  const choice = (value, text) =>
-    element(
-      "label",
-      {},
-      element("input", { type: "radio", name: "plausible", value, required: true }),
-      ` ${text}`,
-    );
-  const box = (name, question, required) =>
-    element(
-      "label",
-      {},
-      question,
-      element("textarea", { name, required, rows: 3, maxLength: 2000 }),
-    );
-  const question =
-    "Think of the last set of points. Was your top curve close to one that you would have drawn yourself?";
-  return {
-    content: [
-      heading("A few last questions"),
-      element(
-        "fieldset",
-        {},
-        element("legend", {}, question),
-        choice("yes", "Yes"),
-        choice("no", "No"),
-      ),
-      box("why", "Briefly, why?", true),
-      box("unclear", "Did anything in this study confuse you? You may leave this empty.", false),
-    ],
-    button: "Finish",
-    value: (form) => Object.fromEntries(new FormData(form)),
-  };
-}
-
-export function farewell(code) {
-  const thanks = "All your answers are saved. Your completion code is:";
-  return { content: [heading("Thank you"), paragraph(thanks), element("code", {}, code)] };
+// With a completion link, someone who has only now finished is taken there.
+export function farewell({ completion_code, completion_link, shared_code }, justFinished) {
+  const content = [paragraph("All your answers are saved.")];
+  if (completion_link) {
+    const link = element("a", { href: completion_link }, "Complete your submission");
+    if (justFinished) {
+      setTimeout(() => location.assign(completion_link), BEFORE_LEAVING);
+      content.push(paragraph("In a moment you will be taken back. If not, follow this link:"));
+    }
+    content.push(element("p", {}, link));
+  }
+  // The site behind a link would not know a code that was made up for this person.
+  if (shared_code || !completion_link)
+    content.push(paragraph("Your completion code is:"), element("code", {}, completion_code));
+  return { title: "Thank you", content };
 }

@@ -1,0 +1,76 @@
+"""Links, ids and consent."""
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def type_id(page, name):
+    page.get_by_label("participant id").fill(name)
+    page.keyboard.press("Enter")
+
+
+def test_a_bare_or_misspelt_link_leads_to_no_study(visit, server):
+    page = visit("/")
+    for path in "/?participant=p", "/?experiment=ocam&participant=p", "/ocam", "/occam/x":
+        page.goto(server.address + path)
+        expect(page.get_by_role("heading")).to_have_text("This link does not lead to a study")
+        expect(page.locator("a, button")).to_have_count(0)
+
+
+@pytest.mark.parametrize("parameter", ["PROLIFIC_PID", "workerId"])
+def test_an_experiments_name_as_the_path_keeps_the_id(parameter, visit, proxy):
+    page = visit(f"/occam?{parameter}=007", at=proxy)
+    expect(page.get_by_text("Do you <b>agree</b>?")).to_be_visible()
+    expect(page.get_by_text("Participant 007")).to_be_visible()
+    assert page.url.startswith(f"{proxy.address}/?")
+
+
+def test_a_bad_id_is_refused_before_consent_and_nothing_is_stored_until_then(visit, server):
+    page = visit("/?experiment=occam&participant=two%20words")
+    expect(page.get_by_text("A participant id has")).to_be_visible()
+    type_id(page, "Émil")
+    press(page, "Correct my id")
+    type_id(page, "Émile")
+    press(page, "I do not agree")
+    expect(page.get_by_role("heading")).to_have_text("You have not joined")
+    assert page.context.storage_state() == {"cookies": [], "origins": []}
+    assert "mile" not in page.url
+    assert server.export("participants", "Émile").empty
+
+    press(page, "Back")
+    press(page, "I agree")
+    expect(page.get_by_role("heading")).to_have_text("What to do")
+    page.reload()
+    expect(page.get_by_role("heading")).to_have_text("What to do")
+    expect(page.get_by_text("Participant Émile")).to_be_visible()
+    assert len(server.export("participants", "Émile")) == 1
+
+
+def test_an_id_in_another_case_is_the_same_person(begin, visit, server):
+    page = begin("occam", "Ab12")
+    page.goto(f"{server.address}/?experiment=occam&participant=ab12")
+    expect(page.get_by_text("Participant Ab12", exact=True)).to_be_visible()
+    elsewhere = visit("/?experiment=occam&participant=AB12")
+    expect(elsewhere.get_by_text("has already started")).to_be_visible()
+    expect(elsewhere.get_by_role("button")).to_have_count(0)
+
+
+def test_two_spellings_that_the_first_release_stored_each_resume(visit, server):
+    page = visit("/")
+    for token, name in ("a" * 32, "first"), ("b" * 32, "second"):
+        page.request.post(
+            f"{server.address}/api/participant",
+            data={"experiment": "occam", "participant": name},
+            headers={"Authorization": f"Bearer {token}"},
+        )
+    page.evaluate("localStorage['fitlimits/occam/Cd34'] = 'a'.repeat(32)")
+    page.evaluate("localStorage['fitlimits/occam/cd34'] = 'b'.repeat(32)")
+    for spelling, holder in ("Cd34", "first"), ("cd34", "second"):
+        page.goto(f"{server.address}/?experiment=occam&participant={spelling}")
+        expect(page.get_by_text(f"Participant {holder}")).to_be_visible()

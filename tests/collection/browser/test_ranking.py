@@ -1,0 +1,137 @@
+import re
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def curve(page, letter):
+    return page.get_by_role("button", name=f"Curve {letter}")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def order(page):
+    return "".join(re.findall(r"Curve (\w)", page.get_by_role("list").inner_text()))
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def heights(locator):
+    points = locator.locator("polyline").first.get_attribute("points")
+    return [float(pair.split(",")[1]) for pair in points.split()]
+
+
+def swipe(page, start, end):
+    """Move a finger, with no hold before it moves."""
+    device = page.context.new_cdp_session(page)
+    for number, (x, y) in enumerate(np.linspace(start, end, 12)):
+        kind = "touchMove" if number else "touchStart"
+        device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    page.wait_for_timeout(300)  # Sortable looks at the finger's place every 50 ms
+    device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_a_whole_session_by_drag_keys_and_buttons(begin, server, study):
+    page, tops = begin("occam", "ranker"), []
+    for number in range(1, 5):
+        expect(page.get_by_role("heading")).to_have_text(f"Set {number} of 4")
+        if number == 1:
+            page.mouse.move(*centre(curve(page, "B")))
+            page.mouse.down()
+            page.mouse.move(*centre(curve(page, "A")) - [60, 0], steps=10)
+            expect(page.locator("li").first).to_contain_text("Curve B")
+            page.mouse.up()
+        elif number == 2:
+            curve(page, "C").click()
+            for key in "ArrowDown", "ArrowLeft", "ArrowLeft":
+                page.keyboard.press(key)
+            expect(page.get_by_role("status")).to_have_text("Curve C is in place 1.")
+            page.reload()
+            assert order(page) == "CABDEFG"
+        else:
+            curve(page, "A").click()
+            press(page, "Less likely ►")
+        tops.append(heights(page.locator("li")))
+        press(page, "Submit order")
+
+    expect(page.get_by_text("in the last set: Curve B")).to_be_visible()
+    assert heights(page.get_by_role("figure")) == tops[-1]
+    why = '=1+1, "<i>très lisse</i>"\nand so on'
+    page.get_by_label("No", exact=True).check()
+    page.get_by_label("Briefly").fill(why)
+    page.get_by_label("confuse").fill("🙂" * 2003)
+    page.reload()
+    press(page, "Finish")
+    expect(page.get_by_text("2003 of 2000 characters. Please shorten this by 3.")).to_be_visible()
+    page.get_by_label("confuse").fill("🙂" * 2000)
+    press(page, "Finish")
+    expect(page.get_by_text("C0DE")).to_be_visible()
+    assert page.evaluate("Object.keys(localStorage)") == ["fitlimits/occam/ranker"]
+
+    first = server.export("ranks", "ranker").query("rank == 1")
+    assert list(first["shown_at"]) == [2, 3, 2, 2]
+    tasks = study["stimuli"]["occam"]["sets"][0]
+    for task, name, seen in zip(tasks, first["curve"], tops, strict=True):
+        (ys,) = (one["y"] for one in task["curves"] if one["name"] == name)
+        np.testing.assert_allclose(seen, 50 - 50 * np.array(ys) / task["height"], atol=1e-6)
+    (closing,) = server.export("closing", "ranker").itertuples()
+    assert (closing.plausible, closing.why, closing.unclear) == ("no", why, "🙂" * 2000)
+
+
+@pytest.mark.parametrize("device", ["laptop", "phone"])
+def test_all_seven_curves_fit_with_names_of_their_own(device, begin):
+    page = begin("occam", f"fits-{device}", device=device)
+    footer = page.locator("footer")
+    expect(footer).to_be_in_viewport(ratio=0.99)
+    for place, letter in enumerate("ABCDEFG", 1):
+        card = curve(page, letter)
+        expect(card).to_have_accessible_name(re.compile(rf"^{place}\b.*Curve {letter}, with \d+"))
+        expect(card).to_be_in_viewport(ratio=0.99)
+        box = card.bounding_box()
+        assert box["y"] + box["height"] <= footer.bounding_box()["y"] + 1
+
+
+def test_a_finger_drags_by_the_grip_scrolls_elsewhere_and_can_tap_twice(begin):
+    page = begin("occam", "finger", device="sideways")
+    swipe(page, centre(curve(page, "B").locator(".grip")), centre(curve(page, "A")) - [40, 0])
+    assert order(page) == "BACDEFG"
+    start = centre(curve(page, "C"))
+    swipe(page, start, start - [0, 90])
+    assert order(page) == "BACDEFG"
+    assert page.evaluate("scrollY") > 0
+    curve(page, "G").tap()
+    likelier = centre(page.get_by_role("button", name="Likelier"))
+    for _ in range(4):
+        page.touchscreen.tap(*likelier)
+    expect(page.get_by_role("status")).to_have_text("Curve G is in place 3.")
+    expect(page.get_by_role("button", name="Submit")).to_be_in_viewport(ratio=0.99)
+
+
+def test_an_untouched_order_is_questioned_and_a_double_click_submits_one(begin, server):
+    page = begin("occam", "hasty")
+    page.get_by_role("button", name="Submit").dblclick()
+    press(page, "No, go back")
+    assert server.export("ranks", "hasty").empty
+    press(page, "Submit order")
+    page.get_by_role("button", name="Yes, submit it").dblclick()
+    expect(page.get_by_role("heading")).to_have_text("Set 2 of 4")
+    expect(page.get_by_role("button", name="Submit")).to_be_enabled()
+    assert list(server.export("ranks", "hasty")["shown_at"]) == [1, 2, 3, 4, 5, 6, 7]
+
+
+def test_the_time_before_a_reload_counts(begin, server):
+    page = begin("occam", "slow")
+    page.evaluate("const now = performance.now(); performance.now = () => now + 100_000")
+    curve(page, "B").press("ArrowLeft")
+    page.reload()
+    press(page, "Submit order")
+    expect(page.get_by_role("heading")).to_have_text("Set 2 of 4")
+    assert server.export("ranks", "slow")["response_time"].between(100, 160).all()

@@ -1,0 +1,112 @@
+"""An answer counts as saved only when it is."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+REFUSALS = [
+    (429, '{"message": "Too many requests"}'),
+    (200, '{"completion_code": "FAKE"}'),
+    (200, "<h1>Log in to this network</h1>"),
+    (409, '{"error": "Conflict"}'),
+    (401, '{"error": "Unauthorized"}'),
+    (403, "null"),
+    (502, ""),
+    (429, "{}"),
+]
+
+
+def test_a_refusing_proxy_loses_no_point_and_gets_no_thanks(begin, proxy, server, spot):
+    page = begin("progressive", "refused", at=proxy)
+    shares = np.linspace(-0.8, 0.8, 8)
+    for step, (share, refusal) in enumerate(zip(shares, REFUSALS, strict=True)):
+        page.mouse.click(*spot(page, step % 4 + 1, share))
+        proxy.refusal = refusal
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("Your answer is not saved yet")
+        expect(page.get_by_text(f"Judgment {step % 4 + 1} out of")).to_be_visible()
+        proxy.refusal = None
+    expect(page.get_by_text("C0DE")).to_be_visible()
+    drawn = server.export("drawings", "refused").query("not given")
+    np.testing.assert_allclose(drawn["y"], 3.5 * shares, atol=0.03)
+
+
+def test_a_hung_server_shows_at_once_and_is_asked_again(begin, proxy, spot):
+    page = begin("progressive", "waiting", at=proxy)
+    page.clock.install()
+    page.reload()  # the new clock starts again from zero, so the screen must too
+    page.get_by_role("button", name="Start").click()
+    page.mouse.click(*spot(page, 1, 0))
+    proxy.flowing.clear()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_have_text("Saving…")
+    page.clock.fast_forward(15_000)
+    expect(page.get_by_role("alert")).to_contain_text("not saved yet")
+    proxy.flowing.set()
+    spot(page, 2, 0)
+    expect(page.get_by_role("alert")).to_be_empty()
+
+
+def test_a_reload_a_lost_reply_and_a_killed_server(begin, server, spot):
+    page = begin("progressive", "unlucky")
+    shares = np.linspace(-0.8, 0.8, 8)
+    for step, share in enumerate(shares):
+        place = spot(page, step % 4 + 1, share)
+        if step == 2:
+            page.reload()
+            expect(page.locator(".drawn")).to_have_count(2)
+            page.keyboard.press("s")  # nothing is placed yet, so this must not count
+        if step == 3:
+            page.route("**/answers", lambda route: (route.fetch(), route.abort()), times=1)
+        if step == 5:
+            server.kill()
+        page.mouse.click(*place)
+        page.keyboard.press("s")
+        if step == 5:
+            try:
+                expect(page.get_by_role("alert")).to_contain_text("connection is lost")
+            finally:
+                server.start()
+    expect(page.get_by_text("C0DE")).to_be_visible()
+    drawn = server.export("drawings", "unlucky").query("not given")
+    np.testing.assert_allclose(drawn["y"], 3.5 * shares, atol=0.03)
+    assert drawn["response_time"].between(0.001, 60).all()
+
+
+def test_a_stale_tab_is_told_that_its_ranking_was_not_saved(begin, server):
+    page = begin("occam", "two-tabs")
+    stale = page.context.new_page()
+    stale.goto(page.url)
+    stale.get_by_role("button", name="Start").click()
+    for tab, curve, then in (page, "B", "Set 2 of 4"), (stale, "C", "That answer was not saved"):
+        tab.get_by_role("button", name=f"Curve {curve}").press("ArrowLeft")
+        tab.get_by_role("button", name="Submit").click()
+        expect(tab.get_by_role("heading")).to_have_text(then)
+    stale.get_by_role("button", name="Continue").click()
+    expect(stale.get_by_role("heading")).to_have_text("Set 2 of 4")
+    assert list(server.export("ranks", "two-tabs")["shown_at"]) == [2, 1, 3, 4, 5, 6, 7]
+
+
+def test_the_completion_link_is_followed_once(begin, proxy, serving, site, spot, tmp_path):
+    link = f"{proxy.origin}/complete?cc=THEIRS"
+    linked = shutil.copytree(site, tmp_path / "site")
+    study = json.loads((site / "study.json").read_bytes())
+    changes = {"completion_link": link, "completion_code": ""}
+    (linked / "study.json").write_text(json.dumps(study | changes))
+    with serving(linked, tmp_path / "db") as server:
+        page = begin("progressive", "linked", at=server)
+        address = page.url
+        for step in range(8):
+            page.mouse.click(*spot(page, step % 4 + 1, 0))
+            page.keyboard.press("Enter")
+        page.wait_for_url(link)
+        assert server.export("participants", "linked")["finished"].item()
+        page.goto(address)
+        expect(page.get_by_role("link")).to_have_attribute("href", link)
+        expect(page.get_by_text("taken back")).to_have_count(0)
+        expect(page.get_by_text("completion code")).to_have_count(0)  # a random one is no use there
