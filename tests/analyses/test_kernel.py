@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from joblib import parallel_config
+from scipy.stats import t, ttest_1samp
 
 from fitlimits import InputError, kernel
 from fitlimits.gp import GaussianProcess
+from fitlimits.gp.kernels import KERNELS
 
 
 def people(count, own_x=False):
@@ -112,8 +114,127 @@ def test_results_do_not_depend_on_the_cores(monkeypatch):
     monkeypatch.setattr("fitlimits.analyses.parallel.cpu_count", lambda: 2)
     table = people(7).assign(task=lambda table: table["participant"])
     table.loc[table["task"] == "s2", "y"] = 0
-    shared = kernel(table)
+    shared = kernel(table, kernel="rbf")
     with parallel_config("sequential"):
-        assert kernel(table) == shared
+        assert kernel(table, kernel="rbf") == shared
     assert [result["status"] for result in shared].index("unusable") == 2
     assert sum(bool(result["kernels"]) for result in shared) == 6
+
+
+def long(heights):
+    """Return people × points as a table, with x = 0, 1, … and no given points."""
+    person, x = np.indices(heights.shape).reshape(2, -1)
+    return pd.DataFrame({"participant": person, "x": x, "y": heights.ravel()})
+
+
+def test_a_family_that_repeats_the_rbf_is_never_best():
+    lucky = 0
+    for seed in range(12):
+        heights = GaussianProcess(2, 1, 0.1).sample(np.arange(12.0), np.random.default_rng(seed), 4)
+        (result,) = kernel(long(heights), kernel="rational_quadratic,rbf")
+        plain, richer = (result["kernels"][name] for name in ("rbf", "rational_quadratic"))
+        if richer["alpha"] > 100:
+            assert (richer["same_as"], plain["same_as"], result["best"]) == ("rbf", None, "rbf")
+            lucky += richer["held_out_score"] > plain["held_out_score"]
+    assert lucky  # or else the scores alone would have chosen the RBF
+
+
+def test_a_search_that_is_cut_short_says_so(monkeypatch):
+    monkeypatch.setattr("fitlimits.human_kernel.search.MAX_ROUNDS", 1)
+    (result,) = kernel(people(6), kernel="rbf")
+    assert result["kernels"]["rbf"]["status"] == "unconverged"
+    assert result["kernels"]["rbf"]["lengthscale_interval"] is None
+    assert "rbf kernel stopped short" in result["warnings"][0]
+    assert "held-out score is in doubt" in result["warnings"][1]
+
+
+@pytest.mark.parametrize("name", KERNELS)
+def test_every_kernel_of_the_table_is_recovered_from_own_columns_without_given_points(name):
+    process, rng = GaussianProcess(4, 1, 0.1, kernel=name), np.random.default_rng(0)
+    table = long(process.sample(np.arange(25.0), rng, 40))
+    table = table.set_axis(["who", "day", "level"], axis=1).assign(sheet="a")
+    (result,) = kernel(table, x="day", y="level", participant="who", task="sheet", kernel=name)
+    assert (result["group"], list(result["kernels"])) == ({"sheet": "a"}, [name])
+    fit = result["kernels"][name]
+    assert fit["lengthscale"] == pytest.approx(4, rel=0.25)
+    assert fit["lengthscale_interval"][0] < fit["lengthscale"] < fit["lengthscale_interval"][1]
+    assert fit["given_noise_sd"] is result["given_kernel"] is None
+
+
+def test_trends_are_identified_by_a_linear_family():
+    x, rng = np.arange(20.0), np.random.default_rng(0)
+    slopes = rng.normal(2, 0.5, (30, 1))
+    table = long(slopes * x + GaussianProcess(2, 1, 0.1).sample(x, rng, 30))
+    table = table.assign(given=table["x"] < 3, x=10 * table["x"])
+    (result,) = kernel(table, kernel=["rbf", "linear_rbf"])
+    fit = result["kernels"]["linear_rbf"]
+    assert (result["best"], fit["status"], fit["mean"]) == ("linear_rbf", "ok", None)
+    assert fit["lengthscale"] == pytest.approx(20, rel=0.1)
+    assert fit["slope"] == pytest.approx(slopes.mean() / 10, rel=0.1)
+    assert fit["slope_sd"] == pytest.approx(slopes.std() / 10, rel=0.25)
+
+
+def test_straight_lines_get_students_interval_for_their_slope_and_no_lengthscale():
+    x, rng = np.arange(11.0) - 5, np.random.default_rng(0)
+    heights = rng.normal(1, 0.5, (10, 1)) * x + rng.normal(0, 0.1, (10, 11))
+    fit = kernel(long(heights), kernel="linear_rbf")[0]["kernels"]["linear_rbf"]
+    assert (fit["status"], fit["lengthscale_interval"]) == ("unidentified", None)
+    expected = ttest_1samp(heights @ x / (x @ x), 0).confidence_interval()
+    assert fit["slope_interval"] == pytest.approx(list(expected), rel=0.01)
+
+
+def test_intervals_are_the_jackknife_of_whole_refits():
+    rng = np.random.default_rng(0)  # people differ, so the curvature would promise too much
+    processes = [GaussianProcess(scale, 1, 0.1) for scale in (1.5, 2, 3, 4, 5, 6)]
+    table = long(np.array([process.sample(np.arange(30.0), rng) for process in processes]))
+    subsets = [table[table["participant"] != n] for n in range(-1, 6)]
+    whole, *refits = (kernel(rows, kernel="rbf")[0]["kernels"]["rbf"] for rows in subsets)
+    shifts = np.log([refit["lengthscale"] / whole["lengthscale"] for refit in refits])
+    half = t.ppf(0.975, 5) * np.sqrt(5 / 6 * shifts @ shifts)
+    expected = whole["lengthscale"] * np.exp([-half, half])
+    assert whole["lengthscale_interval"] == pytest.approx(expected, rel=0.01)
+
+
+def conditions(paired):
+    """Return 12 people's lines in two conditions. The second is steeper by 0.3, and smoother."""
+    x, rng = np.arange(15.0) - 7, np.random.default_rng(0)
+    slopes, tables = rng.normal(0, 1, (12, 1)), []
+    for name, extra, scale in [("control", 0, 1.5), ("primed", 0.3, 3)]:
+        table = long((slopes + extra) * x + GaussianProcess(scale, 0.3, 0.02).sample(x, rng, 12))
+        who = table["participant"].astype(str) + ("" if paired else name)
+        tables.append(table.assign(condition=name, participant=who))
+    return pd.concat(tables)
+
+
+def test_conditions_are_compared_within_the_people_who_did_both():
+    options = {"by": "condition", "reference": "Control", "kernel": "linear_rbf"}
+    (control, paired), (_, apart) = (kernel(conditions(same), **options) for same in (True, False))
+    assert (paired["reference"], "reference" in control) == ({"condition": "control"}, False)
+    within, between = (r["kernels"]["linear_rbf"]["versus_reference"] for r in (paired, apart))
+    assert within["lengthscale_ratio"] == pytest.approx(2, rel=0.2)
+    assert within["lengthscale_ratio_interval"][0] > 1
+    assert within["slope_difference"] == pytest.approx(0.3, abs=0.05)
+    assert between["slope_difference_interval"][0] < 0 < within["slope_difference_interval"][0]
+
+
+def test_further_grouping_columns_must_match_the_reference():
+    table = conditions(True).assign(task="a")
+    table = pd.concat([table, table.query("condition == 'primed'").assign(task="b")])
+    results = kernel(table, by="condition,task", reference="control", kernel="rbf")
+    assert results[1]["reference"] == {"condition": "control", "task": "a"}
+    assert "no usable reference group" in results[2]["warnings"][-1]
+    assert "kernels.rbf.versus_reference.lengthscale_ratio" in results.to_frame()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"kernel": "cubic"}, "Choose from rbf"),
+        ({"reference": "control"}, "needs groups"),
+        ({"by": "condition", "reference": "other"}, "one value of 'condition': 'control'"),
+        ({"by": "site", "reference": "1"}, "a second value"),
+    ],
+)
+def test_wrong_options(options, cause):
+    with pytest.raises(InputError, match=cause):
+        kernel(conditions(True).assign(site=1), **options)

@@ -1,19 +1,23 @@
 """log p(drawn | given), when each curve is one draw from a GP that has seen the given points.
 
-Parameters are the mean, the log signal sd, the logs of the given and the drawn points' noise as
-ratios to it, and then the family's own.
+A *position* is what the search moves: the logs of the given and the drawn points' noise, as ratios
+to the signal sd, and then the logs of the family's own parameters. At each position the best mean,
+slope and signal variance have a closed form. *Parameters* are those three and then the position.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dtrtri
 
 from fitlimits.gp.process import conditional
+from fitlimits.gp.solvers.batches import run
 from fitlimits.human_kernel.families import Family
+from fitlimits.human_kernel.solver import SUMS, Sums, layout, solve
 
-SHARED = 4  # parameters before the family's own
+MEAN, SLOPE, VARIANCE, GIVEN_NOISE, NOISE, OWN = range(6)  # places among the parameters
+NOBODY = -1  # as the block that is left out
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,17 @@ class Curve:
         """Return what curves must have in common to share one factorisation."""
         return self.given, self.x.tobytes()
 
+    @property
+    def pivot(self) -> tuple[float, float]:
+        """Return the centre of the given points, or else the middle of the standard scale."""
+        given = slice(self.given)
+        return (self.x[given].mean(), self.y[given].mean()) if self.given else (0.5, 0.0)
+
+    def from_pivot(self) -> "Curve":
+        """Return the curve with x and y measured from its pivot."""
+        x, y = self.pivot
+        return replace(self, x=self.x - x, y=self.y - y)
+
 
 def by_design(curves: Sequence[Curve]) -> list[list[Curve]]:
     """Group the curves that have the same inputs."""
@@ -40,72 +55,57 @@ def by_design(curves: Sequence[Curve]) -> list[list[Curve]]:
 
 
 class Likelihood:
-    """The likelihood of some curves. The kernel is evaluated once at each distinct distance."""
+    """The likelihood of some curves, at many positions at once (a column each).
 
-    def __init__(self, curves: Sequence[Curve], family: Family) -> None:
-        self._family, designs = family, by_design(curves)
-        self.people = np.array([curve.person for design in designs for curve in design])
-        gaps = [np.abs(design[0].x[:, None] - design[0].x).ravel() for design in designs]
-        self._distances, self._index = np.unique(
-            np.concatenate(gaps).round(12), return_inverse=True
-        )
-        ends = np.cumsum([0, *map(len, gaps)])
-        self._blocks = [
-            (slice(first, last), design[0].given, len(design[0].x), len(design))
-            for design, first, last in zip(designs, ends, ends[1:], strict=False)
-        ]
-        # All y in one array, curve after curve, and likewise the cells on all the diagonals.
+    People number from 0, and are dealt into `blocks` in turn. Each position may leave one out.
+    """
+
+    def __init__(self, curves: Sequence[Curve], family: Family, blocks: int = 1) -> None:
+        curves = [curve.from_pivot() for curve in curves] if family.linear else curves
+        self._family, self._blocks, designs = family, blocks, by_design(curves)
+        sizes = np.transpose([(len(d[0].x), d[0].given, len(d)) for d in designs])
+        table, self._work = layout(*sizes)
         ordered = [curve for design in designs for curve in design]
-        self._y = np.concatenate([curve.y for curve in ordered])
-        self._drawn = np.concatenate([np.arange(len(c.y)) >= c.given for c in ordered])
-        self._starts = np.cumsum([0, *(len(curve.y) for curve in ordered[:-1])])
-        diagonals = [np.arange(cells.start, cells.stop, n + 1) for cells, _, n, _ in self._blocks]
-        self._diagonal = np.concatenate(
-            [cells for cells, design in zip(diagonals, designs, strict=True) for _ in design]
-        )
-        self._noisy = [np.unique(self._diagonal[kind]) for kind in (~self._drawn, self._drawn)]
+        self._data = [
+            table,
+            np.concatenate([design[0].x for design in designs]),
+            np.concatenate([curve.y for curve in ordered]),
+            np.array([curve.person % blocks for curve in ordered], dtype=float),
+        ]
 
-    def __call__(self, parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return each curve's log likelihood, in the order of `people`, and their sum's gradient.
+    def __call__(
+        self, positions: np.ndarray, left_out: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the log likelihoods, their gradients in the positions, and the parameters."""
+        gradient, sums = np.vsplit(self._solve(positions, left_out, True), [len(positions)])
+        kept = Sums(*sums[:SUMS])
+        best = kept.best(self._family.linear)
+        return kept.log_likelihood(*best), gradient, np.concatenate([best, positions])
 
-        With LLᵀ the covariance and z = L⁻¹(y − mean), the drawn rows of z and L are the
-        conditional. Its derivative in the covariance is that of all points minus that of the given.
-        """
-        variance, noises = np.exp(2 * parameters[1]), np.exp(2 * parameters[2:SHARED])
-        correlation, slopes = self._family.correlation(parameters[SHARED:], self._distances)
-        cells = correlation[self._index]
-        for diagonal, noise in zip(self._noisy, noises, strict=True):
-            cells[diagonal] += noise
-        cells *= variance
+    def sums(self, positions: np.ndarray) -> np.ndarray:
+        """Return the fields of `Sums` × blocks × positions."""
+        rows = self._solve(positions, np.full(positions.shape[1], NOBODY), False)
+        return rows[len(positions) + SUMS :].reshape(self._blocks, SUMS, -1).swapaxes(0, 1)
 
-        residuals, first = self._y - parameters[0], 0
-        parts = []
-        for block, given, n, count in self._blocks:
-            inverse = dtrtri(dpotrf(cells[block].reshape(n, n), 1)[0], 1, overwrite_c=True)[0]
-            z = residuals[first : first + n * count].reshape(count, n).dot(inverse.T)
-            first, rows = first + n * count, inverse[given:]
-            pull = z[:, given:].dot(rows)  # K⁻¹(y − mean), less the given points' own
-            # Only the symmetric part of these weights counts.
-            weight = pull.T.dot(2 * z.dot(inverse) - pull) - count * rows.T.dot(rows)
-            parts.append((inverse, weight, z, pull))
-
-        inverse, weight, z, pull = (np.concatenate(part, None) for part in zip(*parts, strict=True))
-        terms = np.log(inverse[self._diagonal] / np.sqrt(2 * np.pi)) - z**2 / 2
-        by_noise = variance * noises * [weight[diagonal].sum() for diagonal in self._noisy]
-        by_shape = variance / 2 * slopes @ np.bincount(self._index, weight)
-        gradient = np.array([pull.sum(), weight @ cells, *by_noise, *by_shape])
-        return np.add.reduceat(terms * self._drawn, self._starts), gradient
+    def _solve(self, positions: np.ndarray, left_out: np.ndarray, gradient: bool) -> np.ndarray:
+        designs, results = len(self._data[0]), len(positions) + SUMS * (1 + self._blocks)
+        problems = [left_out, *np.exp(positions)]
+        shared: list[Any] = [self._blocks, designs, designs * gradient, *self._data]
+        return run(solve, (self._family,), problems, shared, results=results, work=self._work)
 
 
 def draw_curves(
     family: Family, parameters: np.ndarray, like: Curve, count: int, rng: np.random.Generator
 ) -> np.ndarray:
     """Draw new y (count × drawn points) at the inputs of `like`, given its given points."""
-    n, given, mean = len(like.x), like.given, parameters[0]
-    distances = np.abs(like.x[:, None] - like.x).ravel()
-    noise = np.repeat(np.exp(2 * parameters[2:SHARED]), [given, n - given])
-    matrix = family.correlation(parameters[SHARED:], distances)[0].reshape(n, n) + np.diag(noise)
+    x, given, line = like.x, like.given, np.full(len(like.x), parameters[MEAN])
+    if family.linear:
+        x = x - like.pivot[0]
+        line = (like.pivot[1] if given else line) + parameters[SLOPE] * x
+    noise = np.repeat(np.exp(2 * parameters[GIVEN_NOISE:OWN]), [given, len(x) - given])
+    matrix = family.covariance(np.exp(parameters[OWN:]), x[:, None], x)[0] + np.diag(noise)
     (seen, cross), (_, prior) = (np.hsplit(rows, [given]) for rows in np.vsplit(matrix, [given]))
-    shift, covariance = conditional(np.linalg.cholesky(seen), like.y[:given] - mean, cross, prior)
-    factor = np.exp(parameters[1]) * np.linalg.cholesky(covariance)
-    return mean + shift + rng.standard_normal((count, n - given)) @ factor.T
+    residuals = like.y[:given] - line[:given]
+    shift, covariance = conditional(np.linalg.cholesky(seen), residuals, cross, prior)
+    factor = np.linalg.cholesky(parameters[VARIANCE] * covariance)
+    return line[given:] + shift + rng.standard_normal((count, len(x) - given)) @ factor.T

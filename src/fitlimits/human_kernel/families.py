@@ -1,13 +1,15 @@
-"""The families that people's curves are fitted with, as correlations at a distance d.
+"""The families that people's curves are fitted with.
 
 A family is a formula with free parameters, and a kernel is that formula at some values of them.
-Every entry of `gp.kernels.KERNELS` is a family here, with its lengthscale free.
+Every entry of `gp.kernels.KERNELS` gives two families here: itself, and itself plus a line.
 
-Distances are in units of the whole span of x, and `spacing` is the typical gap between points.
+x is in units of its whole span, and `spacing` is the typical gap between points. The formulas are
+compiled, so they keep to the arithmetic that `gp.kernels.Kernel` allows.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,25 +17,48 @@ import numpy as np
 from fitlimits.gp.kernels import KERNELS, Kernel
 
 COMPONENTS = 3  # of the spectral mixture
+# The series of cos t and of (sin t) / t, in powers of −t² from the highest down.
+_TAYLOR = [[1 / math.factorial(order + odd) for order in range(18, -1, -2)] for odd in (0, 1)]
+
+Terms = tuple[Any, list[Any]]  # a value, and its derivative in the log of each parameter
 
 
 @dataclass(frozen=True)
 class Family:
     """A correlation and what is needed to search over its parameters.
 
-    `correlation(parameters, d)` also returns the derivative in each parameter. `ranges(spacing)`
-    has a row for each: its lower bound, the range that starts are drawn from, and its upper bound.
-    `describe(parameters, span)` names the parameters, in the units of x.
-    `like_rbf(log lengthscale)` gives parameters near that RBF kernel, as one more start.
-    `runs_away(lowest, highest)` is told which parameters ended at each bound, and says whether
-    that leaves the fit unidentified.
+    `correlation(values, d)` takes the parameters' values and a distance. `ranges(spacing)` has a
+    row of logs for each: its lower bound, the range that starts are drawn from, and its upper
+    bound. `describe(values, span)` names them, in the units of x. `like_rbf(log lengthscale)` gives
+    logs near that RBF kernel, as one more start. `runs_away(lowest, highest)` is told which
+    parameters ended at each bound, and says whether that leaves the fit unidentified.
+
+    A `linear` family adds a line through x = 0, whose slope differs from curve to curve. Its last
+    parameter is the sd of that slope, over the signal sd. The parts of a `mixture` have no fixed
+    order. `extends` names a family that this one turns into at some values of its parameters.
     """
 
-    correlation: Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
+    correlation: Callable[[Sequence[Any], Any], Terms]
     ranges: Callable[[float], np.ndarray]
     describe: Callable[[np.ndarray, float], dict[str, Any]]
     like_rbf: Callable[[float], list[float]]
     runs_away: Callable[[np.ndarray, np.ndarray], bool]
+    extends: str | None = None
+    linear: bool = False
+    mixture: bool = False
+
+    @property
+    def size(self) -> int:
+        """Return the number of its parameters."""
+        return len(self.ranges(1.0))
+
+    def covariance(self, values: Sequence[Any], a: Any, b: Any) -> Terms:
+        """Return the covariance between the inputs a and b, over the signal variance."""
+        value, derivatives = self.correlation(values, a - b)
+        if not self.linear:
+            return value, derivatives
+        line = values[-1] ** 2 * a * b
+        return value + line, [*derivatives, 2 * line]
 
 
 def _lengthscale_range(spacing: float) -> np.ndarray:
@@ -41,41 +66,63 @@ def _lengthscale_range(spacing: float) -> np.ndarray:
 
 
 def _with_one_lengthscale(kernel: Kernel) -> Family:
-    """Return the family of one entry of the kernel table, in log ℓ."""
+    """Return the family of one entry of the kernel table."""
 
-    def correlation(parameters: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        r2 = d**2 * np.exp(-2 * parameters[0])
-        return kernel.correlation(r2), (kernel.slope(r2) * r2)[None]
+    def correlation(values: Sequence[Any], d: Any) -> Terms:
+        r2 = d**2 * (1 / values[0] ** 2)
+        return kernel.correlation(r2), [kernel.slope(r2) * r2]
 
     return Family(
         correlation,
         _lengthscale_range,
-        lambda p, span: {"lengthscale": span * np.exp(p[0])},
+        lambda values, span: {"lengthscale": span * values[0]},
         lambda scale: [scale],
         lambda lowest, highest: lowest[0] or highest[0],
     )
 
 
-def _rational_quadratic(parameters: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(1 + d² / 2αℓ²)^−α, in log ℓ and log α."""
-    lengthscale, alpha = np.exp(parameters)
-    u = d**2 / (2 * alpha * lengthscale**2)
-    share, logarithm = u / (1 + u), np.log1p(u)
-    value = np.exp(-np.minimum(alpha * logarithm, 100))
-    return value, alpha * value * np.array([2 * share, share - logarithm])
-
-
-def _spectral_mixture(parameters: np.ndarray, d: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Σ w·exp(−d² / 2ℓ²)·cos(2πfd), in each log ℓ, log f and the log of w before it is scaled."""
-    lengthscales, frequencies, weights = np.exp(parameters).reshape(3, COMPONENTS, 1)
-    weights = weights / weights.sum()
-    r2, phase = (d / lengthscales) ** 2, 2 * np.pi * frequencies * d
-    envelope = weights * KERNELS["rbf"].correlation(r2)
-    parts = envelope * np.cos(phase)
-    value = parts.sum(0)
-    return value, np.vstack(
-        [parts * r2, -envelope * np.sin(phase) * phase, parts - weights * value]
+def _with_a_line(name: str, family: Family) -> Family:
+    """Return the family of this name with a line added."""
+    return replace(
+        family,
+        ranges=lambda spacing: np.vstack([family.ranges(spacing), np.log([1e-3, 0.3, 10, 1e3])]),
+        like_rbf=lambda scale: [*family.like_rbf(scale), 0],
+        extends=name,
+        linear=True,
     )
+
+
+def _rational_quadratic(values: Sequence[Any], d: Any) -> Terms:
+    """Return (1 + d² / 2αℓ²)^−α, for the values ℓ and α."""
+    lengthscale, alpha = values
+    u = d**2 * (0.5 / (alpha * lengthscale**2))
+    share, logarithm = u / (1 + u), np.log1p(u)
+    value = np.exp(-np.minimum(alpha * logarithm, 100.0))
+    return value, [2 * alpha * value * share, alpha * value * (share - logarithm)]
+
+
+def _spectral_mixture(values: Sequence[Any], d: Any) -> Terms:
+    """Return Σ w·exp(−d² / 2ℓ²)·cos(2πfd), for each ℓ, each f, and each w before it is scaled."""
+    lengthscales, frequencies, sizes = (values[k * COMPONENTS :][:COMPONENTS] for k in range(3))
+    weights = [size / sum(sizes) for size in sizes]
+    parts, by_lengthscale, by_frequency = [], [], []
+    for lengthscale, frequency, weight in zip(lengthscales, frequencies, weights, strict=True):
+        r2, turns = d**2 * (1 / lengthscale**2), frequency * d
+        envelope, (cosine, sine) = weight * KERNELS["rbf"].correlation(r2), _wave(turns)
+        parts.append(envelope * cosine)
+        by_lengthscale.append(parts[-1] * r2)
+        by_frequency.append(-2 * np.pi * turns * envelope * sine)
+    value = sum(parts)
+    by_weight = [part - weight * value for part, weight in zip(parts, weights, strict=True)]
+    return value, [*by_lengthscale, *by_frequency, *by_weight]
+
+
+def _wave(turns: Any) -> tuple[Any, Any]:
+    """Return the cosine and sine of 2π·turns, by arithmetic alone, which compiles to fast code."""
+    rounder = 1.5 * 2.0**52  # a float this large has no room for a fraction
+    half = np.pi * (turns - ((turns + rounder) - rounder))  # of the angle, within ±π/2
+    cosine, sine = (np.polyval(series, -(half**2)) for series in _TAYLOR)
+    return 1 - 2 * (half * sine) ** 2, 2 * half * sine * cosine
 
 
 def _mixture_ranges(spacing: float) -> np.ndarray:
@@ -88,9 +135,9 @@ def _mixture_ranges(spacing: float) -> np.ndarray:
     return np.repeat(np.vstack(rows), COMPONENTS, axis=0)
 
 
-def _describe_mixture(parameters: np.ndarray, span: float) -> dict[str, Any]:
-    values = np.exp(parameters).reshape(3, COMPONENTS)
-    lengthscales, frequencies, weights = values[:, np.argsort(-values[2])]
+def _describe_mixture(values: np.ndarray, span: float) -> dict[str, Any]:
+    rows = values.reshape(3, COMPONENTS)
+    lengthscales, frequencies, weights = rows[:, np.argsort(-rows[2])]
     return {
         "weight": weights / weights.sum(),
         "lengthscale": lengthscales * span,
@@ -98,14 +145,16 @@ def _describe_mixture(parameters: np.ndarray, span: float) -> dict[str, Any]:
     }
 
 
+_PLAIN = {name: _with_one_lengthscale(kernel) for name, kernel in KERNELS.items()}
 FAMILIES = {
-    **{name: _with_one_lengthscale(kernel) for name, kernel in KERNELS.items()},
+    **_PLAIN,
     "rational_quadratic": Family(
         _rational_quadratic,
         lambda spacing: np.vstack([_lengthscale_range(spacing), np.log([1e-2, 0.2, 10, 1e3])]),
-        lambda p, span: {"lengthscale": span * np.exp(p[0]), "alpha": np.exp(p[1])},
+        lambda values, span: {"lengthscale": span * values[0], "alpha": values[1]},
         lambda scale: [scale, 3],
         lambda lowest, highest: any(lowest) or highest[0],  # a large α is just the RBF
+        extends="rbf",
     ),
     "spectral_mixture": Family(
         _spectral_mixture,
@@ -113,6 +162,8 @@ FAMILIES = {
         _describe_mixture,
         lambda scale: [scale, scale - 1, scale - 2, -3, 0, 1, 0, -5, -6],
         lambda lowest, highest: False,  # a wave may never fade, or have no weight
+        extends="rbf",
+        mixture=True,
     ),
+    **{f"linear_{name}": _with_a_line(name, family) for name, family in _PLAIN.items()},
 }
-DEFAULT_FAMILIES = ("rbf", "rational_quadratic", "spectral_mixture")

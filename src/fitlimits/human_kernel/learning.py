@@ -2,107 +2,121 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
-from scipy.optimize import OptimizeResult, minimize
 from scipy.special import chdtri
 
 from fitlimits.gp.process import profiled_log_likelihood
-from fitlimits.human_kernel.conditional import SHARED, Curve, Likelihood
-from fitlimits.human_kernel.families import DEFAULT_FAMILIES, FAMILIES
+from fitlimits.human_kernel.conditional import (
+    GIVEN_NOISE,
+    MEAN,
+    NOBODY,
+    OWN,
+    VARIANCE,
+    Curve,
+    Likelihood,
+)
+from fitlimits.human_kernel.curvature import Curvature
+from fitlimits.human_kernel.families import FAMILIES, Family
+from fitlimits.human_kernel.search import Search
+from fitlimits.human_kernel.solver import SIGNAL_LIMITS, Sums
+from fitlimits.human_kernel.uncertainty import WIDEST
+from fitlimits.intervals import Z95
 from fitlimits.seeds import generator
 
 FOLDS = 5
-CANDIDATES = 16  # random starts that are screened, for each of the family's parameters
-TRIAL_STEPS = 20  # that every restart takes; only the leaders go on
 FAR_MEAN = 10  # sds of y; a mean beyond it is on a ridge, where the ascent stops anywhere
-_NOISE = np.log([1e-4, 1e-2, 1, 1e2])
-_SHARED_RANGES = np.array([[-30, -0.5, 0.5, 30], np.log([1e-3, 0.3, 3, 1e2]), _NOISE, _NOISE])
+ALIKE = 1.0  # a gain in log likelihood under this would not pay for one more parameter
 
 
 @dataclass(frozen=True)
 class Fit:
-    """The best parameters, their log likelihood, and any reason not to take them as estimates."""
+    """The best kernel of one family, and any reason not to take its parameters as estimates.
+
+    `by_person` has each person's log likelihood, and `held_out` the same under a fit to other
+    people. `positions` has a column for the fit to everyone, and then one for each fold.
+    """
 
     parameters: np.ndarray
-    log_likelihood: float
+    by_person: np.ndarray
+    held_out: np.ndarray | None
+    positions: np.ndarray
+    converged: np.ndarray  # for each of the positions
+    curvature: Curvature | None  # a mixture has none
     doubt: str | None
 
+    @property
+    def log_likelihood(self) -> float:
+        return float(self.by_person.sum())
 
-class Learner:
-    """Fits one family to some of the people. Starts come from a fixed seed, and from `rbf`."""
-
-    def __init__(self, curves: Sequence[Curve], name: str, rbf: Self | None = None) -> None:
-        self._curves, self._family, self._rbf = curves, FAMILIES[name], rbf
-        self._fits: dict[Sequence[int], Fit] = {}
-        gaps = np.concatenate([np.diff(np.unique(curve.x)) for curve in curves])
-        own = self._family.ranges(float(np.median(gaps)))
-        ranges = np.vstack([_SHARED_RANGES, own])
-        self._bounds, self._restarts = ranges[:, [0, 3]], 3 if len(own) > 2 else 1 if rbf else 2
-        shape = CANDIDATES * (1 + len(own)), len(ranges)
-        self._starts = generator(0, "kernel", name).uniform(ranges[:, 1], ranges[:, 2], shape)
-        self._everyone = Likelihood(curves, self._family)
-        self._screen = np.array([self._everyone(start)[0] for start in self._starts])
-
-    def fit(self, held_out: Sequence[int] = ()) -> Fit:
-        """Ascend from the best starts. The people `held_out` have no say, even in those."""
-        if held_out in self._fits:
-            return self._fits[held_out]
-        curves = [curve for curve in self._curves if curve.person not in held_out]
-        likelihood = Likelihood(curves, self._family)
-        drawn = np.concatenate([curve.y[curve.given :] for curve in curves])
-        points = len(drawn)
-
-        def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
-            values, gradient = likelihood(parameters)
-            return -values.sum() / points, -gradient / points
-
-        def ascend(start: np.ndarray, steps: int) -> OptimizeResult:
-            options = {"maxiter": steps, "maxcor": 20, "ftol": 1e-6 if held_out else 1e-9}
-            return minimize(loss, start, jac=True, bounds=self._bounds, options=options)
-
-        effort = 1 if held_out else 3
-        promise = self._screen[:, ~np.isin(self._everyone.people, held_out)].sum(1)
-        starts = list(self._starts[np.argsort(-promise)[: self._restarts * effort]])
-        if self._rbf:
-            *shared, lengthscale = self._rbf.fit(held_out).parameters
-            starts.append(np.clip([*shared, *self._family.like_rbf(lengthscale)], *self._bounds.T))
-        trials = sorted((ascend(start, TRIAL_STEPS) for start in starts), key=lambda end: end.fun)
-        best = min((ascend(end.x, 300) for end in trials[:effort]), key=lambda end: end.fun)
-        value = -best.fun * points
-        gain = value - profiled_log_likelihood(points, drawn.var() + 1e-300, 0.0)
-        self._fits[held_out] = Fit(best.x, value, self._doubt(best.x, gain))
-        return self._fits[held_out]
-
-    def held_out(self) -> np.ndarray:
-        """Return each person's log likelihood under a fit to the others. People number from 0."""
-        people = self._everyone.people
-        scores = np.empty(people.max() + 1)
-        for fold in range(min(FOLDS, len(scores))):
-            values = self._everyone(self.fit(range(fold, len(scores), FOLDS)).parameters)[0]
-            scores[fold::FOLDS] = np.bincount(people, values)[fold::FOLDS]
-        return scores
-
-    def _doubt(self, parameters: np.ndarray, gain: float) -> str | None:
-        """Say why a fit that beats white noise by `gain` is unidentified, if it is."""
-        own = len(parameters) - SHARED
-        lowest, highest = np.abs(self._bounds.T - parameters) < 1e-3
-        if gain <= chdtri(own + 1, 0.05) / 2:
-            return "it is no clear gain on pure noise."
-        if abs(parameters[0]) > FAR_MEAN or highest[1]:
-            return (
-                "its mean or signal sd runs far beyond the data, as with a steady trend, and "
-                "takes the length-scale along."
-            )
-        if self._family.runs_away(lowest[SHARED:], highest[SHARED:]):
-            return "its length-scale or shape is at a limit of the search."
-        return None
+    def repeats(self, other: "Fit") -> bool:
+        """Say whether two fits have much the same likelihood, in all and for each person."""
+        gains = self.by_person - other.by_person
+        return bool(max(abs(gains.sum()), gains @ gains / 2) < ALIKE)
 
 
-def learners(
-    curves: Sequence[Curve], names: Sequence[str] = DEFAULT_FAMILIES
-) -> dict[str, Learner]:
-    """Return a learner for each named family. The others also start from the RBF fit."""
-    rbf = Learner(curves, "rbf")
-    return {name: rbf if name == "rbf" else Learner(curves, name, rbf) for name in names}
+def learn(curves: Sequence[Curve], names: Sequence[str], folds: int = FOLDS) -> dict[str, Fit]:
+    """Fit each named family, those that they extend, and the RBF, from which the others start.
+
+    People number from 0. With 2 or more of them and of `folds`, each fold is held out in turn.
+    """
+    extended = [FAMILIES[name].extends or "rbf" for name in names]
+    fits: dict[str, Fit] = {}
+    for name in dict.fromkeys(["rbf", *extended, *names]):
+        fits[name] = _fit(curves, name, folds, fits["rbf"].positions if fits else None)
+    return fits
+
+
+def repeated(fits: dict[str, Fit]) -> dict[str, str]:
+    """Return, for each fit that is a simpler family's over again, the name of that family."""
+    originals: list[str] = []
+    found = {}
+    for name in sorted(fits, key=lambda name: FAMILIES[name].size):
+        if alike := [other for other in originals if fits[name].repeats(fits[other])]:
+            found[name] = alike[0]
+        else:
+            originals.append(name)
+    return found
+
+
+def _fit(curves: Sequence[Curve], name: str, folds: int, rbf: np.ndarray | None) -> Fit:
+    family, people = FAMILIES[name], np.arange(1 + max(curve.person for curve in curves))
+    folds = min(folds, len(people))
+    search, left_out = Search(curves, family, folds), np.arange(NOBODY, folds if folds > 1 else 0)
+    positions, converged = search.highest(left_out, generator(0, "kernel", name), rbf)
+    parameters = search.likelihood(positions, left_out)[2]
+    sums = Sums(*Likelihood(curves, family, len(people)).sums(positions))
+    values = sums.log_likelihood(*parameters[:GIVEN_NOISE])  # people × positions
+    held_out = values[people, 1 + people % folds] if folds > 1 else None
+    curvature = None if family.mixture else Curvature.at(positions[:, 0], search.likelihood)
+
+    drawn = np.concatenate([curve.y[curve.given :] for curve in curves])
+    if family.linear:
+        floor = search.without_correlation(positions[:, 0])
+    else:
+        floor = float(profiled_log_likelihood(len(drawn), drawn.var() + 1e-300, 0.0))
+    doubt = _doubt(family, parameters[:, 0], search.bounds, values[:, 0].sum() - floor, curvature)
+    return Fit(parameters[:, 0], values[:, 0], held_out, positions, converged, curvature, doubt)
+
+
+def _doubt(
+    family: Family,
+    parameters: np.ndarray,
+    bounds: np.ndarray,
+    gain: float,
+    curvature: Curvature | None,
+) -> str | None:
+    """Say why a fit that beats uncorrelated noise by `gain` is unidentified, if it is."""
+    lowest, highest = np.abs(bounds[:, -family.size :] - parameters[OWN:]) < 1e-3
+    if gain <= chdtri(family.size - family.linear + 1, 0.05) / 2:
+        return f"it is no clear gain on {'straight lines with' if family.linear else 'pure'} noise."
+    if abs(parameters[MEAN]) > FAR_MEAN or parameters[VARIANCE] > 0.998 * SIGNAL_LIMITS[1] ** 2:
+        return (
+            "its mean or signal sd runs far beyond the data, as with a steady trend, and "
+            "takes the length-scale along."
+        )
+    if family.runs_away(lowest, highest):
+        return "its length-scale or shape is at a limit of the search."
+    if curvature and Z95 * np.linalg.norm(curvature.axes[OWN]) > WIDEST:
+        return "its likelihood hardly depends on the length-scale."
+    return None

@@ -1,6 +1,7 @@
 """From a table of points to curves: filters, limits and a standard scale."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,17 @@ import pandas as pd
 from fitlimits.analyses.kernel.options import Options
 from fitlimits.analyses.kernel.result import LearnedKernels
 from fitlimits.errors import InputError
-from fitlimits.human_kernel.conditional import Curve, by_design
+from fitlimits.human_kernel.conditional import (
+    GIVEN_NOISE,
+    MEAN,
+    NOISE,
+    OWN,
+    SLOPE,
+    VARIANCE,
+    Curve,
+    by_design,
+)
+from fitlimits.human_kernel.families import Family
 from fitlimits.tables.columns import quoted
 
 MAX_POINTS = 500  # in one curve
@@ -37,13 +48,32 @@ def _failures(drawn: pd.DataFrame, spread: float, options: Options) -> dict[str,
 
 @dataclass(frozen=True)
 class Drawings:
-    """Curves on a standard scale: x = origin + span · x′ and y = centre + spread · y′."""
+    """Curves on a standard scale: x = origin + span · x′ and y = centre + spread · y′.
+
+    `people` has the name of each curve's `person`.
+    """
 
     curves: list[Curve]
+    people: list[str]
     origin: float
     span: float
     centre: float
     spread: float
+
+    def quantities(self, family: Family, parameters: np.ndarray) -> dict[str, Any]:
+        """Name a fit's parameters, or columns of them, in the units of the data."""
+        signal_sd = self.spread * np.sqrt(parameters[VARIANCE])
+        own, given = np.exp(parameters[OWN:]), [curve.given for curve in self.curves]
+        found = family.describe(own, self.span)
+        if family.linear:
+            found["slope"] = self.spread * parameters[SLOPE] / self.span
+            found["slope_sd"] = signal_sd * own[-1] / self.span
+        if not (family.linear and all(given)):  # or else the given points set the line's height
+            found["mean"] = self.centre + self.spread * parameters[MEAN]
+        found |= {"signal_sd": signal_sd, "noise_sd": signal_sd * np.exp(parameters[NOISE])}
+        if any(given):
+            found["given_noise_sd"] = signal_sd * np.exp(parameters[GIVEN_NOISE])
+        return found
 
 
 def prepare(rows: pd.DataFrame, options: Options, record: LearnedKernels) -> Drawings:
@@ -84,8 +114,9 @@ def prepare(rows: pd.DataFrame, options: Options, record: LearnedKernels) -> Dra
 
     origin, span = rows["x"].min(), rows["x"].max() - rows["x"].min()
     centre, spread = rows["y"].mean(), rows["y"].std()
+    numbers, people = pd.factorize(rows["participant"])
     rows = rows.assign(
-        person=pd.factorize(rows["participant"])[0],
+        person=numbers,
         x=((rows["x"] - origin) / span).round(12),
         y=(rows["y"] - centre) / spread,
     )
@@ -105,4 +136,4 @@ def prepare(rows: pd.DataFrame, options: Options, record: LearnedKernels) -> Dra
             f"The curves are over the limit: {MAX_POINTS} points in one, and {MAX_PAIRS:,} pairs "
             "of points over all whose x differ. Thin them, or round x to a shared grid."
         )
-    return Drawings(curves, origin, span, centre, spread)
+    return Drawings(curves, list(people), origin, span, centre, spread)

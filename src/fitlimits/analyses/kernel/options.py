@@ -14,6 +14,8 @@ from fitlimits.analyses.options import (
 )
 from fitlimits.errors import InputError
 
+DEFAULT_FAMILIES = ("rbf", "matern32", "rational_quadratic", "spectral_mixture", "linear_matern32")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options(CommandOptions):
@@ -44,12 +46,37 @@ class Options(CommandOptions):
     ] = None
     missing: Missing = None
     x_type: XType = None
+    kernel: Annotated[
+        Names | None,
+        Option(
+            f"The families to fit. Default: {', '.join(DEFAULT_FAMILIES)}. Any kernel of "
+            "`lengthscale` will do, alone or with linear_ before it.",
+            "NAMES",
+        ),
+    ] = None
+    reference: Annotated[
+        str | None,
+        Option("Compare groups with the one that has this in the first --by column.", "VALUE"),
+    ] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         limits = self.min_time, self.max_time, self.max_roughness
         if not all(limit is None or limit >= 0 for limit in limits):
             raise InputError("--min-time, --max-time and --max-roughness must be 0 or more.")
+        self.families()
+
+    def families(self) -> list[str]:
+        """Return the names of the families to fit."""
+        if self.kernel is None:
+            return list(DEFAULT_FAMILIES)
+        from fitlimits.human_kernel.families import FAMILIES
+        from fitlimits.tables.columns import listed
+
+        names = list(dict.fromkeys(listed(self.kernel)))
+        if not names or not set(names) <= set(FAMILIES):
+            raise InputError(f"--kernel is {','.join(names)!r}. Choose from {', '.join(FAMILIES)}.")
+        return names
 
     @property
     def timed(self) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fitlimits.analyses.results import INLINE, JSON_ONLY, GroupResult
+from fitlimits.analyses.results import IF_SET, INLINE, JSON_ONLY, GroupResult, Interval
 
 
 @dataclass
@@ -14,19 +14,26 @@ class FittedKernel:
 
     shape: dict[str, Any] = field(metadata=INLINE)
     status: str
-    mean: float
+    mean: float | None
     signal_sd: float
     noise_sd: float
 
 
 @dataclass
 class ScoredKernel(FittedKernel):
-    """A kernel of the drawn curves, and how well it predicts people who were held out."""
+    """A kernel of the drawn curves, and how well it predicts people who were held out.
+
+    `intervals` has each quantity's name with `_interval` after it. `versus_reference` has it with
+    `_ratio` or `_difference`, and that again with `_interval`.
+    """
 
     given_noise_sd: float | None = None
     log_likelihood: float | None = None
     held_out_score: float | None = None
     behind_best_se: float | None = None
+    same_as: str | None = None
+    intervals: dict[str, Interval | None] = field(default_factory=dict, metadata=INLINE)
+    versus_reference: dict[str, Any] | None = field(default=None, metadata=IF_SET)
 
 
 @dataclass
@@ -47,6 +54,7 @@ class LearnedKernels(GroupResult):
     points: int | None = None
     dropped: list[str] | None = None
     unit: str | None = None
+    reference: dict[str, str] | None = field(default=None, metadata=IF_SET)
     best: str | None = None
     kernels: dict[str, ScoredKernel] | None = None
     given_kernel: FittedKernel | None = None

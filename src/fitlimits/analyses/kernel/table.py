@@ -1,46 +1,95 @@
 """What `kernel` prints."""
 
+from typing import Any
+
 import numpy as np
 
 from fitlimits.analyses.kernel.options import Options
 from fitlimits.analyses.kernel.result import FittedKernel, LearnedKernels
-from fitlimits.analyses.printing import number, print_table
-from fitlimits.analyses.results import Results
+from fitlimits.analyses.printing import number, print_table, span
+from fitlimits.analyses.results import Interval, Results
+
+Cell = tuple[str, ...] | None
+Rows = list[tuple[dict[str, str], dict[str, object]]]
 
 _GIVEN = "rbf, given points alone"
+_CONTRASTS = {
+    "length-scale ratio": "lengthscale_ratio",
+    "signal sd ratio": "signal_sd_ratio",
+    "noise sd ratio": "noise_sd_ratio",
+    "slope difference": "slope_difference",
+}
 
 
 def show(results: Results, options: Options) -> None:
-    """Print a row for each group and family."""
+    """Print a row for each group and family, and then each comparison with the reference."""
     rows = [
         (record.group, _row(record, name, fit))
         for record in results.records
         for name, fit in [*(record.kernels or {}).items(), (_GIVEN, record.given_kernel)]
         if fit
     ]
-    print_table("Learned kernels", rows)
+    print_table("Learned kernels", _filled(rows))
+    contrasts = [
+        (record.group, {"family": name, **_contrasts(fit.versus_reference)})
+        for record in results.records
+        for name, fit in (record.kernels or {}).items()
+        if fit.versus_reference
+    ]
+    if contrasts:
+        print_table(f"Compared with {options.reference}", _filled(contrasts))
     print(
-        "Held out: the log density of a drawn point, under a fit to other people; higher is better."
+        "In brackets: a 95% interval, with people as the unit, where the curves bound the value."
+        "\nHeld out: a drawn point's log density under a fit to other people; higher is better."
         "\nA mixture lists its components by weight, so the most visible period need not be first."
         "\nA length-scale or period far beyond the span of x just means long."
         "\n--json has every parameter."
     )
 
 
+def _filled(rows: Rows) -> Rows:
+    """Leave out the columns that no row has a value in."""
+    used = [title for title in rows[0][1] if any(cells[title] for _, cells in rows)]
+    return [(group, {title: cells[title] for title in used}) for group, cells in rows]
+
+
+def _cell(value: Any, form: str, ends: Interval | None = None) -> Cell:
+    """Return a line for each of a mixture's components, or a value with its interval below."""
+    if value is None:
+        return None
+    lines = [number(part, form) for part in np.ravel(value)]
+    return (*lines, f"[{span(ends, form)}]") if ends else tuple(lines)
+
+
 def _row(record: LearnedKernels, name: str, fit: FittedKernel) -> dict[str, object]:
-    scores = {name: entry.held_out_score or 0 for name, entry in (record.kernels or {}).items()}
+    kernels = record.kernels or {}
+    scored, intervals = kernels.get(name), kernels[name].intervals if name in kernels else {}
+    values = fit.shape | {"signal_sd": fit.signal_sd, "noise_sd": fit.noise_sd}
+
+    def cell(key: str, form: str = ".3g") -> Cell:
+        return _cell(values.get(key), form, intervals.get(f"{key}_interval"))
+
     behind = None
-    if record.kernels and record.best and name in scores:
-        gap, error = scores[record.best] - scores[name], record.kernels[name].behind_best_se
-        behind = "best" if name == record.best else f"{gap:.3f} ± {error:.3f}"
+    if scored and record.best:
+        gap = (kernels[record.best].held_out_score or 0) - (scored.held_out_score or 0)
+        behind = "best" if name == record.best else f"{gap:.3f} ± {scored.behind_best_se:.3f}"
+        behind = f"same fit as {scored.same_as}" if scored.same_as in kernels else behind
     return {
         "people": record.participants,
         "family": name,
         "status": fit.status,
-        "length-scale": ", ".join(f"{scale:.4g}" for scale in np.ravel(fit.shape["lengthscale"])),
-        "period": ", ".join(f"{1 / f:.4g}" for f in fit.shape.get("frequency", [])) or None,
-        "signal sd": number(fit.signal_sd, ".3g"),
-        "noise sd": number(fit.noise_sd, ".3g"),
-        "held out": behind and number(scores[name], ".3f"),
+        "length-scale": cell("lengthscale", ".4g"),
+        "period": _cell(1 / values["frequency"], ".4g") if "frequency" in values else None,
+        "slope": cell("slope"),
+        "signal sd": cell("signal_sd"),
+        "noise sd": cell("noise_sd"),
+        "held out": scored and number(scored.held_out_score, ".3f"),
         "behind the best": behind,
+    }
+
+
+def _contrasts(found: dict[str, Any]) -> dict[str, object]:
+    return {
+        title: _cell(found.get(key), ".3g", found.get(f"{key}_interval"))
+        for title, key in _CONTRASTS.items()
     }

@@ -139,6 +139,16 @@ def _exp(x: Lanes) -> Lanes:
     return series * Lanes(write.bitcast(power, VECTOR))
 
 
+def _log1p(x: Lanes) -> Lanes:
+    """Return log(1 + x) = k·log 2 + 2·atanh(s), where 1 + x = 2ᵏ·(1 + s) / (1 − s), for x > −1."""
+    write, bits = writer.get(), _INTEGERS([52] * WIDTH)
+    exponent = write.lshr(write.bitcast(fma(x, 2**0.5, 2**0.5).code, _INTEGERS), bits)
+    power = Lanes(write.bitcast(write.shl(exponent, bits), VECTOR))
+    s = (x + (1 - power)) / (x + (1 + power))
+    series = polynomial(s * s, [2 / order for order in range(1, 22, 2)])
+    return fma(Lanes(write.sitofp(exponent, VECTOR)) - 1023, math.log(2), s * series)
+
+
 def _power(base: Number, exponent: Number) -> Lanes:
     if isinstance(exponent, int) and exponent > 0:
         return fill(base) if exponent == 1 else _power(base, exponent - 1) * base
@@ -179,9 +189,11 @@ _FUNCTIONS: dict[Any, Callable[..., Lanes]] = {
     np.absolute: partial(_builtin, "fabs"),
     np.sqrt: partial(_builtin, "sqrt"),
     np.exp: _exp,
+    np.log1p: _log1p,
+    np.polyval: lambda coefficients, x: polynomial(x, coefficients[::-1]),
     np.power: _power,
     **{
         function: partial(_by_lane, function.__name__)
-        for function in (np.log, np.log1p, np.expm1, np.sin, np.cos, np.tanh)
+        for function in (np.log, np.expm1, np.sin, np.cos, np.tanh)
     },
 }

@@ -6,15 +6,15 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from fitlimits.human_kernel.conditional import SHARED, Curve, draw_curves
+from fitlimits.human_kernel.conditional import OWN, Curve, draw_curves
 from fitlimits.human_kernel.families import FAMILIES
-from fitlimits.human_kernel.learning import learners
+from fitlimits.human_kernel.learning import learn
 from fitlimits.seeds import generator
 
 # The progressive task's default design, on a span of 1. Lengthscales and periods are in points.
 GIVEN, POINTS = 20, 53
 X = np.linspace(0, 1, POINTS)
-_SHARED = [0, 0, np.log(0.05), np.log(0.05)]
+_SHARED = [0, 0, 1, np.log(0.05), np.log(0.05)]  # mean, slope, signal variance and the noises
 TRUTHS = {
     "rbf": np.log([6 * X[1]]),
     "rational_quadratic": np.log([4 * X[1], 1]),
@@ -33,9 +33,10 @@ def recovery_table(name: str, people: Sequence[int], runs: int, seed: int) -> pd
         (given,) = draw_curves(family, truth, Curve(0, X[:GIVEN], np.empty(0), 0), 1, rng)
         drawn = draw_curves(family, truth, Curve(0, X, given, GIVEN), count, rng)
         curves = [Curve(i, X, np.append(given, y), GIVEN) for i, y in enumerate(drawn)]
-        learned = learners(curves, [name])[name].fit().parameters[SHARED:]
+        learned = learn(curves, [name], folds=1)[name].parameters[OWN:]
         lags = X[: POINTS - GIVEN]
-        gap = family.correlation(learned, lags)[0] - family.correlation(TRUTHS[name], lags)[0]
+        found, true = (family.correlation(np.exp(own), lags)[0] for own in (learned, TRUTHS[name]))
+        gap = found - true
         # A mixture has no single lengthscale.
         miss = abs(np.expm1(learned[0] - TRUTHS[name][0])) if len(learned) < 3 else np.nan
         rows.append((name, count, np.sqrt((gap**2).mean()), miss, np.heaviside(0.1 - miss, 1)))

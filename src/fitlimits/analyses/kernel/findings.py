@@ -1,0 +1,138 @@
+"""From one group's curves to its record: each family's fit, the best of them, and intervals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from fitlimits.analyses.kernel.drawings import Drawings
+from fitlimits.analyses.kernel.result import Empirical, FittedKernel, LearnedKernels, ScoredKernel
+from fitlimits.analyses.results import Interval
+from fitlimits.human_kernel.conditional import Curve, by_design
+from fitlimits.human_kernel.families import FAMILIES
+from fitlimits.human_kernel.learning import Fit, learn, repeated
+from fitlimits.human_kernel.uncertainty import MIN_PEOPLE, Estimate, jackknife
+
+
+@dataclass(frozen=True)
+class Learned:
+    """One group's record, with the fits behind it on the standard scale.
+
+    `estimates` has, for each family, the quantities that can be given an interval.
+    """
+
+    record: LearnedKernels
+    drawings: Drawings
+    fits: dict[str, Fit]
+    estimates: dict[str, dict[str, Estimate]]
+    given_alone: Fit | None
+
+
+def findings(names: Sequence[str], drawings: Drawings, record: LearnedKernels) -> Learned:
+    """Fit the named families, and fill in the record, which in another process is a copy."""
+    curves, warnings = drawings.curves, record.warnings
+    every_fit = learn(curves, names)
+    fits, same_as = {name: every_fit[name] for name in names}, repeated(every_fit)
+    counts = np.bincount([c.person for c in curves], [len(c.x) - c.given for c in curves])
+    shift = np.log(drawings.spread)  # densities in the units of y
+    record.kernels, estimates = {}, {}
+    if len(counts) == 1:
+        warnings.append("With one participant nobody can be held out, so no family is scored.")
+    if len(counts) < MIN_PEOPLE:
+        warnings.append(f"Intervals need {MIN_PEOPLE} or more participants.")
+    for name, fit in fits.items():
+        quantities = drawings.quantities(FAMILIES[name], fit.parameters)
+        estimates[name] = _estimates(name, fit, drawings, warnings)
+        record.kernels[name] = ScoredKernel(
+            **vars(_describe(name, fit, drawings)),
+            given_noise_sd=quantities.get("given_noise_sd"),
+            log_likelihood=fit.log_likelihood - counts.sum() * shift,
+            same_as=same_as.get(name),
+            intervals={
+                f"{key}_interval": interval(estimates[name].get(key))
+                for key in (() if FAMILIES[name].mixture else quantities)
+            },
+        )
+        warnings += _misgivings(name, fit)
+
+    scores = {name: fit.held_out for name, fit in fits.items() if fit.held_out is not None}
+    rivals = [name for name in scores if same_as.get(name) not in scores]
+    record.best = max(rivals, key=lambda name: scores[name].sum(), default=None)
+    for name, own in scores.items():
+        gaps, entry = scores[record.best or name] - own, record.kernels[name]
+        residuals = gaps - counts * gaps.sum() / counts.sum()
+        entry.held_out_score = own.sum() / counts.sum() - shift
+        entry.behind_best_se = residuals.std(ddof=1) * np.sqrt(len(counts)) / counts.sum()
+    record.empirical = _empirical(drawings)
+    return Learned(record, drawings, fits, estimates, _given_alone(drawings, record))
+
+
+def interval(estimate: Estimate | None) -> Interval | None:
+    """Return the estimate's interval, if there is one, as a result holds it."""
+    ends = estimate.interval() if estimate else None
+    return Interval(*ends) if ends else None
+
+
+def _describe(name: str, fit: Fit, drawings: Drawings) -> FittedKernel:
+    shape = drawings.quantities(FAMILIES[name], fit.parameters)
+    mean, signal_sd, noise_sd, _ = (
+        shape.pop(key, None) for key in ("mean", "signal_sd", "noise_sd", "given_noise_sd")
+    )
+    status = "unidentified" if fit.doubt else "ok" if fit.converged[0] else "unconverged"
+    return FittedKernel(shape, status, mean, signal_sd, noise_sd)
+
+
+def _misgivings(name: str, fit: Fit) -> list[str]:
+    found = []
+    if fit.doubt:
+        found.append(f"The curves cannot identify the {name} kernel: {fit.doubt}")
+    elif not fit.converged[0]:
+        found.append(f"The search for the {name} kernel stopped short of a maximum.")
+    if not fit.converged[1:].all():
+        found.append(
+            f"A {name} fit that held people out stopped short of a maximum, so its held-out "
+            "score is in doubt."
+        )
+    return found
+
+
+def _estimates(name: str, fit: Fit, drawings: Drawings, warnings: list[str]) -> dict[str, Estimate]:
+    """Return what has an interval. A line's slope stands even if the kernel around it does not."""
+    family, people = FAMILIES[name], drawings.people
+    usable = fit.converged[0] and len(people) >= MIN_PEOPLE and (family.linear or not fit.doubt)
+    if not (usable and fit.curvature):
+        return {}
+    describe = partial(drawings.quantities, family)
+    found = jackknife(drawings.curves, people, family, fit.parameters, fit.curvature, describe)
+    if not found:
+        warnings.append(
+            f"The {name} kernel has no intervals: a fit without one participant stopped short of "
+            "a maximum."
+        )
+    return {key: estimate for key, estimate in found.items() if key == "slope" or not fit.doubt}
+
+
+def _given_alone(drawings: Drawings, record: LearnedKernels) -> Fit | None:
+    # The same heights are the same evidence, even where x differs a little between people.
+    shown = {c.y[: c.given].tobytes(): c for c in drawings.curves}
+    given = [Curve(0, c.x[: c.given], c.y[: c.given], 0) for c in shown.values()]
+    if not (given := [curve for curve in given if len(set(curve.x)) >= 3]):
+        return None
+    fit = learn(given, ["rbf"])["rbf"]
+    record.given_kernel = _describe("rbf", fit, drawings)
+    if fit.doubt:
+        record.warnings.append(f"The given points alone cannot identify a kernel: {fit.doubt}")
+    elif not fit.converged[0]:
+        record.warnings.append("The fit to the given points alone stopped short of a maximum.")
+    return fit
+
+
+def _empirical(drawings: Drawings) -> Empirical | None:
+    grids = by_design([Curve(c.person, c.x[c.given :], c.y[c.given :], 0) for c in drawings.curves])
+    shared = max(grids, key=len)
+    if len(shared) < max(2, len(drawings.curves) / 2):
+        return None
+    y = drawings.centre + drawings.spread * np.array([curve.y for curve in shared])
+    x = drawings.origin + drawings.span * shared[0].x
+    return Empirical(len(y), x.round(9), y.mean(0), np.atleast_2d(np.cov(y.T)))

@@ -1,0 +1,217 @@
+"""The compiled part of `conditional.Likelihood`: sums of squares, the best line, and a gradient.
+
+With LLᵀ a design's covariance over the signal variance and z = L⁻¹(y − line), the drawn rows of z
+and L are the conditional. Its derivative in the covariance is that of all points minus that of the
+given. Each lane holds one setting of the parameters, and all lanes walk the same curves.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fitlimits.gp.solvers.batches import Rows, Table
+from fitlimits.gp.solvers.lanes import Lanes, LogSum, Variable, fill, fma, largest, where
+from fitlimits.gp.solvers.tiles import TILE, Matrix, eliminate, products
+from fitlimits.gp.solvers.tracing import Index, loop
+from fitlimits.human_kernel.families import Family
+
+MEAN_LIMIT, SIGNAL_LIMITS = 30.0, (1e-3, 1e2)  # in sds of y
+
+
+class Sums(NamedTuple):
+    """Sums over drawn points: their number, −log diag L, and products of L⁻¹y, L⁻¹1 and L⁻¹x."""
+
+    points: Any
+    log_precision: Any
+    y_y: Any
+    y_one: Any
+    y_x: Any
+    one_one: Any
+    one_x: Any
+    x_x: Any
+
+    def squares(self, mean: Any, slope: Any) -> Any:
+        """Return the sum of z²."""
+        by_mean = mean * self.one_one + 2 * (slope * self.one_x - self.y_one)
+        return self.y_y + mean * by_mean + slope * (slope * self.x_x - 2 * self.y_x)
+
+    def best(self, linear: bool) -> tuple[Any, Any, Any]:
+        """Return the likeliest mean, slope and signal variance within their limits."""
+        per_x = 1 / (self.x_x + 1e-300) if linear else 0.0
+        precision = np.maximum(self.one_one - self.one_x * per_x * self.one_x, 1e-200)
+        mean = (self.y_one - self.one_x * per_x * self.y_x) / precision
+        mean = np.minimum(np.maximum(mean, -MEAN_LIMIT), MEAN_LIMIT)
+        slope = (self.y_x - mean * self.one_x) * per_x
+        variance = np.maximum(self.squares(mean, slope) / self.points, SIGNAL_LIMITS[0] ** 2)
+        return mean, slope, np.minimum(variance, SIGNAL_LIMITS[1] ** 2)
+
+    def log_likelihood(self, mean: Any, slope: Any, variance: Any) -> Any:
+        """Return log p(drawn | given)."""
+        spread = self.points * np.log(2 * np.pi * variance)
+        return self.log_precision - (spread + self.squares(mean, slope) / variance) / 2
+
+
+SUMS = len(Sums._fields)
+
+
+def layout(points: np.ndarray, given: np.ndarray, curves: np.ndarray) -> tuple[np.ndarray, int]:
+    """Return a row for each design, of the fields of `_Design`, and the scratch that all need."""
+    size, rows = -(-points // TILE) * TILE, -(-(curves + 2) // TILE) * TILE
+    pulls, cells = (2 * size * (2 * rows + 1)).max(), (2 * size + rows) * (size + 1)
+    x, y, curve, work = (np.cumsum(n) - n for n in (points, points * curves, curves, cells))
+    table = np.column_stack([points, given, curves, size, rows, x, y, curve, pulls + work])
+    return table.astype(float), int(pulls + cells.sum())
+
+
+@dataclass(frozen=True)
+class _Design:
+    """Curves with the same x: their sizes, padded to whole tiles too, and where their data start.
+
+    Its matrix has the rows of the covariance; of each y, then 1 and x; and of the identity.
+    """
+
+    points: Index
+    given: Index
+    curves: Index
+    size: Index
+    rows: Index
+    x: Index
+    y: Index
+    curve: Index
+    work: Index
+
+    def matrices(self, work: Rows) -> tuple[Matrix, Matrix, Matrix]:
+        """Return the three parts of its matrix, which `eliminate` turns into L, zᵀ and L⁻ᵀ."""
+        matrix = Matrix(work + self.work, self.size + 1)
+        return matrix, matrix + self.size, matrix + self.size + self.rows
+
+
+class _Walk:
+    """The steps of `solve`, and the data that they share."""
+
+    def __init__(self, family: Family, problem: Rows, work: Rows, *tables: Table) -> None:
+        self.family, self.work = family, work
+        self.x, self.y, self.labels = tables
+        self.left_out, self.noises = problem[0], (problem[1] ** 2, problem[2] ** 2)
+        self.values = [problem[3 + k] for k in range(family.size)]
+
+    def whiten(self, design: _Design) -> None:
+        """Fill the design's matrix, padded with the identity, and eliminate."""
+        matrix, z, upper = design.matrices(self.work)
+        # Given points set the height of a linear family's line, so its mean has no say there.
+        level = 1 - fill(design.given.clip(0, 1)) if self.family.linear else 1.0
+        for i in loop(0, design.size):
+            for j in loop(0, design.size):
+                matrix[i][j] = upper[i][j] = 0.0
+            for row in loop(0, design.rows):
+                z[row][i] = 0.0
+            matrix[i][i] = upper[i][i] = 1.0
+        for i in loop(0, design.points):
+            here = self.x[design.x + i]
+            for j in loop(0, i + 1):
+                matrix[i][j] = self.family.covariance(self.values, here, self.x[design.x + j])[0]
+            matrix[i][i] += where(fill(i) < design.given, *self.noises)
+            for row in loop(0, design.curves):
+                z[row][i] = self.y[design.y + row * design.points + i]
+            z[design.curves][i], z[design.curves + 1][i] = level, here
+        eliminate(matrix, design.size, design.rows)
+
+    def add_sums(self, design: _Design, by_label: Rows) -> None:
+        """Add each curve's `Sums` to those of its label."""
+        _, z, upper = design.matrices(self.work)
+        logs = LogSum()
+        for i in loop(design.given, design.points):
+            logs.add(upper[i][i])
+        shared = [design.points - design.given, logs.total()]
+        for row in loop(0, design.curves):
+            totals = [Variable() for _ in range(SUMS - 2)]
+            for i in loop(design.given, design.points):
+                y, one, x = z[row][i], z[design.curves][i], z[design.curves + 1][i]
+                pairs = (y, y), (y, one), (y, x), (one, one), (one, x), (x, x)
+                for total, pair in zip(totals, pairs, strict=True):
+                    total.set(fma(*pair, total))
+            own = by_label + SUMS * largest(self.labels[design.curve + row])
+            for k, term in enumerate([*shared, *totals]):
+                own[k] += term
+
+    def counts(self, label: Lanes) -> Lanes:
+        """Return 0 where this is the label that is left out, and else 1."""
+        return np.minimum(abs(label - self.left_out), 1.0)
+
+    def weigh(self, design: _Design, mean: Lanes, slope: Lanes, variance: Any) -> None:
+        """Put twice the derivative in each cell of the covariance in the place of L.
+
+        Let a and p be the given and the drawn points' parts of L⁻ᵀz. It is Σ p(p + a)ᵀ + apᵀ over
+        the curves, less their number times the drawn points' part of L⁻ᵀL⁻¹.
+        """
+        (matrix, z, upper), included = design.matrices(self.work), Variable()
+        for row in loop(0, design.curves):
+            counts = self.counts(self.labels[design.curve + row])
+            included.set(included + counts)
+            scale = counts / np.sqrt(variance)
+            for i in loop(0, design.points):
+                line = mean * z[design.curves][i] + slope * z[design.curves + 1][i]
+                z[row][i] = (z[row][i] - line) * scale
+        first = Matrix(self.work, 2 * design.rows + 1)
+        second = first + design.size
+        for top in loop(0, design.size, TILE):
+            drawn = top.clip(design.given, design.size)
+            for row in loop(0, design.curves, TILE):
+                a = products(upper + top, z + row, top, design.given)
+                p = products(upper + top, z + row, drawn, design.points)
+                for cell in a:
+                    ours, theirs = (m[top + cell[0]] + 2 * (row + cell[1]) for m in (first, second))
+                    ours[0], ours[1] = p[cell], a[cell]
+                    theirs[0], theirs[1] = p[cell] + a[cell], p[cell]
+            for left in loop(0, top + 1, TILE):
+                outer = products(first + top, second + left, 0, 2 * design.curves)
+                inverse = products(upper + top, upper + left, drawn, design.points)
+                for cell in outer:
+                    matrix[top + cell[0]][left + cell[1]] = outer[cell] - included * inverse[cell]
+
+    def add_gradient(self, design: _Design, gradient: list[Variable]) -> None:
+        """Add the design's part of the derivative in the log of each parameter."""
+        (matrix, _, _), (by_given, by_drawn, *by_family) = design.matrices(self.work), gradient
+        for i in loop(0, design.points):
+            here, diagonal, given = self.x[design.x + i], matrix[i][i], fill(i) < design.given
+            by_given.set(by_given + where(given, diagonal * self.noises[0], 0.0))
+            by_drawn.set(by_drawn + where(given, 0.0, diagonal * self.noises[1]))
+            matrix[i][i] = diagonal / 2  # every other cell stands for its mirror image too
+            for j in loop(0, i + 1):
+                derivatives = self.family.covariance(self.values, here, self.x[design.x + j])[1]
+                for total, derivative in zip(by_family, derivatives, strict=True):
+                    total.set(fma(matrix[i][j], derivative, total))
+
+
+def solve(family: Family, problem: Rows, result: Rows, work: Rows, *shared: Any) -> None:
+    """Write the gradient, the `Sums` of all labels but one, and then each label's own `Sums`.
+
+    `problem` is the label left out, the two noise ratios and the family's values. `shared` is the
+    numbers of labels, of designs and of those that the gradient is wanted of; the table of
+    `layout`; and x, y and the curves' labels.
+    """
+    labels, designs, differentiated, table, *data = shared
+    walk = _Walk(family, problem, work, *data)
+    gradient = [Variable() for _ in range(2 + family.size)]
+    kept, by_label = result + len(gradient), result + len(gradient) + SUMS
+
+    def read(number: Index) -> _Design:
+        return _Design(*(largest(table[9 * number + k]) for k in range(9)))
+
+    for k in loop(0, SUMS * (labels + 1)):
+        kept[k] = 0.0
+    for number in loop(0, designs):
+        design = read(number)
+        walk.whiten(design)
+        walk.add_sums(design, by_label)
+    for label in loop(0, labels):
+        for k in loop(0, SUMS):
+            kept[k] += walk.counts(fill(label)) * by_label[SUMS * label + k]
+    best = Sums(*(kept[k] for k in range(SUMS))).best(family.linear)
+    for number in loop(0, differentiated):
+        design = read(number)
+        walk.weigh(design, *best)
+        walk.add_gradient(design, gradient)
+    for place, total in enumerate(gradient):
+        result[place] = total
