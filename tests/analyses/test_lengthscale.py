@@ -1,9 +1,16 @@
+import io
+import re
+import warnings
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.dates import date2num
 from scipy.optimize import minimize
+from scipy.stats import multivariate_normal
 
 from fitlimits import InputError, lengthscale
 from fitlimits.gp import GaussianProcess
@@ -17,7 +24,7 @@ def fit(x, y, **options):
     return lengthscale(table.assign(y=y), x=list(table), y="y", **options)[0]
 
 
-@pytest.mark.parametrize("kernel", ["rbf", "matern32", "matern52"])
+@pytest.mark.parametrize("kernel", ["rbf", "matern12", "matern32", "matern52"])
 def test_maximum_matches_a_plain_search(kernel):
     def loss(p):
         return -GaussianProcess(*np.exp(p[:3]), p[3], kernel).log_likelihood(X, Y)
@@ -99,7 +106,7 @@ def test_fast_sine_does_not_come_out_flat():
         (X, 0.1, "is constant"),
         ([1], 1, "Too few points"),
         (0 * X, Y, "are equal"),
-        (np.arange(2001), np.arange(2001), "limit"),
+        (np.arange(4001), np.arange(4001), "limit.*matern52"),
         (np.arange(100), np.sin(2.5 * np.arange(100)), "sample more densely"),
     ],
 )
@@ -125,3 +132,193 @@ def test_clock_times_may_start_again_between_groups_but_not_within():
         lengthscale(table[12:36], x="t", y="T")
     with pytest.raises(InputError, match="--y another"):
         lengthscale(table, x="day", y="Day")
+
+
+def about(result, words):
+    """Return the one warning that has these words."""
+    (warning,) = [warning for warning in result["warnings"] if words in warning]
+    return warning
+
+
+DAYS = np.arange(120.0)
+WIGGLE = GaussianProcess(4, 1, 0.2).sample(DAYS, np.random.default_rng(3))
+
+
+def test_a_draw_from_the_model_has_no_warning():
+    result = fit(DAYS, WIGGLE)
+    assert (result["status"], result["warnings"]) == ("ok", [])
+    assert result["modes"] == [
+        {"lengthscale": result["ml_lengthscale"], "log_likelihood": result["log_likelihood"]}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("added", "finding", "remedy"),
+    [
+        (DAYS / 8, "has a trend", "--trend linear"),
+        (0.4 * np.sin(2 * np.pi * DAYS / 3), "residuals are correlated", "season"),
+        (3.0 * (DAYS == 70), "at row 70", "outliers"),
+    ],
+    ids=["trend", "season", "outlier"],
+)
+def test_a_model_that_does_not_fit_says_why_and_what_to_try(added, finding, remedy):
+    result = fit(DAYS, WIGGLE + added)
+    assert result["status"] == "misfit"
+    assert remedy in about(result, finding)
+
+
+def test_rival_maxima_are_listed_and_are_true_maxima():
+    def height(y, scale):
+        def loss(p):
+            return -GaussianProcess(scale, *np.exp(p[:2]), p[2]).log_likelihood(DAYS, y)
+
+        return -min(minimize(loss, [0, noise, 0]).fun for noise in (-2, 0))
+
+    rng = np.random.default_rng(0)
+    slow, fast = (GaussianProcess(s, 1, 0.3).sample(DAYS, rng, 8) for s in (20, 1.5))
+    results = ((y, fit(DAYS, y)) for y in slow + 0.4 * fast)
+    y, result = next((y, r) for y, r in results if "rival maxima" in " ".join(r["warnings"]))
+    warning = about(result, "rival maxima")
+    best, rival = (mode for mode in result["modes"] if f"{mode['lengthscale']:.4g}" in warning)
+    assert best["lengthscale"] == result["ml_lengthscale"]
+    for mode in best, rival:
+        left, middle, right = (height(y, mode["lengthscale"] * f) for f in (0.95, 1, 1.05))
+        assert middle == pytest.approx(mode["log_likelihood"], abs=1e-3)
+        assert middle > max(left, right)
+
+
+def test_draws_from_the_model_seldom_raise_an_alarm(monkeypatch):
+    monkeypatch.setattr("fitlimits.gp.assessment.refit_draws", lambda *_: np.zeros((1, 2)))
+    draws = GaussianProcess(3, 1, 0.2).sample(X, np.random.default_rng(4), 150)
+    table = pd.DataFrame({"x": np.tile(X, 150), "y": draws.ravel(), "k": np.arange(150).repeat(25)})
+    results = lengthscale(table, x="x", y="y", by="k")
+    assert np.mean([bool(result["warnings"]) for result in results]) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("n", "kernel"), [(30, "rbf"), (30, "matern12"), (80, "matern32")], ids=str
+)
+def test_known_errors_and_a_trend_match_a_plain_search(n, kernel):
+    rng = np.random.default_rng(n)
+    x, errors = np.sort(rng.uniform(0, n, n)), np.exp(rng.normal(-1.5, 0.7, n))
+    y = GaussianProcess(3, 1, 0.4, 7, kernel).sample(x, rng) + rng.normal(x / 5, errors)
+
+    def loss(p):
+        signal = GaussianProcess(*np.exp(p[:2]), 0, 0, kernel).covariance(x, x)
+        covariance = signal + np.diag(errors**2 + p[2] ** 2)
+        return -multivariate_normal.logpdf(y, p[3] + p[4] * (x - x.mean()), covariance)
+
+    starts = ([scale, 0, 0.3, y.mean(), 0.2] for scale in (0, 1.5))
+    best = min((minimize(loss, start) for start in starts), key=lambda found: found.fun)
+    table = pd.DataFrame({"x": x, "y": y, "sd": errors}).sample(frac=1, random_state=0)
+    result = lengthscale(table, x="x", y="y", y_error="sd", trend="linear", kernel=kernel)[0]
+    assert result["log_likelihood"] == pytest.approx(-best.fun, abs=1e-4)
+    found = [
+        result[f"ml_{key}"] for key in ("lengthscale", "signal_sd", "noise_sd", "mean", "slope")
+    ]
+    expected = [*np.exp(best.x[:2]), abs(best.x[2]), *best.x[3:]]
+    assert found == pytest.approx(expected, rel=0.01, abs=0.01)
+
+
+@given(st.floats(-100, 100))
+def test_with_a_trend_any_slope_changes_nothing_else(slope):
+    plain, sloped = (fit(X[:12], Y[:12] + s * X[:12], trend="linear") for s in (0, slope))
+    assert sloped["interval"] == pytest.approx(plain["interval"], rel=1e-4)
+    assert sloped["slope"] - plain["slope"] == pytest.approx(slope, abs=1e-4)
+
+
+def test_doubtful_errors_are_named():
+    def with_errors(errors):
+        return lengthscale(pd.DataFrame({"x": X, "y": Y, "e": errors}), x="x", y="y", y_error="e")[
+            0
+        ]
+
+    assert "standard deviations" in about(with_errors(2.0), "scatter only")
+    assert about(with_errors(0.1 * (X[2] < X)), "error of 0 in 'e': 3")
+    assert with_errors(np.where(X[2] < X, 0.1, np.nan))["missing"] == 3
+    with pytest.raises(InputError, match="cannot be negative"):
+        with_errors(np.where(X[2] < X, 0.1, -0.1))
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "matern12"])
+def test_a_long_series_has_the_dense_likelihood_and_forecast(kernel):
+    rng = np.random.default_rng(5)
+    x, new = rng.uniform(0, 600, 600), np.linspace(-20, 620, 700)
+    y = GaussianProcess(8, 2, 0.5, 100, kernel).sample(x, rng)
+    results = lengthscale(pd.DataFrame({"x": x, "y": y}), x="x", y="y", kernel=kernel)
+    result, keys = results[0], ("lengthscale", "signal_sd", "noise_sd", "mean")
+    maximum = GaussianProcess(*(result[f"ml_{key}"] for key in keys), kernel)
+    assert result["log_likelihood"] == pytest.approx(maximum.log_likelihood(x, y), abs=1e-5)
+    mean, covariance = GaussianProcess(*(result[key] for key in keys), kernel).predict(x, y, new)
+    expected = np.column_stack([mean, np.sqrt(covariance.diagonal())])
+    np.testing.assert_allclose(results.predict(new)[["mean", "sd"]], expected, atol=1e-6)
+    assert abs(result["ml_bias"]) < 0.1 < 3 * result["ml_rmse"]
+
+
+def test_running_out_of_memory_gets_a_message(monkeypatch):
+    def exhausted(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(np.linalg, "eigh", exhausted)
+    with pytest.raises(InputError, match="not enough memory to fit 25 points"):
+        fit(X, Y)
+
+
+def test_predict_takes_dates_in_any_form_and_serves_each_group():
+    dates = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(0, 50, 2), "D")
+    table = pd.DataFrame({"date": dates.astype(str), "day": np.arange(0, 50, 2), "y": Y, "at": "a"})
+    table = pd.concat([table, table[5:].assign(y=-Y[5:], at="b"), table[:2].assign(at="c")])
+    expected = lengthscale(table, x="day", y="y", by="at").predict([-3, 14, 60])
+    assert list(expected["at"]) == list("aaabbb")
+    results = lengthscale(table, x="date", y="y", by="at")
+    new = ["2023-12-29", "2024-01-15", "2024-03-01"]
+    days = pd.to_datetime(new)
+    for form in new, days, days.to_numpy(), days.date, pd.DataFrame({"date": new}):
+        found = results.predict(form)
+        np.testing.assert_allclose(found[["mean", "sd"]], expected[["mean", "sd"]], rtol=1e-9)
+    for wrong in [14.0], [], ["2024-01-15", None], [[1, 2]]:
+        with pytest.raises(InputError):
+            results.predict(wrong)
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        pd.date_range("2024-01-01", periods=25),
+        pd.date_range("2024-01-01", periods=25, tz="UTC"),
+        pd.date_range("2024-01-01", periods=25).date,
+        pd.to_timedelta(X, "D"),
+        X.astype(str),
+        np.where(X > 5, X, np.nan),
+    ],
+    ids=["dates", "zoned", "date objects", "durations", "text", "missing"],
+)
+def test_the_plain_process_refuses_what_is_not_numbers(x):
+    process = GaussianProcess(3, 1, 0.2)
+    for arguments in (x, Y, X), (X, Y, x), (X, x, X):
+        with pytest.raises(InputError, match=r"must be (finite )?numbers"):
+            process.predict(*arguments)
+
+
+def test_the_documented_recipe_gives_scikit_learn_the_same_fit(monkeypatch):
+    root = Path(__file__).parents[2]
+    monkeypatch.chdir(root)
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", Path("docs/lengthscale.md").read_text(), re.S):
+        exec(code, names)
+    mean, sd = names["model"].predict([[3.0], [45.5]], return_std=True)
+    ours = names["results"].predict(names["dates"].min() + pd.to_timedelta([3, 45.5], "D"))
+    np.testing.assert_allclose(mean + names["fit"]["mean"], ours["mean"], rtol=1e-7)
+    np.testing.assert_allclose(sd, ours["sd"], rtol=1e-6)
+
+
+def test_the_plot_has_dates_and_survives_any_label():
+    dates = pd.Timestamp("2031-03-01") + pd.to_timedelta(40 * X, "D")
+    table = pd.DataFrame({"日期": dates, "$y^": Y, "site": "观测站" + "long " * 100})
+    figure = lengthscale(table, x="日期", y="$y^", by="site").plot()
+    with warnings.catch_warnings(action="error"):
+        figure.savefig(io.BytesIO())
+    series = figure.axes[0]
+    assert "2032" in [label.get_text() for label in series.get_xticklabels()]
+    np.testing.assert_allclose(series.containers[0][0].get_xdata(), date2num(dates))
+    assert series.get_position().width > 0.4

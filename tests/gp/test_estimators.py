@@ -3,9 +3,9 @@ import pytest
 from scipy.stats import norm
 
 from fitlimits.gp import GaussianProcess
+from fitlimits.gp.assessment import assess
 from fitlimits.gp.fitting import scan
 from fitlimits.gp.posterior import posterior
-from fitlimits.gp.series import fit_series
 from fitlimits.gp.surfaces import Surface
 from fitlimits.studies.estimators.simulation import Guess, estimators_table, held_out_score
 
@@ -34,8 +34,8 @@ def test_posterior_matches_an_independent_sampler(columns, tolerance):
     rng = np.random.default_rng(columns)
     x = rng.uniform(0, 10, (9, columns))
     y = GaussianProcess(3, 1, 0.2).sample(x, rng)
-    estimate = fit_series(x, y)
-    ours = np.insert(estimate.interval, 1, estimate.recommended.lengthscale, axis=1)
+    estimate = assess(x, y)
+    ours = np.insert(estimate.interval, 1, estimate.recommended.process.lengthscale, axis=1)
     np.testing.assert_allclose(np.log(ours), np.log(sampled_quantiles(x, y, rng)), atol=tolerance)
 
 
@@ -44,8 +44,8 @@ def test_a_series_gets_the_same_answer_alone_and_among_others(n):
     x = np.arange(float(n))[:, None]
     y = GaussianProcess(2, 1, 0.2).sample(x, np.random.default_rng(0), 6)
     together = scan(Surface(x, y))
-    estimates = [fit_series(x, row) for row in y]
-    command = np.log([[e.recommended.lengthscale[0], e.maximum.lengthscale[0]] for e in estimates])
+    fits = [(found.recommended, found.maximum) for found in (assess(x, row) for row in y)]
+    command = np.log([[fit.process.lengthscale[0] for fit in pair] for pair in fits])
     np.testing.assert_allclose(command[:, 0], posterior(together).quantiles()[1], atol=0.002)
     np.testing.assert_allclose(command[:, 1], together.maximum()[0], atol=0.03)
 

@@ -1,60 +1,100 @@
-"""The global search for the lengthscale, for many series on the same x at once."""
+"""The global search for the lengthscale: a scan of many series at once, and ascents to finish."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from fitlimits.gp.local_fit import STATUSES
+from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.local_fit import LEVEL, RATIO_BOUNDS, STATUSES, LocalFits, fit_locally
 from fitlimits.gp.priors import Ranges
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.refinement import peak, refine
+from fitlimits.gp.refinement import Line, peak
+from fitlimits.gp.short_series import ShortSeries
 from fitlimits.gp.solvers.lapack import Datasets
-from fitlimits.gp.surfaces import Slices, Surface
+from fitlimits.gp.surfaces import BEST_EXCESS, BEST_RATIO, PROFILE, Surface
 
-STEP = 0.15  # between the first nodes, in log lengthscale
-LARGE = 700  # points, above which each node is costly
+# Between the first nodes, in log lengthscale. A Matérn spectrum falls as a power, not a Gaussian,
+# so its likelihood has no features as narrow as RBF's.
+STEP, MATERN_STEP = 0.15, 0.3
+DIFFERENCE = 1e-3  # the step of a numerical gradient
+MOST_EXCESS = 100
 
 
 @dataclass(frozen=True)
 class Scan:
-    """A surface's slices along rising log lengthscales, close enough for a spline to fill in."""
+    """A surface's slices along the log lengthscale of one x column."""
 
     ranges: Ranges
-    nodes: np.ndarray
-    slices: Slices
+    line: Line
 
     def maximum(self) -> tuple[np.ndarray, np.ndarray]:
         """Return each series' best log lengthscale and its height. Noise gets the lower limit."""
-        searched = self.nodes < self.ranges.search[0, 1] + 1e-9
-        best, height = peak(self.nodes[searched], self.slices.profile[searched])
-        return np.where(height > self.slices.profile[0] + 1e-4, best, self.nodes[0]), height
+        nodes, profile = self.line.nodes, self.line.slices[PROFILE]
+        searched = nodes < self.ranges.search[0, 1] + 1e-9
+        best, height = peak(nodes[searched], profile[searched])
+        return np.where(height > profile[0] + LEVEL, best, nodes[0]), height
 
 
-def scan(surface: Surface, longest: float = 0.0) -> Scan:
-    """Cover the search range of one x column, and go on to `longest` if that lies beyond it."""
-    n, (low, high) = len(surface.x), surface.ranges.search[0]
-    step = (high - low) / np.ceil((high - low) / (STEP if n <= LARGE else 1))
-    start = np.arange(low, np.log(max(np.exp(high), longest)) + 0.999 * step, step)
-    nodes, slices = refine(lambda new: surface.slices(new[:, None]), start, 0.6 / np.sqrt(n))
-    return Scan(surface.ranges, nodes, slices)
+def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0) -> Scan:
+    """Cover the search range, or the log lengthscales between `ends`, and go on to `longest`."""
+    low, high = surface.ranges.search[0] if ends is None else ends
+    widest = MATERN_STEP if KERNELS[surface.kernel].states else STEP
+    step = (high - low) / max(np.ceil((high - low) / widest), 6)
+    nodes = np.arange(low, np.log(max(np.exp(high), longest)) + 0.999 * step, step)
+    top = np.full(surface.y.shape[1], -np.inf)
+    if surface.errors is not None or not isinstance(surface.solver, ShortSeries):
+        top = surface.slices(nodes[3::8, None])[PROFILE].max(0)  # spares work far below it
+    line = Line.refined(lambda new, top: surface.slices(new[:, None], top), nodes, surface.n, top)
+    return Scan(surface.ranges, line)
 
 
-class Maximum(NamedTuple):
-    """Where an ascent ended, and its entry of STATUSES."""
+def best_positions(nodes: np.ndarray, slices: np.ndarray) -> np.ndarray:
+    """Return a position (a column) for each node, from one series' slices as parts × nodes."""
+    rest = [slices[BEST_RATIO]]
+    if len(slices) > BEST_EXCESS:  # at 0 the slope in the excess is 0, even at a minimum
+        rest.insert(0, slices[BEST_EXCESS].clip(0.1))
+    return np.vstack([nodes.T, *rest])
 
-    process: GaussianProcess
-    log_likelihood: float
-    status: str
+
+def climb(surface: Surface, starts: np.ndarray, series: np.ndarray | None = None) -> LocalFits:
+    """Ascend from each column of `starts`, on the `series` so numbered or else on the first."""
+    numbers = np.zeros(starts.shape[1], int) if series is None else series
+    bounds, size = np.exp(surface.ranges.search), len(starts)
+    plain = surface.errors is None and surface.mean != "linear"
+    if plain and isinstance(surface.solver, ShortSeries):  # which has an exact gradient
+        squares, free_mean = surface.solver.squares[None], surface.mean == "constant"
+        return Datasets(squares, surface.y.T[numbers], surface.kernel, free_mean).fit(
+            starts, bounds
+        )
+
+    def objective(problems: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if not len(problems):
+            return np.empty(0), position
+        steps = DIFFERENCE * np.hstack([np.zeros((size, 1)), np.eye(size), -np.eye(size)])
+        around = (position[:, None] + steps[..., None]).reshape(size, -1)
+        heights = surface.heights(around, np.tile(numbers[problems], 2 * size + 1))
+        value, above, below = np.split(heights.reshape(-1, len(problems)), [1, size + 1])
+        return value[0], (above - below) / (2 * DIFFERENCE)
+
+    inverse = np.eye(size)[:, :, None] * np.ones(len(numbers)) / np.sqrt(surface.n)
+    if surface.errors is None:
+        return fit_locally(objective, starts, inverse, surface.white_noise()[numbers], bounds)
+
+    # The excess ascends like one more lengthscale. White noise then has no closed form.
+    bounds = np.vstack([bounds, np.exp([-MOST_EXCESS, MOST_EXCESS])])
+    fits = fit_locally(objective, starts, inverse, np.full(len(numbers), np.inf), bounds)
+    silent, exact = fits.position.copy(), fits.position.copy()
+    silent[:-2], silent[-1], exact[-2] = np.log(bounds[:-1, :1]), np.log(RATIO_BOUNDS[1]), 0
+    for trial in exact, silent:
+        heights = surface.heights(trial, numbers)
+        level = heights > fits.value - 1e-6
+        fits.position[:, level], fits.value[level] = trial[:, level], heights[level]
+    fits.status[level] = STATUSES.index("no_signal")
+    return fits
 
 
-def highest_maximum(data: Datasets, starts: np.ndarray, ranges: Ranges, tie: float = 0) -> Maximum:
-    """Ascend on one dataset from each column of `starts`: log lengthscales, then the log ratio.
-
-    Return the first end that is within `tie` of the highest.
-    """
-    data = replace(data, y=np.repeat(data.y, starts.shape[1], axis=0))
-    fits = data.fit(starts, np.exp(ranges.search))
-    best = np.argmax(fits.value >= fits.value.max() - tie)
-    process = data.process(fits.position[:, best])
-    return Maximum(process, float(fits.value[best]), STATUSES[fits.status[best]])
+def highest_maximum(surface: Surface, starts: np.ndarray) -> tuple[GaussianProcess, str]:
+    """Ascend on one series from each column of `starts`; return the best fit and its status."""
+    fits = climb(surface, starts)
+    best = fits.value.argmax()
+    return surface.fitted(fits.position[:, best]).process, STATUSES[fits.status[best]]

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.interpolate import CubicSpline
 from scipy.special import logsumexp, ndtr, ndtri, softmax
 from scipy.stats import qmc
 
 from fitlimits.gp.fitting import Scan
-from fitlimits.gp.surfaces import Surface
+from fitlimits.gp.priors import RULED_OUT, Ranges
+from fitlimits.gp.refinement import normalised
+from fitlimits.gp.surfaces import MARGINAL, PROFILE, Surface
 
 WANTED_SAMPLES, ROUNDS = 800, 8  # sampling ends at so many effective samples, or rounds
 
@@ -36,30 +37,63 @@ def posterior(
     scan: Scan, ends: np.ndarray | None = None, log_prior: Callable[..., np.ndarray] | None = None
 ) -> Posterior:
     """Integrate a scan under the recommended prior, or under `log_prior` between other `ends`."""
-    knots = np.unique(scan.nodes.clip(*scan.ranges.support[0] if ends is None else ends))
-    edges = np.interp(np.arange(6 * len(knots) - 5) / 6, np.arange(len(knots)), knots)
-    centres = (edges[1:] + edges[:-1]) / 2
-    density = CubicSpline(scan.nodes, np.eye(len(scan.nodes)))(centres) @ scan.slices.marginal
-    density += ((log_prior or scan.ranges.log_prior)(centres) + np.log(np.diff(edges)))[:, None]
-    weights = np.exp((density - density.max(0)).clip(-100))
-    return Posterior(edges, weights / weights.sum(0))
+    edges, log_mass = scan.line.cells(scan.ranges.support[0] if ends is None else ends)
+    log_mass += (log_prior or scan.ranges.log_prior)((edges[1:] + edges[:-1]) / 2)[:, None]
+    return Posterior(edges, normalised(log_mass)[0])
 
 
-def sample_posterior(
-    surface: Surface, best: np.ndarray, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return weighted posterior points, drawn from Gaussians that are refitted as they go.
+def open_ends(posterior: Posterior, ranges: Ranges) -> tuple[bool, bool]:
+    """Return whether one series fails to rule out the shortest lengthscales, and the longest.
+
+    Its likelihood near half a spacing, and at 3 to 10 spans, is compared with its peak.
+    """
+    (low, high), (above_low, above_high) = ranges.plausible[0], ranges.between(0.6, 10)[0]
+    points, weights = posterior.centres, posterior.weights[:, 0]
+    if weights[points > above_high].sum() > 0.5:  # most of the posterior is longer still
+        return False, True
+    mass = np.where(points < above_high, weights * np.exp(-ranges.log_prior(points)), 0)
+    mass /= mass.sum()
+    first, third = Posterior(posterior.edges, mass[:, None]).quantiles((0.25, 0.75))
+    top = 0.54 / max((third - first).item(), 1e-9)  # as for a Gaussian
+    short = np.interp(above_low, posterior.edges[1:], mass.cumsum(), left=0) / (above_low - low)
+    long = mass[points > high].sum() > min(0.5, RULED_OUT * top * (above_high - high))
+    return short > RULED_OUT * top, long or weights[points > high].sum() > 0.025
+
+
+class Samples(NamedTuple):
+    """Weighted rows of log lengthscales, and one series' slices there (parts × samples)."""
+
+    points: np.ndarray
+    weights: np.ndarray
+    slices: np.ndarray
+
+    @property
+    def effective(self) -> float:
+        return float(1 / (self.weights**2).sum())
+
+    def posteriors(self) -> list[Posterior]:
+        """Return each column's own posterior."""
+        edges = np.sort(np.vstack([self.points, self.points.min(0)]), axis=0).T
+        weights = self.weights[self.points.argsort(0).T, None]
+        return [Posterior(*column) for column in zip(edges, weights, strict=True)]
+
+
+def sample_posterior(surface: Surface, best: np.ndarray, rng: np.random.Generator) -> Samples:
+    """Draw from Gaussians that start at the `best` log lengthscales, and are refitted as they go.
 
     Sampling is in z, whose normal distribution function covers the prior's range. Every point is
     weighed against the mixture of all rounds, the first of which covers that whole range.
     """
     (n, columns), ranges = surface.x.shape, surface.ranges
     low, width = ranges.support[:, 0], np.diff(ranges.support)[:, 0]
+    slices: list[np.ndarray] = []
 
     def log_posterior(z: np.ndarray) -> np.ndarray:
         points = low + width * ndtr(z)
         log_prior = ranges.log_prior(points) - z**2 / 2
-        return surface.slices(points).marginal[:, 0] + log_prior.sum(1)
+        top = slices[0][PROFILE, :1] if slices else None
+        slices.append(surface.slices(points, top)[..., 0])
+        return slices[-1][MARGINAL] + log_prior.sum(1)
 
     centre = ndtri(np.clip((best - low) / width, 0.03, 0.97))
     probes = log_posterior(
@@ -84,7 +118,7 @@ def sample_posterior(
             centre = centre + trust * (weights @ z - centre)
             covariance += trust * ((z - centre).T * weights @ (z - centre) - covariance)
         proposals.append((centre, 1.2 * np.linalg.cholesky(covariance)))
-    return low + width * ndtr(z), weights
+    return Samples(low + width * ndtr(z), weights, np.hstack(slices[1:]))
 
 
 def _log_normal(z: np.ndarray, mean: np.ndarray, factor: np.ndarray) -> np.ndarray:

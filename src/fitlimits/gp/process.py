@@ -1,11 +1,14 @@
 """The textbook Gaussian process, by dense Cholesky. Every faster path is tested against it."""
 
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import cholesky, solve_triangular
 
+from fitlimits.errors import InputError
 from fitlimits.gp.kernels import KERNELS, squared_distances
 
 
@@ -25,7 +28,7 @@ class GaussianProcess:
 
     def covariance(self, x1: ArrayLike, x2: ArrayLike) -> np.ndarray:
         """Return K, the covariance of f between two sets of inputs, without noise."""
-        r2 = squared_distances(x1, x2, self.lengthscale)
+        r2 = squared_distances(_numbers(x1, "x"), _numbers(x2, "x"), self.lengthscale)
         return self.signal_sd**2 * KERNELS[self.kernel].correlation(r2)
 
     def factor(self, x: ArrayLike) -> np.ndarray:
@@ -43,22 +46,41 @@ class GaussianProcess:
     def log_likelihood(self, x: ArrayLike, y: ArrayLike) -> float:
         """Return log p(y) = −½‖L⁻¹(y − mean)‖² − Σ log diag L − (n/2)·log 2π."""
         factor = self.factor(x)
-        z = solve_triangular(factor, np.asarray(y, dtype=float) - self.mean, lower=True)
+        z = solve_triangular(factor, _numbers(y, "y") - self.mean, lower=True)
         return float(-z @ z / 2 - np.log(np.diag(factor)).sum() - len(z) / 2 * np.log(2 * np.pi))
 
     def predict(
         self, x: ArrayLike, y: ArrayLike, x_new: ArrayLike
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return the mean and covariance of the noise-free function at `x_new`, given y at x."""
-        residuals, prior = np.asarray(y, dtype=float) - self.mean, self.covariance(x_new, x_new)
+        residuals, prior = _numbers(y, "y") - self.mean, self.covariance(x_new, x_new)
         shift, covariance = conditional(self.factor(x), residuals, self.covariance(x, x_new), prior)
         return self.mean + shift, covariance
 
 
+def _numbers(values: ArrayLike, name: str) -> np.ndarray:
+    """Refuse all but finite numbers. NumPy would turn a date into nanoseconds without a word."""
+    array = np.asarray(values)
+    real = array.dtype.kind == "O" and all(
+        isinstance(value, Real | Decimal) and not isinstance(value, np.timedelta64)
+        for value in array.flat
+    )
+    if not real and array.dtype.kind not in "biuf":
+        raise InputError(
+            f"{name} must be numbers, not dates, times or text. Convert it to the fit's own "
+            "units, or use Results.predict, which takes x as the table had it."
+        )
+    if not np.isfinite(array := array.astype(float, copy=False)).all():
+        raise InputError(f"{name} must be finite numbers, with none missing.")
+    return array
+
+
 def whiten(factor: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """Return L⁻¹·columns, for one lower-triangular L or a stack of small ones."""
+    """Return L⁻¹·columns, for one lower-triangular L or a stack of them."""
     if factor.ndim == 2:
         return solve_triangular(factor, columns, lower=True)
+    if 4 * len(factor) < factor.shape[1]:  # a few large ones
+        return np.array([whiten(*pair) for pair in zip(factor, columns, strict=True)])
     z = columns.copy()
     for i in range(z.shape[1]):
         z[:, i] = (z[:, i] - (factor[:, i, None, :i] @ z[:, :i])[:, 0]) / factor[:, i, i, None]

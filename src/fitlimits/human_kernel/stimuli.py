@@ -6,9 +6,8 @@ import numpy as np
 
 from fitlimits.errors import InputError
 from fitlimits.gp.fitting import highest_maximum
-from fitlimits.gp.priors import Ranges
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.solvers.lapack import Datasets, squared_differences
+from fitlimits.gp.surfaces import Surface
 from fitlimits.seeds import generator
 
 FORMAT_VERSION = 1
@@ -123,11 +122,11 @@ def _ranking(number: int, settings: dict[str, Any], seed: int) -> Task:
 
 def _global_maximum(x: np.ndarray, y: np.ndarray) -> GaussianProcess | None:
     """Return the zero-mean fit, or None if it runs away or finds no signal or no noise."""
-    ranges = Ranges.of(x[:, None])
-    low, high = ranges.plausible[0]
+    surface = Surface(x[:, None], y[None], mean="zero")
+    low, high = surface.ranges.plausible[0]
     starts = np.reshape(np.meshgrid(np.linspace(low, high, 8), [-4, -2, 0]), (2, -1))
-    best = highest_maximum(Datasets(squared_differences(x[:, None])[None], y[None]), starts, ranges)
-    return best.process if best.status == "ok" else None
+    best, status = highest_maximum(surface, starts)
+    return best if status == "ok" else None
 
 
 def _curve(

@@ -71,8 +71,11 @@ def starts_like_a_date(cells: pd.Series) -> pd.Series:
     return cells.str.match(rf"(?:{'|'.join(_DAYS + _MONTHS)})(?:$|[^\d.])")
 
 
-def days_since_first(cells: pd.Series, written: pd.Series) -> pd.Series:
-    """Return the days since the earliest of the `plain` cells. Messages quote them as `written`."""
+def days_since_first(cells: pd.Series, written: pd.Series) -> tuple[pd.Series, pd.Timestamp]:
+    """Return the days since the earliest of the `plain` cells, and that moment, in UTC if zoned.
+
+    Messages quote the cells as `written`.
+    """
     if not (dated := starts_like_a_date(cells)).all():
         refuse(written, ~dated, f"this column is read as dates, and this is none. {_REMEDY}")
     parts = cells.str.extract(_MOMENT)
@@ -87,7 +90,7 @@ def days_since_first(cells: pd.Series, written: pd.Series) -> pd.Series:
     )
     seconds = (dates - dates.min()).dt.total_seconds() + _time_of_day(parts["time"].fillna("0"))
     seconds -= ahead.mask(parts["sign"] == "-", -ahead)
-    return (seconds - seconds.min()) / DAY
+    return (seconds - seconds.min()) / DAY, dates.min() + pd.Timedelta(int(seconds.min()), "s")
 
 
 def _time_of_day(times: pd.Series) -> pd.Series:

@@ -21,6 +21,7 @@ class Positions:
     unit: str | None
     warnings: list[str]
     column: pd.Series
+    start: pd.Timestamp | None  # the date at position 0
 
     def place(self, new: ArrayLike) -> np.ndarray:
         """Return the positions of further values, which are written as the column's are."""
@@ -35,28 +36,30 @@ class Positions:
 
 def positions(column: pd.Series, x_type: str | None = None) -> Positions:
     """Read a column of positions. `x_type`, "number" or "date", settles what 200101 is."""
-    values, unit = _read(column, x_type)
+    values, unit, start = _read(column, x_type)
     notes, first = [], text(column[values.notna()][:1]).str.removesuffix(".0")
     if unit and not x_type and first.str.fullmatch(dates.MONTH_DIGITS).any():
         notes.append(
             f"The digits in column {column.name!r} are read as years and months. If they are "
             "plain numbers, add --x-type number. If not, --x-type date ends this warning."
         )
-    return Positions(values, unit, notes, column)
+    return Positions(values, unit, notes, column, start)
 
 
-def _read(column: pd.Series, x_type: str | None) -> tuple[pd.Series, str | None]:
+def _read(
+    column: pd.Series, x_type: str | None
+) -> tuple[pd.Series, str | None, pd.Timestamp | None]:
     if x_type == "number":
-        return numbers(column), None
+        return numbers(column), None, None
     if is_timedelta64_dtype(column):
-        return column.dt.total_seconds().astype(float), "seconds"
+        return column.dt.total_seconds().astype(float), "seconds", None
     if is_datetime64_any_dtype(column):
-        return ((column - column.min()) / pd.Timedelta(days=1)).astype(float), "days"
+        return ((column - column.min()) / pd.Timedelta(days=1)).astype(float), "days", column.min()
     if is_numeric_dtype(column) and not x_type and not (column.dropna() > 190000).all():
-        return numbers(column), None
+        return numbers(column), None, None
     written = text(column)[~is_missing(column)]
     if written.empty:
-        return numbers(column), None
+        return numbers(column), None, None
     cells = _digits_as_dates(dates.plain(written), certain=bool(x_type))
     dated = dates.starts_like_a_date(cells)
     timed = not dated.all() and cells.str.contains(":").any()
@@ -65,10 +68,11 @@ def _read(column: pd.Series, x_type: str | None) -> tuple[pd.Series, str | None]
             refuse(
                 written, clocks.isna(), "the other cells are times like 14:30, and this is none."
             )
-        return clocks.reindex(column.index), "seconds"
+        return clocks.reindex(column.index), "seconds", None
     if x_type or dated.mean() > 0.5:
-        return dates.days_since_first(cells, written).reindex(column.index), "days"
-    return numbers(column, "a plain number, a date like 2024-01-31, a time like 14:30"), None
+        days, start = dates.days_since_first(cells, written)
+        return days.reindex(column.index), "days", start
+    return numbers(column, "a plain number, a date like 2024-01-31, a time like 14:30"), None, None
 
 
 def _digits_as_dates(cells: pd.Series, certain: bool) -> pd.Series:

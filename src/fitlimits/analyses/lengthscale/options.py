@@ -23,10 +23,18 @@ class Options(CommandOptions):
     x: Annotated[Names, Column("The inputs: numbers, dates or times.")]
     y: Annotated[str, Column("The values measured.")]
     by: By = None
-    kernel: Annotated[str, Option("rbf, or a Matérn kernel such as matern32.", "NAME")] = "rbf"
+    kernel: Annotated[
+        str, Option("rbf, matern52, matern32 or matern12, from smooth to rough.", "NAME")
+    ] = "rbf"
     progress: Progress = False
     missing: Missing = None
     x_type: XType = None
+    y_error: Annotated[
+        str | None, Column("Each point's known standard deviation. Further noise is fitted.")
+    ] = None
+    trend: Annotated[
+        str | None, Option("Allow an unknown slope, besides the unknown mean.", choices=("linear",))
+    ] = None
 
     def __post_init__(self) -> None:
         from fitlimits.gp.kernels import KERNELS

@@ -1,54 +1,106 @@
 """The figure of `lengthscale`."""
 
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 
-from fitlimits.analyses.lengthscale.analysis import Series
-from fitlimits.gp.sections import sections
-from fitlimits.gp.series import SeriesFit
+from fitlimits.analyses.lengthscale.analysis import GroupFit
+from fitlimits.analyses.results import group_name
+from fitlimits.gp.priors import Ranges
+from fitlimits.gp.surfaces import PROFILE, Surface
 from fitlimits.plotting import BLUE, GREY, ORANGE, legend_below, plain_ticks, styled
+from fitlimits.tables.times import Positions
 
-MAX_ROWS = 24
+MAX_ROWS, CURVE_POINTS = 24, 1000
+CROWDED = 1000  # points, above which they go behind the fits
 
 
 @styled
-def lengthscale_fits(
-    fitted: list[tuple[str, Series, SeriesFit]], labels: dict[str, str], y: str
-) -> Figure:
+def lengthscale_fits(fits: list[GroupFit], axes: dict[str, Positions], y: str) -> Figure:
     """Draw both fits with their predictive bands, beside the likelihood profile.
 
-    Each group and x column has a row. `labels` has the axis label of each x column.
+    Each group and x column has a row. `axes` has each x column's unit and first date.
     """
-    rows = [(*fit, column) for fit in fitted for column in range(len(fit[1].names))]
+    rows = [(fit, *column) for fit in fits for column in enumerate(fit.series.names)]
     figure = Figure(figsize=(10, 0.6 + 2.8 * min(len(rows), MAX_ROWS)))
     if len(rows) > MAX_ROWS:
         figure.suptitle(f"The first {MAX_ROWS} fits only")
     grid = figure.subplots(min(len(rows), MAX_ROWS), 2, squeeze=False, width_ratios=[3, 2])
-    fits = (
-        ("maximum", "Maximum likelihood", ORANGE, "--"),
-        ("recommended", "Recommended", BLUE, "-"),
-    )
-    for (group, series, estimate, column), (left, right) in zip(rows, grid, strict=False):
-        origin, span = series.origin[column], series.span[column]
-        bands, profile = sections(series.x, series.y, estimate, column)
-        bands = (series.centre + series.spread * bands).set_axis(origin + span * bands.index)
-        right.plot(span * profile.index, profile, color=GREY)
-        right.axvspan(*span * estimate.interval[column], color=BLUE, alpha=0.15, linewidth=0)
-        for name, label, colour, line in fits:
-            left.plot(bands.index, bands[name], line, color=colour, label=f"{label} (95% band)")
-            limits = bands[f"{name}_low"], bands[f"{name}_high"]
-            left.fill_between(bands.index, *limits, color=colour, alpha=0.18, linewidth=0)
-            scale = np.ravel(getattr(estimate, name).lengthscale)[column]
-            right.axvline(span * scale, color=colour, linestyle=line)
-        points = origin + span * series.x[:, column], series.centre + series.spread * series.y
-        size = 4 if len(series.y) < 100 else 1.5
-        left.plot(*points, "o", color="black", markersize=size, label="Data")
-        title = group if len(series.names) == 1 else f"{group} (other inputs at their median)"
-        x = labels[series.names[column]]
-        left.set(title=title, xlabel=x, ylabel=y)
-        depth = min(25, max(3, -1.1 * profile.min()))
-        right.set(xscale="log", xlabel=f"Length-scale of {x}", ylim=(-depth, depth / 15))
-        right.set(title="Likelihood profile and 95% interval", ylabel="Log likelihood − maximum")
-        plain_ticks(right.xaxis)
+    for (fit, column, name), (left, right) in zip(rows, grid, strict=False):
+        axis, others = axes[name], " (other inputs at their median)" * (len(fit.series.names) > 1)
+        label = f"{name} ({axis.unit})" if axis.unit else name
+        _series(left, fit, column, 0 if axis.start is None else date2num(axis.start))
+        if axis.start is not None:
+            left.xaxis.set_major_locator(locator := AutoDateLocator())
+            left.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+        left.set(title=(group_name(fit.group) + others).strip(), ylabel=y)
+        left.set_xlabel(label if axis.start is None else name)
+        _profile(right, fit, column)
+        right.set_xlabel(f"Length-scale of {label}")
     legend_below(figure, grid[0, 0], 3)
     return figure
+
+
+def _series(axes: Axes, fit: GroupFit, column: int, shift: float) -> None:
+    """Draw the points, and each fit's band for 95% of readings with a typical error."""
+    series, n = fit.series, len(fit.series.y)
+    new = np.tile(np.median(series.x, axis=0), (CURVE_POINTS, 1))
+    new[:, column] = np.linspace(-0.1, 1.1, CURVE_POINTS)
+    seen, along = (
+        shift + series.origin[column] + series.span[column] * x[:, column] for x in (series.x, new)
+    )
+    if shift:  # Matplotlib's dates end with the years 1 and 9999
+        along = along.clip(*date2num(np.array(["0001-01-02", "9999-12-30"], "datetime64[D]")))
+    typical = 0 if series.errors is None else np.median(series.errors)
+    for fitted, label, colour, line in (
+        (fit.found.maximum, "Maximum likelihood", ORANGE, "--"),
+        (fit.found.recommended, "Recommended", BLUE, "-"),
+    ):
+        mean, sd = fitted.predict(series.y, new)
+        middle = series.centre + series.spread * mean
+        half = 1.96 * series.spread * np.sqrt(sd**2 + fitted.process.noise_sd**2 + typical**2)
+        axes.plot(along, middle, line, color=colour, linewidth=1.2, label=f"{label} (95% band)")
+        axes.fill_between(along, middle - half, middle + half, color=colour, alpha=0.18, lw=0)
+    axes.margins(x=0)
+    bars = None if series.errors is None or n > CROWDED else series.spread * series.errors
+    axes.errorbar(
+        seen,
+        series.centre + series.spread * series.y,
+        bars,
+        fmt="o",
+        color="black",
+        markersize=4 if n < 100 else 1.5 if n <= CROWDED else 0.7,
+        elinewidth=0.5,
+        zorder=0 if n > CROWDED else 3,
+        rasterized=n > CROWDED,
+        label="Data" if bars is None else "Data ± known error",
+    )
+
+
+def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
+    """Draw the likelihood by one lengthscale, with any others at the maximum."""
+    series, found, span = fit.series, fit.found, fit.series.span[column]
+    logs, heights = found.profile[:, column], found.profile[:, -1]
+    best, top = found.modes[0]
+    if len(best) > 1:
+        near = np.log(found.interval[column]) + np.array([-0.3, 0.3])
+        low, high = np.transpose([Ranges.of(series.x).search[column], near])
+        logs = np.linspace(low, high, 30).ravel()
+        mean = "linear" if found.maximum.slopes.any() else "constant"
+        surface = Surface(
+            series.x, series.y[None], found.maximum.process.kernel, mean, series.errors
+        )
+        nodes = np.where(np.arange(len(best)) == column, logs[:, None], np.log(best))
+        heights = surface.slices(nodes)[PROFILE, :, 0]
+    scales, heights = np.append(np.exp(logs), best[column]), np.append(heights - top, 0)
+    axes.plot(span * np.sort(scales), heights[scales.argsort()], color=GREY)
+    axes.axvspan(*span * found.interval[column], color=BLUE, alpha=0.15, linewidth=0)
+    axes.axvline(span * best[column], color=ORANGE, linestyle="--")
+    axes.axvline(span * np.ravel(found.recommended.process.lengthscale)[column], color=BLUE)
+    depth = min(25, max(3, -1.1 * heights.min()))
+    # Show what rises into view, with a margin: on a long series that is a narrow peak.
+    shown = span * np.append(scales[heights > -depth], found.interval[column])
+    axes.set(xscale="log", xlim=(shown.min() / 3.2, shown.max() * 3.2), ylim=(-depth, depth / 15))
+    axes.set(title="Likelihood profile and 95% interval", ylabel="Log likelihood − maximum")
+    plain_ticks(axes.xaxis)

@@ -9,6 +9,14 @@ ForEachX = float | list[float | None] | None
 
 
 @dataclass
+class Mode:
+    """A local maximum of the likelihood."""
+
+    lengthscale: ForEachX
+    log_likelihood: float
+
+
+@dataclass
 class Lengthscale(GroupResult):
     """One group's recommended fit, its maximum likelihood (ml) fit, and the latter's errors."""
 
@@ -33,3 +41,7 @@ class Lengthscale(GroupResult):
     ml_rmse: ForEachX = None
     ml_limit_share: ForEachX = None
     replicates: int | None = None
+    trend: str | None = None
+    slope: ForEachX = None
+    ml_slope: ForEachX = None
+    modes: list[Mode] | None = None

@@ -31,6 +31,7 @@ def _row(record: Lengthscale, index: int, column: str) -> dict[str, object]:
         "n": record.n,
         "recommended": number(own(record.lengthscale), ".4g", own(record.interval)),
         "status": record.status,
+        **({"slope": number(own(record.slope), ".4g")} if record.trend else {}),
         "ML": number(own(record.ml_lengthscale), ".4g"),
         "ML bias": None if bias is None else f"{bias:+.2f} ± {own(record.ml_bias_se):.2f}",
         "median bias": number(own(record.ml_median_bias), "+.2f"),

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.interpolate import CubicSpline
 from scipy.special import ndtr
 
 from fitlimits.gp.fitting import Scan, scan
@@ -14,7 +13,7 @@ from fitlimits.gp.posterior import Posterior, posterior
 from fitlimits.gp.prefixes import fit_prefixes
 from fitlimits.gp.priors import RULED_OUT
 from fitlimits.gp.process import GaussianProcess, conditional, whiten
-from fitlimits.gp.surfaces import Surface
+from fitlimits.gp.surfaces import BEST_RATIO, MEAN_RATIO, PROFILE, Surface
 from fitlimits.seeds import generator
 
 HELD_OUT = 3  # the points that follow the first n
@@ -30,24 +29,20 @@ class Guess(NamedTuple):
     ratio: np.ndarray
 
 
-def _nearest(line: Scan, points: np.ndarray, values: np.ndarray) -> np.ndarray:
-    middles = (line.nodes[1:] + line.nodes[:-1]) / 2
-    return values[np.searchsorted(middles, points), np.arange(len(points))]
-
-
-def _from_maximum(line: Scan, best: np.ndarray, height: np.ndarray) -> Guess:
+def _from_maximum(found: Scan, best: np.ndarray, height: np.ndarray) -> Guess:
     """Add the range in which the profile likelihood is not ruled out against `height`."""
-    fine = np.linspace(line.nodes[0], line.ranges.search[0, 1], 1000)
-    profile = line.slices.profile.T @ CubicSpline(line.nodes, np.eye(len(line.nodes)))(fine).T
+    line = found.line
+    fine = np.linspace(line.nodes[0], found.ranges.search[0, 1], 1000)
+    profile = line.between(line.slices[PROFILE], fine).T
     inside = profile > np.minimum(height, profile.max(1))[:, None] + np.log(RULED_OUT)
     low, high = fine[inside.argmax(1)], fine[::-1][inside[:, ::-1].argmax(1)]
-    return Guess(low, best, high, _nearest(line, best, line.slices.best_ratio))
+    return Guess(low, best, high, line.at(best, BEST_RATIO))
 
 
-def _from_posterior(line: Scan, belief: Posterior) -> tuple[Guess, Guess]:
+def _from_posterior(found: Scan, belief: Posterior) -> tuple[Guess, Guess]:
     """Return the median and the mean, each with the central interval."""
     (low, median, high), mean = belief.quantiles(), belief.centres @ belief.weights
-    ratios = [_nearest(line, centre, line.slices.mean_ratio) for centre in (median, mean)]
+    ratios = [found.line.at(centre, MEAN_RATIO) for centre in (median, mean)]
     return Guess(low, median, high, ratios[0]), Guess(low, mean, high, ratios[1])
 
 
@@ -56,21 +51,23 @@ def _guesses(
 ) -> Iterator[tuple[str, Guess, bool]]:
     """Yield each estimator's name, guess, and whether its mean is free. `local` saw the truth."""
     x = np.arange(float(y.shape[1]))[:, None]
-    line = scan(Surface(x, y, free_mean=False), longest=max(ranges))
-    guess = _from_maximum(line, *local[["log_lengthscale", "log_likelihood"]].to_numpy().T)
+    found = scan(Surface(x, y, mean="zero"), longest=max(ranges))
+    guess = _from_maximum(found, *local[["log_lengthscale", "log_likelihood"]].to_numpy().T)
     ratio = (local["log_noise_sd"] - local["log_signal_sd"]).to_numpy()
     yield "local_ml", guess._replace(ratio=ratio), False
-    yield "global_ml", _from_maximum(line, *line.maximum()), False
+    yield "global_ml", _from_maximum(found, *found.maximum()), False
     for longest in ranges:
-        uniform = posterior(line, np.array([line.nodes[0], np.log(longest)]), lambda logs: logs)
-        for summary, guess in zip(("median", "mean"), _from_posterior(line, uniform), strict=True):
+        uniform = posterior(
+            found, np.array([found.line.nodes[0], np.log(longest)]), lambda logs: logs
+        )
+        for summary, guess in zip(("median", "mean"), _from_posterior(found, uniform), strict=True):
             yield f"uniform_{longest:g}_{summary}", guess, False
-    log_uniform = posterior(line, line.ranges.plausible[0], np.zeros_like)
-    yield "log_uniform_median", _from_posterior(line, log_uniform)[0], False
+    log_uniform = posterior(found, found.ranges.plausible[0], np.zeros_like)
+    yield "log_uniform_median", _from_posterior(found, log_uniform)[0], False
     # These are the calls of `fitlimits lengthscale`, which does not know that the mean is zero.
-    line = scan(Surface(x, y))
-    yield "global_ml_free_mean", _from_maximum(line, *line.maximum()), True
-    yield "recommended", _from_posterior(line, posterior(line))[0], True
+    found = scan(Surface(x, y))
+    yield "global_ml_free_mean", _from_maximum(found, *found.maximum()), True
+    yield "recommended", _from_posterior(found, posterior(found))[0], True
 
 
 def held_out_score(data: np.ndarray, guess: Guess, free_mean: bool) -> np.ndarray:

@@ -1,0 +1,34 @@
+"""How maximum likelihood errs at a series' own x: draw from a fit, and fit each draw again."""
+
+import numpy as np
+
+from fitlimits.gp.fitting import climb, scan
+from fitlimits.gp.surfaces import PROFILE, SHORT, Surface
+
+REPLICATES, FEW_REPLICATES = 200, 40
+
+
+def refit_draws(
+    surface: Surface,
+    truth: np.ndarray,
+    interval: np.ndarray,
+    nodes: np.ndarray,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """Return the fitted log lengthscales (columns × replicates) of draws from the position `truth`.
+
+    `interval` is the posterior's, in logs, and `nodes` are log lengthscales to start ascents from.
+    """
+    n, columns = surface.x.shape
+    costly = n > (100 if columns > 1 else 5000) or not (surface.errors is None or surface.filtered)
+    draws = surface.fitted(truth).sample(rng, FEW_REPLICATES if costly else REPLICATES)
+    replicates = Surface(surface.x, draws, surface.kernel, surface.mean, surface.errors)
+    if columns == 1 and not surface.filtered:
+        near = truth[0] + np.ptp(interval) * np.array([-2, 2])  # about 8 standard deviations
+        ends = near.clip(*surface.ranges.search[0]) if n > SHORT else None
+        return scan(replicates, ends).maximum()[0][None]
+    starts = np.repeat(truth[:, None], len(draws), axis=1)
+    if columns > 1:
+        tried = np.vstack([nodes, truth[:columns]])
+        starts[:columns] = tried[replicates.slices(tried)[PROFILE].argmax(0)].T
+    return climb(replicates, starts, np.arange(len(draws))).position[:columns]
