@@ -21,7 +21,7 @@ for file in workflow.config_settings.configfiles:  # Snakemake has read these, b
 
 CONFIG = or_stop(resolve, config)
 
-for name in "jobs", "cells", *STUDIES, "own_data", "report":
+for name in "jobs", "cells", *STUDIES, "scenarios", "own_data", "report":
 
     include: f"workflow/rules/{name}.smk"
 
@@ -55,6 +55,11 @@ rule experiment_site:
 rule extensions:
     input:
         everything,
+
+
+rule scenarios:
+    input:
+        lambda _: SCENARIO_RESULTS or stop(NO_SCENARIOS),
 
 
 rule own_data:

@@ -29,6 +29,10 @@ gp:
   signal_sd: 1
   noise_sd: 0.2
   lengthscale_bounds: [1.0e-5, 1.0e+5] # a fit that runs away is reported here
+  kernel: rbf # draws the data: rbf, matern12, matern32 or matern52
+  fit_kernel: null # is fitted; null means the same
+  inputs: even # or random: each dataset has its own x, with exponential gaps of mean 1
+  known: [] # which of signal_sd and noise_sd stay at their true values
   chunk_size: 250 # datasets in one job; changes no number
   # Closer looks at the first few points of the first datasets.
   diagnostics:
@@ -45,7 +49,7 @@ stimuli:
     given: 20 # points shown before the first judgment
     judgments: 33
     noise_sd: 0.05
-    sets: # participants get these in turn. Kernels: rbf, matern32 and matern52
+    sets: # participants get these in turn. Kernels are as under gp
       - { kernel: rbf, lengthscale: 6 }
       - { kernel: matern32, lengthscale: 3 }
   unconventional: # periods are in points
@@ -67,7 +71,10 @@ experiment:
   completion_code: "" # one code for everyone, in quotes; if empty, each gets a random one
   completion_link: "" # where people are sent at the end; for Prolific, the study's completion URL
 
-# Studies beyond the papers: snakemake extensions
+# Grids over any keys of gp or oracle: snakemake scenarios. configs/referee.yaml has examples.
+scenarios: {} # { noise: { study: gp, set: { max_n: 50 }, vary: { noise_sd: [0.05, 0.2, 1] } } }
+
+# Further studies. The default run has estimators and dimensions; snakemake extensions has all.
 extensions:
   passes: # estimates of the oracle's deviance, as the same trials go to more passes
     trials: 2000

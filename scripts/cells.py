@@ -22,10 +22,11 @@ def batch(job: Job) -> None:
     remembered = job.results / "cells" / "small" / job.stamp
     remembered.mkdir(parents=True, exist_ok=True)
     paths = [remembered / f"{task['key']}.csv" for task in job.settings["tasks"]]
-    for task, path in zip(job.settings["tasks"], paths, strict=True):
-        if not path.exists():
-            with whole_file(path, job.results / ".drafts") as draft:
-                _summary(task, _rows(task, range(task["replicates"]))).to_csv(draft, index=False)
+    new = [pair for pair in zip(job.settings["tasks"], paths, strict=True) if not pair[1].exists()]
+    print(f"Cells to compute: {len(new)}. Remembered: {len(paths) - len(new)}.")
+    for task, path in new:
+        with whole_file(path, job.results / ".drafts") as draft:
+            _summary(task, _rows(task, range(task["replicates"]))).to_csv(draft, index=False)
     job.write(table=pd.concat(map(read_result, paths)))
 
 
@@ -44,6 +45,7 @@ def join(job: Job) -> None:
     cells = dict(list(pd.concat(tables).groupby("cell")))
     parts = []
     for key, labels in job.settings["labels"]:
-        rows = cells[key].drop(columns=["cell", *labels], errors="ignore")
-        parts.append(rows.assign(**labels)[[*labels, *rows]])
+        rows = cells[key].drop(columns="cell")
+        new = {name: label for name, label in labels.items() if name not in rows}
+        parts.append(rows.assign(**new)[[*new, *rows]])
     job.write(table=pd.concat(parts).sort_values(job.settings["order"], kind="stable"))

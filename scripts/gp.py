@@ -1,5 +1,7 @@
 """The steps of workflow/rules/gp.smk."""
 
+from typing import Any
+
 import pandas as pd
 
 from fitlimits.pipeline.job import Job
@@ -39,3 +41,24 @@ def figures(job: Job) -> None:
     save(gp_underfitting(curves, summary, lengthscale), *job.outputs["gp_underfitting"])
     profile = gp_likelihood_profile(job.table("profile"), lengthscale)
     save(profile, *job.outputs["gp_likelihood_profile"])
+
+
+def cell(settings: dict[str, Any], datasets: range) -> pd.DataFrame:
+    from fitlimits.studies.gp.simulation import Sweep
+
+    fits = Sweep(**settings["sweep"]).fits(datasets, settings["max_n"])
+    small = {"dataset": "int32", "n": "int16", "log_lengthscale": "float64", "status": "category"}
+    return fits[list(small)].astype(small)
+
+
+def cell_summary(settings: dict[str, Any], fits: pd.DataFrame) -> pd.DataFrame:
+    from fitlimits.studies.gp.summary import summary_table
+
+    return summary_table([fits], settings["datasets"])
+
+
+def scenario(job: Job) -> None:
+    from fitlimits.plotting import save
+    from fitlimits.studies.gp.figures import scenario_figure
+
+    save(scenario_figure(job.table("summary"), **job.settings), *job.outputs["figure"])

@@ -1,17 +1,20 @@
 """The steps of workflow/rules/oracle.smk."""
 
+from typing import Any
+
+import pandas as pd
+
 from fitlimits.oracle.simulation import Design
 from fitlimits.pipeline.job import Job, read_result
 
 
 def calibration(job: Job) -> None:
-    from fitlimits.oracle.calibration import calibrate_all
     from fitlimits.studies.oracle.simulation import calibration_table
     from fitlimits.studies.oracle.theory import bounds_table, sampling_range_table
 
-    observers = calibrate_all(job.settings["models"], job.settings["consistencies"])
+    models, design = job.settings["models"], Design(**job.settings["design"])
     job.write(
-        calibration=calibration_table(observers, Design(**job.settings["design"])),
+        calibration=calibration_table(models, job.settings["consistencies"], design),
         bounds=bounds_table(),
         sampling_range=sampling_range_table(),
     )
@@ -34,6 +37,32 @@ def gather(job: Job) -> None:
 
 def figures(job: Job) -> None:
     from fitlimits.plotting import save
-    from fitlimits.studies.oracle.figures import oracle_deviance
+    from fitlimits.studies.oracle.figures import oracle_deviance, oracle_errors
 
-    save(oracle_deviance(job.table("summary")), *job.outputs["oracle_deviance"])
+    summary, names = job.table("summary"), job.settings["names"]
+    save(oracle_deviance(summary, names), *job.outputs["oracle_deviance"])
+    save(oracle_errors(summary, job.table("runs"), names), *job.outputs["oracle_errors"])
+
+
+def cell(settings: dict[str, Any], runs: range) -> pd.DataFrame:
+    from fitlimits.studies.oracle.simulation import calibration_table, runs_table
+
+    design = Design(**settings["design"])
+    table = calibration_table(settings["models"], settings["consistencies"], design)
+    return runs_table(table, design, runs, settings["seed"])
+
+
+def cell_summary(settings: dict[str, Any], runs: pd.DataFrame) -> pd.DataFrame:
+    from fitlimits.studies.oracle.simulation import calibration_table, summary_table
+
+    design = Design(**settings["design"])
+    return summary_table(
+        calibration_table(settings["models"], settings["consistencies"], design), runs
+    )
+
+
+def scenario(job: Job) -> None:
+    from fitlimits.plotting import save
+    from fitlimits.studies.oracle.figures import scenario_figure
+
+    save(scenario_figure(job.table("summary"), **job.settings), *job.outputs["figure"])

@@ -5,13 +5,6 @@ import json
 from fitlimits.pipeline.job import Job
 
 
-def claims(job: Job) -> None:
-    from fitlimits.pipeline.claims import claims_table
-
-    told = job.settings
-    job.write(claims=claims_table(told["studies"], job.result, told["config"], told["defaults"]))
-
-
 def provenance(job: Job) -> None:
     from fitlimits.pipeline.provenance import provenance
 

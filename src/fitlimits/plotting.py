@@ -51,8 +51,13 @@ def styled(draw: Callable[..., Figure]) -> Callable[..., Figure]:
 def save(figure: Figure, *paths: Path) -> None:
     """Write the figure in the format of each path's extension."""
     with matplotlib.rc_context(_STYLE):
-        for path in paths:
-            figure.savefig(path, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)
+        if engine := figure.get_layout_engine():  # savefig would draw twice more for each file
+            engine.execute(figure)
+        with matplotlib.rc_context({"figure.constrained_layout.use": False}):
+            figure.set_layout_engine(None)
+            for path in paths:
+                undated = {"CreationDate": None} if path.suffix == ".pdf" else None
+                figure.savefig(path, metadata=undated)
 
 
 def log_x(axes: Axes, ticks: Sequence[float]) -> None:

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fitlimits.errors import InputError
-from fitlimits.oracle.calibration import calibrate, calibrate_all
+from fitlimits.oracle.calibration import calibrate
 from fitlimits.oracle.observers import LINKS
 from fitlimits.oracle.simulation import Design
 from fitlimits.oracle.targets import Model
@@ -14,8 +14,7 @@ from fitlimits.studies.oracle.simulation import calibration_table
 
 def test_all_conditions_match_the_reference(reference):
     paper = resolve({})["oracle"]
-    observers = calibrate_all(paper["models"], paper["consistencies"])
-    table = calibration_table(observers, Design(1200, 400, 2))
+    table = calibration_table(paper["models"], paper["consistencies"], Design(1200, 400, 2))
     expected = reference("observer_calibration")
     np.testing.assert_allclose(table[expected.columns], expected, rtol=1e-4)
 

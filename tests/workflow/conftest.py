@@ -9,10 +9,16 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PARTS = ["Snakefile", "config.yaml", "configs", "examples"]
-FOLDERS = ["profiles", "scripts", "src", "workflow"]
+FOLDERS = ["docs", "profiles", "scripts", "src", "workflow"]
 TINY = """
 oracle: {runs: 3, consistencies: [0.65, 0.9]}
 gp: {datasets: [4, 10], max_n: 24, chunk_size: 5, diagnostics: {datasets: 10}}
+extensions:
+  passes: {passes: [2, 4], runs: 2}
+  coverage: {runs: 2, other_passes: []}
+  estimators: {lengthscales: [4], sizes: [3, 5], datasets: 10}
+  dimensions: {dimensions: [1, 2], sizes: [5], datasets: 10}
+  recovery: {people: [2], runs: 2}
 """
 
 

@@ -36,7 +36,10 @@ def test_installed_package_reproduces_in_an_empty_folder(source, environment, tm
 
     folder = tmp_path / "empty folder"
     folder.mkdir()
-    (folder / "config.yaml").write_text("oracle: {runs: 2}\ngp: {datasets: [6], max_n: 12}\n")
+    (folder / "config.yaml").write_text(
+        "oracle: {runs: 2}\ngp: {datasets: [6], max_n: 12}\n"
+        "extensions: {estimators: {datasets: 4}, dimensions: {datasets: 4}}\n"
+    )
     plain = {"PATH": os.defpath, "HOME": str(tmp_path)}
     call(environment / "bin/fitlimits", "reproduce", cwd=folder, env=plain)
 

@@ -16,7 +16,7 @@ GP = {"gp_fit", "gp_gather", "gp_diagnostics", "gp_figures"}
 
 def test_default_run_is_complete_and_then_idle(finished):
     claims = pd.read_csv(finished.results / "claims.csv")
-    assert list(claims["id"]) == [f"O{i}" for i in range(1, 8)] + [f"G{i}" for i in "123458"]
+    assert list(claims["id"]) == [f"O{i}" for i in range(1, 8)] + [f"G{i}" for i in range(1, 9)]
     assert claims["settings"].str.startswith("not the paper's").all()
     assert len(pd.read_parquet(finished.results / "gp/fits.parquet")) == 10 * 24
     assert len(pd.read_csv(finished.results / "oracle/runs.csv")) == 6 * 2 * 3
@@ -137,13 +137,19 @@ def test_snakemakes_own_report(finished, tmp_path):
 
 
 @pytest.mark.browser
-def test_report_stands_alone_with_verdicts_first(finished, browser):
-    page, requests = browser.new_page(), []
+def test_report_stands_alone_links_its_evidence_and_fits_a_phone(finished, browser):
+    page, requests = browser.new_page(viewport={"width": 390, "height": 800}), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((finished.results / "report.html").as_uri())
     assert len([url for url in requests if not url.startswith("data:")]) == 1
-    assert page.locator("h2").first.inner_text() == "Verdicts"
-    assert page.locator("#claims tbody tr").count() == 13
-    widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-    assert len(widths) == len(list(finished.results.glob("figures/*.png")))
-    assert min(widths) > 500
+    assert page.locator(".claim").count() == page.locator(".claim:has(a)").count() == 15
+    for link in page.locator("a").all():
+        assert page.locator(link.get_attribute("href")).count() == 1
+    images = page.evaluate("[...document.images].map(i => [i.width / i.naturalWidth, i.alt])")
+    assert len(images) == len(list(finished.results.glob("figures/*.png")))
+    for scale, text in images:
+        assert scale * 9 * 150 / 72 > 10.5  # a label's height in pixels
+        assert len(text.split()) > 5
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    defined = set(page.locator("dfn").all_inner_texts())
+    assert {"deviance", "consistency", "length-scale", "the truth"} <= defined

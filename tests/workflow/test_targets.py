@@ -1,15 +1,7 @@
 import json
 import os
 
-import pandas as pd
-
 EXTRAS = """
-extensions:
-  passes: {passes: [2, 4], runs: 2}
-  coverage: {runs: 2, other_passes: []}
-  estimators: {lengthscales: [4], sizes: [3, 5], datasets: 10}
-  dimensions: {dimensions: [1, 2], sizes: [5], datasets: 10}
-  recovery: {people: [2], runs: 2}
 own_data:
   ceiling: {a: {file: examples/trials.csv, stimulus: [stimulus], response: response, by: observer}}
   lengthscale: {a: {file: examples/series.csv, x: date, y: level, by: site}}
@@ -23,7 +15,6 @@ def test_extensions_and_own_data(fresh):
     with (fresh.root / "tiny.yaml").open("a") as file:
         file.write(EXTRAS)
     fresh.run("extensions", "own_data")
-    assert list(pd.read_csv(fresh.results / "claims.csv")["id"])[-3:] == ["G6", "G7", "G8"]
     assert "drawn curves" in (fresh.results / "report.html").read_text()
     assert len(json.loads((fresh.results / "own_data/ceiling/a.json").read_text())) == 3
     assert len(list(fresh.results.glob("own_data/*/a.png"))) == 4

@@ -1,15 +1,13 @@
-GP = CONFIG["gp"]
-SWEEP_KEYS = ("lengthscale", "signal_sd", "noise_sd", "lengthscale_bounds")
-SWEEP = {"seed": SEED} | {key: GP[key] for key in SWEEP_KEYS}
-DATASETS = max(GP["datasets"])
-DIAGNOSTICS = GP["diagnostics"] | {"datasets": min(GP["diagnostics"]["datasets"], DATASETS)}
+from fitlimits.studies.gp.settings import diagnostics_of, sweep_of
+
+GP, SWEEP = CONFIG["gp"], sweep_of(CONFIG)
 GP_PART = RESULTS / "gp/parts/{first}-{last}.parquet"
 
 
 # Look closer at small n: other bounds, likelihood profiles and degeneracy.
 use rule job as gp_diagnostics with:
     input:
-        settings=RUN.settings("gp.diagnostics", sweep=SWEEP, **DIAGNOSTICS),
+        settings=RUN.settings("gp.diagnostics", sweep=SWEEP, **diagnostics_of(CONFIG)),
     output:
         bound_sensitivity=RESULTS / "gp/bound_sensitivity.csv",
         modes=RESULTS / "gp/modes.csv",
@@ -29,7 +27,7 @@ use rule job as gp_fit with:
 use rule job as gp_gather with:
     input:
         settings=RUN.settings("gp.gather", datasets=sorted(GP["datasets"]), max_n=GP["max_n"]),
-        parts=chunks(GP_PART, DATASETS, GP["chunk_size"], "gp.chunk_size"),
+        parts=chunks(GP_PART, max(GP["datasets"]), GP["chunk_size"], "gp.chunk_size"),
     output:
         fits=RESULTS / "gp/fits.parquet",
         summary=RESULTS / "gp/summary.csv",

@@ -7,6 +7,12 @@ SEED = CONFIG["seed"]
 RESULTS = Path(CONFIG["results_dir"]).expanduser()
 RUN = Run(RESULTS)
 
+# Under a rate limit, each finished job leaves a timer that wakes the scheduler every second, so its
+# work grows as the square of the jobs. No run reaches the default limit, and a user's own is kept.
+limit = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
+if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+    workflow.scheduling_settings.max_jobs_per_timespan = None
+
 
 onstart:
     RUN.start()

@@ -1,5 +1,6 @@
-ORACLE = CONFIG["oracle"]
-DESIGN = {key: ORACLE[key] for key in ("single_trials", "repeated_stimuli", "passes")}
+from fitlimits.studies.oracle.settings import design_of, observer_names
+
+ORACLE, DESIGN = CONFIG["oracle"], design_of(CONFIG)
 ORACLE_PART = RESULTS / "oracle/parts/{first}-{last}.csv"
 
 
@@ -40,7 +41,8 @@ use rule local_job as oracle_gather with:
 
 use rule local_job as oracle_figures with:
     input:
-        settings=RUN.settings("oracle.figures"),
+        settings=RUN.settings("oracle.figures", names=observer_names(CONFIG)),
+        runs=rules.oracle_gather.output.runs,
         summary=rules.oracle_gather.output.summary,
     output:
-        **figures("oracle", "oracle_deviance"),
+        **figures("oracle", "oracle_deviance", "oracle_errors"),

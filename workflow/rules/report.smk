@@ -1,4 +1,5 @@
-from fitlimits.pipeline.sources import project_hash
+from fitlimits.pipeline.locations import DEPARTURES
+from fitlimits.pipeline.sources import digest, project_hash
 from fitlimits.studies.catalogue import DEFAULT
 
 SOURCE = project_hash()
@@ -13,22 +14,22 @@ def tables(_):
     return [file for file in results_of(*studies()) if not file.endswith((".png", ".pdf"))]
 
 
+def reported():
+    return [*results_of(*studies()), *map(str, SCENARIO_RESULTS), *rules.claims.output]
+
+
+def reported_tables(_):
+    return [file for file in reported() if not file.endswith((".png", ".pdf"))]
+
+
 def everything(_):
-    return (
-        results_of(*studies()) + rules.claims.output + rules.provenance.output + rules.report.output
-    )
+    return reported() + rules.provenance.output + rules.report.output
 
 
 # Test the papers' claims against the results.
 use rule local_job as claims with:
     input:
-        settings=RUN.settings(
-            "report.claims",
-            studies=studies,
-            config=CONFIG,
-            defaults=resolve({"results_dir": CONFIG["results_dir"]}),
-            source=SOURCE,
-        ),
+        settings=RUN.settings("claims.judge", studies=studies, config=CONFIG, source=SOURCE),
         tables=tables,
     output:
         claims=report(RESULTS / "claims.csv", "../report/claims.rst", category="Verdicts"),
@@ -38,7 +39,7 @@ use rule local_job as claims with:
 use rule local_job as provenance with:
     input:
         settings=RUN.settings("report.provenance", studies=studies, config=CONFIG, source=SOURCE),
-        tables=lambda _: tables(_) + rules.claims.output,
+        tables=reported_tables,
     output:
         provenance=RESULTS / "provenance.json",
 
@@ -46,9 +47,14 @@ use rule local_job as provenance with:
 # Write the report as one offline page.
 use rule local_job as report with:
     input:
-        settings=RUN.settings("report.page", studies=studies, source=SOURCE),
+        settings=RUN.settings(
+            "report.page",
+            studies=studies,
+            observers=observer_names(CONFIG),
+            assets=digest([DEPARTURES]),
+        ),
         provenance=rules.provenance.output.provenance,
-        tables=lambda _: tables(_) + rules.claims.output,
-        figures=lambda _: [file for file in results_of(*studies()) if file.endswith(".png")],
+        tables=reported_tables,
+        figures=lambda _: [file for file in reported() if file.endswith(".png")],
     output:
         page=RESULTS / "report.html",

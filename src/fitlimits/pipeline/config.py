@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from fitlimits.analyses.commands import OwnData
 from fitlimits.collection.settings import Settings as Experiment
 from fitlimits.errors import InputError
-from fitlimits.settings import Section, Whole
+from fitlimits.settings import Section, Whole, one_of
 from fitlimits.studies.catalogue import EXTENSIONS, PAPERS
 
 MAX_SHOWN = 5
@@ -57,6 +57,20 @@ def _sections(studies: tuple[str, ...]) -> dict[str, Any]:
     return {name: (section, {}) for name, section in types.items()}
 
 
+class Scenario(Section):
+    """A grid: every combination of the values under `vary`, with those under `set`."""
+
+    study: Annotated[str, one_of(("gp", "oracle", "claims"))]
+    set: dict[str, Any] = {}
+    vary: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
+
+
+def _file_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,80}", name):
+        raise ValueError("It must be up to 80 letters, digits, _ or -")
+    return name
+
+
 Config = create_model(
     "Config",
     __base__=Section,
@@ -66,6 +80,7 @@ Config = create_model(
     **_sections(PAPERS),
     experiment=(Experiment, {}),
     extensions=(create_model("Extensions", __base__=Section, **_sections(EXTENSIONS)), {}),
+    scenarios=(dict[Annotated[str, AfterValidator(_file_name)], Scenario], {}),
     own_data=(OwnData, {}),
 )
 
@@ -85,7 +100,8 @@ def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
 
 def _explain(error: ErrorDetails) -> str:
     place, kind = error["loc"], error["type"]
-    key = "".join(f" (entry {p + 1})" if isinstance(p, int) else f".{p}" for p in place)[1:]
+    key = "".join(f" (entry {p + 1})" if isinstance(p, int) else f".{p}" for p in place)
+    key = key[1:].removesuffix(".[key]")
     if kind == "missing":
         return f"{key} is missing. Add it; docs/config.md describes it."
     if kind == "extra_forbidden":

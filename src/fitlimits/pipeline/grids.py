@@ -4,6 +4,7 @@ Starting Python takes about a second, so small cells go together in batches, and
 into chunks. Files are named for a hash of what they hold, so no order of the cells matters.
 """
 
+import json
 from collections.abc import Sequence
 from math import ceil
 from typing import Any
@@ -26,7 +27,9 @@ def grid_inputs(
         stop(f"{name} needs over {MAX_JOBS:,} jobs. Make it smaller.")
     tasks = [_task(cell) for cell in cells]
     files, batches, room = [], [], 0.0
-    for key, (task, cell) in {t["key"]: (t, c) for t, c in zip(tasks, cells, strict=True)}.items():
+    distinct = {task["key"]: (task, cell) for task, cell in zip(tasks, cells, strict=True)}
+    for key in sorted(distinct, key=lambda key: json.dumps(distinct[key][0], sort_keys=True)):
+        task, cell = distinct[key]
         if _chunk_size(cell) < cell.replicates:
             run.settings(f"cells.chunk.{key}", **task)
             run.settings(f"cells.summary.{key}", **task, chunk_size=_chunk_size(cell))

@@ -5,3 +5,4 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parents[1]
 WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
 SCRIPTS = WORKFLOW / "scripts"
+DEPARTURES = WORKFLOW / "docs" / "departures.md"

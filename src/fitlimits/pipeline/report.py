@@ -2,13 +2,18 @@
 
 import base64
 import json
+import re
+from functools import cache
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markdown_it import MarkdownIt
 
 from fitlimits.pipeline.job import Job
-from fitlimits.pipeline.locations import PACKAGE, WORKFLOW
+from fitlimits.pipeline.locations import DEPARTURES, PACKAGE, WORKFLOW
 
 _TEMPLATES = WORKFLOW / "workflow" / "report"
 _STUDIES = PACKAGE / "studies"
@@ -16,30 +21,49 @@ _STUDIES = PACKAGE / "studies"
 
 def render_report(job: Job) -> str:
     """Return the report's HTML from the job's inputs."""
-    provenance = json.loads(job.input("provenance").read_bytes())
-    figures = {
-        path.stem: {
-            "data": base64.b64encode(path.read_bytes()).decode(),
-            "caption": next(_STUDIES.glob(f"*/{path.stem}.rst")).read_text("utf-8"),
-        }
-        for path in job.inputs["figures"]
-        if path.suffix == ".png"
-    }
+    provenance, table = json.loads(job.input("provenance").read_bytes()), cache(job.result)
+    departures = _departures()
+    labels = dict.fromkeys(departures, "Departures from the paper")
 
-    def rows(name: str) -> list[dict[str, object]]:
-        return job.result(name).to_dict("records")
+    def number(kind: str, anchor: str) -> str:
+        count = sum(label.startswith(kind) for label in labels.values())
+        return labels.setdefault(anchor, f"{kind} {count + 1}")
+
+    def picture(path: str) -> dict[str, Any]:
+        png = (job.results / path).read_bytes()
+        return {"data": base64.b64encode(png).decode(), "pixels": int.from_bytes(png[16:20])}
 
     environment = Environment(
         loader=FileSystemLoader([_TEMPLATES, _STUDIES]), autoescape=True, undefined=StrictUndefined
     )
-    environment.filters["fixed"] = lambda x, digits: "–" if pd.isna(x) else f"{x:.{digits}f}"
-    return environment.get_template("report.html.jinja").render(
-        provenance=provenance,
-        config=provenance["config"],
-        config_text=yaml.safe_dump(
-            provenance["config"], sort_keys=False, default_flow_style=None, allow_unicode=True
+    environment.filters |= {
+        "fixed": lambda x, digits: "–" if pd.isna(x) else f"{x:.{digits}f}".replace("-", "−"),
+        "percent": lambda x: f"{x:.1%}",
+        "yaml": lambda x: yaml.safe_dump(
+            x, sort_keys=False, default_flow_style=None, allow_unicode=True
         ),
-        studies=job.settings["studies"],
-        figures=figures,
-        rows=rows,
-    )
+    }
+    template = environment.get_template("report.html.jinja")
+    values = job.settings | {
+        "provenance": provenance,
+        "config": provenance["config"],
+        "departures": departures,
+        "table": table,
+        "rows": lambda path: table(path).to_dict("records"),
+        "caption": lambda name: next(_STUDIES.glob(f"*/{name}.rst")).read_text("utf-8"),
+        "picture": picture,
+        "number": number,
+        "np": np,
+    }
+    template.render(values, label=str)  # numbers the figures and tables, which links then name
+    return template.render(values, label=labels.__getitem__)
+
+
+def _departures() -> dict[str, tuple[str, str]]:
+    """Return the title and HTML of each section of the manual's page, without its links."""
+    text = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", DEPARTURES.read_text("utf-8"))
+    markdown, sections = MarkdownIt().enable("table"), {}
+    for section in text.split("\n## ")[1:]:
+        title, _, body = section.partition("\n")
+        sections[f"departures-{title.lower().replace(' ', '-')}"] = title, markdown.render(body)
+    return sections

@@ -22,6 +22,7 @@ def digest(paths: Iterable[Path]) -> str:
     return hashlib.sha256(b"".join(hashes)).hexdigest()
 
 
+@cache
 def project_hash() -> str:
     """Hash the package, the rules and the scripts."""
     package = [path for path in PACKAGE.iterdir() if path != WORKFLOW]

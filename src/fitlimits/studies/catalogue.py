@@ -1,4 +1,4 @@
-"""The list of studies, in the report's order.
+"""The list of studies.
 
 Each name is a folder here, a rule file workflow/rules/NAME.smk and a script scripts/NAME.py.
 """
@@ -8,5 +8,6 @@ PAPERS = ("oracle", "gp", "stimuli")
 # The settings of these are under `extensions`.
 EXTENSIONS = ("estimators", "dimensions", "passes", "coverage", "recovery")
 
-STUDIES = (*PAPERS, *EXTENSIONS)
-DEFAULT = PAPERS
+# The default run has every study that tests a claim.
+DEFAULT = ("oracle", "gp", "estimators", "dimensions", "stimuli")
+STUDIES = tuple(dict.fromkeys((*DEFAULT, *PAPERS, *EXTENSIONS)))

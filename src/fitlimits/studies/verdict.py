@@ -25,18 +25,22 @@ class Finding:
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement of a paper, the paper's own value, our rule in words, and the rule as code."""
+    """A statement of a paper, the paper's own value, our rule in words, and the rule as code.
+
+    `evidence` names the figures, tables and departures of the report that bear on it.
+    """
 
     id: str
     claim: str
     paper: str
     rule: str
     test: Callable[[Tables, Config], Finding]
+    evidence: tuple[str, ...] = ()
 
 
-def not_tested(need: str) -> Finding:
-    """Return the finding for settings under which the claim has no meaning."""
-    return Finding(f"Needs {need}.", "not tested")
+def not_tested(need: str, measured: str = "") -> Finding:
+    """Return the finding for settings that cannot decide the claim, after what they did measure."""
+    return Finding(f"{measured} Needs {need}.".strip(), "not tested")
 
 
 def verdict(fully: object, partly: object) -> str:

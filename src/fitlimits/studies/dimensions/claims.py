@@ -29,25 +29,18 @@ def _stronger_in_higher_dimensions(tables: Tables, config: Config) -> Finding:
         ends = " to ".join(
             f"{rise[i]:+.2f} ± {error[i]:.2f}" for i in (rise[own].idxmin(), rise[own].idxmax())
         )
-        kinds.append(f"{stronger[own].sum()} of {own.sum()} with {kind} length-scales ({ends})")
-    return Finding(
-        f"From {lowest} to {highest} dimensions, the bias clearly rises in these settings: "
-        f"{'; '.join(kinds)}.",
-        verdict(stronger.all(), stronger.any()),
+        kinds.append(f"{stronger[own].sum()} of {own.sum()} cases (changes of {ends})")
+    measured = (
+        f"With the RBF kernel, going from {lowest} to {highest} dimensions clearly raises the "
+        f"over-estimate in {kinds[0]} with one shared length-scale, and in {kinds[1]} with one for "
+        "each dimension."
     )
+    if not stronger.any() and error.max() > 0.5:
+        return not_tested("more datasets", measured)
+    return Finding(measured, verdict(stronger.all(), stronger.any()))
 
 
-PAPER_KEYS = tuple(
-    f"gp.{key}"
-    for key in (
-        "datasets",
-        "max_n",
-        "lengthscale",
-        "signal_sd",
-        "noise_sd",
-        "diagnostics.profile_n",
-    )
-)
+PAPER_KEYS = ("gp.lengthscale", "gp.signal_sd", "gp.noise_sd")
 CLAIMS = (
     Claim(
         "G7",
@@ -56,5 +49,6 @@ CLAIMS = (
         "Reproduced if the bias in the most dimensions is positive and exceeds that in the fewest "
         "beyond Monte Carlo error (5% over all comparisons) in every setting; partly if in some.",
         _stronger_in_higher_dimensions,
+        ("gp_dimensions",),
     ),
 )

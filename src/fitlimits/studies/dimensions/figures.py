@@ -18,6 +18,8 @@ from fitlimits.plotting import (
     styled,
 )
 
+_KINDS = {"shared": "One length-scale", "separate": "One for each dimension"}
+
 
 @styled
 def gp_dimensions(table: pd.DataFrame) -> Figure:
@@ -25,10 +27,10 @@ def gp_dimensions(table: pd.DataFrame) -> Figure:
     measures = {
         "bias": "Mean bias (± 1 standard error)",
         "median_bias": "Median bias",
-        "runaway_share": "Runaway share",
+        "runaway_share": "Share of fits that run away",
     }
     panels = table.groupby(["lengthscales", "design"])
-    figure = Figure(figsize=(10.5, 7))
+    figure = Figure(figsize=(9, 6.5))
     grid = figure.subplots(len(measures), len(panels), sharex=True, sharey="row", squeeze=False)
     for column, ((kind, design), rows) in zip(grid.T, panels, strict=True):
         for axes, measure in zip(column, measures, strict=True):
@@ -44,7 +46,7 @@ def gp_dimensions(table: pd.DataFrame) -> Figure:
                     label=f"n = {n}",
                 )
             axes.axhline(0, color=TRUTH, linewidth=1)
-        column[0].set_title(f"{kind.capitalize()} length-scales,\n{design.replace('_', ' ')}")
+        column[0].set_title(f"{_KINDS[kind]},\n{design.replace('_', ' ')}")
         log_x(column[-1], sorted(set(rows["dimension"])))
         column[-1].set_xlabel("Dimensions")
     for axes, label in zip(grid[:, 0], measures.values(), strict=True):

@@ -23,32 +23,32 @@ def _sampling_removes_bias(tables: Tables, config: Config) -> Finding:
     error = small["bias_se"].groupby("estimator").mean()  # an upper limit: the sizes share data
     sizes = size[uniform.index.unique()]
     best, worst = sizes.idxmin(), sizes.idxmax()
-    return Finding(
-        f"Clearly biased in {clear.sum()} of {len(clear)} cases. Mean |bias| runs from "
-        f"{size[best]:.2f} ± {error[best]:.2f} ({best}) to {size[worst]:.2f} ± {error[worst]:.2f} "
-        f"({worst}), against {size['local_ml']:.2f} ± {error['local_ml']:.2f} for the paper's fit.",
-        verdict(not clear.any(), size[best] < size["local_ml"] / 2),
+    measured = (
+        f"With the RBF kernel, a uniform prior leaves a clear bias in {clear.sum()} of "
+        f"{len(clear)} cases. The mean |bias| runs from {size[best]:.2f} ± {error[best]:.2f} "
+        f"({_words(best)}) to {size[worst]:.2f} ± {error[worst]:.2f} ({_words(worst)}), against "
+        f"{size['local_ml']:.2f} ± {error['local_ml']:.2f} for the paper's fit."
     )
+    if not clear.any() and 2 * uniform["bias_se"].max() > 0.1:
+        return not_tested("more datasets", measured)
+    return Finding(measured, verdict(not clear.any(), size[best] < size["local_ml"] / 2))
 
 
-PAPER_KEYS = tuple(
-    f"gp.{key}"
-    for key in (
-        "datasets",
-        "max_n",
-        "lengthscale",
-        "signal_sd",
-        "noise_sd",
-        "diagnostics.profile_n",
-    )
-)
+def _words(estimator: str) -> str:
+    _, longest, summary = estimator.split("_")
+    return f"the posterior {summary}, with a prior up to {longest}"
+
+
+PAPER_KEYS = ("gp.signal_sd", "gp.noise_sd")
 CLAIMS = (
     Claim(
         "G6",
-        "Sampling under a vague uniform prior removes the bias.",
+        "Averaging over length-scales under a vague uniform prior, in place of taking the best "
+        "one, removes the bias.",
         "Suggested, not tested",
         "For n from 3 to 10 and every true length-scale: reproduced if no uniform prior leaves a "
         "bias clearly over 0.1; partly if some range at least halves the mean |bias|.",
         _sampling_removes_bias,
+        ("gp_estimators",),
     ),
 )

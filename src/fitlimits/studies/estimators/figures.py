@@ -1,4 +1,4 @@
-"""The figures of the estimator and dimension studies."""
+"""The figure of the study of estimators."""
 
 from itertools import cycle
 
@@ -19,17 +19,17 @@ from fitlimits.plotting import (
 )
 
 _LOOKS = {
-    "local_ml": ("The paper's local fit", MAGENTA, "o-"),
-    "global_ml": ("Global maximum", ORANGE, "s-"),
-    "global_ml_free_mean": ("Global maximum, mean unknown", RED, "x-"),
+    "local_ml": ("The paper's fit", MAGENTA, "o-"),
+    "global_ml": ("Highest maximum", ORANGE, "s-"),
+    "global_ml_free_mean": ("Highest maximum, mean unknown", RED, "x-"),
     "log_uniform_median": ("Log-uniform prior", GREEN, "^-"),
     "recommended": ("Recommended, mean unknown", BLUE, "D-"),
 }
 _MEASURES = {
     "bias": "Bias in log length-scale",
-    "rmse": "RMSE in log length-scale",
-    "coverage": "Coverage of 95% interval",
-    "held_out_crps": "Held-out CRPS",
+    "rmse": "Root mean square error",
+    "coverage": "Share of 95% intervals\nthat hold the truth",
+    "held_out_crps": "Forecast error",
 }
 
 

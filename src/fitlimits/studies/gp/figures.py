@@ -1,10 +1,14 @@
-"""The two figures of the under-fitting study."""
+"""The figures of the under-fitting study."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
 from fitlimits.plotting import BLUE, GREEN, GREY, MAGENTA, ORANGE, SKY, TRUTH, log_x, styled
+from fitlimits.studies.panels import Panels
 
 MAX_CURVES = 100
 
@@ -12,7 +16,7 @@ MAX_CURVES = 100
 @styled
 def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: float) -> Figure:
     """Draw single datasets' fits (`curves`, n × datasets) and their summaries against n."""
-    figure = Figure(figsize=(9.5, 6.6))
+    figure = Figure(figsize=(9, 6.4))
     (each, centre), (spread, shares) = figure.subplots(2, 2, height_ratios=[3, 2])
     each.plot(curves.index, curves.to_numpy(), linewidth=0.6, alpha=0.6)
     each.set(title=f"a. The first {curves.shape[1]} datasets", ylabel="Fitted log length-scale")
@@ -27,20 +31,21 @@ def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: fl
     rows = summary[summary["datasets"] == counts[0]]
     median = rows["median_log_lengthscale"]
     centre.plot(rows["n"], median, "--", color=ORANGE, label=f"Median of {counts[0]}")
+    truth = f"Truth: log {lengthscale:g} = {np.log(lengthscale):.2f}"
     for axes in each, centre:
-        axes.axhline(np.log(lengthscale), color=TRUTH, linewidth=1, label="Truth")
+        axes.axhline(np.log(lengthscale), color=TRUTH, linewidth=1, label=truth)
     centre.set(title="b. Over datasets (bands: ± 1 standard error)", ylabel="Log length-scale")
     spread.set(title="c. Spread over datasets", ylabel="Sd of log length-scale")
 
-    shares.plot(rows["n"], rows["runaway_share"], color=MAGENTA, label="Runaway")
-    shares.plot(rows["n"], rows["no_signal_share"], ":", color=GREY, label="No signal")
+    shares.plot(rows["n"], rows["runaway_share"], color=MAGENTA, label="Run away")
+    shares.plot(rows["n"], rows["no_signal_share"], ":", color=GREY, label="Find only noise")
     shares.set(title=f"d. Fits at a bound, of {counts[0]}", ylabel="Share of fits")
 
     ticks = [n for n in (1, 2, 3, 5, 10, 20, 50, 150, 500, 2000) if n <= summary["n"].max()]
     for axes in figure.axes:
         log_x(axes, ticks)
         axes.set_xlabel("Points fitted, n (log scale)")
-        axes.legend()
+        axes.legend(loc="upper right")
     return figure
 
 
@@ -54,10 +59,37 @@ def gp_likelihood_profile(profile: pd.DataFrame, lengthscale: float) -> Figure:
     axes.axvline(lengthscale, linestyle="--", color=GREEN, label=f"Truth, {lengthscale:g}")
     axes.axvline(mode, linestyle="--", color="black", label=f"Mode, {mode:.2f}")
     axes.set(
-        title=f"Dataset {dataset:.0f}, whose mode is the median at n = {n:.0f}",
+        title=f"A typical dataset (number {dataset:.0f}), at n = {n:.0f}",
         xlabel="Length-scale",
         ylabel="Log marginal likelihood",
         xlim=(0, None),
     )
     axes.legend()
     return figure
+
+
+@styled
+def scenario_figure(summary: pd.DataFrame, keys: list[str], first: dict[str, Any]) -> Figure:
+    """Draw the bias against n in each cell. Settings that do not vary are the `first` cell's."""
+    if "datasets" not in keys:
+        summary = summary[summary["datasets"] == summary["datasets"].max()]
+    truth = np.log(summary.get("lengthscale", first["sweep"]["lengthscale"]))
+    table = summary.assign(
+        mean=summary["mean_log_lengthscale"] - truth,
+        median=summary["median_log_lengthscale"] - truth,
+    )
+    panels = Panels(table, keys)
+    for axes, rows in panels:
+        axes.axhline(0, color=TRUTH, linewidth=1)
+        for colour, own in panels.series(rows):
+            n, mean, error = own[["n", "mean", "mean_se"]].to_numpy().T
+            axes.fill_between(n, mean - error, mean + error, color=colour, alpha=0.2, linewidth=0)
+            axes.plot(n, mean, color=colour, linewidth=1.2)
+            axes.plot(n, own["median"].to_numpy(), "--", color=colour, linewidth=1)
+    log_x(axes, [n for n in (1, 3, 10, 30, 100, 300, 1000) if n <= table["n"].max()])
+    marks = [
+        Line2D([], [], color=GREY, label="Mean ± 1 standard error"),
+        Line2D([], [], color=GREY, linestyle="--", label="Median"),
+        Line2D([], [], color=TRUTH, linewidth=1, label="The length-scale that drew the data"),
+    ]
+    return panels.finish("Points fitted, n (log scale)", "log(fitted ÷ drawn length-scale)", marks)

@@ -1,13 +1,20 @@
 """The section `gp` of the config. The defaults are the supplement's, where it gives one."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from fitlimits.errors import InputError
+from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.local_fit import LENGTHSCALE_BOUNDS, RATIO_BOUNDS
-from fitlimits.settings import Count, Scale, Section, Several, Whole
+from fitlimits.gp.solvers.choice import max_points
+from fitlimits.settings import AnyOf, Count, Scale, Section, Several, Whole, one_of
+from fitlimits.studies.cell import Cell
 
 MAX_FITS_IN_JOB = 1_500_000  # keeps a job under 1 GB
+MAX_FITS_IN_CELL = 5_000_000  # likewise, when a scenario's cell is summarised
+MAX_PROFILE_WORK = 50_000_000  # datasets × profile_n³ at random inputs; about two minutes
+SDS = ("signal_sd", "noise_sd")
 
 
 def _rising(pair: list[float]) -> list[float]:
@@ -16,6 +23,7 @@ def _rising(pair: list[float]) -> list[float]:
     return pair
 
 
+KernelName = Annotated[str, one_of(KERNELS)]
 Bounds = Annotated[list[Scale], AfterValidator(_rising)]
 
 
@@ -35,6 +43,10 @@ class Settings(Section):
     signal_sd: Scale = 1
     noise_sd: Scale = 0.2
     lengthscale_bounds: Bounds = list(LENGTHSCALE_BOUNDS)
+    kernel: KernelName = "rbf"
+    fit_kernel: KernelName | None = None
+    inputs: Annotated[str, one_of(("even", "random"))] = "even"
+    known: Annotated[AnyOf[Annotated[str, one_of(SDS)]], AfterValidator(sorted)] = []
     chunk_size: Count = 250
     diagnostics: Diagnostics = Diagnostics()
 
@@ -51,4 +63,38 @@ class Settings(Section):
             raise ValueError(f"gp.noise_sd must be between {low:g} and {high:g} times gp.signal_sd")
         if min(self.chunk_size, max(self.datasets)) * self.max_n > MAX_FITS_IN_JOB:
             raise ValueError(f"gp.chunk_size must be at most {MAX_FITS_IN_JOB // self.max_n}")
+        kernel = self.fit_kernel or self.kernel
+        if self.max_n > (most := max_points(kernel, self.inputs == "even")):
+            raise ValueError(f"gp.max_n must be at most {most} to fit {kernel} at these inputs")
+        profiled = min(self.diagnostics.datasets, max(self.datasets))
+        if self.inputs == "random" and profiled * self.diagnostics.profile_n**3 > MAX_PROFILE_WORK:
+            raise ValueError("gp.diagnostics: at random inputs, lower its profile_n or datasets")
         return self
+
+
+def sweep_of(config: dict[str, Any]) -> dict[str, Any]:
+    """Return the settings that decide a dataset and its fits: the fields of a Sweep."""
+    gp = config["gp"]
+    keys = ("lengthscale", *SDS, "lengthscale_bounds", "kernel", "inputs", "known")
+    own = {"seed": config["seed"], "fit_kernel": gp["fit_kernel"] or gp["kernel"]}
+    return own | {key: gp[key] for key in keys}
+
+
+def diagnostics_of(config: dict[str, Any]) -> dict[str, Any]:
+    """Return `gp.diagnostics`, with no more datasets than the study has."""
+    own = config["gp"]["diagnostics"]
+    return own | {"datasets": min(own["datasets"], max(config["gp"]["datasets"]))}
+
+
+def scenario_cell(config: dict[str, Any]) -> Cell:
+    """Return the cell whose table is gp/summary.csv under this config."""
+    sweep, counts, n = sweep_of(config), sorted(config["gp"]["datasets"]), config["gp"]["max_n"]
+    if counts[-1] * n > MAX_FITS_IN_CELL:
+        raise InputError(f"gp.datasets × gp.max_n may be at most {MAX_FITS_IN_CELL:,} in a cell.")
+    random = sweep["inputs"] == "random"
+    if KERNELS[sweep["fit_kernel"]].states:
+        solving = 3e-8 * n**2
+    else:
+        solving = 6e-11 * n**4 if random else 2e-10 * n**3
+    seconds = 0.05 + counts[-1] * (1e-4 + 6e-6 * n + solving + random * 3e-8 * n**2)
+    return Cell("gp", {"sweep": sweep, "datasets": counts, "max_n": n}, seconds, counts[-1])

@@ -11,6 +11,20 @@ from fitlimits.seeds import generator
 
 
 @dataclass(frozen=True)
+class Sample:
+    """Values and their inputs, as datasets × points. `x` is None on the even grid 1, 2, …"""
+
+    x: np.ndarray | None
+    y: np.ndarray
+
+    def part(self, points: int, datasets: slice = slice(None)) -> "Sample":
+        """Return the first points of some datasets."""
+        return Sample(
+            None if self.x is None else self.x[datasets, :points], self.y[datasets, :points]
+        )
+
+
+@dataclass(frozen=True)
 class Sweep:
     """How datasets are drawn and fitted. The fields are keys of the config."""
 
@@ -19,25 +33,39 @@ class Sweep:
     signal_sd: float
     noise_sd: float
     lengthscale_bounds: tuple[float, float]
+    kernel: str
+    fit_kernel: str
+    inputs: str
+    known: tuple[str, ...]
 
-    @property
-    def truth(self) -> GaussianProcess:
-        return GaussianProcess(self.lengthscale, self.signal_sd, self.noise_sd)
+    def process(self, kernel: str) -> GaussianProcess:
+        """Return the process with the true parameters and this kernel."""
+        return GaussianProcess(self.lengthscale, self.signal_sd, self.noise_sd, kernel=kernel)
 
-    def draw(self, datasets: range, points: int) -> np.ndarray:
-        """Return the numbered datasets at x = 1..points. Each depends on its own number alone."""
-        factor = self.truth.factor(np.arange(1, points + 1))
-        noise = (generator(self.seed, "gp", number).standard_normal(points) for number in datasets)
-        return np.array([factor @ z for z in noise])
+    def draw(self, datasets: range, points: int) -> Sample:
+        """Draw the numbered datasets. Each depends on its own number alone."""
+        truth = self.process(self.kernel)
+        noise = [generator(self.seed, "gp", number).standard_normal(points) for number in datasets]
+        if self.inputs == "even":
+            factor = truth.factor(np.arange(1, points + 1))
+            return Sample(None, np.array([factor @ z for z in noise]))
+        gaps = [
+            generator(self.seed, "gaps", number).exponential(size=points) for number in datasets
+        ]
+        x = np.cumsum(gaps, axis=1)
+        return Sample(x, np.array([truth.factor(own) @ z for own, z in zip(x, noise, strict=True)]))
 
-    def fit(self, y: np.ndarray) -> pd.DataFrame:
-        """Fit every prefix of each row of y, starting from the truth."""
+    def fit(self, sample: Sample) -> pd.DataFrame:
+        """Fit every prefix of each dataset, starting from the truth."""
         return fit_prefixes(
-            y,
+            sample.y,
             lengthscale=self.lengthscale,
             signal_sd=self.signal_sd,
             noise_sd=self.noise_sd,
             lengthscale_bounds=self.lengthscale_bounds,
+            kernel=self.fit_kernel,
+            x=sample.x,
+            known=self.known,
         )
 
     def fits(self, datasets: range, points: int) -> pd.DataFrame:

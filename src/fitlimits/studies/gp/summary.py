@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
+MASS_RANGE = 5  # true lengthscales; a likelihood has "mass" only within a finite range
+
 
 def summary_table(blocks: Iterable[pd.DataFrame], counts: Sequence[int]) -> pd.DataFrame:
     """Summarise the first so many datasets, for each count. A block has all fits at some n."""

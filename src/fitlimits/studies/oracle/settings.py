@@ -1,6 +1,6 @@
 """The section `oracle` of the config. The defaults are the paper's."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -8,6 +8,7 @@ from fitlimits.errors import InputError
 from fitlimits.oracle.observers import LINKS
 from fitlimits.oracle.targets import Model
 from fitlimits.settings import Count, Number, Passes, Section, Several, Whole, one_of
+from fitlimits.studies.cell import Cell
 
 MAX_RUNS = 2_000_000  # over all conditions; keeps a job under 1 GB
 
@@ -50,3 +51,30 @@ class Settings(Section):
         if self.runs * len(self.models) * len(self.consistencies) > MAX_RUNS:
             raise ValueError(f"oracle.runs gives over {MAX_RUNS:,} runs in all. Lower it")
         return self
+
+
+def design_of(config: dict[str, Any]) -> dict[str, int]:
+    """Return the fields of the study's Design."""
+    return {key: config["oracle"][key] for key in ("single_trials", "repeated_stimuli", "passes")}
+
+
+def observer_names(config: dict[str, Any]) -> list[str]:
+    """Name each observer by its number, its link and what else sets it apart."""
+    words = {"lapse": "lapses", "accuracy": "correct", "positive_rate": "yes"}
+    names = []
+    for number, model in enumerate(config["oracle"]["models"], 1):
+        own = [key for key in words if model[key] != Observer.model_fields[key].default]
+        traits = [f"{100 * model[key]:g}% {words[key]}" for key in own]
+        names.append(", ".join([f"{number}. {model['link'].capitalize()}", *traits]))
+    return names
+
+
+def scenario_cell(config: dict[str, Any]) -> Cell:
+    """Return the cell whose table is oracle/summary.csv under this config."""
+    own, design = config["oracle"], design_of(config)
+    settings = {key: own[key] for key in ("models", "consistencies")}
+    each = 3e-3 + 1e-7 * (own["single_trials"] + own["repeated_stimuli"]) + 1e-4 * own["passes"]
+    seconds = each * own["runs"] * len(own["models"]) * len(own["consistencies"])
+    return Cell(
+        "oracle", settings | {"design": design, "seed": config["seed"]}, seconds, own["runs"]
+    )

@@ -1,12 +1,14 @@
 """The paper's simulation study, as tables: calibrated observers, runs and their summary."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fitlimits.oracle.beta import beta_estimate
+from fitlimits.oracle.calibration import calibrate_all
 from fitlimits.oracle.consistency import consistency, deviance_bounds
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import deviance
@@ -18,7 +20,7 @@ CONDITION = ["model", "target_consistency"]
 
 
 def calibration_table(
-    conditions: dict[tuple[int, float], Observer], design: Design
+    models: Sequence[dict[str, Any]], consistencies: Sequence[float], design: Design
 ) -> pd.DataFrame:
     """Return each condition's observer and its exact expected deviance over the design's trials."""
     return pd.DataFrame(
@@ -27,7 +29,7 @@ def calibration_table(
             **asdict(observer),
             "expected_deviance": design.trials * observer.expected_deviance(),
         }
-        for condition, observer in conditions.items()
+        for condition, observer in calibrate_all(models, consistencies).items()
     )
 
 

@@ -1,0 +1,115 @@
+"""Turn a scenario of the config into cells, or refuse it by name."""
+
+import json
+from copy import deepcopy
+from dataclasses import replace
+from functools import reduce
+from importlib import import_module
+from itertools import product
+from math import prod
+from operator import getitem
+from typing import Any
+
+from fitlimits.errors import InputError
+from fitlimits.pipeline.config import resolve
+from fitlimits.pipeline.sources import project_hash
+from fitlimits.studies.catalogue import DEFAULT, EXTENSIONS
+from fitlimits.studies.cell import Cell
+from fitlimits.studies.gp.settings import MAX_FITS_IN_JOB, diagnostics_of
+
+MAX_CELLS = 1000
+
+Config = dict[str, Any]
+
+
+def scenario_cells(config: Config, name: str) -> list[Cell]:
+    """Return a labelled cell for each combination, with each key's values in rising order."""
+    scenario = config["scenarios"][name]
+    study, vary = scenario["study"], scenario["vary"]
+    if (count := prod(map(len, vary.values()))) > MAX_CELLS:
+        raise InputError(f"scenarios.{name} has {count:,} cells; the limit is {MAX_CELLS:,}.")
+    if both := sorted(set(vary) & set(scenario["set"])):
+        raise InputError(f"scenarios.{name} has {both[0]} under both set and vary. Keep one.")
+    cells: dict[tuple[Any, ...], Cell] = {}
+    for combination in product(*vary.values()):
+        values = dict(zip(vary, combination, strict=True))
+        try:
+            own = cell_config(config, name, values)
+            cell = _claims_cell(own) if study == "claims" else _settings(study).scenario_cell(own)
+        except InputError as error:
+            where = "".join(f", {key} {value}" for key, value in values.items())
+            problem = str(error).removeprefix("The config cannot be used:")
+            raise InputError(f"scenarios.{name}{where} cannot be run: {problem}") from None
+        labels = {key: _label(reduce(getitem, _path(study, key), own)) for key in vary}
+        place = tuple((isinstance(label, str), label) for label in labels.values())
+        if place in cells:
+            raise InputError(f"scenarios.{name}.vary lists a value twice, so {labels} repeats.")
+        # Small cells share a job, unless the scenario itself asks for chunks of a size.
+        asked = study != "claims" and "chunk_size" in values | scenario["set"]
+        cells[place] = replace(
+            cell, labels=labels, chunk_size=own[study]["chunk_size"] if asked else None
+        )
+    return [cells[place] for place in sorted(cells)]
+
+
+def cell_config(config: Config, name: str, values: dict[str, Any]) -> Config:
+    """Return the checked config under a scenario's `set` and these further values."""
+    scenario = config["scenarios"][name]
+    own = deepcopy(
+        {key: config[key] for key in ("seed", "results_dir", "oracle", "gp", "extensions")}
+    )
+    for key, value in (scenario["set"] | values).items():
+        _assign(own, _path(scenario["study"], key), value)
+    return resolve(own)
+
+
+def _path(study: str, key: str) -> list[str]:
+    """Return where a scenario's key is in the config. Those of `claims` name their section."""
+    path = key.split(".")
+    if study == "claims" and path[0] not in ("seed", "oracle", "gp", "extensions"):
+        raise InputError(f"{key} must be seed, or start with oracle., gp. or extensions.")
+    return path if study == "claims" or key == "seed" else [study, *path]
+
+
+def _assign(section: dict[str, Any], path: list[str], value: Any) -> None:
+    """Set a value. Mappings merge, and one item stands for a list of one."""
+    key, *deeper = path
+    old = section.get(key)
+    if isinstance(old, dict) and (deeper or isinstance(value, dict)):
+        for inner, item in [(deeper, value)] if deeper else [([k], v) for k, v in value.items()]:
+            _assign(old, inner, item)
+    elif isinstance(old, list) and not deeper and not isinstance(value, list):
+        section[key] = [value]
+    else:
+        section[".".join(map(str, path))] = value
+
+
+def _label(value: Any) -> Any:
+    """Return a setting as one cell of a table."""
+    if isinstance(value, list) and not any(isinstance(item, dict | list) for item in value):
+        return value[0] if len(value) == 1 else " ".join(map(str, value)) or "none"
+    if value is None:
+        return "same"
+    return json.dumps(value) if isinstance(value, dict | list) else value
+
+
+def _settings(study: str) -> Any:
+    return import_module(f"fitlimits.studies.{study}.settings")
+
+
+def _claims_cell(config: Config) -> Cell:
+    """Return the cell that runs the default studies and judges their claims, in one job."""
+    if max(config["gp"]["datasets"]) * config["gp"]["max_n"] > MAX_FITS_IN_JOB:
+        raise InputError(f"gp.datasets × gp.max_n may be at most {MAX_FITS_IN_JOB:,} here.")
+    papers = [_settings(study).scenario_cell(config) for study in ("oracle", "gp")]
+    grids = {study: _settings(study).cells(config) for study in DEFAULT if study in EXTENSIONS}
+    settings = {
+        "config": {key: config[key] for key in ("seed", "oracle", "gp", "extensions")},
+        "oracle": papers[0].settings,
+        "gp": papers[1].settings,
+        "diagnostics": diagnostics_of(config),
+        "grids": {study: [(c.settings, c.replicates) for c in own] for study, own in grids.items()},
+        "source": project_hash(),
+    }
+    seconds = sum(cell.seconds for own in (papers, *grids.values()) for cell in own)
+    return Cell("claims", settings, seconds)
