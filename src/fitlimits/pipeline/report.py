@@ -37,8 +37,9 @@ def render_report(job: Job) -> str:
         loader=FileSystemLoader([_TEMPLATES, _STUDIES]), autoescape=True, undefined=StrictUndefined
     )
     environment.filters |= {
-        "fixed": lambda x, digits: "–" if pd.isna(x) else f"{x:.{digits}f}".replace("-", "−"),
+        "fixed": lambda x, digits: "–" if pd.isna(x) else f"{x:z.{digits}f}".replace("-", "−"),
         "percent": lambda x: f"{x:.1%}",
+        "listed": lambda items: " and ".join(", ".join(map(str, items)).rsplit(", ", 1)),
         "yaml": lambda x: yaml.safe_dump(
             x, sort_keys=False, default_flow_style=None, allow_unicode=True
         ),

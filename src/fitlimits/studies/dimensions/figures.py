@@ -25,7 +25,7 @@ _KINDS = {"shared": "One length-scale", "separate": "One for each dimension"}
 def gp_dimensions(table: pd.DataFrame) -> Figure:
     """Draw the mean and median bias and the runaway share against dimension, for each setting."""
     measures = {
-        "bias": "Mean bias (± 1 standard error)",
+        "bias": "Mean bias",
         "median_bias": "Median bias",
         "runaway_share": "Share of fits that run away",
     }

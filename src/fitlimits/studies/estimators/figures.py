@@ -41,7 +41,7 @@ def gp_estimators(table: pd.DataFrame) -> Figure:
     for longest, line in zip(sorted(ranges, key=float), cycle(["--", "-.", ":"])):
         looks[f"uniform_{longest}_median"] = f"Uniform prior up to {longest}", GREY, line
     panels = table.groupby("true_lengthscale")
-    figure = Figure(figsize=(max(8, 1 + 2 * len(panels)), 9))
+    figure = Figure(figsize=(max(8, 0.9 + 1.8 * len(panels)), 9))
     grid = figure.subplots(len(_MEASURES), len(panels), sharex=True, sharey="row", squeeze=False)
     for column, (truth, rows) in zip(grid.T, panels, strict=True):
         for axes, measure in zip(column, _MEASURES, strict=True):

@@ -177,7 +177,7 @@ CLAIMS = (
     ),
     Claim(
         "G2",
-        "That over-estimate is mostly gone once a dataset has more than 20 points.",
+        "The length-scale's over-estimate is mostly gone once a dataset has more than 20 points.",
         "Mostly negligible",
         "Reproduced if, at every n past 20, the mean is within 0.1 of the truth (about 10% in "
         "length-scale) with two standard errors to spare; partly if it is nowhere clearly further.",

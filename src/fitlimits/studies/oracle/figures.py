@@ -23,7 +23,7 @@ MARKS: dict[str, dict[str, Any]] = {
 
 def _rows(figure: Figure, levels: int, names: Sequence[str], columns: int) -> np.ndarray:
     """Lay out a row of panels for each consistency, with the observers down the side."""
-    figure.set_size_inches(7.5, 1.1 + levels * (0.55 + 0.23 * len(names)))
+    figure.set_size_inches(6.5, 1.1 + levels * (0.55 + 0.23 * len(names)))
     grid = figure.subplots(levels, columns, sharey=True, squeeze=False)
     grid[0, 0].set_yticks(range(1, len(names) + 1), names)
     grid[0, 0].set_ylim(len(names) + 0.6, 0.4)
@@ -50,7 +50,7 @@ def oracle_deviance(summary: pd.DataFrame, names: Sequence[str]) -> Figure:
         _points(axes, "beta", rows["beta"], rows["beta_se"], 0.18)
         axes.use_sticky_edges = False
         axes.set_title(f"Consistency {consistency:g}")
-    column[-1].set_xlabel("The oracle's deviance (means of simulated runs ± 1 standard error)")
+    column[-1].set_xlabel("The oracle's deviance (means of runs ± 1 standard error)")
     legend_below(figure, column[0], 4)
     return figure
 

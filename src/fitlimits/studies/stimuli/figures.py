@@ -41,8 +41,8 @@ def drawing_stimuli(sets: list[list[dict[str, Any]]]) -> Figure:
 def ranking_stimuli(tasks: list[dict[str, Any]]) -> Figure:
     """Draw each dataset, as a column, under each of its curves."""
     rows = len(tasks[0]["curves"])
-    figure = Figure(figsize=(1.3 + 1.7 * len(tasks), 0.4 + 0.9 * rows))
-    grid = _boxes(figure, rows, len(tasks), left=1.3, below=0.1)
+    figure = Figure(figsize=(1.4 + 1.7 * len(tasks), 0.4 + 0.9 * rows))
+    grid = _boxes(figure, rows, len(tasks), left=1.4, below=0.1)
     for number, (column, task) in enumerate(zip(grid.T, tasks, strict=True), 1):
         for axes, curve in zip(column, task["curves"], strict=True):
             axes.plot(task["x"], curve["y"], color=RED)
