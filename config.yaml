@@ -33,7 +33,7 @@ gp:
   fit_kernel: null # is fitted; null means the same
   inputs: even # or random: each dataset has its own x, with exponential gaps of mean 1
   known: [] # which of signal_sd and noise_sd stay at their true values
-  chunk_size: 250 # datasets in one job; changes no number
+  chunk_size: 500 # datasets in one job; changes no number
   # Closer looks at the first few points of the first datasets.
   diagnostics:
     datasets: 1000

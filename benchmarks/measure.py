@@ -4,9 +4,14 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 FITLIMITS = [sys.executable, "-m", "fitlimits"]
+RELEASE = "e1a04e0"
 
 
 @dataclass(frozen=True)
@@ -28,13 +33,22 @@ def cost(*command: object, cwd: object = None) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss / unit)
 
 
+@contextmanager
+def released() -> Iterator[list[object]]:
+    """Yield the command `fitlimits` of the first release, which is taken from the Git history."""
+    archive = subprocess.check_output(["git", "-C", Path(__file__).parents[1], "archive", RELEASE])
+    with TemporaryDirectory() as folder:
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        yield ["env", f"PYTHONPATH={folder}/src", *FITLIMITS]
+
+
 def judge(name: str, ours: Cost, peer: Cost, most: float) -> bool:
     """Print a line, and return whether it took at most `most` times the peer, in under 1 GB."""
     ratio = ours.seconds / peer.seconds
     met = ratio <= most and ours.megabytes < 1000
     print(
         f"{name:46}{ours.seconds:7.1f} s{ours.megabytes:6.0f} MB   peer {peer.seconds:5.1f} s"
-        f"   ratio {ratio:5.1f} of at most {most:g}{'' if met else '   MISSED'}",
+        f"   ratio {ratio:5.2f} of at most {most:g}{'' if met else '   MISSED'}",
         flush=True,
     )
     return met

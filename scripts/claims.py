@@ -25,7 +25,7 @@ def cell(settings: dict[str, Any], _: range) -> pd.DataFrame:
 
     config, oracle, gp = settings["config"], settings["oracle"], settings["gp"]
     design = Design(**oracle["design"])
-    calibration = simulation.calibration_table(oracle["models"], oracle["consistencies"], design)
+    calibration = theory.calibration_table(oracle["models"], oracle["consistencies"], design)
     runs = range(config["oracle"]["runs"])
     tables = {
         "oracle/calibration": calibration,

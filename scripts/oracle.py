@@ -9,8 +9,11 @@ from fitlimits.pipeline.job import Job, read_result
 
 
 def calibration(job: Job) -> None:
-    from fitlimits.studies.oracle.simulation import calibration_table
-    from fitlimits.studies.oracle.theory import bounds_table, sampling_range_table
+    from fitlimits.studies.oracle.theory import (
+        bounds_table,
+        calibration_table,
+        sampling_range_table,
+    )
 
     models, design = job.settings["models"], Design(**job.settings["design"])
     job.write(
@@ -45,7 +48,8 @@ def figures(job: Job) -> None:
 
 
 def cell(settings: dict[str, Any], runs: range) -> pd.DataFrame:
-    from fitlimits.studies.oracle.simulation import calibration_table, runs_table
+    from fitlimits.studies.oracle.simulation import runs_table
+    from fitlimits.studies.oracle.theory import calibration_table
 
     design = Design(**settings["design"])
     table = calibration_table(settings["models"], settings["consistencies"], design)
@@ -53,12 +57,12 @@ def cell(settings: dict[str, Any], runs: range) -> pd.DataFrame:
 
 
 def cell_summary(settings: dict[str, Any], runs: pd.DataFrame) -> pd.DataFrame:
-    from fitlimits.studies.oracle.simulation import calibration_table, summary_table
+    from fitlimits.studies.oracle.simulation import summary_table
+    from fitlimits.studies.oracle.theory import calibration_table
 
     design = Design(**settings["design"])
-    return summary_table(
-        calibration_table(settings["models"], settings["consistencies"], design), runs
-    )
+    table = calibration_table(settings["models"], settings["consistencies"], design)
+    return summary_table(table, runs)
 
 
 def scenario(job: Job) -> None:

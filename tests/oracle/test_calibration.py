@@ -9,7 +9,7 @@ from fitlimits.oracle.observers import LINKS
 from fitlimits.oracle.simulation import Design
 from fitlimits.oracle.targets import Model
 from fitlimits.pipeline.config import resolve
-from fitlimits.studies.oracle.simulation import calibration_table
+from fitlimits.studies.oracle.theory import calibration_table
 
 
 def test_all_conditions_match_the_reference(reference):

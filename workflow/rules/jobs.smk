@@ -65,7 +65,7 @@ rule settings:
         lambda wildcards: RUN.request(wildcards.name),
     output:
         RESULTS / "settings" / "{name}.json",
-    priority: 1
+    priority: 2
     localrule: True
     shell:
         "cp {input:q} {output:q}.part && mv {output:q}.part {output:q}"

@@ -5,6 +5,7 @@ ORACLE_PART = RESULTS / "oracle/parts/{first}-{last}.csv"
 
 
 # Solve for each model's parameters at each consistency, and tabulate what needs no simulation.
+# This study has the longest chain of jobs, so it starts first.
 use rule local_job as oracle_calibration with:
     input:
         settings=RUN.settings(
@@ -17,6 +18,7 @@ use rule local_job as oracle_calibration with:
         calibration=RESULTS / "oracle/calibration.csv",
         bounds=RESULTS / "oracle/bounds.csv",
         sampling_range=RESULTS / "oracle/sampling_range.csv",
+    priority: 1
 
 
 # Simulate a chunk of runs of every calibrated observer.
@@ -26,6 +28,7 @@ use rule job as oracle_simulate with:
         calibration=rules.oracle_calibration.output.calibration,
     output:
         runs=ORACLE_PART,
+    priority: 1
 
 
 # Join the chunks and average over runs.

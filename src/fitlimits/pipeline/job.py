@@ -1,5 +1,6 @@
 """Run one step of a script: it gets its files by name, and its outputs appear whole or never."""
 
+import gc
 import json
 import runpy
 import sys
@@ -60,7 +61,7 @@ class Job:
 
 
 def read_result(path: Path) -> "pd.DataFrame":
-    """Read one of the workflow's own CSV files, to the last bit."""
+    """Read one of the workflow's own CSV files."""
     import pandas as pd
 
     return pd.read_csv(path)
@@ -96,7 +97,10 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    # Most jobs are short, and would spend a fifth of their time searching libraries for garbage.
+    gc.set_threshold(50_000)
     try:
         main(sys.argv[1:])
     except InputError as error:
         sys.exit(f"Error: {error}")
+    gc.freeze()

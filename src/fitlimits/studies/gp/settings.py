@@ -47,7 +47,7 @@ class Settings(Section):
     fit_kernel: KernelName | None = None
     inputs: Annotated[str, one_of(("even", "random"))] = "even"
     known: Annotated[AnyOf[Annotated[str, one_of(SDS)]], AfterValidator(sorted)] = []
-    chunk_size: Count = 250
+    chunk_size: Count = 500
     diagnostics: Diagnostics = Diagnostics()
 
     @model_validator(mode="after")

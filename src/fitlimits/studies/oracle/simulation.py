@@ -1,14 +1,11 @@
-"""The paper's simulation study, as tables: calibrated observers, runs and their summary."""
+"""The paper's simulation study, as tables: runs and their summary."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
 from fitlimits.oracle.beta import beta_estimate
-from fitlimits.oracle.calibration import calibrate_all
 from fitlimits.oracle.consistency import consistency, deviance_bounds
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import deviance
@@ -17,20 +14,6 @@ from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
 
 CONDITION = ["model", "target_consistency"]
-
-
-def calibration_table(
-    models: Sequence[dict[str, Any]], consistencies: Sequence[float], design: Design
-) -> pd.DataFrame:
-    """Return each condition's observer and its exact expected deviance over the design's trials."""
-    return pd.DataFrame(
-        {
-            **dict(zip(CONDITION, condition, strict=True)),
-            **asdict(observer),
-            "expected_deviance": design.trials * observer.expected_deviance(),
-        }
-        for condition, observer in calibrate_all(models, consistencies).items()
-    )
 
 
 def simulate_run(observer: Observer, design: Design, rng: np.random.Generator) -> dict[str, float]:

@@ -1,11 +1,32 @@
-"""Tables behind the paper's analytic statements, which need no simulation."""
+"""Tables that need no simulation: the calibrated observers, and the paper's arithmetic."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
+from fitlimits.oracle.calibration import calibrate_all
 from fitlimits.oracle.consistency import deviance_bounds, model_consistency_bounds
 from fitlimits.oracle.deviance import expected_deviance
+from fitlimits.oracle.simulation import Design
+
+
+def calibration_table(
+    models: Sequence[dict[str, Any]], consistencies: Sequence[float], design: Design
+) -> pd.DataFrame:
+    """Return each condition's observer and its exact expected deviance over the design's trials."""
+    return pd.DataFrame(
+        {
+            "model": model,
+            "target_consistency": consistency,
+            **asdict(observer),
+            "expected_deviance": design.trials * observer.expected_deviance(),
+        }
+        for (model, consistency), observer in calibrate_all(models, consistencies).items()
+    )
 
 
 def bounds_table() -> pd.DataFrame:
