@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ import pytest
 import yaml
 
 from fitlimits.collection.export import export_tables
+from fitlimits.collection.site import ASSETS
 from fitlimits.human_kernel.stimuli import EXPERIMENTS
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.locations import WORKFLOW
@@ -66,8 +68,8 @@ def serving():
 
 @pytest.fixture
 def site(study, tmp_path):
-    """A site without its pages, which needs no npm."""
-    (tmp_path / "site/public").mkdir(parents=True)
+    """A site without its libraries, which needs no npm."""
+    shutil.copytree(ASSETS / "public", tmp_path / "site/public")
     (tmp_path / "site/study.json").write_text(json.dumps(study))
     return tmp_path / "site"
 

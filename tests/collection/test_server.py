@@ -128,7 +128,10 @@ def test_serving_a_stale_site_warns(server, study, tmp_path, monkeypatch):
     (tmp_path / "config.yaml").write_text("experiment: {consent: Old}")
     (server.site / "study.json").write_text(json.dumps(study | {"config_digest": config_digest()}))
     assert "Warning" not in said("experiment: {consent: Old}\ngp: {max_n: 9}")
-    assert "old consent text" in said("experiment: {consent: New}")
+    (server.site / "public/main.js").write_text("// As an earlier release wrote it.")
+    warnings = said("experiment: {consent: New}")
+    assert "old consent text" in warnings
+    assert "not those of this release" in warnings
 
 
 def test_an_export_that_runs_out_of_room_leaves_the_earlier_one(join, tmp_path):

@@ -17,7 +17,7 @@ from werkzeug.exceptions import HTTPException
 
 from fitlimits.collection.ids import checked_id
 from fitlimits.collection.protocol import MAX_SECONDS, MAX_TEXT, is_number, steps, visible_tasks
-from fitlimits.collection.site import is_stale, read_study
+from fitlimits.collection.site import has_other_pages, is_stale, read_study
 from fitlimits.collection.store import ConflictError, Participant, Store
 from fitlimits.errors import InputError
 
@@ -25,6 +25,10 @@ MAX_REQUEST_BYTES = 32_768
 _STALE = (
     "Warning: the site was not built from config.yaml as it now stands, so it may show an old "
     "consent text or old stimuli. Run `fitlimits experiment build`."
+)
+_OTHER_PAGES = (
+    "Warning: the site's pages are not those of this release, so they may lack its corrections. "
+    "Unless you edited them, run `fitlimits experiment build`. The responses are kept."
 )
 _NO_SUCH_PAGE = """<!doctype html><html lang="en">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>No such study</title>
@@ -151,6 +155,8 @@ def serve(site: Path, database: Path, host: str, port: int) -> None:
         )
         if is_stale(study):
             print(_STALE, file=sys.stderr)
+        if has_other_pages(site):
+            print(_OTHER_PAGES, file=sys.stderr)
         server.run()
 
 

@@ -1,5 +1,6 @@
 """Build the site. Only `public/` is ever served; `study.json` holds the secrets."""
 
+import filecmp
 import hashlib
 import json
 import re
@@ -43,6 +44,13 @@ def config_digest() -> str:
 def is_stale(study: dict[str, Any]) -> bool:
     """Return whether this folder has a config.yaml other than the one the study was built from."""
     return CONFIG.exists() and config_digest() != study.get("config_digest")
+
+
+def has_other_pages(folder: Path) -> bool:
+    """Return whether a built site's pages differ from this release's, as after an upgrade."""
+    names = [path.name for path in (ASSETS / "public").iterdir()]
+    same, _, _ = filecmp.cmpfiles(ASSETS / "public", folder / "public", names, shallow=False)
+    return same != names
 
 
 def build_site(stimuli: list[dict[str, Any]], settings: dict[str, Any], folder: Path) -> None:

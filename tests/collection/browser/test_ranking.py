@@ -115,6 +115,17 @@ def test_a_finger_drags_by_the_grip_scrolls_elsewhere_and_can_tap_twice(begin):
     expect(page.get_by_role("button", name="Submit")).to_be_in_viewport(ratio=0.99)
 
 
+def test_a_sideways_phone_shows_no_finish_button_before_the_questions(begin):
+    page = begin("occam", "short-screen", device="sideways")
+    for number in range(1, 5):
+        expect(page.get_by_role("heading")).to_have_text(f"Set {number} of 4")
+        curve(page, "B").press("ArrowLeft")
+        press(page, "Submit order")
+    finish = page.get_by_role("button", name="Finish")
+    assert centre(finish)[1] > centre(page.get_by_label("confuse"))[1]
+    expect(page.get_by_label("Yes", exact=True)).to_be_in_viewport()
+
+
 def test_an_untouched_order_is_questioned_and_a_double_click_submits_one(begin, server):
     page = begin("occam", "hasty")
     page.get_by_role("button", name="Submit").dblclick()

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 
 import numpy as np
 import pytest
@@ -34,6 +35,17 @@ def test_a_refusing_proxy_loses_no_point_and_gets_no_thanks(begin, proxy, server
     expect(page.get_by_text("C0DE")).to_be_visible()
     drawn = server.export("drawings", "refused").query("not given")
     np.testing.assert_allclose(drawn["y"], 3.5 * shares, atol=0.03)
+
+
+def test_a_proxy_that_asks_for_a_wait_gets_it(begin, spot):
+    page = begin("progressive", "patient")
+    refusal = {"status": 429, "headers": {"Retry-After": "3"}, "body": "{}"}
+    page.route("**/answers", lambda route: route.fulfill(**refusal), times=1)
+    page.mouse.click(*spot(page, 1, 0))
+    start = time.monotonic()
+    page.keyboard.press("Enter")
+    spot(page, 2, 0)
+    assert time.monotonic() - start >= 3
 
 
 def test_a_hung_server_shows_at_once_and_is_asked_again(begin, proxy, spot):

@@ -85,7 +85,7 @@ export function ranking(task, title, draft) {
     "p",
     { className: "help" },
     "One unknown curve produced these measurements. Put the red curves in order, from 1, the " +
-      `likeliest, to ${shown.length}. Drag a curve by its grip, or choose it and use the buttons below.`,
+      `likeliest, to ${shown.length}. Drag a curve by its ≡, or choose it and use the buttons below.`,
     element("span", { className: "keys" }, " The left and right keys also move it."),
   );
   return {

@@ -9,7 +9,7 @@ const BEFORE_LEAVING = 3000; // milliseconds to read the last screen
 const DRAWING =
   "Black points show how one quantity changes with another. You continue the pattern to the right, one point at a time.";
 const KEYS =
-  "Click or tap to place a point, or use the up and down keys. With Shift they take large steps, and Enter submits.";
+  "Click or tap to place a point. On a keyboard you can also use the up and down keys, with Shift for large steps, and Enter to submit.";
 const FINAL =
   "No answer is wrong: go by your own impression. Once you submit an answer, you cannot change it.";
 const INSTRUCTIONS = {
@@ -43,7 +43,7 @@ export const declined = () =>
     "You have not joined",
     [
       "The study has stored nothing about you, and you may close this page.",
-      "If you came from a recruitment site such as Prolific, please return your place there.",
+      "If you came from a recruitment site such as Prolific, please return your submission there.",
     ],
     "Back to the consent text",
   );
