@@ -1,7 +1,7 @@
 """95% intervals for a mean over independent units, such as stimuli or participants."""
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 Z95 = float(ndtri(0.975))
 
@@ -22,7 +22,26 @@ def wilson_interval(shares: np.ndarray, units: np.ndarray) -> tuple[float, float
     return float(np.clip(centre - half, 0, mean)), float(np.clip(centre + half, mean, 1))
 
 
-def t_interval(values: np.ndarray, low: float, high: float) -> tuple[float, float]:
-    """Return Student's interval for the mean of two or more values that lie in a known range."""
+def t_interval(
+    values: np.ndarray, low: float = -np.inf, high: float = np.inf
+) -> tuple[float, float]:
+    """Return Student's interval for the mean of two or more values, within a known range."""
     half = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values))
     return max(low, values.mean() - half), min(high, values.mean() + half)
+
+
+def t_test(values: np.ndarray) -> float:
+    """Return Student's one-sided p against a mean of 0 or less, from two or more values."""
+    error = max(values.std(ddof=1) / np.sqrt(len(values)), 1e-100)
+    return float(stdtr(len(values) - 1, -values.mean() / error))
+
+
+def fieller_interval(top: np.ndarray, bottom: np.ndarray) -> tuple[float, float] | None:
+    """Return the interval for Σ top / Σ bottom, or None if the bottom may be 0 or less."""
+    if t_interval(bottom)[0] <= 0:
+        return None
+    means = np.array([top.mean(), bottom.mean()])
+    noise = stdtrit(len(top) - 1, 0.975) ** 2 * np.cov(top, bottom) / len(top)
+    (tops, both), (_, bottoms) = np.outer(means, means) - noise
+    half = np.sqrt(max(both**2 - tops * bottoms, 0))
+    return float((both - half) / bottoms), float((both + half) / bottoms)

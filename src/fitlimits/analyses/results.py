@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from fitlimits.errors import InputError
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -75,6 +77,10 @@ class Results(list[dict[str, Any]]):
             where = "every group" if len(names) == len(self) > 1 else "; ".join(names)
             lines.append(f"Warning{where and f' ({where})'}: {warning}")
         return lines
+
+    def summary(self) -> "Results":
+        """Return one result over all groups, as `ceiling --summary` does."""
+        raise InputError("Only the groups that `ceiling` returns have a summary.")
 
     def plot(self) -> "Figure":
         """Return the figure that `--plot` saves."""

@@ -1,1 +1,1 @@
-"""The lowest deviance that any model of yes/no responses could reach: pure computation."""
+"""The lowest deviance that any model of choices could reach: pure computation."""

@@ -5,6 +5,7 @@ log(a/b) and the log size log(a + b). The posterior is improper, so the size nee
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import digamma, expit, gammaln, softmax
@@ -43,19 +44,80 @@ def beta_deviance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return 2 * (digamma(a + b + 1) - (a * digamma(a + 1) + b * digamma(b + 1)) / (a + b))
 
 
-def beta_estimate(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) -> BetaEstimate:
-    """Average over the paper's grid where it holds the posterior, else over the whole range."""
+@dataclass(frozen=True)
+class Posterior:
+    """The beta laws (`a`, `b`) of a grid, with their `weights` given the `counts`."""
+
+    counts: Counts
+    a: np.ndarray
+    b: np.ndarray
+    weights: np.ndarray
+    gaussian_grid: bool
+
+    def estimate(self) -> BetaEstimate:
+        """Return the mean and the central 95% of the deviance on one trial."""
+        deviances, weights = self._of_law, self.weights
+        order = np.argsort(deviances)
+        below = np.cumsum(weights[order]) - weights[order] / 2
+        low, high = np.interp([0.025, 0.975], below, deviances[order])
+        mean = float(np.average(deviances, weights=weights))
+        return BetaEstimate(mean, (float(low), float(high)), self.gaussian_grid)
+
+    def deviances(self, fixed: bool) -> np.ndarray:
+        """Return each law's deviance on one trial: for new stimuli, or for the `fixed` ones."""
+        return self._of_stimuli if fixed else self._of_law
+
+    def worth(self, passes: np.ndarray, positives: np.ndarray, fixed: bool) -> np.ndarray:
+        """Return values whose mean over trials moves as the estimate does, to first order.
+
+        One more stimulus moves a posterior mean by its covariance with that stimulus's log
+        likelihood. If the stimuli are `fixed`, its own deviance counts as well.
+        """
+        deviances = self.deviances(fixed)
+        mean = self.weights @ deviances
+        centred = self.weights * (deviances - mean)
+
+        def rising(base: np.ndarray, steps: np.ndarray) -> np.ndarray:
+            table = np.zeros(steps.max(initial=0) + 1)
+            for step in range(1, len(table)):
+                table[step] = table[step - 1] + centred @ np.log(base + (step - 1))
+            return table[steps]
+
+        negatives = passes - positives
+        moved = rising(self.a, positives) + rising(self.b, negatives)
+        moved -= rising(self.a + self.b, passes)
+        if fixed:
+            a, b = np.exp(np.log([self.a, self.b]) @ self.weights)
+            mean = beta_deviance(a + positives, b + negatives)
+        return mean + moved * self.counts.trials / passes
+
+    @cached_property
+    def _of_law(self) -> np.ndarray:
+        return beta_deviance(self.a, self.b)
+
+    @cached_property
+    def _of_stimuli(self) -> np.ndarray:
+        counts, total = self.counts, np.zeros(len(self.a))
+        for passes, ones, stimuli in zip(
+            counts.passes, counts.positives, counts.stimuli, strict=True
+        ):
+            total += stimuli * passes * beta_deviance(self.a + ones, self.b + (passes - ones))
+        return total / counts.trials
+
+
+def posterior(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) -> Posterior:
+    """Weigh the paper's grid where it holds the posterior, else a grid over the whole range."""
     box = np.array([[-MAX_LOG_ODDS, MAX_LOG_ODDS], np.log(size_range)])
     survey = _survey(counts, box)
     grid = _gaussian_grid(counts, survey, box)
     points = _midpoints(survey.box, (48, 160)) if grid is None else grid
     weights = softmax(_log_likelihood(counts, points))
-    deviances = beta_deviance(*_shapes(points))
-    order = np.argsort(deviances)
-    below = np.cumsum(weights[order]) - weights[order] / 2
-    low, high = np.interp([0.025, 0.975], below, deviances[order])
-    mean = float(np.average(deviances, weights=weights))
-    return BetaEstimate(mean, (float(low), float(high)), grid is not None)
+    return Posterior(counts, *_shapes(points), weights, grid is not None)
+
+
+def beta_estimate(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) -> BetaEstimate:
+    """Return the posterior mean deviance on one trial, with a + b confined to `size_range`."""
+    return posterior(counts, size_range).estimate()
 
 
 def _shapes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,10 +1,15 @@
 """Consistency, C = 1 − 2·E[μ(1 − μ)], and the paper's bounds that follow from it alone."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from fitlimits.intervals import wilson_interval
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import CHANCE, expected_deviance
+from fitlimits.oracle.estimates import Estimate
+from fitlimits.oracle.responses import Responses
 
 
 def _agreement(counts: Counts) -> tuple[np.ndarray, np.ndarray]:
@@ -32,16 +37,64 @@ def consistency_interval(counts: Counts) -> tuple[float, float]:
     return wilson_interval(*_agreement(counts))
 
 
-def model_consistency_bounds(consistency: float) -> tuple[float, float]:
-    """Bound how often the best model agrees with the observer: C and (1 + √(2C − 1)) / 2.
+def mean_agreement(responses: Responses, weights: np.ndarray) -> Estimate:
+    """Average each stimulus's share of agreeing pairs, for any number of options."""
+    pairs = responses.pairs[responses.tallies.stimulus]
+    estimate = responses.mean(responses.agreement, weights, lambda k: k * (k - 1) / pairs)
+    dissent = weights**2 @ (2 / responses.passes)  # what one dissenting response would take off
+    return replace(estimate, unseen=1.5 * float(dissent))
 
-    No observer has a true consistency under ½, so a lower estimate counts as ½.
+
+def observed_consistency(responses: Responses) -> tuple[float, tuple[float, float]]:
+    """Return the consistency and its 95% interval, for any number of options."""
+    repeated = responses.passes > 1
+    estimate = mean_agreement(responses, repeated / repeated.sum())
+    if responses.fixed:
+        low, high = estimate.interval()
+        return min(estimate.value, 1.0), (max(low, 0.0), min(high, 1.0))
+    if responses.options == 2:  # from the counts, so that the order of the rows changes no digit
+        return consistency(responses.counts), consistency_interval(responses.counts)
+    shares = responses.agreement[repeated]
+    return float(shares.mean()), wilson_interval(shares, np.ones(len(shares)))
+
+
+def model_consistency_bounds(
+    consistency: float, rates: Sequence[float] | np.ndarray = (0.5, 0.5)
+) -> tuple[float, float]:
+    """Bound how often the best model agrees with an observer who gives the options at `rates`.
+
+    For an unbiased observer with two options the bounds are C and (1 + √(2C − 1)) / 2. Always
+    giving the commonest answer is a model too. No observer is truly less consistent than one who
+    draws answers at these rates, so a lower estimate counts as that.
     """
-    consistency = max(consistency, 0.5)
-    return consistency, float(1 + np.sqrt(2 * consistency - 1)) / 2
+    consistency = max(consistency, float(np.dot(rates, rates)))
+    lowest = max(consistency, float(np.max(rates)))
+    return lowest, max(lowest, _largest_chance(consistency, len(rates)))
 
 
-def deviance_bounds(consistency: float) -> tuple[float, float]:
-    """Bound the oracle's deviance on one trial: 4(1 − C)·log 2 and 2·H((1 + √(2C − 1)) / 2)."""
-    lowest, highest = model_consistency_bounds(consistency)
-    return 2 * (1 - lowest) * CHANCE, float(expected_deviance(highest))
+def deviance_bounds(consistency: float, options: int = 2) -> tuple[float, float]:
+    """Bound the oracle's deviance on one trial.
+
+    For two options the bounds are 4(1 − C)·log 2 and 2·H((1 + √(2C − 1)) / 2). In general the lower
+    is the broken line through guessing among 1, 2, … options. The upper has one large chance and
+    the rest equal, or a mix of that with pure guessing where the mix has more entropy.
+    """
+    consistency = min(max(consistency, 1 / options), 1.0)
+    if options == 2:
+        largest = _largest_chance(consistency, 2)
+        return 2 * (1 - consistency) * CHANCE, float(expected_deviance(largest))
+    among = np.arange(options, 0, -1)
+    lower = np.interp(consistency, 1 / among, 2 * np.log(among))
+    # The line from guessing touches the curve where the large chance is 1 − 1/K.
+    touching = (1 - 1 / options) ** 2 + 1 / (options**2 * (options - 1))
+    on_curve = max(consistency, touching)
+    largest = _largest_chance(on_curve, options)
+    deviance = expected_deviance(largest) + 2 * (1 - largest) * np.log(options - 1)
+    upper = np.interp(consistency, [1 / options, on_curve], [2 * np.log(options), deviance])
+    return float(lower), float(upper)
+
+
+def _largest_chance(consistency: float, options: int) -> float:
+    """Return the one large chance that, with the rest equal, gives this consistency."""
+    excess = max(options * consistency - 1, 0)
+    return min(float(1 + np.sqrt((options - 1) * excess)) / options, 1.0)

@@ -41,6 +41,11 @@ class Counts:
 
     def probabilities(self, mu: np.ndarray) -> np.ndarray:
         """Return the binomial probability of each cell (rows) at each μ (columns)."""
-        ones, zeros = self.positives[:, None], (self.passes - self.positives)[:, None]
-        ways = gammaln(ones + zeros + 1) - gammaln(ones + 1) - gammaln(zeros + 1)
-        return np.exp(ways + xlogy(ones, mu) + xlog1py(zeros, -mu))
+        return binomial(self.passes, self.positives, mu)
+
+
+def binomial(passes: int | np.ndarray, positives: np.ndarray, mu: np.ndarray) -> np.ndarray:
+    """Return the probability of each number of `positives` (rows) at each μ (columns)."""
+    ones, zeros = positives[:, None], (passes - positives)[:, None]
+    ways = gammaln(ones + zeros + 1) - gammaln(ones + 1) - gammaln(zeros + 1)
+    return np.exp(ways + xlogy(ones, mu) + xlog1py(zeros, -mu))

@@ -1,37 +1,55 @@
 """A model's share of the explainable deviance: (chance − model) / (chance − oracle)."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
-from scipy.optimize import brentq
 
-from fitlimits.intervals import Z95
-from fitlimits.oracle.deviance import CHANCE
+from fitlimits.oracle.beta import Posterior
+from fitlimits.oracle.estimates import Estimate, ratio_interval
+from fitlimits.oracle.responses import Responses
+from fitlimits.oracle.variance import LEAN
 
 
-def margin(deviances: np.ndarray, passes: np.ndarray) -> float:
-    """Return the 95% margin of a model's deviance on one trial, with the stimulus as the unit."""
-    residuals = deviances - passes * deviances.sum() / passes.sum()
-    return float(Z95 * np.sqrt(len(passes)) * residuals.std(ddof=1) / passes.sum())
+def beta_value(responses: Responses, posteriors: Sequence[Posterior]) -> float:
+    """Return the beta estimate on one trial. `posteriors` has one entry for each stratum."""
+    totals = [p.counts.trials * p.weights @ p.deviances(responses.fixed) for p in posteriors]
+    return float(sum(totals)) / responses.trials
+
+
+def beta_mean(responses: Responses, posteriors: Sequence[Posterior]) -> Estimate:
+    """Return the beta estimate on one trial, with the error that each stimulus brings to it.
+
+    Lucky responses lower the oracle's deviance and a good model's together, and these errors let
+    that cancel in a share.
+    """
+
+    def worth(stimuli: np.ndarray, positives: np.ndarray) -> np.ndarray:
+        """Return what these stimuli would count for in the mean, with these positives."""
+        passes, values = responses.passes[stimuli], np.zeros(len(stimuli))
+        for posterior in posteriors:
+            held = np.isin(passes, posterior.counts.passes)
+            values[held] = posterior.worth(passes[held], positives[held], responses.fixed)
+        return values
+
+    stimulus, option, _, _ = responses.tallies
+    values = worth(np.arange(len(responses.passes)), responses.positives)
+    estimate = responses.mean(
+        values, responses.trial_weights, lambda count: option * worth(stimulus, count)
+    )
+    return replace(estimate, value=beta_value(responses, posteriors))
 
 
 def share_interval(
-    deviance: float, error: float, oracle: tuple[float, float], interval: tuple[float, float]
+    chance: float, deviance: Estimate, oracles: Sequence[Estimate]
 ) -> tuple[float, float] | None:
-    """Return a 95% interval for the share, or None if there may be nothing to explain.
+    """Return a 95% interval for the share, or None if the oracle may be no better than chance.
 
-    On one trial, the model has `deviance` ± `error`, and the oracle's deviance is estimated to lie
-    in the range `oracle`, with the 95% `interval` around it. The two margins add in quadrature, as
-    in Fieller's method. That is cautious: lucky responses lower both deviances together.
+    All are deviances on one trial. The oracle's is one of `oracles`, or lies between them.
     """
-    most, least = CHANCE - np.array(oracle)
-    outer_most, outer_least = CHANCE - np.array(interval)
-    if min(least, outer_least) < 1e-6:
-        return None
-
-    def lowest(gain: float) -> float:
-        if abs(gain - error) < 1e-12:
-            return 0.0
-        near, far = (most, outer_most) if gain > error else (least, outer_least)
-        reach = 2 * gain / most if gain > error else 2 * (gain - error) / min(least, outer_least)
-        return brentq(lambda r: gain - r * near - np.hypot(error, r * (far - near)), 0, reach)
-
-    return lowest(CHANCE - deviance), 0.0 - lowest(deviance - CHANCE)
+    ends: list[float] = []
+    for oracle in oracles:
+        if not (interval := ratio_interval(chance - deviance, chance - oracle, -LEAN)):
+            return None
+        ends += interval
+    return min(ends), max(ends)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fitlimits.oracle.beta import SIZE_RANGE, BetaEstimate, beta_estimate
+from fitlimits.oracle.beta import BetaEstimate, Posterior
 from fitlimits.oracle.consistency import (
     consistency,
     consistency_interval,
@@ -32,11 +32,9 @@ def stratify(counts: Counts) -> list[Counts]:
     return [*stratify(counts.where(few)), *stratify(counts.where(~few))]
 
 
-def stratified_beta(
-    strata: Sequence[Counts], size_range: tuple[float, float] = SIZE_RANGE
-) -> BetaEstimate:
+def combined_beta(posteriors: Sequence[Posterior]) -> BetaEstimate:
     """Return the beta estimate on one trial, with a beta law for each stratum."""
-    parts = [beta_estimate(stratum, size_range) for stratum in strata]
+    strata, parts = [p.counts for p in posteriors], [p.estimate() for p in posteriors]
     deviance, _, interval = _combine(strata, [(p.deviance, p.deviance, *p.interval) for p in parts])
     return BetaEstimate(deviance, interval, all(part.gaussian_grid for part in parts))
 

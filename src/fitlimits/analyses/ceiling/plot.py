@@ -1,37 +1,118 @@
-"""The figure of `ceiling`."""
+"""The figures of `ceiling`."""
 
 from itertools import cycle
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
-from fitlimits.analyses.results import Results, group_name
-from fitlimits.plotting import BLUE, COLOURS, GREY, MARKERS, SKY, first, styled
+from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Summary, in_order
+from fitlimits.analyses.results import group_name
+from fitlimits.plotting import BLUE, COLOURS, GREY, MARKERS, SKY, TRUTH, first, styled
 
 MAX_ROWS = 200
+SHARES = (-0.5, 1.5)  # the widest that an axis of shares gets
 
 
 @styled
-def ceilings(results: Results) -> Figure:
-    """Draw each group's bounds, beta estimate and models, as deviance on one trial."""
-    groups = [(group_name(record["group"]), record) for record in results if record["per_trial"]]
-    figure = Figure(figsize=(8, 2.2 + 0.24 * min(len(groups), MAX_ROWS)))
-    names, records = zip(*first(groups, MAX_ROWS, figure), strict=True)
-    axes, rows = figure.subplots(), range(len(names))
-    table = pd.DataFrame([record["per_trial"] for record in records])
+def ceilings(groups: list[Ceiling]) -> Figure:
+    """Draw each group's oracle and models as deviance, and beside them the variance shares."""
+    records = [record for record in in_order(groups) if record.per_trial]
+    own = [name for name in records[0].models if name not in BASELINES]
+    height = 2.2 + max(0.24, 0.1 * min(len(own), 6)) * min(len(records), MAX_ROWS)
+    figure = Figure(figsize=(10 if own else 8, height))
+    records = first(records, MAX_ROWS, figure)
+    axes, *shares = figure.subplots(1, 1 + bool(own), sharey=True, squeeze=False)[0]
+    rows, table = np.arange(len(records)), pd.DataFrame([vars(r.per_trial) for r in records])
     low, high = zip(*table["bounds_interval"], strict=True)
     sharp = table["sharp_lower"], table["sharp_upper"]
-    marks = {
-        "95% interval around the bounds": axes.hlines(rows, low, high, SKY, linewidth=2),
-        "Sharp bounds": axes.hlines(rows, *sharp, SKY, linewidth=8),
-        "Beta estimate": axes.scatter(table["beta"], rows, 60, "black", marker="|", zorder=3),
+    marks: dict[str, Any] = {
+        "Oracle: 95% interval around the bounds": axes.hlines(rows, low, high, SKY, linewidth=2),
+        "Oracle: sharp bounds": axes.hlines(rows, *sharp, SKY, linewidth=8),
     }
+    if records[0].options == 2:
+        beta = axes.scatter(table["beta"], rows, 60, TRUTH, marker="|", zorder=3)
+        marks["Oracle: beta estimate"] = beta
     looks = zip(cycle((GREY, *COLOURS[1:4], COLOURS[5], BLUE)), cycle(MARKERS))
-    for model, (colour, marker) in zip(records[0]["models"], looks, strict=False):
-        scores = pd.Series([record["models"][model]["deviance_per_trial"] for record in records])
-        marks[f"Model: {model}"] = axes.scatter(scores, rows, 22, colour, marker=marker, zorder=4)
-    axes.set_yticks(rows, [name or "All trials" for name in names])
-    axes.set(xlabel="Deviance a trial (lower is better)", ylim=(len(names) - 0.3, -0.7))
+    for name, (colour, marker) in zip(records[0].models, looks, strict=False):
+        scores = [record.models[name] for record in records]
+        values = np.array([score.deviance_per_trial for score in scores], float)
+        marks[f"Model: {name}"] = axes.scatter(values, rows, 22, colour, marker=marker, zorder=4)
+        if name in own:
+            places = rows + 0.6 * ((own.index(name) + 0.5) / len(own) - 0.5)
+            ends = [score.variance_share_interval or (np.nan, np.nan) for score in scores]
+            shares[0].hlines(places, *np.transpose(ends), colour, linewidth=1)
+            values = np.array([score.variance_share for score in scores], float)
+            shares[0].scatter(values, places, 16, colour, marker=marker)
+    for panel in shares:
+        _share_axis(panel, "Variance shares, with 95% intervals")
+        for row, record in enumerate(records):
+            if not record.models["constant_rate"].variance_share_interval:
+                panel.text(0.5, row, "too little to explain", color=GREY, ha="center", va="center")
+    axes.set_yticks(rows, [group_name(record.group) or "All trials" for record in records])
+    axes.set(xlabel="Deviance a trial (lower is better)", ylim=(len(rows) - 0.3, -0.7))
     axes.set_title("The oracle's deviance")
     figure.legend(marks.values(), marks, loc="outside lower center", ncols=3)
     return figure
+
+
+@styled
+def pooled(groups: list[Ceiling], summary: Summary) -> Figure:
+    """Draw the variance shares and the comparisons: a dot for each group, and the whole below."""
+    own = [name for name in summary.models if name not in BASELINES]
+    if not own:
+        return ceilings(groups)
+    records: list[Any] = [record for record in groups if record.per_trial]
+    figure = Figure(figsize=(8, 2.4 + 0.6 * min(len(own) + len(summary.comparisons), 60)))
+    pairs = first(summary.comparisons, 45, figure)
+    sizes = [len(rows) for rows in (own, pairs) if rows]
+    shares, *differences = figure.subplots(len(sizes), height_ratios=sizes, squeeze=False)[:, 0]
+    for row, name in enumerate(own):
+        score = summary.models[name]
+        each = np.array([_middle(record.models[name]) for record in records]).clip(*SHARES)
+        marks = _row(shares, row, each, score.variance_share, score.variance_share_interval)
+    shares.set_yticks(range(len(own)), own)
+    _share_axis(shares, "How near is each model to the ceiling?")
+    for axes in differences:
+        for row, pair in enumerate(pairs):
+            each = np.array([record.comparisons[row].difference for record in records], float)
+            trials = np.array([record.trials for record in records])
+            whole = np.array([pair.difference, *(pair.interval or [None] * 2)], float)
+            whole /= max(trials[np.isfinite(each)].sum(), 1)
+            _row(axes, row, each / trials, whole[0], whole[1:])
+        axes.set_yticks(range(len(pairs)), [f"{pair.a}\nless {pair.b}" for pair in pairs])
+        axes.axvline(0, color=TRUTH, linewidth=1)
+        axes.set_title("Which model is better?")
+        axes.set_xlabel("Difference in deviance a trial (right of 0: the second is better)")
+    for axes, size in zip(figure.axes, sizes, strict=True):
+        axes.set_ylim(size - 0.5, -0.5)
+    labels = "One group", f"All {summary.groups} groups, with the 95% interval"
+    figure.legend(marks, labels, loc="outside lower center", ncols=2)
+    return figure
+
+
+def _middle(score: Any) -> float:
+    """Return a variance share or, where only its interval is known, the middle of that."""
+    if score.variance_share is not None:
+        return score.variance_share
+    return float(np.mean(score.variance_share_interval or np.nan))
+
+
+def _row(axes: Axes, row: int, each: np.ndarray, whole: float | None, ends: Any) -> list[Any]:
+    spread = np.linspace(-0.3, 0, len(each))
+    dots = axes.scatter(each, row + spread, 12, GREY, alpha=0.6, linewidths=0, clip_on=False)
+    ends = [np.nan] * 2 if ends is None else ends
+    (line,) = axes.plot(ends, [row + 0.2] * 2, color=BLUE, linewidth=2.5)
+    axes.plot(np.array([whole], float), [row + 0.2], "D", color=BLUE, markersize=6)
+    return [dots, line]
+
+
+def _share_axis(axes: Axes, title: str) -> None:
+    low, high = axes.get_xlim()
+    axes.axvline(1, color=TRUTH, linewidth=1)
+    axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    axes.set(title=title, xlim=(np.clip(low, SHARES[0], 0), np.clip(high, 1.05, SHARES[1])))
+    axes.set_xlabel("Explainable variance explained (100%: the oracle)")

@@ -3,7 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
+
 from fitlimits.analyses.results import IF_SET, INLINE, LAST, GroupResult, Interval
+
+BASELINES = ("chance", "constant_rate")
+LEVEL = 0.05  # a p under this counts as a finding, in sentences, warnings and counts
 
 
 @dataclass
@@ -18,24 +23,49 @@ class Deviances:
     sharp_upper: float | None = None
     bounds_interval: Interval | None = None
 
-    def times(self, trials: int) -> "Deviances":
+    def times(self, trials: float) -> "Deviances":
         """Return the totals that these deviances a trial come to."""
         totals: dict[str, Any] = {
             name: part.times(trials) if isinstance(part, Interval) else part * trials
             for name, part in vars(self).items()
+            if part is not None
         }
         return Deviances(**totals)
 
 
 @dataclass
 class ModelScore:
-    """A model's deviance, and the share of the way from chance to the oracle that it goes."""
+    """A model's deviance, its shares of what can be explained, and its gap to the oracle."""
 
     deviance: float | None = None
     deviance_per_trial: float | None = None
     share: float | None = None
     share_interval: Interval | None = None
     share_bounds_interval: Interval | None = None
+    variance_share: float | None = None
+    variance_share_interval: Interval | None = None
+    gap_interval: Interval | None = None
+    gap_p: float | None = None
+    beats_oracle: bool | None = None
+
+
+@dataclass
+class Comparison:
+    """The total deviance of model `a` less that of `b`, on the same trials."""
+
+    a: str
+    b: str
+    difference: float | None = None
+    interval: Interval | None = None
+    p: float | None = None
+
+
+@dataclass
+class Checks:
+    """Tests that the passes are independent of the time, and of the response before."""
+
+    pass_shift_p: float | None
+    history_p: float | None
 
 
 @dataclass
@@ -53,4 +83,55 @@ class Ceiling(GroupResult):
     total: Deviances = field(default_factory=Deviances, metadata=INLINE)
     per_trial: Deviances | None = None
     models: dict[str, ModelScore] = field(default_factory=dict)
+    comparisons: list[Comparison] = field(default_factory=list)
+    options: int = 2
+    fixed_stimuli: bool = False
+    checks: Checks | None = field(default=None, metadata=IF_SET)
     caution: str | None = field(default=None, metadata=LAST | IF_SET)
+
+
+@dataclass
+class PooledScore(ModelScore):
+    """A model's score over the `groups` that have one, and how many reject it as the oracle."""
+
+    groups: int = 0
+    groups_rejected: int = 0
+
+
+@dataclass
+class PooledComparison(Comparison):
+    """A comparison over `groups`, and in how many of them each model was clearly the better."""
+
+    groups: int = 0
+    a_better: int = 0
+    b_better: int = 0
+
+
+@dataclass
+class Summary:
+    """The result over all usable groups, which are its units. Deviances are sums over them."""
+
+    groups: int
+    trials: int
+    consistency: float
+    consistency_interval: Interval
+    total: Deviances = field(metadata=INLINE)
+    per_trial: Deviances
+    models: dict[str, PooledScore]
+    comparisons: list[PooledComparison]
+    warnings: list[str]
+    status: str = "ok"
+
+
+def interval(ends: tuple[float, float] | None, times: float = 1) -> Interval | None:
+    """Return ends that may be undefined as an Interval, in other units if need be."""
+    return ends and Interval(*ends).times(times)
+
+
+def in_order(records: list[Ceiling]) -> list[Any]:
+    """Sort groups for a reader: as numbers in a column of numbers, and else as they first came."""
+    groups = pd.DataFrame([record.group for record in records], range(len(records)))
+    for name, column in groups.items():
+        values = pd.to_numeric(column, errors="coerce")
+        groups[name] = values if values.notna().all() else pd.factorize(column)[0]
+    return [records[place] for place in groups.sort_values(list(groups), kind="stable").index]

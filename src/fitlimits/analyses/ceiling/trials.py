@@ -1,4 +1,4 @@
-"""Bring a researcher's table to one form: rows of stimulus, passes and positives."""
+"""Bring a researcher's table to one form: rows with a stimulus and its answers."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,7 @@ import pandas as pd
 
 from fitlimits.analyses.groups import Faults
 from fitlimits.errors import InputError
+from fitlimits.oracle.responses import Responses
 from fitlimits.tables import cells
 from fitlimits.tables.answers import counts_from_rates, whichever_is_filled
 from fitlimits.tables.columns import quoted
@@ -16,14 +17,34 @@ MAX_COUNT = 1e9
 
 @dataclass(frozen=True)
 class Trials:
-    """`rows` keep the table's index. Missing responses have 0 passes."""
+    """A table's usable form.
+
+    Attributes:
+        rows: The `stimulus` and `passes` of each row, under the table's index. A row with a missing
+            response has 0 passes.
+        answers: For each of the rows, the number of its option, or a count for every option.
+        options: How many there are. Of two, number 1 is the `positive` label.
+    """
 
     rows: pd.DataFrame
+    answers: np.ndarray
+    options: int
     positive: str | None
     warnings: list[str]
 
+    def responses(self, places: np.ndarray, fixed: bool) -> tuple[Responses, np.ndarray]:
+        """Return the responses in the answered rows at `places`, and the place of each."""
+        answers = self.answers[places]
+        if answers.ndim == 2:
+            responses = Responses.from_table(answers, fixed)
+            return responses, places[responses.stimulus]
+        stimuli = pd.factorize(self.rows["stimulus"].to_numpy()[places])[0]
+        return Responses(stimuli, answers, np.ones_like(answers), self.options, fixed), places
 
-def from_counts(passes: pd.Series, positives: pd.Series, faults: Faults, is_rate: bool) -> Trials:
+
+def from_positives(
+    passes: pd.Series, positives: pd.Series, faults: Faults, is_rate: bool
+) -> Trials:
     """Read one row for each stimulus. `positives` are counts, or shares of the passes."""
     shown, ones = cells.numbers(passes), cells.numbers(positives)
     warnings = []
@@ -35,15 +56,33 @@ def from_counts(passes: pd.Series, positives: pd.Series, faults: Faults, is_rate
             warnings.append(
                 "The rates have too few decimals to fix each count; the nearest is used."
             )
-    for column, values in (passes, shown), (positives, ones):
-        wrong = (values < 0) | (values % 1 > 0) | (values > MAX_COUNT)
-        faults.add(column, wrong, "it must be a count: a whole number, 0 or more.")
+    _check_counts(passes, shown, faults)
+    _check_counts(positives, ones, faults)
     faults.add(positives, ones > shown, f"that is more than its {passes.name!r}.")
-    rows = pd.DataFrame({"passes": shown, "positives": ones}).clip(0, MAX_COUNT)
-    rows = rows.mask(rows.isna().any(axis=1), 0, axis=0).astype(int)
-    if len(rows) > 3 and (2 * rows.iloc[-1] == rows.sum()).all():
+    return _tallied(pd.DataFrame({0: shown - ones, 1: ones}), warnings)
+
+
+def from_counts(columns: list[pd.Series], faults: Faults) -> Trials:
+    """Read one row for each stimulus, with a column of counts for each option."""
+    counts = pd.DataFrame({number: cells.numbers(column) for number, column in enumerate(columns)})
+    for number, column in enumerate(columns):
+        _check_counts(column, counts[number], faults)
+        alone = counts[number].isna() & counts.notna().any(axis=1)
+        faults.add(column, alone, "the row has other counts. Write 0 for an answer never given.")
+    return _tallied(counts, [])
+
+
+def _check_counts(column: pd.Series, values: pd.Series, faults: Faults) -> None:
+    wrong = (values < 0) | (values % 1 > 0) | (values > MAX_COUNT)
+    faults.add(column, wrong, "it must be a count: a whole number, 0 or more.")
+
+
+def _tallied(counts: pd.DataFrame, warnings: list[str]) -> Trials:
+    table = counts.clip(0, MAX_COUNT).mask(counts.isna().any(axis=1), 0, axis=0).to_numpy(int)
+    if len(table) > 3 and (2 * table[-1] == table.sum(0)).all():
         warnings.append("The last row is the sum of the others. If it is a total, delete it.")
-    return Trials(rows.assign(stimulus=np.arange(len(rows))), None, warnings)
+    rows = pd.DataFrame({"stimulus": np.arange(len(table)), "passes": table.sum(1)}, counts.index)
+    return Trials(rows, table, table.shape[1], None, warnings)
 
 
 def from_responses(
@@ -53,6 +92,7 @@ def from_responses(
     trial: list[str],
     positive: object,
     missing: list[str],
+    options: int,
     faults: Faults,
 ) -> Trials:
     """Read one row for each trial or, where the `trial` columns identify it, several."""
@@ -74,21 +114,26 @@ def from_responses(
         stimuli = _sequences(stimuli, trials)
         answers, answered = answers[stimuli.index], answered[stimuli.index]
     found = list(answers[answered].value_counts().index)
-    pair = _pair(found, positive)
+    labels = _pair(found, positive) if options == 2 else found[:options]
+    extra = "a third response label" if options == 2 else f"one label more than --options {options}"
     problem = (
-        f"a third response label. The labels are {quoted(found)}, and only two can be used. "
-        "Spell each answer one way, and list the codes for no response under --missing."
+        f"{extra}. The {len(found)} labels are {quoted(found)}. If each is an answer, give "
+        "their number with --options. Otherwise spell each answer one way, and list the codes for "
+        "no response under --missing."
     )
-    faults.add(answers, answered & ~answers.isin(pair), problem)
-    if len(found) > 2:
-        warnings.append(f"The two answers are taken to be {quoted(pair)}.")
+    faults.add(answers, answered & ~answers.isin(labels), problem)
+    if len(found) > options:
+        warnings.append(f"The {options} answers are taken to be {quoted(labels)}.")
     elif len(found) == 1:
         warnings.append(
             "All responses are the same. If an empty cell is an answer, as in go/no-go, label it."
         )
-    rows = {"stimulus": stimuli, "passes": answered * 1, "positives": (answers == pair[0]) * 1}
-    spelling = cells.text(response[answers.index[answers == pair[0]][:1]])
-    return Trials(pd.DataFrame(rows), next(iter(spelling), pair[0]), warnings)
+    rows = pd.DataFrame({"stimulus": stimuli, "passes": answered * 1})
+    if options > 2:
+        return Trials(rows, pd.Index(labels).get_indexer(answers), options, None, warnings)
+    ones = (answers == labels[0]).to_numpy()
+    spelling = cells.text(response[answers.index[ones][:1]])
+    return Trials(rows, ones * 1, 2, next(iter(spelling), labels[0]), warnings)
 
 
 def _keys(columns: pd.DataFrame, faults: Faults) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from fitlimits.analyses.groups import with_progress
 from fitlimits.analyses.options import takes
 from fitlimits.analyses.plan.options import MIN_STIMULI, Options
 from fitlimits.analyses.plan.result import PlannedDesign
-from fitlimits.analyses.plan.simulation import beta_shape, simulate_widths
+from fitlimits.analyses.plan.simulation import beta_shape, simulate_power, simulate_widths
 from fitlimits.analyses.results import Results
 from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
@@ -24,7 +24,8 @@ RUNS = 30
 def plan(options: Options) -> Results:
     """Return the expected widths of `ceiling`'s intervals, as totals, for each split of the trials.
 
-    Each is a mean over simulated runs of an unbiased observer whose μ follows a beta law.
+    Each is a mean over simulated runs of an unbiased observer whose μ follows a beta law. With
+    `share`, each split also gets the power of `ceiling`'s test against such a model.
     """
     trials, shape = int(options.trials), beta_shape(options.consistency)
     designs = [Design(trials - 2 * (trials // 5), trials // 5, 2)]  # the paper's proportions
@@ -38,6 +39,8 @@ def plan(options: Options) -> Results:
         split = trials, design.passes, design.repeated_stimuli, design.single_trials
         width = interval.mean(), interval.std(ddof=1) / np.sqrt(RUNS), interval.mean() / trials
         records.append(PlannedDesign(*split, *width, sharp.mean(), beta.mean()))
+        if options.share is not None:
+            records[-1].power = simulate_power(design, options.consistency, options.share, rng)
     return Results(records, _draw)
 
 

@@ -1,6 +1,8 @@
 """What `plan` finds. Each field is a key of the JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from fitlimits.analyses.results import IF_SET
 
 
 @dataclass
@@ -16,3 +18,4 @@ class PlannedDesign:
     width_per_trial: float
     sharp_width: float
     beta_width: float
+    power: float | None = field(default=None, metadata=IF_SET)

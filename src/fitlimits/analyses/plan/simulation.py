@@ -1,12 +1,16 @@
-"""How wide the intervals will be, for a design that has not been run yet."""
+"""How wide the intervals will be, and how strong the test, for a design not yet run."""
 
 import numpy as np
-from scipy.special import betaln, gammaln
+from scipy.special import betaln, gammaln, ndtr, ndtri
 
 from fitlimits.oracle.beta import beta_estimate
-from fitlimits.oracle.counts import Counts
+from fitlimits.oracle.counts import Counts, binomial
+from fitlimits.oracle.gap import PAIRS_LEVEL, pair_terms, pairs_p
+from fitlimits.oracle.responses import Responses
 from fitlimits.oracle.sharp import sharp_bounds
 from fitlimits.oracle.simulation import Design
+
+POWER_RUNS = 4000
 
 
 def beta_shape(consistency: float) -> float:
@@ -28,3 +32,26 @@ def simulate_widths(design: Design, shape: float, rng: np.random.Generator) -> n
     sharp = sharp_bounds(counts)
     ranges = sharp.interval, (sharp.lower, sharp.upper), beta_estimate(counts).interval
     return np.diff(ranges)[:, 0]
+
+
+def simulate_power(
+    design: Design, consistency: float, share: float, rng: np.random.Generator
+) -> float:
+    """Return how often `gap_p` is under 0.05, for a calibrated model with this variance share.
+
+    The observer has μ = Φ(v + h), with v and h normal, and the model knows v alone. Such a model
+    gives the test of calibration nothing to find, so only the pairs are simulated.
+    """
+    # Var(Φ(x)) is arcsin(ρ) / 2π, where ρ is the share of x's variance in x plus a unit noise.
+    whole, seen = np.sin(np.pi * (consistency - 0.5) * np.array([1, share]))
+    nodes = ndtri((np.arange(200) + 0.5) / 200)
+    nodes /= nodes.std()
+    v, h = np.sqrt(np.array([[seen], [whole - seen]]) / max(1 - whole, 1e-12)) * nodes
+    mu, ones = ndtr(v[:, None] + h), np.arange(design.passes + 1)
+    # Stimuli with the same v and the same positives add the same terms, so we draw only how many.
+    chances = binomial(design.passes, ones, mu.ravel()).reshape(-1, *mu.shape).mean(2).ravel()
+    ones, p = np.repeat(ones, len(v)), np.tile(mu.mean(1), len(ones))
+    cells = Responses.from_table(np.column_stack([design.passes - ones, ones]))
+    terms = pair_terms(cells, np.where(cells.option, p[cells.stimulus], 1 - p[cells.stimulus]))
+    stimuli = rng.multinomial(design.repeated_stimuli, chances / chances.sum(), POWER_RUNS)
+    return float(np.mean(pairs_p(terms @ stimuli.T) < 0.05 * PAIRS_LEVEL))

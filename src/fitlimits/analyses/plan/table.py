@@ -17,6 +17,7 @@ def show(results: Results, options: Options) -> None:
             "of the sharp bounds": f"{design.sharp_width:.1f}",
             "of the beta interval": f"{design.beta_width:.1f}",
         }
+        | ({} if design.power is None else {"power": f"{design.power:.0%}"})
         for design in results.records
     ]
     print_table("Expected widths, in total deviance (± 1 standard error)", (({}, r) for r in rows))
@@ -25,3 +26,8 @@ def show(results: Results, options: Options) -> None:
         f"Narrowest: {best.repeated_stimuli} stimuli with {best.passes} passes. "
         "More passes leave fewer stimuli to fit a model to."
     )
+    if options.share is not None:
+        print(
+            f"Power is how often a model that explains {options.share:.4g} of the explainable "
+            "variance is found to fall short of the oracle, at p < 0.05."
+        )

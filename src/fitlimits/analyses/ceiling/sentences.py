@@ -1,0 +1,59 @@
+"""One plain sentence for each model and each comparison, fit to quote."""
+
+from fitlimits.analyses.ceiling.result import LEVEL, Comparison, ModelScore
+from fitlimits.analyses.results import Interval
+
+
+def about_model(name: str, score: ModelScore) -> str:
+    """Say how much a model explains, and whether it is at the ceiling."""
+    if score.deviance is None:
+        return f"{name} has no score; a warning says why."
+    if score.gap_interval is None or score.gap_p is None:
+        return f"{name} has a deviance of {score.deviance:.1f}, and one stimulus gives no interval."
+    if score.beats_oracle:
+        return f"{name} does better than the repeats allow the oracle, so it has no ceiling here."
+    low, high = (_amount(end) for end in score.gap_interval)
+    gap = f"{low} to {high}" if score.gap_interval.low else f"at most {high}"
+    verdict, end = "falls short of", "."
+    if score.gap_interval.low < 0:
+        verdict, end = "differs from", "; its predictions vary between passes, so it can go lower."
+    if score.gap_p >= LEVEL:
+        verdict = "cannot be told from"
+    explains = ""
+    if ends := score.variance_share_interval:
+        between = f"{_percent(ends.low)} to {_percent(ends.high)}"
+        explains = f"explains {between} of the explainable variance (95% CI) and "
+        if score.variance_share is not None:
+            share = _percent(score.variance_share)
+            explains = f"explains {share} of the explainable variance (95% CI {between}) and "
+    return (
+        f"{name} {explains}{verdict} the oracle ({_p_is(score.gap_p)}), with a total deviance "
+        f"{gap} above it (95% CI){end}"
+    )
+
+
+def about_comparison(comparison: Comparison) -> str:
+    """Say which of two models is better."""
+    a, b, difference, p = comparison.a, comparison.b, comparison.difference, comparison.p
+    if (ends := comparison.interval) is None or difference is None or p is None:
+        return f"{a} and {b} cannot be compared."
+    if difference < 0:
+        a, b, difference, ends = b, a, -difference, Interval(-ends.high, -ends.low)
+    verdict = f"{b} is better than {a}" if p < LEVEL else f"{b} cannot be told from {a}"
+    return (
+        f"{verdict} ({_p_is(p)}): its deviance is lower by {_amount(difference)} "
+        f"(95% CI {_amount(ends.low)} to {_amount(ends.high)})."
+    )
+
+
+def _p_is(p: float) -> str:
+    """Give a p as journals print it."""
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
+def _amount(deviance: float) -> str:
+    return f"{deviance:z,.1f}" if abs(deviance) < 100 else f"{deviance:,.0f}"
+
+
+def _percent(share: float) -> str:
+    return f"{share:z.1%}" if 0.99 < share < 1.01 else f"{share:z.0%}"

@@ -1,0 +1,167 @@
+"""A mean that carries its own errors, so that differences and ratios of means stay paired.
+
+Means over few stimuli are far from normal: most stimuli add next to nothing, and a few add much.
+So Student's statistic gets Hall's transformation for skew, and Satterthwaite's degrees of freedom
+for heavy tails. docs/methods/oracle.md gives the formulas, and how the constants were chosen.
+"""
+
+from dataclasses import dataclass, replace
+from math import comb
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+SKEW_TRUST = 0.75  # a sample's skew is noisy, so only this much of it is corrected for
+ENOUGH_UNITS = 30  # to trust the spread between units where that within them is known too
+
+# Distances from a ratio's estimate, in standard errors, among which its limits are sought.
+_STEPS = np.tan(np.linspace(0, np.pi / 2, 160, endpoint=False)) * 3
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean over independent units, with errors whose squares add up to its variance.
+
+    Attributes:
+        value: The mean.
+        units: How many stimuli, or observers, it rests on.
+        between: The error that each unit brings if the units are a sample.
+        within: The errors that the responses alone bring. None unless the stimuli are fixed.
+        unseen: An allowance for an outcome too rare to have turned up, as one more error.
+    """
+
+    value: float
+    units: int
+    between: np.ndarray
+    within: np.ndarray | None = None
+    unseen: float = 0.0
+
+    @classmethod
+    def of_mean(cls, values: np.ndarray, weights: np.ndarray) -> Self:
+        """Average one value for each unit, with `weights` that add up to 1."""
+        mean = float(weights @ values)
+        errors = weights * (values - mean) / np.sqrt(np.maximum(1 - weights, 1e-12))
+        return cls(mean, int(np.count_nonzero(weights)), errors)
+
+    def __mul__(self, factor: float) -> Self:
+        within = None if self.within is None else factor * self.within
+        scaled = factor * self.value, self.units, factor * self.between
+        return type(self)(*scaled, within, factor * self.unseen)
+
+    def __sub__(self, other: Self) -> Self:
+        within = None if self.within is None or other.within is None else self.within - other.within
+        difference = self.value - other.value, min(self.units, other.units)
+        unseen = float(np.hypot(self.unseen, other.unseen))
+        return type(self)(*difference, self.between - other.between, within, unseen)
+
+    def __rsub__(self, constant: float) -> Self:
+        return replace(self * -1, value=constant - self.value)
+
+    @property
+    def uses_within(self) -> bool:
+        """Whether the errors come from the responses alone.
+
+        With fixed stimuli neither kind of error understates the variance, so we take the smaller.
+        That is the one within stimuli, unless they have very few passes.
+        """
+        if self.within is None:
+            return False
+        return self.units < ENOUGH_UNITS or self.within @ self.within < self.between @ self.between
+
+    def interval(self, tail: float = 0.025, lean: float = 0.0) -> tuple[float, float]:
+        """Return the limits that leave out `tail` on each side.
+
+        `lean` is the skew that one unit is expected to have beyond what the sample shows.
+        """
+        error, skew, freedom = self._shape(lean)
+        ends = stdtrit(freedom, 1 - tail) * np.array([1, -1]) - skew / 6
+        root = np.cbrt(1 + skew * ends)  # the inverse of Hall's cubic, in a form safe at no skew
+        low, high = self.value - error * 3 * ends / (root**2 + root + 1)
+        return float(low), float(high)
+
+    def p_above_zero(self) -> float:
+        """Return the one-sided p against a true mean of 0 or less."""
+        error, skew, freedom = self._shape(0.0)
+        return float(stdtr(freedom, -_hall(self.value / error, skew)))
+
+    def p_not_zero(self) -> float:
+        """Return the two-sided p against a true mean of 0."""
+        return min(1.0, 2 * min(self.p_above_zero(), (self * -1).p_above_zero()))
+
+    def _shape(self, lean: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        within = self.uses_within
+        errors = self._errors(within)
+        squares = errors * errors
+        sums = squares.sum(), squares @ errors, squares @ squares
+        return _shape(sums, self.unseen**2, self.units, within, lean)
+
+    def _errors(self, within: bool) -> np.ndarray:
+        return self.within if within and self.within is not None else self.between
+
+
+def ratio_interval(top: Estimate, bottom: Estimate, lean: float = 0) -> tuple[float, float] | None:
+    """Return the 95% interval of top / bottom, or None if it has no end.
+
+    As in Fieller's method, it holds each ratio r at which top − r·bottom may have a mean of 0.
+    `lean` is that of `Estimate.interval`, for this difference.
+    """
+    if bottom.value <= 0:
+        return None
+    ratio = top.value / bottom.value
+    rest = top - bottom * ratio
+    within = rest.uses_within
+    steps = _STEPS * np.array([[-1], [1]]) * rest._shape(0)[0] / bottom.value
+    # Each power sum of (a + step·b) is a polynomial in the step.
+    a, b = _powers(rest._errors(within)), _powers(-bottom._errors(within))
+    products, step = a @ b.T, _powers(steps)
+    sums: list[Any] = [
+        sum(comb(n, k) * products[n - k, k] * step[k] for k in range(n + 1)) for n in (2, 3, 4)
+    ]
+    unseen = top.unseen**2 + ((ratio + steps) * bottom.unseen) ** 2
+    error, skew, freedom = _shape(tuple(sums), unseen, rest.units, within, lean)
+    statistic = _hall(-steps * bottom.value / error, skew) * np.array([[1], [-1]])
+    ends = []
+    for side, excess in zip(steps, statistic - _critical(freedom), strict=True):
+        if excess.max() <= 0:
+            return None
+        first = max(1, int(np.argmax(excess > 0)))
+        around = slice(first - 1, first + 1)
+        ends.append(ratio + float(np.interp(0, excess[around], side[around])))
+    return ends[0], ends[1]
+
+
+_INVERSE_FREEDOM = np.linspace(1e-9, 1, 201)
+_LOG_CRITICAL = np.log(stdtrit(1 / _INVERSE_FREEDOM, 0.975))
+
+
+def _critical(freedom: np.ndarray) -> np.ndarray:
+    """Return Student's 97.5% points from a table, since `stdtrit` is slow."""
+    return np.exp(np.interp(1 / freedom, _INVERSE_FREEDOM, _LOG_CRITICAL))
+
+
+def _powers(x: np.ndarray) -> np.ndarray:
+    square = x * x
+    return np.stack([np.ones_like(x), x, square, square * x, square * square])
+
+
+def _shape(
+    sums: tuple[np.ndarray, ...], unseen: float | np.ndarray, units: int, within: bool, lean: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return a mean's standard error, skew and degrees of freedom.
+
+    `sums` are those of the errors' second, third and fourth powers, and `unseen` is a variance.
+    """
+    second, third, fourth = sums
+    variance = np.maximum(second + unseen, 1e-40)
+    skew = np.full_like(variance, lean / np.sqrt(units))
+    if within:  # each error stands for many responses, so their powers say nothing of the shape
+        return np.sqrt(variance), skew, np.full_like(variance, 1e9)
+    freedom = 2 * variance**2 / np.maximum(fourth - second**2 / units, 1e-100)
+    skew += SKEW_TRUST * third / variance**1.5
+    return np.sqrt(variance), skew, np.clip(freedom, 1, max(units - 1, 1))
+
+
+def _hall(t: np.ndarray, skew: np.ndarray) -> np.ndarray:
+    """Transform Student's statistic, keeping its order, so that it loses its skew."""
+    return t + skew * t**2 / 3 + skew**2 * t**3 / 27 + skew / 6

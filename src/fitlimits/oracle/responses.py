@@ -1,0 +1,164 @@
+"""Responses with two or more options, and means over their stimuli."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from fitlimits.oracle.counts import Counts
+from fitlimits.oracle.estimates import Estimate
+
+
+class Tallies(NamedTuple):
+    """How often each stimulus got each option, zeros left out. `of_row` finds a row's tally."""
+
+    stimulus: np.ndarray
+    option: np.ndarray
+    count: np.ndarray  # type: ignore[assignment]
+    of_row: np.ndarray
+
+
+@dataclass(frozen=True)
+class Responses:
+    """Rows that each say: this `stimulus` got this `option`, `count` times.
+
+    Attributes:
+        stimulus: Numbers from 0, with none skipped.
+        option: Numbers from 0. Of two options, 1 is the positive one.
+        count: Whole numbers from 1.
+        options: How many options the observer had.
+        fixed: Whether the stimuli are the whole design, and not a sample.
+    """
+
+    stimulus: np.ndarray
+    option: np.ndarray
+    count: np.ndarray
+    options: int = 2
+    fixed: bool = False
+
+    @classmethod
+    def from_table(cls, table: np.ndarray, fixed: bool = False) -> Self:
+        """Read counts with one row for each stimulus and one column for each option."""
+        stimulus, option = np.nonzero(table)
+        return cls(stimulus, option, table[stimulus, option], table.shape[1], fixed)
+
+    @cached_property
+    def passes(self) -> np.ndarray:
+        return self.sum(self.count).astype(int)
+
+    @cached_property
+    def positives(self) -> np.ndarray:
+        return self.sum(self.count * (self.option == 1)).astype(int)
+
+    @cached_property
+    def trials(self) -> int:
+        return int(self.count.sum())
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts.tally(self.passes, self.positives)
+
+    @cached_property
+    def rates(self) -> np.ndarray:
+        """The share of all trials that each option got."""
+        return np.bincount(self.option, self.count, self.options) / self.trials
+
+    @property
+    def chance(self) -> float:
+        """The deviance, on one trial, of a model that finds all options equally likely."""
+        return 2 * float(np.log(self.options))
+
+    @cached_property
+    def tallies(self) -> Tallies:
+        keys, of_row = np.unique(self.stimulus * self.options + self.option, return_inverse=True)
+        count = np.bincount(of_row, self.count).astype(int)
+        return Tallies(keys // self.options, keys % self.options, count, of_row)
+
+    @cached_property
+    def pairs(self) -> np.ndarray:
+        """Each stimulus's ordered pairs of passes; 1 if it has none, so that it can divide."""
+        return np.maximum(self.passes * (self.passes - 1), 1)
+
+    @cached_property
+    def agreement(self) -> np.ndarray:
+        """The share of each stimulus's pairs of passes that agree."""
+        stimulus, _, count, _ = self.tallies
+        return np.bincount(stimulus, count * (count - 1)) / self.pairs
+
+    @cached_property
+    def trial_weights(self) -> np.ndarray:
+        """Each stimulus's share of the trials."""
+        return self.passes / self.trials
+
+    @cached_property
+    def repeat_weights(self) -> np.ndarray:
+        """The same, but the half with the fewest repeats stands in for the stimuli shown once."""
+        repeated = self.passes > 1
+        few = repeated & (self.passes <= np.median(self.passes[repeated]))
+        stand_in = few * (~repeated).sum() / self.passes[few].sum()
+        return self.trial_weights * (repeated + stand_in)
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        """Add up one value for each row, by stimulus."""
+        return np.bincount(self.stimulus, values)
+
+    def by_tally(self, values: np.ndarray) -> np.ndarray:
+        """Average one value for each row, by tally."""
+        return np.bincount(self.tallies.of_row, self.count * values) / self.tallies.count
+
+    def mean(
+        self,
+        values: np.ndarray,
+        weights: np.ndarray,
+        part: Callable[[np.ndarray], np.ndarray],
+        unlike: np.ndarray | float = 0.0,
+    ) -> Estimate:
+        """Average one value for each stimulus.
+
+        Args:
+            values: The stimuli's values.
+            weights: `trial_weights` or `repeat_weights`.
+            part: Given a count for each tally, what each adds to its stimulus's value, up to a
+                constant. With fixed stimuli the errors are the changes that come from turning
+                one response into another that the stimulus also got (Efron and Stein's bound).
+            unlike: For fixed stimuli, any further error that each row brings.
+        """
+        estimate = Estimate.of_mean(values, weights)
+        if not self.fixed:
+            return estimate
+        stimulus, _, count, _ = self.tallies
+        source, target = self._swaps
+        passes, now = self.passes[stimulus], part(count)
+        fewer, more = part(count - 1) - now, part(np.minimum(count + 1, passes)) - now
+        change = fewer[source] + more[target]
+        often = count[source] * count[target] / (2 * (passes[source] - 1))
+        errors = weights[stimulus[source]] * change * np.sqrt(often)
+        once, rows = estimate.between[self.passes == 1], np.broadcast_to(unlike, self.count.shape)
+        return replace(estimate, within=np.concatenate([errors, once, rows]))
+
+    def deviance(self, given: np.ndarray) -> Estimate:
+        """Return the deviance on one trial of a model that `given` each row's option its chance."""
+        losses = -2 * np.log(given)
+        usual = self.by_tally(losses)
+        unlike = losses - usual[self.tallies.of_row]
+        if self.fixed:  # unanimous passes show no error, so they share one dissent among them
+            unanimous = (self.agreement == 1)[self.stimulus]
+            dissent = -2 * np.log(np.maximum(1 - given, 1e-6) / (self.options - 1)) - losses
+            unlike += unanimous * dissent / np.sqrt(max(self.count @ unanimous, 1))
+        return self.mean(
+            self.sum(self.count * losses) / self.passes,
+            self.trial_weights,
+            lambda count: count * usual / self.passes[self.tallies.stimulus],
+            np.sqrt(self.count) * unlike / self.trials,
+        )
+
+    @cached_property
+    def _swaps(self) -> tuple[np.ndarray, np.ndarray]:
+        """Every ordered pair of different tallies of one stimulus."""
+        stimulus = self.tallies.stimulus
+        size, first = np.bincount(stimulus)[stimulus], np.searchsorted(stimulus, stimulus)
+        source = np.repeat(np.arange(len(stimulus)), size)
+        target = np.arange(len(source)) - np.repeat(np.cumsum(size) - size - first, size)
+        return source[source != target], target[source != target]

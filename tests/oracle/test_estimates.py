@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from fitlimits.intervals import fieller_interval, t_test
+from fitlimits.oracle.estimates import Estimate, ratio_interval
+
+SEEDS = st.integers(0, 10_000)
+
+
+def mean(values):
+    return Estimate.of_mean(values, np.full(len(values), 1 / len(values)))
+
+
+def test_light_symmetric_tails_give_students_answers():
+    values = np.linspace(-1, 2, 12)
+    student = stats.ttest_1samp(values, 0)
+    assert mean(values).interval() == pytest.approx(tuple(student.confidence_interval()))
+    assert mean(values).p_not_zero() == pytest.approx(student.pvalue)
+    assert t_test(values) == pytest.approx(student.pvalue / 2)
+
+
+def test_skewed_values_are_missed_less_often_than_by_student():
+    samples = np.random.default_rng(0).chisquare(1, (600, 30))
+    ours = np.mean([mean(values).interval()[1] < 1 for values in samples])
+    student = np.mean(stats.ttest_1samp(samples, 0, axis=1).confidence_interval().high < 1)
+    assert ours < 0.05 < student
+
+
+@settings(max_examples=20, deadline=None, derandomize=True)
+@given(SEEDS)
+def test_a_ratios_limits_are_where_the_difference_is_just_significant(seed):
+    rng = np.random.default_rng(seed)
+    bottom = rng.gamma(3, size=60)
+    top = bottom * rng.normal(0.7, 0.5, 60)
+    for end in ratio_interval(mean(top), mean(bottom)):
+        assert mean(top - end * bottom).p_not_zero() == pytest.approx(0.05, abs=1e-3)
+    for end in fieller_interval(top, bottom):
+        assert stats.ttest_1samp(top - end * bottom, 0).pvalue == pytest.approx(0.05)
+
+
+def test_a_ratio_has_no_interval_if_its_bottom_may_be_zero():
+    top, bottom = np.linspace(1, 2, 20), np.linspace(-1, 1.1, 20)
+    assert ratio_interval(mean(top), mean(bottom)) is fieller_interval(top, bottom) is None

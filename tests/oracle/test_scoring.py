@@ -1,0 +1,205 @@
+"""Where a statistic claims an exact mean or variance, every outcome is enumerated to check it."""
+
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+from scipy.optimize import linprog
+from scipy.special import entr, expit, rel_entr, softmax
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+
+from fitlimits.oracle import gap, polynomials
+from fitlimits.oracle.consistency import deviance_bounds, model_consistency_bounds
+from fitlimits.oracle.order import history_p, pass_shift_p
+from fitlimits.oracle.responses import Responses
+from fitlimits.oracle.scoring import Oracle, Score
+from fitlimits.oracle.variance import distances
+
+CHANCES = st.floats(0.01, 0.99)
+quick = settings(max_examples=20, deadline=None, derandomize=True)
+
+
+def both(p):
+    return np.column_stack([1 - p, p])
+
+
+def draw(mu, passes, rng, fixed=False):
+    return Oracle(Responses.from_table(rng.multinomial(passes, mu), fixed))
+
+
+def score(oracle, p):
+    return Score(oracle, p[oracle.responses.stimulus, oracle.responses.option])
+
+
+def every_outcome(mu, passes):
+    """Return responses with each possible outcome as a stimulus, and the outcomes' chances."""
+    table = np.array([k for k in product(range(passes + 1), repeat=len(mu)) if sum(k) == passes])
+    return Responses.from_table(table), stats.multinomial.pmf(table, passes, mu)
+
+
+def holds(interval, truth):
+    return interval[0] <= truth <= interval[1]
+
+
+@quick
+@given(CHANCES, CHANCES, st.integers(2, 6))
+def test_distance_is_unbiased(mu, p, passes):
+    responses, chances = every_outcome([1 - mu, mu], passes)
+    found = distances(responses, np.array([1 - p, p])[responses.option])
+    assert chances @ found.least == pytest.approx(2 * (mu - p) ** 2, abs=1e-12)
+
+
+@quick
+@given(st.integers(0, 999), st.integers(2, 4))
+def test_distance_with_more_options_is_bracketed(seed, passes):
+    mu, p = np.random.default_rng(seed).dirichlet([1] * 4, 2)
+    responses, chances = every_outcome(mu, passes)
+    found = distances(responses, p[responses.option])
+    assert chances @ found.least - 1e-12 <= ((mu - p) ** 2).sum() <= chances @ found.most + 1e-12
+
+
+@quick
+@given(CHANCES, st.integers(2, 6))
+def test_pairs_have_the_moments_that_the_test_assumes(mu, passes):
+    responses, chances = every_outcome([1 - mu, mu], passes)
+    total, variance, third = gap.pair_terms(responses, np.array([1 - mu, mu])[responses.option])
+    moments = [chances @ total**power for power in (1, 2, 3)]
+    assert moments == pytest.approx([0, variance[0], third[0]], abs=1e-9)
+
+
+@quick
+@given(CHANCES, CHANCES)
+def test_gap_bounds_hold_the_divergence(mu, p):
+    responses, chances = every_outcome([1 - mu, mu], 3)
+    responses.__dict__["trial_weights"] = chances  # so that each mean is an exact expectation
+    bounds = score(Oracle(responses), both(np.full(4, p))).gap_bounds
+    truth = 2 * rel_entr([mu, 1 - mu], [p, 1 - p]).sum()
+    assert max(bound.value for bound in bounds.lower) <= truth + 1e-6
+    assert min(bound.value for bound in bounds.upper) >= truth - 1e-6
+
+
+@pytest.mark.parametrize("passes", [2, 3, 5, 40, 300])
+@pytest.mark.parametrize("two", [True, False])
+def test_polynomials_enclose_the_entropy_everywhere(passes, two):
+    rng = np.random.default_rng(passes)
+    x = np.append(rng.beta(0.2, 0.2, 2000), [0, 1])
+    scores = polynomials._scores(passes, two, rng.dirichlet(np.ones(101)), 500)
+    below, above = scores @ stats.binom.pmf(np.arange(passes + 1)[:, None], passes, x)
+    truth = 2 * (entr(x) + two * entr(1 - x))
+    assert (below - truth).max() < 1e-4
+    assert (truth - above).max() < 1e-4
+
+
+@pytest.mark.parametrize("consistency", [0.35, 0.45, 0.6, 0.9])
+def test_bounds_for_three_options_are_those_of_a_linear_program(consistency):
+    mu = np.array([(a, b, 120 - a - b) for a in range(121) for b in range(121 - a)]) / 120
+    deviance = 2 * entr(mu).sum(1)
+    given = {"A_eq": [(mu**2).sum(1), np.ones(len(mu))], "b_eq": [consistency, 1]}
+    expected = linprog(deviance, **given).fun, -linprog(-deviance, **given).fun
+    assert deviance_bounds(consistency, 3) == pytest.approx(expected, abs=1e-3)
+
+
+@quick
+@given(st.integers(0, 999), st.integers(2, 6))
+def test_best_models_agreement_is_within_its_bounds(seed, options):
+    rng = np.random.default_rng(seed)
+    mu = rng.dirichlet(rng.uniform(0.1, 5, options), 20)
+    low, high = model_consistency_bounds((mu**2).sum(1).mean(), mu.mean(0))
+    assert mu.mean(0).max() <= low <= mu.max(1).mean() + 1e-12 <= high + 2e-12
+
+
+def test_calibration_is_a_likelihood_ratio_test():
+    rng = np.random.default_rng(0)
+    odds = rng.normal(size=(300, 1))
+    p, y = expit(odds[:, 0]), rng.binomial(1, expit(0.8 * odds[:, 0] + 0.2))
+    refit = LogisticRegression(C=1e12, tol=1e-9).fit(odds, y).predict_proba(odds)
+    expected = stats.chi2.sf(600 * (log_loss(y, p) - log_loss(y, refit)), 2)
+    responses = Responses(np.arange(300), y, np.ones(300, int))
+    found = gap.calibration_p(responses, np.where(y, p, 1 - p))
+    assert found == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("options", "stimuli", "passes", "fixed"),
+    [(2, 200, 8, False), (2, 7, 60, True), (4, 200, 5, False)],
+)
+def test_level_power_and_coverage(options, stimuli, passes, fixed):
+    rng = np.random.default_rng(0)
+    seen = rng.normal(0, 1.4, (stimuli if fixed else 50_000, options))
+    mu, p = softmax(seen + rng.normal(0, 0.7, seen.shape), 1), softmax(0.9 * seen, 1)
+    share = 1 - ((mu - p) ** 2).mean(0).sum() / mu.var(0).sum()
+    truth, above = 2 * entr(mu).sum(1).mean(), 2 * rel_entr(mu, p).sum(1).mean()
+    runs = []
+    for _ in range(100):
+        shown = np.arange(stimuli) if fixed else rng.integers(len(mu), size=stimuli)
+        oracle = draw(mu[shown], passes, rng, fixed)
+        true, model = score(oracle, mu[shown]), score(oracle, p[shown])
+        lower, upper = oracle.polynomials
+        runs.append(
+            (
+                true.gap_p > 0.05,
+                model.gap_p < 0.05,
+                holds(model.variance_share_interval, share),
+                holds(model.gap_interval, above),
+                holds((model.deviance - true.deviance).interval(), above),
+                lower.interval()[0] <= truth <= upper.interval()[1],
+            )
+        )
+    assert np.mean(runs, 0).min() >= 0.88  # three standard errors under 95%
+
+
+def test_share_interval_is_as_wide_as_the_estimates_spread():
+    rng, runs = np.random.default_rng(0), []
+    for _ in range(100):
+        mu = both(rng.beta(0.7, 0.7, 200).clip(1e-9, 1 - 1e-9))
+        true = score(draw(mu, 8, rng), mu)
+        runs.append((true.share, *true.share_interval, *true.share_bounds_interval))
+    share, low, high, lowest, highest = np.transpose(runs)
+    assert 0.8 < np.mean(high - low) / (2 * 1.96 * share.std()) < 1.3
+    assert (lowest <= low).all() and (high <= highest).all()
+
+
+def test_five_passes_of_ten_options_give_a_narrow_interval():
+    rng = np.random.default_rng(0)
+    mu = softmax(rng.normal(0, 2, (10_000, 10)) + 8 * (np.arange(10) == 0), 1)
+    low, high = draw(mu, 5, rng).bounds.interval
+    assert low < 2 * entr(mu).sum(1).mean() < high < low + 0.22
+
+
+def test_fixed_stimuli_count_the_error_of_predictions_that_vary():
+    rng = np.random.default_rng(0)
+    stimulus, runs = np.arange(700) % 7, []
+    for _ in range(200):
+        y = rng.binomial(1, 0.5, 700)
+        responses = Responses(stimulus, y, np.ones(700, int), fixed=True)
+        a, b = (np.where(y, p, 1 - p) for p in rng.uniform(0.3, 0.7, (2, 700)))
+        runs.append((responses.deviance(a) - responses.deviance(b)).p_not_zero())
+    assert 0.01 <= np.mean(np.array(runs) < 0.05) <= 0.1
+
+
+def test_a_few_unanimous_passes_do_not_settle_a_comparison():
+    responses = Responses.from_table(np.array([[0, 2]]), fixed=True)
+    a, b = (responses.deviance(np.array([p])) for p in (0.6, 0.7))
+    assert (a - b).p_not_zero() > 0.05
+
+
+def test_shift_at_two_passes_is_mcnemars_test():
+    first, second = np.repeat([[0, 0, 1, 1], [0, 1, 0, 1]], [30, 22, 9, 40], axis=1)
+    responses = Responses(np.tile(np.arange(101), 2), np.append(first, second), np.ones(202, int))
+    expected = stats.chi2.sf((22 - 9) ** 2 / (22 + 9), 1)
+    assert pass_shift_p(responses, np.arange(202)) == pytest.approx(expected)
+    assert pass_shift_p(responses, responses.stimulus) is None
+
+
+def test_history_is_measured_against_every_shuffle():
+    # Stimulus 0 comes six times, each after a stimulus that is shown only once.
+    before, now = np.array([1, 1, 1, 0, 0, 1]), np.array([1, 1, 0, 0, 0, 1])
+    stimulus = np.column_stack([np.arange(1, 7), np.zeros(6, int)]).ravel()
+    responses = Responses(stimulus, np.column_stack([before, now]).ravel(), np.ones(12, int))
+    shuffles = [(np.isin(range(6), ones) == before).sum() for ones in combinations(range(6), 3)]
+    z = ((before == now).sum() - np.mean(shuffles)) / np.std(shuffles)
+    assert history_p(responses, np.arange(12)) == pytest.approx(2 * stats.norm.sf(z))
