@@ -1,4 +1,4 @@
-"""Read dates and clock times. Only the shapes listed here are taken for one."""
+"""Read dates and clock times. pandas parses a date only if it has one of the shapes listed here."""
 
 import warnings
 
@@ -28,16 +28,17 @@ _HALF = r" ?[ap]\.?m\.?"
 _TIMES = (
     rf"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?:{_HALF})?",  # 14:30:05.2, 2:30 pm
     r"(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d(?:\.\d+)?)?",  # 1430, 143005
-    r"(?:[01]?\d|2[0-3])h[0-5]\d(?:\.[0-5]\d(?:\.\d+)?)?",  # 14h30.05.2, as PsychoPy writes it
+    r"(?:[01]?\d|2[0-3])h[0-5]\d",  # 14h30
     rf"(?:[01]?\d|2[0-3])(?:{_HALF}|h)?(?= ?(?:z|utc|gmt)?$)",  # 14, 2 pm; but not 10-15
 )
-_ZONE = r"z|utc|gmt|(?:utc|gmt)? ?(?P<sign>[+-])(?P<ahead>0?\d|1[0-4])(?::?(?P<part>00|30|45))?"
+_ZONE = r"z|utc|gmt|[+-](?:0?\d|1[0-4])(?::?(?:00|30|45))?"
 _MOMENT = (
     rf"^(?:(?P<month>{'|'.join(_MONTHS)})|(?P<day>{'|'.join(_DAYS)})"
     rf"(?:(?:[t_ ]|, | at | - )(?P<time>{'|'.join(_TIMES)})(?: ?(?P<zone>{_ZONE}))?)?)$"
 )
 _RESPELLINGS = (
     (r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,]*| \(.*\)$", ""),  # a weekday; a zone's name
+    (r"(?:utc|gmt) ?([+-])", r"\1"),  # or pandas would invert the sign
     ("[\\s\u00a0\u202f]+", " "),
     (r"^ ?([a-z]{3} \d\d?) (\d\d:.*) (\d{4})$", r"\1 \3 \2"),  # Jan 31 14:30:05 2024
     (r"^(\d\d?:[\d:]+(?: ?[ap]m)?),? (.*\d)$", r"\2 \1"),  # 14:30 31 Jan 2024
@@ -84,28 +85,22 @@ def days_since_first(cells: pd.Series, written: pd.Series) -> tuple[pd.Series, p
         refuse(written, days.isna(), f"it is not a date and time of a known shape. {_REMEDY}")
     if (zoned := parts["zone"].notna()).nunique() > 1:
         refuse(written, zoned != zoned.iloc[0], "give a time zone in every row, or in none.")
-    dates = _calendar_days(days, written)
-    ahead = 3600 * parts["ahead"].astype(float).fillna(0) + 60 * parts["part"].astype(float).fillna(
-        0
-    )
-    seconds = (dates - dates.min()).dt.total_seconds() + _time_of_day(parts["time"].fillna("0"))
-    seconds -= ahead.mask(parts["sign"] == "-", -ahead)
-    return (seconds - seconds.min()) / DAY, dates.min() + pd.Timedelta(int(seconds.min()), "s")
+    times = " " + parts["time"].str.replace(r"^(\d\d?)h?$", r"\1:00", regex=True)
+    zones = " " + parts["zone"].str.upper()
+    moments = _month_first(days, written).str.cat([times, zones], na_rep="")
+    with warnings.catch_warnings(action="ignore"):  # about the cells that are refused below
+        dates = pd.to_datetime(moments, format="mixed", utc=True, errors="coerce")
+    if dates.isna().any():
+        problem = f"it is not a date that exists. {_REMEDY} For numbers, add --x-type number."
+        refuse(written, dates.isna(), problem)
+    short = ~days.str.contains(r"\d{4}")
+    if short.any() and dates.dt.year.max() - dates.dt.year.min() > 50:
+        refuse(written, short, f"its century is in doubt. {_REMEDY}")
+    return (dates - dates.min()).dt.total_seconds() / DAY, dates.min().tz_localize(None)
 
 
-def _time_of_day(times: pd.Series) -> pd.Series:
-    """Bring each shape of `_TIMES` to that of a clock, and return its seconds."""
-    for shape, clock in (
-        (r"^(\d\d?)h?( ?[ap].*)?$", r"\1:00\2"),
-        (r"^(\d\d?)h?(\d\d)$", r"\1:\2"),
-        (r"^(\d\d?)h?(\d\d)\.?(\d\d(?:\.\d+)?)$", r"\1:\2:\3"),
-    ):
-        times = times.str.replace(shape, clock, regex=True)
-    return clock_seconds(times.str.replace(",", "."))
-
-
-def _calendar_days(days: pd.Series, written: pd.Series) -> pd.Series:
-    """Read dates without times, if the whole column settles the order of day, month and year."""
+def _month_first(days: pd.Series, written: pd.Series) -> pd.Series:
+    """Put the month first in 31/01/2024, if the whole column settles the order of its parts."""
     first, second, last = (part for _, part in days.str.extract(_SHORT_DATE).astype(float).items())
     # 24/01/31 reads both ways. The first field passes for a day only if it varies like one.
     like_days = first.max() - first.min() >= max(15, 3 * (last.max() - last.min()))
@@ -115,14 +110,5 @@ def _calendar_days(days: pd.Series, written: pd.Series) -> pd.Series:
     if day_first == (second > 12).any() and (unclear := (first - second).abs() > 0).any():
         problem = f"the column does not settle whether day or month is first. {_REMEDY}"
         refuse(written, unclear, problem)
-    if day_first:  # pandas' own option would also turn 2024-01-02 into February
-        days = days.str.replace(_SHORT_DATE, r"\2/\1/\3", regex=True)
-    with warnings.catch_warnings(action="ignore"):  # about the cells that are refused below
-        dates = pd.to_datetime(days, format="mixed", errors="coerce")
-    if dates.isna().any():
-        problem = f"it is not a date that exists. {_REMEDY} For numbers, add --x-type number."
-        refuse(written, dates.isna(), problem)
-    short = ~days.str.contains(r"\d{4}")
-    if short.any() and dates.dt.year.max() - dates.dt.year.min() > 50:
-        refuse(written, short, f"its century is in doubt. {_REMEDY}")
-    return dates
+    # pandas' own option would also turn 2024-01-02 into February.
+    return days.str.replace(_SHORT_DATE, r"\2/\1/\3", regex=True) if day_first else days
