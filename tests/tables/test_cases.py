@@ -52,6 +52,10 @@ def analyse(tmp_path, monkeypatch):
 
 RATES = TRIALS.groupby("image")["key"].agg(n="size", rate=lambda keys: (keys == "L").mean())
 OTHER_ROWS = "a,L,practice,1\n+,,test,\n"
+PAGE = "\n  <p>If it is blue, press L.</p>\n  <p>If not, or in doubt, press R.</p>\n"
+JSPSYCH = pd.concat(
+    [pd.DataFrame({"image": [PAGE, "+"], "key": [" ", "null"]}), TRIALS.assign(task="a")]
+)
 LAYOUTS = {
     "joined": ([csv(FIRST) + csv(SECOND[["key", "image"]])], KEY),
     "sessions": ([csv(FIRST.assign(rt=1)), csv(SECOND[["key", "image"]], sep="\t")], KEY),
@@ -74,6 +78,7 @@ LAYOUTS = {
     ),
     "rates": ([csv(RATES)], {"passes": "n", "rate": "rate"}),
     "cp1252": ([csv(TRIALS.replace("L", "é"), sep=";")], KEY | {"encoding": "cp1252"}),
+    "jsPsych": ([csv(JSPSYCH, quoting=1)], KEY | {"where": "task=a"}),
     "E-Prime": (["C:\\a.emrg\n" + csv(TRIALS, sep="\t")], KEY | {"encoding": "utf-16"}),
 }
 
@@ -99,6 +104,7 @@ def test_each_file_may_be_a_group_and_messages_name_it(analyse):
         ([csv(TRIALS)], KEY | {"response": "key,k2"}, "s0.csv: There is no column 'k2'"),
         ([csv(TRIALS), "image,a\n1,2"], KEY, "s1.csv: There is no column 'key'"),
         (["n,rate\n3,0.67\n3,0.5\n"], {"passes": "n", "rate": "rate"}, "Row 3 .* whole number"),
+        (["image,key\n"], KEY, "no rows of data in 's0.csv'"),
         (["n,rate\n2,50\n"], {"passes": "n", "rate": "rate"}, "from 0 to 1"),
     ],
 )

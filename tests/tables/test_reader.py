@@ -132,6 +132,11 @@ def test_files_read_the_same_joined_as_apart(tmp_path_factory, orders, data):
     assert read(folder, b"".join(file.read_bytes() for file in files)).to_dict("list") == expected
 
 
+def test_a_first_part_that_lacks_a_column_is_not_skipped_in_silence(tmp_path):
+    with pytest.warns(UserWarning, match="above row 3 are skipped"):
+        assert len(read(tmp_path, "id,key\n1,2\nid,answer\n1,3\n")) == 1
+
+
 def test_a_value_may_be_a_columns_name(tmp_path):
     (tmp_path / "a.csv").write_text("left,right,choice,correct\na,b,left,right\na,b,left,left\n")
     assert len(read_table(tmp_path / "a.csv", "left,right,choice")) == 2
@@ -142,6 +147,8 @@ def test_a_value_may_be_a_columns_name(tmp_path):
     [
         ("id,answer,a\n1,2,3\nid,key,a\n1,2,3", "a.csv", "a.csv: Row 3 is another header"),
         ("id,answer\n1,2\nid,a,b,answer\n1,2,3,4", "a.csv", "separate files"),
+        ("id,answer\n1,2\nanswer;id\n2;1", "a.csv", "Row 3 .* another separator"),
+        ("id\tanswer\n1\t2\nid,a,answer\n1,0,2", "a.tsv", "Row 3 .* another separator"),
         ("id a answer\n1 2 3\n1 3\n", "a.dat", "Row 3 has fewer cells"),
         ("id answer\n2024-01-01 10:00 3\n", "a.dat", "Row 2 has more cells"),
         ("id,answer\n1,49,72\n2,49,97\n", "a.csv", "Row 2 has more cells"),

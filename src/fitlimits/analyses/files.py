@@ -16,7 +16,7 @@ from fitlimits.analyses.options import (
 )
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
-from fitlimits.tables.columns import listed, named
+from fitlimits.tables.columns import listed, named, quoted
 from fitlimits.tables.paths import Paths
 from fitlimits.tables.reader import read_files
 
@@ -32,6 +32,8 @@ def analyse_file(command: str, paths: Paths, **given: Any) -> Results:
             given[name] = list(map(str, value)) if isinstance(value, list | tuple) else str(value)
     reading = Reading(**{name: given.pop(name, None) for name in declared(Reading)})
     table, warnings = _read(command, paths, options_of(command)(**given), reading)
+    if table.empty:
+        raise InputError(f"There are no rows of data in {quoted(table.attrs['files'])}.")
     try:
         results = getattr(fitlimits, command)(table, **given)
     except InputError as error:

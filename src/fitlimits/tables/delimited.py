@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, repeat, zip_longest
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from fitlimits.errors import InputError
 from fitlimits.tables import headers
+from fitlimits.tables.columns import present
 from fitlimits.tables.headers import HEADER_ROWS, MARK, Layout, Request, fitness, text_columns
 
 SEPARATORS = ",\t;|"
@@ -22,7 +23,7 @@ SPACES = " "  # any run of spaces and tabs
 CELLS_IN_MEMORY = 2_000_000
 
 _COMMENT = re.compile(r"^[ \t]*#+(?:[ \t].*)?$", re.MULTILINE)  # but not a value such as #ff0000
-_JOINED = "If files with different columns were joined, give them as separate files."
+_JOINED = "If files of different layouts were joined, give them as separate files."
 
 
 class _Start(NamedTuple):
@@ -62,6 +63,12 @@ def _read(file: TextIO, request: Request) -> pd.DataFrame:
         raise InputError(
             "It has one column. Separate cells by commas, tabs, semicolons, bars or spaces."
         )
+    above = _rows(lines[: skipped - 1], separator) if skipped and separator != SPACES else []
+    if any(len(row) > 1 and present(row, request.needed) for row in above):
+        request.warnings.append(
+            f"The rows above row {skipped} are skipped as a title, although one names a column. "
+            + _JOINED
+        )
     if not request.names and _has_row_names(lines, start):
         header = ["", *header]
     layout = Layout(header, request, is_first_row=not "".join(lines[: skipped - 1]).strip())
@@ -82,6 +89,7 @@ def _read(file: TextIO, request: Request) -> pd.DataFrame:
             cells = [column[bool(skipped and not parts) :] for column in text_columns(chunk)]
             headers.refuse_over(row + len(cells[0]) - skipped - 1, headers.MAX_ROWS, "rows")
             _check_shape(cells, separator, row)
+            _check_separator(cells, request.needed, row)
             parts.append(layout.take(cells[:-1], row))
             row += len(cells[0])
     return pd.concat(parts) if len(parts) > 1 else parts[0]
@@ -110,9 +118,11 @@ def _possible_headers(lines: list[str]) -> Iterator[_Start]:
     """Yield each row under each separator; then those behind a #; then those parted by spaces."""
     bare = [line.lstrip("# ") for line in lines]
     for text in lines, bare:
-        for separator in SEPARATORS:
-            for number, row in enumerate(_rows(text, separator), 1):
-                yield _Start(row, separator, number)
+        readings = zip_longest(
+            *(_rows(text, separator) for separator in SEPARATORS), fillvalue=[""]
+        )
+        for number, reading in enumerate(readings, 1):
+            yield from map(_Start, reading, SEPARATORS, repeat(number))
     # Prose has spaces too. So a header must be as wide as the data, which is the next row that is
     # no comment, or lack only the row names. Of the comments above the data, the last is likeliest.
     rows, above = [next(_rows([line], SPACES), []) for line in bare], list[int]()
@@ -151,6 +161,18 @@ def _has_row_names(lines: list[str], start: _Start) -> bool:
     return wider and any(row[-1] for row in rows) and len({row[0] for row in rows}) == len(rows)
 
 
+def _check_separator(cells: list[pa.Array], needed: list[str], first_row: int) -> None:
+    """Refuse a later header that has another separator. Its rows would pass for empty answers."""
+    if len(needed) < 2:
+        return
+    lone = pc.and_(pc.equal(cells[1], ""), pc.match_substring_regex(cells[0], f"[{SEPARATORS}]"))
+    for cell in pc.unique(cells[0].filter(lone)).to_pylist():
+        names = [name.strip(f'"{MARK}') for name in re.split(f"[{SEPARATORS}]", cell)]
+        if present(names, needed) == needed:
+            row = first_row + pc.index(cells[0], cell).as_py()
+            raise InputError(f"Row {row} is a header with another separator. {_JOINED}")
+
+
 def _check_shape(cells: list[pa.Array], separator: str, first_row: int) -> None:
     """Refuse rows that spill into the spare last column, and cells that hold whole rows."""
     *columns, spare = cells
@@ -170,6 +192,8 @@ def _check_shape(cells: list[pa.Array], separator: str, first_row: int) -> None:
     every = pa.concat_arrays(columns)
     for place in pc.indices_nonzero(pc.match_substring(every, "\n")).to_pylist():
         first, *whole, _ = (cell := every[place].as_py()).split("\n")
+        if cell.lstrip().startswith("<") and cell.rstrip().endswith(">"):
+            continue  # a page of instructions in HTML, as jsPsych stores it
         ditto = first[:1] in ("", separator) and separator in cell
         if ditto or any(line.count(separator) >= len(columns) - 1 > 0 for line in whole):
             raise InputError(
