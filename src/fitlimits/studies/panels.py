@@ -1,5 +1,6 @@
 """Small multiples: how the cells of a scenario are laid out in a figure."""
 
+import re
 from collections.abc import Iterator, Sequence
 from math import ceil, prod
 from typing import Any
@@ -19,6 +20,8 @@ _WORDS = {
     "lengthscale": "length-scale",
     "kernel": "drawn with",
     "fit_kernel": "fitted with",
+    "known": "known:",
+    "inputs": "inputs:",
     "target_consistency": "consistency",
 }
 _VERDICTS = {"reproduced": BLUE, "partly": ORANGE, "not reproduced": RED, "not tested": GREY}
@@ -74,12 +77,18 @@ class Panels:
         return self.figure
 
 
+def _in_words(value: object) -> str:
+    """Return a setting's value as a reader would write it, such as "Matérn 3/2"."""
+    text = f"{value:g}" if isinstance(value, float) else str(value)
+    text = text.replace("noise_sd signal_sd", "both sds").replace("rbf", "RBF")
+    return re.sub(r"matern(\d)2", r"Matérn \1/2", text)
+
+
 def _groups(table: pd.DataFrame, keys: list[str]) -> list[tuple[str, pd.DataFrame]]:
     """Return the rows at each combination of the keys, under a name in words."""
     groups = []
     for values, rows in table.groupby(keys, sort=False) if keys else [((), table)]:
-        shown = [f"{value:g}" if isinstance(value, float) else str(value) for value in values]
-        words = [f"{_WORDS.get(key, key)} {value}" for key, value in zip(keys, shown, strict=True)]
+        words = [f"{_WORDS.get(k, k)} {_in_words(v)}" for k, v in zip(keys, values, strict=True)]
         groups.append((", ".join(words).replace("_", " "), rows))
     return groups
 
