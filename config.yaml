@@ -87,7 +87,7 @@ extensions:
     lengthscales: [1, 2, 4, 8, 16]
     sizes: [3, 4, 5, 7, 10, 15, 20, 30, 50]
     uniform_ranges: [20, 100, 1000] # upper ends of the uniform priors
-    datasets: 1000
+    datasets: 200
   dimensions: # the paper's local fit on scattered inputs; the truth comes from gp
     dimensions: [1, 2, 4, 8]
     sizes: [5, 10, 20, 40]

@@ -1,12 +1,15 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import norm
 
+from fitlimits import lengthscale
 from fitlimits.gp import GaussianProcess
 from fitlimits.gp.assessment import assess
 from fitlimits.gp.fitting import scan
 from fitlimits.gp.posterior import posterior
 from fitlimits.gp.surfaces import Surface
+from fitlimits.seeds import generator
 from fitlimits.studies.estimators.simulation import Guess, estimators_table, held_out_score
 
 
@@ -50,17 +53,37 @@ def test_a_series_gets_the_same_answer_alone_and_among_others(n):
     np.testing.assert_allclose(command[:, 1], together.maximum()[0], atol=0.03)
 
 
-def test_held_out_score_is_the_crps_of_the_dense_forecast():
-    x, data = np.arange(9.0), np.random.default_rng(0).normal(size=(1, 9))
-    y, unit = data[0, :6], GaussianProcess(2, 1, 0.5)
-    variance = (np.linalg.solve(unit.factor(x[:6]), y) ** 2).mean()
-    mean, covariance = unit.predict(x[:6], y, x[6:])
-    grid = np.linspace(-30, 30, 600_001)[:, None]
-    gaps = norm.cdf(grid, mean, np.sqrt(variance * (np.diag(covariance) + 0.25))) - (
-        grid > data[0, 6:]
+def test_the_study_reports_what_the_command_finds():
+    truth, x = {"lengthscale": 2, "signal_sd": 1, "noise_sd": 0.2}, np.arange(7)
+    study = estimators_table(truth, (1e-5, 1e5), [7], [20], 12, 0).set_index("estimator")
+    draws = GaussianProcess(**truth).sample(np.arange(10), generator(0, "estimators", 2), 12)
+    tables = [pd.DataFrame({"x": x, "y": y[:7]}) for y in draws]
+    found = pd.concat(lengthscale(table, x="x", y="y").to_frame() for table in tables)
+    for name, key in ("recommended", "lengthscale"), ("global_ml_free_mean", "ml_lengthscale"):
+        errors = np.log(found[key] / 2)
+        expected = [errors.mean(), np.sqrt((errors**2).mean())]
+        assert list(study.loc[name, ["bias", "rmse"]]) == pytest.approx(expected, abs=0.003)
+    width = np.log(found["interval.high"] / found["interval.low"]).mean()
+    assert study.loc["recommended", "interval_width"] == pytest.approx(width, abs=0.003)
+
+
+@pytest.mark.parametrize(
+    ("n", "scale", "ratio", "free_mean"),
+    [(6, 2, 0.5, False), (6, 2, 0.5, True), (50, 6, 1e-4, True), (50, 1e5, 1e-4, False)],
+)
+def test_held_out_score_is_the_crps_of_the_dense_forecast(n, scale, ratio, free_mean):
+    x, unit = np.arange(n + 3.0), GaussianProcess(scale, 1, ratio)
+    data = unit.sample(x, np.random.default_rng(0))
+    white, ones = np.linalg.solve(unit.factor(x[:n]), np.column_stack([data[:n], np.ones(n)])).T
+    level = free_mean * (white @ ones) / (ones @ ones)
+    mean, covariance = unit.predict(x[:n], data[:n] - level, x[n:])
+    sd = np.sqrt(((white - level * ones) ** 2).mean() * (np.diag(covariance) + ratio**2))
+    z = np.linspace(-20, 20, 400_001)[:, None]
+    gaps = norm.cdf(z) - (level + mean + sd * z > data[n:])
+    score = held_out_score(
+        data[None], Guess(None, np.log([scale]), None, np.log([ratio])), free_mean
     )
-    guess = Guess(None, np.log([2]), None, np.log([0.5]))
-    assert held_out_score(data, guess, False)[0] == pytest.approx(60 * (gaps**2).mean(), abs=1e-3)
+    assert score[0] == pytest.approx(40 * (sd * gaps**2).mean(), rel=1e-3)
 
 
 def test_recommended_halves_the_error_on_five_points():

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from fitlimits.gp import GaussianProcess, fit_prefixes
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.solvers.lapack import Datasets, squared_differences
+from fitlimits.gp.surfaces import Surface
 from fitlimits.seeds import generator
 from fitlimits.studies.dimensions.simulation import dimensions_table
 
@@ -20,7 +21,8 @@ def test_value_is_the_dense_one_and_gradient_its_slope(kernel, dimensions, free_
     steps = 1e-5 * np.eye(len(at))
     positions = np.vstack([at, at + steps, at - steps]).T
     value, gradient = data.objective(np.zeros(positions.shape[1], int), positions)
-    assert value[0] == pytest.approx(data.process(at).log_likelihood(x, y))
+    surface = Surface(x, y[None], kernel, "constant" if free_mean else "zero")
+    assert value[0] == pytest.approx(surface.fitted(at).process.log_likelihood(x, y))
     slopes = np.subtract(*value[1:].reshape(2, -1)) / 2e-5
     np.testing.assert_allclose(gradient[:, 0], slopes, atol=1e-6)
 

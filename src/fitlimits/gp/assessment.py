@@ -9,9 +9,9 @@ from scipy.stats import qmc
 from fitlimits.gp.bootstrap import refit_draws
 from fitlimits.gp.checks import Misfit, check_model
 from fitlimits.gp.fitted import FittedProcess
-from fitlimits.gp.fitting import best_positions, climb, scan
-from fitlimits.gp.local_fit import RATIO_BOUNDS, STATUSES, LocalFits
-from fitlimits.gp.posterior import open_ends, posterior, sample_posterior
+from fitlimits.gp.fitting import Maxima, Scan, best_positions, scan
+from fitlimits.gp.local_fit import STATUSES, LocalFits
+from fitlimits.gp.posterior import Posterior, open_ends, posterior, sample_posterior
 from fitlimits.gp.priors import RATIO_PRIOR, Ranges
 from fitlimits.gp.surfaces import MEAN_EXCESS, MEAN_RATIO, PROFILE, Surface
 from fitlimits.seeds import generator
@@ -56,6 +56,14 @@ class Assessment:
         return None
 
 
+def estimate(surface: Surface) -> tuple[Scan, Maxima, Posterior]:
+    """Return the scan, the maxima and the posterior of any number of series on one x column."""
+    found = scan(surface)
+    nodes, series = found.summits(LISTED + 2, MOST_MODES + 1)
+    starts = best_positions(found.line.nodes[nodes, None], found.line.slices[:, nodes, series])
+    return found, Maxima.climbed(surface, starts, series), posterior(found)
+
+
 def assess(
     x: np.ndarray,
     y: np.ndarray,
@@ -67,23 +75,19 @@ def assess(
     surface, rng = Surface(x, y[None], kernel, mean, errors), generator(0, "lengthscale")
     (n, columns), ranges = x.shape, surface.ranges
     if columns == 1:
-        found = scan(surface)
+        found, maxima, belief = estimate(surface)
         nodes, slices = found.line.nodes[:, None], found.line.slices[..., 0]
-        fits = _ascents(surface, nodes, slices, _summits(slices[PROFILE]))
-        posteriors, effective = [posterior(found)], np.inf
+        posteriors, effective = [belief], np.inf
     else:
         nodes = qmc.scale(qmc.Sobol(columns, rng=rng).random(128), *ranges.plausible.T)
         slices, count = surface.slices(nodes)[..., 0], 24 if n <= 100 else 4
-        fits = _ascents(surface, nodes, slices, np.argsort(-slices[PROFILE])[:count])
-        samples = sample_posterior(surface, fits.position[:columns, fits.value.argmax()], rng)
+        first = Maxima.climbed(surface, _highest(nodes, slices, count)).fits
+        samples = sample_posterior(surface, first.position[:columns, first.value.argmax()], rng)
         posteriors, effective = samples.posteriors(), samples.effective
-        more = _ascents(
-            surface, samples.points, samples.slices, np.argsort(-samples.slices[PROFILE])[:count]
-        )
-        parts = zip(vars(fits).values(), vars(more).values(), strict=True)
-        fits = LocalFits(*(np.concatenate(pair, axis=-1) for pair in parts))
+        more = _highest(samples.points, samples.slices, count)
+        maxima = Maxima.climbed(surface, np.hstack([first.position[:, 1:], more]))
 
-    best = int(np.argmax(fits.value > fits.value.max() - 1e-6))  # white noise wins a tie
+    fits, (best,) = maxima
     ends = np.array([each.quantiles()[:, 0] for each in posteriors])
     at_median = surface.slices(ends[None, :, 1])[:, 0, 0]
     position = np.array([*ends[:, 1], *at_median[MEAN_EXCESS:], at_median[MEAN_RATIO]])
@@ -105,24 +109,9 @@ def assess(
     )
 
 
-def _summits(profile: np.ndarray) -> np.ndarray:
-    """Return the highest node, and others not far below it that stand above their neighbours."""
-    padded = np.pad(profile, 1, constant_values=-np.inf)
-    sides = np.array([padded[:-2], padded[2:]])
-    summit = (profile >= sides.max(0)) & (profile > sides.min(0) + 1e-5)
-    summit[profile.argmax()] = True
-    found = np.flatnonzero(summit & (profile > profile.max() - LISTED - 2))
-    return found[np.argsort(-profile[found])][: MOST_MODES + 1]
-
-
-def _ascents(
-    surface: Surface, nodes: np.ndarray, slices: np.ndarray, chosen: np.ndarray
-) -> LocalFits:
-    """Ascend from white noise, and then from each chosen node."""
-    starts = best_positions(nodes, slices)[:, [chosen[0], *chosen]]
-    starts[: nodes.shape[1], 0] = surface.ranges.search[:, 0]
-    starts[-1, 0] = np.log(RATIO_BOUNDS[1])
-    return climb(surface, starts)
+def _highest(nodes: np.ndarray, slices: np.ndarray, count: int) -> np.ndarray:
+    """Return the positions at so many of the highest nodes."""
+    return best_positions(nodes, slices)[:, np.argsort(-slices[PROFILE])[:count]]
 
 
 def _modes(fits: LocalFits, best: int, ranges: Ranges) -> list[Mode]:

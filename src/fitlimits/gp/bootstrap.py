@@ -3,7 +3,7 @@
 import numpy as np
 
 from fitlimits.gp.fitting import climb, scan
-from fitlimits.gp.surfaces import PROFILE, SHORT, Surface
+from fitlimits.gp.surfaces import PROFILE, Surface
 
 REPLICATES, FEW_REPLICATES = 200, 40
 
@@ -23,9 +23,10 @@ def refit_draws(
     costly = n > (100 if columns > 1 else 5000) or not (surface.errors is None or surface.filtered)
     draws = surface.fitted(truth).sample(rng, FEW_REPLICATES if costly else REPLICATES)
     replicates = Surface(surface.x, draws, surface.kernel, surface.mean, surface.errors)
-    if columns == 1 and not surface.filtered:
+    # A scan shares its factorisations among the draws. The filter has none, and errors too many.
+    if columns == 1 and not (surface.filtered or (surface.long and surface.errors is not None)):
         near = truth[0] + np.ptp(interval) * np.array([-2, 2])  # about 8 standard deviations
-        ends = near.clip(*surface.ranges.search[0]) if n > SHORT else None
+        ends = near.clip(*surface.ranges.search[0]) if surface.long else None
         return scan(replicates, ends).maximum()[0][None]
     starts = np.repeat(truth[:, None], len(draws), axis=1)
     if columns > 1:

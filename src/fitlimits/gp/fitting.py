@@ -1,6 +1,7 @@
 """The global search for the lengthscale: a scan of many series at once, and ascents to finish."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +35,21 @@ class Scan:
         best, height = peak(nodes[searched], profile[searched])
         return np.where(height > profile[0] + LEVEL, best, nodes[0]), height
 
+    def summits(self, depth: float, most: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the nodes, and their series, that stand above their neighbours.
+
+        Each series has its highest node, and in all at `most` so many within `depth` of that.
+        """
+        profile = self.line.slices[PROFILE]
+        padded = np.pad(profile, [(1, 1), (0, 0)], constant_values=-np.inf)
+        sides, top = np.array([padded[:-2], padded[2:]]), profile.max(0)
+        summit = (profile >= sides.max(0)) & (profile > sides.min(0) + 1e-5)
+        summit[profile.argmax(0), np.arange(len(top))] = True
+        summit &= profile > top - depth
+        highest = np.argsort(np.where(summit, -profile, np.inf), axis=0, kind="stable")[:most]
+        ranks, series = np.nonzero(np.take_along_axis(summit, highest, 0))
+        return highest[ranks, series], series
+
 
 def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0) -> Scan:
     """Cover the search range, or the log lengthscales between `ends`, and go on to `longest`."""
@@ -42,7 +58,7 @@ def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0)
     step = (high - low) / max(np.ceil((high - low) / widest), 6)
     nodes = np.arange(low, np.log(max(np.exp(high), longest)) + 0.999 * step, step)
     top = np.full(surface.y.shape[1], -np.inf)
-    if surface.errors is not None or not isinstance(surface.solver, ShortSeries):
+    if surface.errors is not None or surface.long:
         top = surface.slices(nodes[3::8, None])[PROFILE].max(0)  # spares work far below it
     line = Line.refined(lambda new, top: surface.slices(new[:, None], top), nodes, surface.n, top)
     return Scan(surface.ranges, line)
@@ -91,6 +107,28 @@ def climb(surface: Surface, starts: np.ndarray, series: np.ndarray | None = None
         fits.position[:, level], fits.value[level] = trial[:, level], heights[level]
     fits.status[level] = STATUSES.index("no_signal")
     return fits
+
+
+class Maxima(NamedTuple):
+    """Where several ascents ended, and which of them is each series' highest."""
+
+    fits: LocalFits
+    best: np.ndarray
+
+    @classmethod
+    def climbed(
+        cls, surface: Surface, starts: np.ndarray, series: np.ndarray | None = None
+    ) -> "Maxima":
+        """Ascend from white noise, which wins a tie, and then as `climb` does."""
+        series = np.zeros(starts.shape[1], int) if series is None else series
+        each, first = np.unique(series, return_index=True)
+        silent, series = starts[:, first], np.append(each, series)
+        silent[: surface.x.shape[1]] = surface.ranges.search[:, :1]
+        silent[-1] = np.log(RATIO_BOUNDS[1])
+        fits, top = climb(surface, np.hstack([silent, starts]), series), np.full(len(each), -np.inf)
+        np.maximum.at(top, series, fits.value)
+        level = np.flatnonzero(fits.value > top[series] - 1e-6)
+        return cls(fits, level[np.unique(series[level], return_index=True)[1]])
 
 
 def highest_maximum(surface: Surface, starts: np.ndarray) -> tuple[GaussianProcess, str]:

@@ -99,9 +99,11 @@ def _divided(nodes: np.ndarray) -> np.ndarray:
 def normalised(log_mass: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return weights that sum to 1 along the first axis, and the log of the total mass."""
     top = log_mass.max(0)
-    weights = np.exp(np.maximum(log_mass - top, -100))  # subnormal numbers are slow
+    weights = log_mass - top
+    np.exp(weights.clip(-100, None, out=weights), out=weights)  # subnormal numbers are slow
     total = weights.sum(0)
-    return weights / total, top + np.log(total)
+    weights *= 1 / total
+    return weights, top + np.log(total)
 
 
 def peak(nodes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -36,7 +36,7 @@ class Products(NamedTuple):
         log_determinant = np.zeros((*quadratic.shape[:-1], 1))
         for j in range(len(rows)):  # Gaussian elimination, in all settings at once
             pivot = rows[j][..., j, None]
-            quadratic = quadratic - rows[j][..., len(rows) :] ** 2 / pivot
+            quadratic = quadratic - rows[j][..., len(rows) :] ** 2 * (1 / pivot)
             rows[j + 1 :] = [row - row[..., j, None] / pivot * rows[j] for row in rows[j + 1 :]]
             log_determinant += np.log(pivot)
         return quadratic, log_determinant

@@ -52,11 +52,12 @@ class Surface:
             self.errors = errors.clip(min(median / 30, LEAST_ERROR), 1e20)
             self._typical = min(median, 30 * self.errors.min())
             relative = (self.errors / self._typical) ** 2
-        self.filtered = x.shape[1] == 1 and KERNELS[kernel].states is not None
-        # Known errors take a decomposition at each excess, so the filter pays off sooner.
-        self.filtered &= self.n > (SHORT if errors is None else SHORT // 6)
-        long = self.filtered or (self.n > SHORT and x.shape[1] == 1)
-        self.solver = (LongSeries if long else ShortSeries)(kernel, x, relative, self.basis)
+        # Known errors take a decomposition at each excess, so the other solvers pay off sooner.
+        has_filter = KERNELS[kernel].states is not None
+        short = SHORT if errors is None else SHORT // 6 if has_filter else SHORT // 3
+        self.long = x.shape[1] == 1 and self.n > short
+        self.filtered = self.long and has_filter
+        self.solver = (LongSeries if self.long else ShortSeries)(kernel, x, relative, self.basis)
 
     def slices(self, nodes: np.ndarray, top: np.ndarray | None = None) -> np.ndarray:
         """Return parts × nodes × series, at each row of log lengthscales. See `refinement`.
@@ -117,7 +118,7 @@ class Surface:
 
     def _variance(self, quadratic: np.ndarray, excess: np.ndarray, ratio: np.ndarray) -> np.ndarray:
         if self.errors is None:
-            return quadratic / self.n
+            return quadratic * (1 / self.n)
         return (self._typical * np.cosh(excess) / np.exp(ratio))[..., None] ** 2
 
     def _heights(
@@ -126,11 +127,11 @@ class Surface:
         """Return the profile and the marginal log likelihood, the latter up to a constant."""
         quadratic, basis_determinant = products.without_mean()
         variance = self._variance(quadratic, excess, ratios)
-        log_variance = np.log(variance)
         misfit = self.n if self.errors is None else quadratic / variance
-        constant = self.n * np.log(2 * np.pi) + products.log_determinant[..., None] + misfit
-        profile = -self.n / 2 * log_variance - constant / 2
-        return profile, profile + self.basis.shape[1] / 2 * log_variance - basis_determinant / 2
+        rest = (self.n * np.log(2 * np.pi) + products.log_determinant[..., None] + misfit) / 2
+        log_variance, freedom = np.log(variance), self.n - self.basis.shape[1]
+        profile = log_variance * (-self.n / 2) - rest
+        return profile, log_variance * (-freedom / 2) - (rest + basis_determinant / 2)
 
     def _over_ratios(self, nodes: np.ndarray, excess: np.ndarray, top: np.ndarray) -> np.ndarray:
         """Return the slice at each excess, and at its own node or at one node for all."""

@@ -11,7 +11,7 @@ from scipy.linalg.lapack import dpotrf, dpotri, dpotrs
 
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.local_fit import LocalFits, fit_locally
-from fitlimits.gp.process import GaussianProcess, profiled_log_likelihood
+from fitlimits.gp.process import profiled_log_likelihood
 
 CELLS_IN_CACHE = 100_000
 
@@ -47,16 +47,8 @@ class Datasets:
         step = max(1, CELLS_IN_CACHE // self.y.shape[1] ** 2)
         for first in range(0, len(datasets), step):
             block = slice(first, first + step)
-            value[block], gradient[:, block], *_ = self._evaluate(
-                datasets[block], position[:, block]
-            )
+            value[block], gradient[:, block] = self._evaluate(datasets[block], position[:, block])
         return value, gradient
-
-    def process(self, position: np.ndarray) -> GaussianProcess:
-        """Return the process that fits the first dataset best at this position."""
-        *_, variance, mean = self._evaluate(np.array([0]), position[:, None])
-        sd, scales = float(np.sqrt(variance[0])), np.exp(position)
-        return GaussianProcess(scales[:-1], sd, sd * scales[-1], float(mean[0]), self.kernel)
 
     def _evaluate(self, datasets: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, ...]:
         y, kernel = self.y[datasets], KERNELS[self.kernel]
@@ -85,7 +77,7 @@ class Datasets:
         by_ratio = noise * ((alpha**2).sum(1) - np.trace(matrices, axis1=1, axis2=2))
         slope *= alpha[:, :, None] * alpha[:, None] / 2 - matrices
         by_scale = precision * (squares @ slope.reshape(count, -1, 1))[..., 0]
-        return value, np.vstack([by_scale.T, by_ratio]), variance, mean
+        return value, np.vstack([by_scale.T, by_ratio])
 
 
 def squared_differences(x: np.ndarray) -> np.ndarray:

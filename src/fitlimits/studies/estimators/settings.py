@@ -13,7 +13,7 @@ class Settings(Section):
     lengthscales: Several[Scale] = [1, 2, 4, 8, 16]
     sizes: Several[Size] = [3, 4, 5, 7, 10, 15, 20, 30, 50]
     uniform_ranges: Several[Annotated[Number, Field(ge=1, le=1e6)]] = [20, 100, 1000]
-    datasets: Runs = 1000
+    datasets: Runs = 200
 
 
 def cells(config: dict[str, Any]) -> list[Cell]:
@@ -32,7 +32,7 @@ def cells(config: dict[str, Any]) -> list[Cell]:
         "datasets": own["datasets"],
         "seed": config["seed"],
     }
-    seconds = 2e-5 * own["datasets"] * sum(own["sizes"])
+    seconds = 1e-4 * own["datasets"] * sum(own["sizes"])
     return [
         Cell("estimators", shared | {"truth": sds | {"lengthscale": lengthscale}}, seconds)
         for lengthscale in sorted(own["lengthscales"])

@@ -1,23 +1,27 @@
 """The estimators side by side, on the paper's design: x = 1..n."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
+from scipy.stats import sem
 
+from fitlimits.gp.assessment import estimate
 from fitlimits.gp.fitting import Scan, scan
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.posterior import Posterior, posterior
 from fitlimits.gp.prefixes import fit_prefixes
 from fitlimits.gp.priors import RULED_OUT
-from fitlimits.gp.process import GaussianProcess, conditional, whiten
+from fitlimits.gp.process import GaussianProcess
 from fitlimits.gp.surfaces import BEST_RATIO, MEAN_RATIO, PROFILE, Surface
 from fitlimits.seeds import generator
 
 HELD_OUT = 3  # the points that follow the first n
-BLOCK = 500  # datasets whose surfaces are held at once
+BLOCK = 1000  # datasets whose surfaces are held at once
+MEASURES = ["bias", "rmse", "coverage", "interval_width", "held_out_crps"]
 
 
 class Guess(NamedTuple):
@@ -29,14 +33,18 @@ class Guess(NamedTuple):
     ratio: np.ndarray
 
 
-def _from_maximum(found: Scan, best: np.ndarray, height: np.ndarray) -> Guess:
-    """Add the range in which the profile likelihood is not ruled out against `height`."""
+def _from_maxima(found: Scan, *maxima: Sequence[np.ndarray]) -> Iterator[Guess]:
+    """Yield a guess for each maximum, which is the log lengthscales, log ratios and heights.
+
+    Its range is where the profile likelihood is not ruled out against that height.
+    """
     line = found.line
-    fine = np.linspace(line.nodes[0], found.ranges.search[0, 1], 1000)
-    profile = line.between(line.slices[PROFILE], fine).T
-    inside = profile > np.minimum(height, profile.max(1))[:, None] + np.log(RULED_OUT)
-    low, high = fine[inside.argmax(1)], fine[::-1][inside[:, ::-1].argmax(1)]
-    return Guess(low, best, high, line.at(best, BEST_RATIO))
+    edges = np.linspace(line.nodes[0], found.ranges.search[0, 1], 501)
+    profile = line.between(line.slices[PROFILE], (edges[1:] + edges[:-1]) / 2)
+    for best, ratio, height in maxima:
+        inside = profile > np.minimum(height, profile.max(0)) + np.log(RULED_OUT)
+        low, high = edges[inside.argmax(0)], edges[::-1][inside[::-1].argmax(0)]
+        yield Guess(low, best, high, ratio)
 
 
 def _from_posterior(found: Scan, belief: Posterior) -> tuple[Guess, Guess]:
@@ -52,10 +60,13 @@ def _guesses(
     """Yield each estimator's name, guess, and whether its mean is free. `local` saw the truth."""
     x = np.arange(float(y.shape[1]))[:, None]
     found = scan(Surface(x, y, mean="zero"), longest=max(ranges))
-    guess = _from_maximum(found, *local[["log_lengthscale", "log_likelihood"]].to_numpy().T)
-    ratio = (local["log_noise_sd"] - local["log_signal_sd"]).to_numpy()
-    yield "local_ml", guess._replace(ratio=ratio), False
-    yield "global_ml", _from_maximum(found, *found.maximum()), False
+    keys = ["log_lengthscale", "log_noise_sd", "log_signal_sd", "log_likelihood"]
+    (scale, noise, signal, height), (best, top) = local[keys].to_numpy().T, found.maximum()
+    nearest, highest = _from_maxima(
+        found, (scale, noise - signal, height), (best, found.line.at(best, BEST_RATIO), top)
+    )
+    yield "local_ml", nearest, False
+    yield "global_ml", highest, False
     for longest in ranges:
         uniform = posterior(
             found, np.array([found.line.nodes[0], np.log(longest)]), lambda logs: logs
@@ -64,10 +75,11 @@ def _guesses(
             yield f"uniform_{longest:g}_{summary}", guess, False
     log_uniform = posterior(found, found.ranges.plausible[0], np.zeros_like)
     yield "log_uniform_median", _from_posterior(found, log_uniform)[0], False
-    # These are the calls of `fitlimits lengthscale`, which does not know that the mean is zero.
-    found = scan(Surface(x, y))
-    yield "global_ml_free_mean", _from_maximum(found, *found.maximum()), True
-    yield "recommended", _from_posterior(found, posterior(found))[0], True
+    # This is the call of `fitlimits lengthscale`, which does not know that the mean is zero.
+    found, (fits, best), belief = estimate(Surface(x, y))
+    (highest,) = _from_maxima(found, (*fits.position[:, best], fits.value[best]))
+    yield "global_ml_free_mean", highest, True
+    yield "recommended", _from_posterior(found, belief)[0], True
 
 
 def held_out_score(data: np.ndarray, guess: Guess, free_mean: bool) -> np.ndarray:
@@ -75,19 +87,38 @@ def held_out_score(data: np.ndarray, guess: Guess, free_mean: bool) -> np.ndarra
 
     The forecast plugs in the guess. A log score would be ruled by the fits that find no noise.
     """
-    x, n = np.arange(data.shape[1]), data.shape[1] - HELD_OUT
-    lags = KERNELS["rbf"].correlation(np.exp(-2 * guess.lengthscale)[:, None] * x**2)
-    lags[:, 0] += np.exp(2 * guess.ratio)
-    matrices, y = lags.take(np.abs(x[:, None] - x), axis=1), data[:, :n]
-    factor = np.linalg.cholesky(matrices[:, :n, :n])
-    white, ones = np.moveaxis(whiten(factor, np.dstack([y, np.ones_like(y)])), 2, 0)
-    mean = free_mean * ((white * ones).sum(1) / (ones**2).sum(1))[:, None]
-    shift, covariance = conditional(factor, y - mean, matrices[:, :n, n:], matrices[:, n:, n:])
-    variance = ((white - mean * ones) ** 2).mean(1, keepdims=True)
-    sd = np.sqrt(variance * covariance.diagonal(axis1=1, axis2=2).clip(1e-12))
-    z = (data[:, n:] - mean - shift) / sd
+    n, lags = data.shape[1] - HELD_OUT, np.arange(data.shape[1])[:, None]
+    covariance = KERNELS["rbf"].correlation(np.exp(-2 * guess.lengthscale) * lags**2)
+    covariance[0] += np.exp(2 * guess.ratio)
+    errors, left = _forecast_errors(covariance, np.array([data.T, np.ones(data.T.shape)]), n)
+    white, ones = errors[:, :n]
+    mean = free_mean * (white * ones).sum(0) / (ones**2).sum(0)
+    errors = errors[0] - mean * errors[1]
+    sd = np.sqrt((errors[:n] ** 2).mean(0) * left.clip(1e-12))
+    z = errors[n:] / sd
     score = z * (2 * ndtr(z) - 1) + np.sqrt(2 / np.pi) * np.exp(-(z**2) / 2) - 1 / np.sqrt(np.pi)
-    return (sd * score).mean(1)
+    return (sd * score).mean(0)
+
+
+def _forecast_errors(
+    covariance: np.ndarray, values: np.ndarray, n: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Whiten the first n points, and subtract their forecast from the rest, in place.
+
+    Return that, and the forecast's variances. `covariance` is lags × datasets, and `values` ends in
+    points × datasets. On even x, Schur's recursion gives each Cholesky column from the one before.
+    """
+    column = covariance / np.sqrt(covariance[0])
+    partner, left = column[1:], covariance[0]
+    for i in range(n):
+        values[:, i] /= column[0]
+        values[:, i + 1 :] -= values[:, i, None] * column[1:]
+        left = left - column[n - i :] ** 2
+        sine = partner[0] / column[0]
+        cosine = np.sqrt(1 - sine**2)
+        column = (column[:-1] - sine * partner) * (1 / cosine)
+        partner = cosine * partner[1:] - sine * column[1:]
+    return values, left
 
 
 def estimators_table(
@@ -102,26 +133,20 @@ def estimators_table(
     process, true = GaussianProcess(**truth), np.log(truth["lengthscale"])  # type: ignore[arg-type]
     rng = generator(seed, "estimators", truth["lengthscale"])
     everything = process.sample(np.arange(max(sizes) + HELD_OUT), rng, datasets)
-    runs = []
+    runs = defaultdict(list)
     for first in range(0, datasets, BLOCK):
         data = everything[first : first + BLOCK]
         local = fit_prefixes(data[:, :-HELD_OUT], lengthscale_bounds=bounds, **truth)  # type: ignore[arg-type]
         for n in sizes:
             for name, guess, free_mean in _guesses(data[:, :n], local[local["n"] == n], ranges):
-                error = guess.lengthscale - true
-                columns = {
-                    "estimator": name,
-                    "true_lengthscale": truth["lengthscale"],
-                    "n": n,
-                    "bias": error,
-                    "rmse": error**2,
-                    "coverage": (guess.low <= true) & (true <= guess.high),
-                    "interval_width": guess.high - guess.low,
-                    "held_out_crps": held_out_score(data[:, : n + HELD_OUT], guess, free_mean),
-                }
-                runs.append(pd.DataFrame(columns))
-    grouped = pd.concat(runs).groupby(["estimator", "true_lengthscale", "n"])
-    table = grouped.mean().join(grouped.sem().add_suffix("_se"))
+                error, width = guess.lengthscale - true, guess.high - guess.low
+                covered = (guess.low <= true) & (true <= guess.high)
+                score = held_out_score(data[:, : n + HELD_OUT], guess, free_mean)
+                runs[name, truth["lengthscale"], n].append([error, error**2, covered, width, score])
+    cases = pd.MultiIndex.from_tuples(runs, names=["estimator", "true_lengthscale", "n"])
+    measures = np.array([np.hstack(blocks) for blocks in runs.values()])
+    means, errors = (pd.DataFrame(f(measures, axis=2), cases, MEASURES) for f in (np.mean, sem))
+    table = means.join(errors.add_suffix("_se"))
     table["rmse"] **= 0.5
     table["rmse_se"] /= 2 * table["rmse"]
-    return table.assign(median_bias=grouped["bias"].median()).reset_index()
+    return table.assign(median_bias=np.median(measures[:, 0], axis=1)).sort_index().reset_index()
