@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from fitlimits.analyses.lengthscale.analysis import GroupFit
 from fitlimits.analyses.results import group_name
@@ -103,4 +104,6 @@ def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
     shown = span * np.append(scales[heights > -depth], found.interval[column])
     axes.set(xscale="log", xlim=(shown.min() / 3.2, shown.max() * 3.2), ylim=(-depth, depth / 15))
     axes.set(title="Likelihood profile and 95% interval", ylabel="Log likelihood − maximum")
+    if shown.max() < 10 * shown.min():
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     plain_ticks(axes.xaxis)
