@@ -177,10 +177,14 @@ def test_trends_are_identified_by_a_linear_family():
 def test_straight_lines_get_students_interval_for_their_slope_and_no_lengthscale():
     x, rng = np.arange(11.0) - 5, np.random.default_rng(0)
     heights = rng.normal(1, 0.5, (10, 1)) * x + rng.normal(0, 0.1, (10, 11))
-    fit = kernel(long(heights), kernel="linear_rbf")[0]["kernels"]["linear_rbf"]
+    (result,) = kernel(long(heights), kernel="linear_rbf,linear")
+    fit, bare = result["kernels"].values()
+    assert (result["best"], bare["status"], bare["signal_sd"]) == ("linear", "ok", None)
+    assert bare["noise_sd_interval"][0] < 0.1 < bare["noise_sd_interval"][1] < 0.15
     assert (fit["status"], fit["lengthscale_interval"]) == ("unidentified", None)
     expected = ttest_1samp(heights @ x / (x @ x), 0).confidence_interval()
-    assert fit["slope_interval"] == pytest.approx(list(expected), rel=0.01)
+    for line in (fit, bare):
+        assert line["slope_interval"] == pytest.approx(list(expected), rel=0.01)
 
 
 def test_intervals_are_the_jackknife_of_whole_refits():
@@ -238,3 +242,16 @@ def test_further_grouping_columns_must_match_the_reference():
 def test_wrong_options(options, cause):
     with pytest.raises(InputError, match=cause):
         kernel(conditions(True).assign(site=1), **options)
+
+
+@pytest.mark.parametrize("shown_slope", [-3, 0, 1])
+def test_the_slope_is_the_drawn_one_whatever_the_given_points_show(shown_slope):
+    x, rng = np.arange(14.0) - 2, np.random.default_rng(0)
+    slopes = rng.normal(1, 0.2, (15, 1))
+    heights = slopes * x + rng.normal(0, 0.05, (15, 14))
+    heights[:, :5] = shown_slope * x[:5] + rng.normal(0, 0.05, 5)
+    table = long(heights).assign(given=lambda table: table["x"] < 5)
+    fit = kernel(table, kernel="linear")[0]["kernels"]["linear"]
+    expected = ttest_1samp(slopes.ravel(), 0).confidence_interval()
+    assert fit["slope_interval"] == pytest.approx(list(expected), abs=0.02)
+    assert fit["slope_sd"] == pytest.approx(slopes.std(), rel=0.1)

@@ -14,6 +14,8 @@ from fitlimits.studies.recovery.simulation import recovery_table
 
 
 def correlation(name, own, x):
+    if name == "linear":
+        return 0
     if name == "spectral_mixture":
         parts = zip(*np.exp(own).reshape(3, -1), strict=True)
         total = sum(w * RBF(s)(x) * np.cos(2 * np.pi * f * (x - x.T)) for s, f, w in parts)
@@ -36,10 +38,10 @@ def textbook(name, parameters, curve):
     """Return the law of a curve's drawn points."""
     (mean, slope, variance), g, x = parameters[:3], curve.given, curve.x
     line, k, own = np.full(len(x), mean), 0, parameters[5:]
-    if name.startswith("linear_"):
+    if name.startswith("linear"):
         x = x - (x[:g].mean() if g else 0.5)
         line = (curve.y[:g].mean() if g else mean) + slope * x
-        k, own = np.exp(2 * own[-1]) * np.outer(x, x), own[:-1]
+        k, own = np.exp(2 * own[-2]) + np.exp(2 * own[-1]) * np.outer(x, x), own[:-2]
     k += correlation(name.removeprefix("linear_"), own, x[:, None])
     k = variance * (k + np.diag(np.where(np.arange(len(x)) < g, *np.exp(2 * parameters[3:5]))))
     gain = k[g:, :g] @ np.linalg.inv(k[:g, :g])
@@ -52,7 +54,8 @@ def density(name, parameters, curves):
 
 
 @pytest.mark.parametrize(
-    "name", ["matern12", "matern52", "rational_quadratic", "spectral_mixture", "linear_rbf", "rbf"]
+    "name",
+    ["matern12", "matern52", "rational_quadratic", "spectral_mixture", "linear_rbf", "linear"],
 )
 @settings(max_examples=15)
 @given(seed=st.integers(0, 999), left_out=st.integers(NOBODY, 3))
@@ -83,7 +86,7 @@ def test_gradient(name, seed, left_out):
 @pytest.mark.parametrize("shown", [0, 2])
 def test_draws_around_a_line_follow_the_textbook(shown):
     curve = Curve(0, np.array([0, 0.2, 0.3, 0.9]), np.array([1.0, 2.0]), shown)
-    parameters = np.array([0.5, -2, 0.25, *np.log([0.1, 0.2, 0.3, 3])])
+    parameters = np.array([0.5, -2, 0.25, *np.log([0.1, 0.2, 0.3, 0.7, 3])])
     draws = draw_curves(FAMILIES["linear_rbf"], parameters, curve, 50_000, np.random.default_rng(0))
     law = textbook("linear_rbf", parameters, curve)
     np.testing.assert_allclose(draws.mean(0), law.mean, atol=0.02)
@@ -139,6 +142,6 @@ def test_the_matern_of_the_default_stimuli_is_recovered():
     x, rng = np.linspace(0, 1, 30), np.random.default_rng(0)
     heights = GaussianProcess(0.2, 1, 0.05, kernel="matern32").sample(x, rng, 60)
     curves = [Curve(person, x, y, 10) for person, y in enumerate(heights)]
-    fits = learn(curves, ["matern32"], folds=1)
+    fits = learn(curves, ["rbf", "matern32"], folds=1)
     assert np.exp(fits["matern32"].parameters[-1]) == pytest.approx(0.2, rel=0.1)
     assert fits["matern32"].log_likelihood > fits["rbf"].log_likelihood + 10

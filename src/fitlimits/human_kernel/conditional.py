@@ -18,6 +18,7 @@ from fitlimits.human_kernel.solver import SUMS, Sums, layout, solve
 
 MEAN, SLOPE, VARIANCE, GIVEN_NOISE, NOISE, OWN = range(6)  # places among the parameters
 NOBODY = -1  # as the block that is left out
+MIDDLE = 0.5  # of x, on the standard scale
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Curve:
     def pivot(self) -> tuple[float, float]:
         """Return the centre of the given points, or else the middle of the standard scale."""
         given = slice(self.given)
-        return (self.x[given].mean(), self.y[given].mean()) if self.given else (0.5, 0.0)
+        return (self.x[given].mean(), self.y[given].mean()) if self.given else (MIDDLE, 0.0)
 
     def from_pivot(self) -> "Curve":
         """Return the curve with x and y measured from its pivot."""
@@ -77,10 +78,15 @@ class Likelihood:
         self, positions: np.ndarray, left_out: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the log likelihoods, their gradients in the positions, and the parameters."""
-        gradient, sums = np.vsplit(self._solve(positions, left_out, True), [len(positions)])
-        kept = Sums(*sums[:SUMS])
+        rows, size = self._solve(positions, left_out, True), len(positions)
+        gradient, kept = rows[:size], Sums(*rows[size : size + SUMS])
         best = kept.best(self._family.linear)
         return kept.log_likelihood(*best), gradient, np.concatenate([best, positions])
+
+    def values(self, positions: np.ndarray, left_out: np.ndarray) -> np.ndarray:
+        """Return the log likelihoods alone, which is quicker."""
+        kept = Sums(*self._solve(positions, left_out, False)[len(positions) :][:SUMS])
+        return kept.log_likelihood(*kept.best(self._family.linear))
 
     def sums(self, positions: np.ndarray) -> np.ndarray:
         """Return the fields of `Sums` × blocks × positions."""

@@ -10,6 +10,7 @@ compiled, so they keep to the arithmetic that `gp.kernels.Kernel` allows.
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,9 +34,10 @@ class Family:
     logs near that RBF kernel, as one more start. `runs_away(lowest, highest)` is told which
     parameters ended at each bound, and says whether that leaves the fit unidentified.
 
-    A `linear` family adds a line through x = 0, whose slope differs from curve to curve. Its last
-    parameter is the sd of that slope, over the signal sd. The parts of a `mixture` have no fixed
-    order. `extends` names a family that this one turns into at some values of its parameters.
+    A `linear` family adds a line that differs from curve to curve. Its last two parameters are the
+    sds of the line's height at x = 0 and of its slope, over the signal sd. The parts of a `mixture`
+    have no fixed order. A family that is `bare` has no correlation, so that its
+    signal sd is only the unit of its other sds.
     """
 
     correlation: Callable[[Sequence[Any], Any], Terms]
@@ -43,11 +45,11 @@ class Family:
     describe: Callable[[np.ndarray, float], dict[str, Any]]
     like_rbf: Callable[[float], list[float]]
     runs_away: Callable[[np.ndarray, np.ndarray], bool]
-    extends: str | None = None
     linear: bool = False
     mixture: bool = False
+    bare: bool = False
 
-    @property
+    @cached_property
     def size(self) -> int:
         """Return the number of its parameters."""
         return len(self.ranges(1.0))
@@ -57,8 +59,8 @@ class Family:
         value, derivatives = self.correlation(values, a - b)
         if not self.linear:
             return value, derivatives
-        line = values[-1] ** 2 * a * b
-        return value + line, [*derivatives, 2 * line]
+        height, slope = values[-2] ** 2, values[-1] ** 2 * a * b
+        return value + height + slope, [*derivatives, 2 * height, 2 * slope]
 
 
 def _lengthscale_range(spacing: float) -> np.ndarray:
@@ -81,13 +83,13 @@ def _with_one_lengthscale(kernel: Kernel) -> Family:
     )
 
 
-def _with_a_line(name: str, family: Family) -> Family:
-    """Return the family of this name with a line added."""
+def _with_a_line(family: Family) -> Family:
+    """Return the family with a line added."""
+    line = np.log([[1e-3, 0.3, 10, 1e3]] * 2)
     return replace(
         family,
-        ranges=lambda spacing: np.vstack([family.ranges(spacing), np.log([1e-3, 0.3, 10, 1e3])]),
-        like_rbf=lambda scale: [*family.like_rbf(scale), 0],
-        extends=name,
+        ranges=lambda spacing: np.vstack([family.ranges(spacing), line]),
+        like_rbf=lambda scale: [*family.like_rbf(scale), 0, 0],
         linear=True,
     )
 
@@ -146,6 +148,14 @@ def _describe_mixture(values: np.ndarray, span: float) -> dict[str, Any]:
 
 
 _PLAIN = {name: _with_one_lengthscale(kernel) for name, kernel in KERNELS.items()}
+_NOTHING = Family(
+    lambda values, d: (0.0, []),
+    lambda spacing: np.empty((0, 4)),
+    lambda values, span: {},
+    lambda scale: [],
+    lambda lowest, highest: False,
+    bare=True,
+)
 FAMILIES = {
     **_PLAIN,
     "rational_quadratic": Family(
@@ -154,7 +164,6 @@ FAMILIES = {
         lambda values, span: {"lengthscale": span * values[0], "alpha": values[1]},
         lambda scale: [scale, 3],
         lambda lowest, highest: any(lowest) or highest[0],  # a large α is just the RBF
-        extends="rbf",
     ),
     "spectral_mixture": Family(
         _spectral_mixture,
@@ -162,8 +171,8 @@ FAMILIES = {
         _describe_mixture,
         lambda scale: [scale, scale - 1, scale - 2, -3, 0, 1, 0, -5, -6],
         lambda lowest, highest: False,  # a wave may never fade, or have no weight
-        extends="rbf",
         mixture=True,
     ),
-    **{f"linear_{name}": _with_a_line(name, family) for name, family in _PLAIN.items()},
+    "linear": _with_a_line(_NOTHING),
+    **{f"linear_{name}": _with_a_line(family) for name, family in _PLAIN.items()},
 }

@@ -34,16 +34,19 @@ class Fit:
     """The best kernel of one family, and any reason not to take its parameters as estimates.
 
     `by_person` has each person's log likelihood, and `held_out` the same under a fit to other
-    people. `positions` has a column for the fit to everyone, and then one for each fold.
+    people. `by_fold` has a column of parameters for the fit to everyone, then one for each fold.
     """
 
-    parameters: np.ndarray
+    by_fold: np.ndarray
+    converged: np.ndarray  # for each of its columns
     by_person: np.ndarray
     held_out: np.ndarray | None
-    positions: np.ndarray
-    converged: np.ndarray  # for each of the positions
     curvature: Curvature | None  # a mixture has none
     doubt: str | None
+
+    @property
+    def parameters(self) -> np.ndarray:
+        return self.by_fold[:, 0]
 
     @property
     def log_likelihood(self) -> float:
@@ -56,22 +59,23 @@ class Fit:
 
 
 def learn(curves: Sequence[Curve], names: Sequence[str], folds: int = FOLDS) -> dict[str, Fit]:
-    """Fit each named family, those that they extend, and the RBF, from which the others start.
+    """Fit each named family.
 
     People number from 0. With 2 or more of them and of `folds`, each fold is held out in turn.
     """
-    extended = [FAMILIES[name].extends or "rbf" for name in names]
+    # The others start from the RBF, and a linear family is judged against bare lines.
+    needed = ["rbf", *("linear" for name in names if FAMILIES[name].linear), *names]
     fits: dict[str, Fit] = {}
-    for name in dict.fromkeys(["rbf", *extended, *names]):
-        fits[name] = _fit(curves, name, folds, fits["rbf"].positions if fits else None)
-    return fits
+    for name in dict.fromkeys(needed):
+        fits[name] = _fit(curves, name, folds, fits)
+    return {name: fits[name] for name in names}
 
 
 def repeated(fits: dict[str, Fit]) -> dict[str, str]:
     """Return, for each fit that is a simpler family's over again, the name of that family."""
     originals: list[str] = []
     found = {}
-    for name in sorted(fits, key=lambda name: FAMILIES[name].size):
+    for name in sorted(fits, key=lambda name: 0 if FAMILIES[name].bare else FAMILIES[name].size):
         if alike := [other for other in originals if fits[name].repeats(fits[other])]:
             found[name] = alike[0]
         else:
@@ -79,24 +83,29 @@ def repeated(fits: dict[str, Fit]) -> dict[str, str]:
     return found
 
 
-def _fit(curves: Sequence[Curve], name: str, folds: int, rbf: np.ndarray | None) -> Fit:
+def _fit(curves: Sequence[Curve], name: str, folds: int, earlier: dict[str, Fit]) -> Fit:
     family, people = FAMILIES[name], np.arange(1 + max(curve.person for curve in curves))
     folds = min(folds, len(people))
     search, left_out = Search(curves, family, folds), np.arange(NOBODY, folds if folds > 1 else 0)
-    positions, converged = search.highest(left_out, generator(0, "kernel", name), rbf)
-    parameters = search.likelihood(positions, left_out)[2]
+    rbf = earlier["rbf"].by_fold if earlier else None
+    parameters, converged = search.highest(left_out, generator(0, "kernel", name), rbf)
+    positions = parameters[GIVEN_NOISE:]
     sums = Sums(*Likelihood(curves, family, len(people)).sums(positions))
     values = sums.log_likelihood(*parameters[:GIVEN_NOISE])  # people × positions
     held_out = values[people, 1 + people % folds] if folds > 1 else None
     curvature = None if family.mixture else Curvature.at(positions[:, 0], search.likelihood)
 
+    doubt = None
+    if not family.bare:
+        floor = earlier["linear"].log_likelihood if family.linear else _as_white_noise(curves)
+        gain = values[:, 0].sum() - floor
+        doubt = _doubt(family, parameters[:, 0], search.bounds, gain, curvature)
+    return Fit(parameters, converged, values[:, 0], held_out, curvature, doubt)
+
+
+def _as_white_noise(curves: Sequence[Curve]) -> float:
     drawn = np.concatenate([curve.y[curve.given :] for curve in curves])
-    if family.linear:
-        floor = search.without_correlation(positions[:, 0])
-    else:
-        floor = float(profiled_log_likelihood(len(drawn), drawn.var() + 1e-300, 0.0))
-    doubt = _doubt(family, parameters[:, 0], search.bounds, values[:, 0].sum() - floor, curvature)
-    return Fit(parameters[:, 0], values[:, 0], held_out, positions, converged, curvature, doubt)
+    return float(profiled_log_likelihood(len(drawn), drawn.var() + 1e-300, 0.0))
 
 
 def _doubt(
@@ -108,7 +117,7 @@ def _doubt(
 ) -> str | None:
     """Say why a fit that beats uncorrelated noise by `gain` is unidentified, if it is."""
     lowest, highest = np.abs(bounds[:, -family.size :] - parameters[OWN:]) < 1e-3
-    if gain <= chdtri(family.size - family.linear + 1, 0.05) / 2:
+    if gain <= chdtri(family.size - 2 * family.linear + 1, 0.05) / 2:
         return f"it is no clear gain on {'straight lines with' if family.linear else 'pure'} noise."
     if abs(parameters[MEAN]) > FAR_MEAN or parameters[VARIANCE] > 0.998 * SIGNAL_LIMITS[1] ** 2:
         return (
@@ -117,6 +126,6 @@ def _doubt(
         )
     if family.runs_away(lowest, highest):
         return "its length-scale or shape is at a limit of the search."
-    if curvature and Z95 * np.linalg.norm(curvature.axes[OWN]) > WIDEST:
+    if curvature and Z95 * curvature.error(curvature.nearby[OWN]) > WIDEST:
         return "its likelihood hardly depends on the length-scale."
     return None

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from fitlimits.gp.ascent import GAIN_TOLERANCE, ascend
-from fitlimits.human_kernel.conditional import NOBODY, Curve, Likelihood, by_design
+from fitlimits.human_kernel.conditional import GIVEN_NOISE, NOBODY, Curve, Likelihood, by_design
 from fitlimits.human_kernel.curvature import Curvature
 from fitlimits.human_kernel.families import Family
 from fitlimits.human_kernel.solver import Sums
@@ -18,7 +18,8 @@ from fitlimits.seeds import generator
 
 CANDIDATES = 16  # random starts that are screened, for each of the family's parameters and one more
 # Pairs are for the fit to everyone, and for each fit that leaves people out.
-STARTS, MIXTURE_STARTS, MIXTURE_LEADERS, FINALISTS = (8, 2), (55, 3), (11, 1), (3, 1)
+STARTS, MIXTURE_STARTS, MIXTURE_LEADERS = (16, 8), (55, 3), (11, 1)
+RANKED, FINALISTS = (6, 2), (3, 1)  # by the likelihood of every point, and for the last ascent
 # An ascent stops when its next step promises less log likelihood than this.
 ROUGH, FINE, FINE_IF_SAMPLED = 1e-4, 1e-7, 1e-3
 SHORTFALL = 0.05  # it has not converged if a Newton step from there promises more than this
@@ -41,15 +42,17 @@ class Search:
     def highest(
         self, left_out: np.ndarray, rng: np.random.Generator, rbf: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the best position without each block of `left_out`, and whether it converged.
+        """Return the best parameters without each block of `left_out`, and which converged.
 
-        `rbf` has the RBF's positions for the same blocks, which become one more start each. The
+        `rbf` has the RBF's parameters for the same blocks, which become one more start each. The
         people who are left out have no say, even in the choice of starts.
         """
         positions, blocks = self._starts(left_out, rng)
         near = np.empty((len(positions), 0))
         if rbf is not None:
-            like = [[*noises, *self._family.like_rbf(scale)] for *noises, scale in rbf.T]
+            like = [
+                [*noises, *self._family.like_rbf(scale)] for *noises, scale in rbf[GIVEN_NOISE:].T
+            ]
             near = np.clip(like, *self.bounds).T
         near_blocks = left_out[: near.shape[1]]
         positions, blocks = np.hstack([positions, near]), np.append(blocks, near_blocks)
@@ -57,23 +60,23 @@ class Search:
             positions, values = self._roughly(positions, blocks, TRIAL_ROUNDS)
             positions, blocks = _leaders(values, blocks, MIXTURE_LEADERS, positions, blocks)
         positions, values = self._roughly(positions, blocks, MAX_ROUNDS)
-        positions, blocks = _leaders(values, blocks, (8, 2), positions, blocks)
+        positions, blocks = _leaders(values, blocks, RANKED, positions, blocks)
         if self._share < 1:  # the sample may rank the maxima wrongly
             positions, blocks = np.hstack([positions, near]), np.append(blocks, near_blocks)
-        values = self.likelihood(positions, blocks)[0]
+        values = self.likelihood.values(positions, blocks)
         positions, blocks = _leaders(values, blocks, FINALISTS, positions, blocks)
         covariances = [
             self._share * Curvature.at(position, self._rough, block).covariance
             for position, block in zip(positions.T, blocks, strict=True)
         ]
-        positions, values, converged = self.climb(positions, blocks, np.stack(covariances, -1))
-        positions, converged = _leaders(values, blocks, (1, 1), positions, converged)
-        return positions, converged
+        parameters, values, converged = self.climb(positions, blocks, np.stack(covariances, -1))
+        parameters, converged = _leaders(values, blocks, (1, 1), parameters, converged)
+        return parameters, converged
 
     def climb(
         self, starts: np.ndarray, left_out: np.ndarray, covariances: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the maximum near each start, its log likelihood, and whether it was reached.
+        """Return the parameters of the maximum near each start, its value, and if it was reached.
 
         `covariances` has that of each position, along its last axis. An ascent also stops where
         no step succeeds, so its word is checked against the gradient that remains.
@@ -82,22 +85,12 @@ class Search:
         positions, values, stopped = _ascend(
             self.likelihood, starts, left_out, self.bounds, covariances, tolerance, MAX_ROUNDS
         )
-        gradient, (lower, upper) = self.likelihood(positions, left_out)[1], self.bounds[..., None]
+        _, gradient, parameters = self.likelihood(positions, left_out)
+        lower, upper = self.bounds[..., None]
         room = np.where(gradient < 0, positions - lower, upper - positions)
         free = np.where(room < 1e-6, 0, gradient)
         shortfall = np.einsum("ip,ijp,jp->p", free, covariances, free) / 2
-        return positions, values, stopped & np.isfinite(values) & (shortfall < SHORTFALL)
-
-    def without_correlation(self, position: np.ndarray) -> float:
-        """Return the highest log likelihood of a linear family's lines with only noise on them."""
-        bounds, starts = self.bounds.copy(), position[:, None].repeat(8, 1)
-        bounds[:, 2] = starts[2] = -30  # the lengthscale
-        starts[0], starts[1] = np.tile([-2, 1], 4), 0
-        starts[-1] = np.repeat([-3, 0, 2, 4], 2)
-        guess = 0.03 * np.eye(len(position))[..., None].repeat(8, -1)
-        everyone = np.full(8, NOBODY)
-        ends = _ascend(self._rough, starts, everyone, bounds, guess, ROUGH, MAX_ROUNDS)[0]
-        return float(np.nanmax(self.likelihood(ends, everyone)[0]))
+        return parameters, values, stopped & np.isfinite(values) & (shortfall < SHORTFALL)
 
     def _starts(self, left_out: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
         """Return the most promising of some random positions, and the block each leaves out."""

@@ -16,7 +16,7 @@ from fitlimits.gp.solvers.tiles import TILE, Matrix, eliminate, products
 from fitlimits.gp.solvers.tracing import Index, loop
 from fitlimits.human_kernel.families import Family
 
-MEAN_LIMIT, SIGNAL_LIMITS = 30.0, (1e-3, 1e2)  # in sds of y
+MEAN_LIMIT, SLOPE_LIMIT, SIGNAL_LIMITS = 30.0, 1e3, (1e-3, 1e2)  # in sds of y
 
 
 class Sums(NamedTuple):
@@ -43,6 +43,7 @@ class Sums(NamedTuple):
         mean = (self.y_one - self.one_x * per_x * self.y_x) / precision
         mean = np.minimum(np.maximum(mean, -MEAN_LIMIT), MEAN_LIMIT)
         slope = (self.y_x - mean * self.one_x) * per_x
+        slope = np.minimum(np.maximum(slope, -SLOPE_LIMIT), SLOPE_LIMIT)
         variance = np.maximum(self.squares(mean, slope) / self.points, SIGNAL_LIMITS[0] ** 2)
         return mean, slope, np.minimum(variance, SIGNAL_LIMITS[1] ** 2)
 

@@ -63,27 +63,29 @@ def jackknife(
     family: Family,
     parameters: np.ndarray,
     curvature: Curvature,
-    describe: Callable[[np.ndarray], dict[str, np.ndarray]],
+    describe: Callable[[np.ndarray, np.ndarray], dict[str, np.ndarray]],
 ) -> dict[str, Estimate]:
     """Return an estimate of each quantity that `describe` computes from columns of parameters.
 
-    `people` names each person of `curves`, and `parameters` and `curvature` are of the fit to them
-    all. There are no estimates if a refit does not converge.
+    It is also told whom each column was fitted to, as people × columns. `people` names each person
+    of `curves`, and `parameters` and `curvature` are of the fit to them all. There are no estimates
+    if a refit does not converge.
     """
     blocks = min(len(people), MAX_BLOCKS)
     search, left_out = Search(curves, family, blocks), np.arange(blocks)
     starts = parameters[GIVEN_NOISE:, None].repeat(blocks, 1)
     covariances = curvature.covariance[..., None].repeat(blocks, -1)
-    positions, _, converged = search.climb(starts, left_out, covariances)
+    refits, _, converged = search.climb(starts, left_out, covariances)
     if not converged.all():
         return {}
-    refits, centre, small = search.likelihood(positions, left_out)[2], parameters[:, None], 1e-7
     members, estimates = [tuple(people[block::blocks]) for block in range(blocks)], {}
-    columns = np.hstack([centre, refits, centre + small * curvature.axes])
-    for name, values in describe(columns).items():
+    columns = np.hstack([parameters[:, None], refits, curvature.nearby])
+    kept = np.arange(len(people))[:, None] % blocks != np.arange(columns.shape[1]) - 1
+    for name, values in describe(columns, kept).items():
         values = values if name in SIGNED else np.log(values)
-        shifts, along_axes = np.split(values[1:] - values[0], [blocks])
-        by_block = dict(zip(members, shifts * np.sqrt(1 - 1 / blocks), strict=True))
-        error = float(np.linalg.norm(along_axes)) / small
-        estimates[name] = Estimate(values[0], name in SIGNED, by_block, error, blocks - 1)
+        (value,), refitted, nearby = np.split(values, [1, 1 + blocks])
+        shifts = dict(zip(members, (refitted - value) * np.sqrt(1 - 1 / blocks), strict=True))
+        estimates[name] = Estimate(
+            value, name in SIGNED, shifts, curvature.error(nearby), blocks - 1
+        )
     return estimates

@@ -14,12 +14,12 @@ from fitlimits.human_kernel.conditional import (
     MEAN,
     NOISE,
     OWN,
-    SLOPE,
     VARIANCE,
     Curve,
     by_design,
 )
 from fitlimits.human_kernel.families import Family
+from fitlimits.human_kernel.slopes import drawn_slopes
 from fitlimits.tables.columns import quoted
 
 MAX_POINTS = 500  # in one curve
@@ -60,17 +60,25 @@ class Drawings:
     centre: float
     spread: float
 
-    def quantities(self, family: Family, parameters: np.ndarray) -> dict[str, Any]:
-        """Name a fit's parameters, or columns of them, in the units of the data."""
+    def quantities(
+        self, family: Family, parameters: np.ndarray, kept: np.ndarray | None = None
+    ) -> dict[str, Any]:
+        """Name a fit's parameters in the units of the data.
+
+        For several fits, `parameters` has a column each, and `kept` says which people each used.
+        """
         signal_sd = self.spread * np.sqrt(parameters[VARIANCE])
         own, given = np.exp(parameters[OWN:]), [curve.given for curve in self.curves]
         found = family.describe(own, self.span)
         if family.linear:
-            found["slope"] = self.spread * parameters[SLOPE] / self.span
-            found["slope_sd"] = signal_sd * own[-1] / self.span
+            kept = np.ones((len(self.people), 1)) if kept is None else kept
+            slopes = drawn_slopes(self.curves, family, parameters.reshape(-1, kept.shape[1]), kept)
+            found["slope"], found["slope_sd"] = np.squeeze(slopes) * self.spread / self.span
         if not (family.linear and all(given)):  # or else the given points set the line's height
             found["mean"] = self.centre + self.spread * parameters[MEAN]
-        found |= {"signal_sd": signal_sd, "noise_sd": signal_sd * np.exp(parameters[NOISE])}
+        if not family.bare:
+            found["signal_sd"] = signal_sd
+        found["noise_sd"] = signal_sd * np.exp(parameters[NOISE])
         if any(given):
             found["given_noise_sd"] = signal_sd * np.exp(parameters[GIVEN_NOISE])
         return found

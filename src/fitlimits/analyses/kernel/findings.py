@@ -32,8 +32,8 @@ class Learned:
 def findings(names: Sequence[str], drawings: Drawings, record: LearnedKernels) -> Learned:
     """Fit the named families, and fill in the record, which in another process is a copy."""
     curves, warnings = drawings.curves, record.warnings
-    every_fit = learn(curves, names)
-    fits, same_as = {name: every_fit[name] for name in names}, repeated(every_fit)
+    fits = learn(curves, names)
+    same_as = repeated(fits)
     counts = np.bincount([c.person for c in curves], [len(c.x) - c.given for c in curves])
     shift = np.log(drawings.spread)  # densities in the units of y
     record.kernels, estimates = {}, {}
@@ -57,7 +57,7 @@ def findings(names: Sequence[str], drawings: Drawings, record: LearnedKernels) -
         warnings += _misgivings(name, fit)
 
     scores = {name: fit.held_out for name, fit in fits.items() if fit.held_out is not None}
-    rivals = [name for name in scores if same_as.get(name) not in scores]
+    rivals = [name for name in scores if name not in same_as]
     record.best = max(rivals, key=lambda name: scores[name].sum(), default=None)
     for name, own in scores.items():
         gaps, entry = scores[record.best or name] - own, record.kernels[name]
@@ -79,6 +79,7 @@ def _describe(name: str, fit: Fit, drawings: Drawings) -> FittedKernel:
     mean, signal_sd, noise_sd, _ = (
         shape.pop(key, None) for key in ("mean", "signal_sd", "noise_sd", "given_noise_sd")
     )
+    shape.setdefault("lengthscale", None)
     status = "unidentified" if fit.doubt else "ok" if fit.converged[0] else "unconverged"
     return FittedKernel(shape, status, mean, signal_sd, noise_sd)
 
@@ -109,6 +110,11 @@ def _estimates(name: str, fit: Fit, drawings: Drawings, warnings: list[str]) -> 
         warnings.append(
             f"The {name} kernel has no intervals: a fit without one participant stopped short of "
             "a maximum."
+        )
+    elif not (fit.doubt or family.bare or found["lengthscale"].interval()):
+        warnings.append(
+            f"The {name} length-scale has no interval: it changes too much when one participant "
+            "is left out."
         )
     return {key: estimate for key, estimate in found.items() if key == "slope" or not fit.doubt}
 

@@ -14,7 +14,14 @@ from fitlimits.analyses.options import (
 )
 from fitlimits.errors import InputError
 
-DEFAULT_FAMILIES = ("rbf", "matern32", "rational_quadratic", "spectral_mixture", "linear_matern32")
+DEFAULT_FAMILIES = (
+    "rbf",
+    "matern32",
+    "rational_quadratic",
+    "spectral_mixture",
+    "linear",
+    "linear_matern32",
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,7 +15,7 @@ from fitlimits.plotting import BLUE, GREEN, GREY, MAGENTA, ORANGE, RED, SKY, TRU
 from fitlimits.seeds import generator
 
 MAX_ROWS, MAX_LINES = 60, 100
-_COLOURS = BLUE, ORANGE, GREEN, RED, GREY
+_COLOURS = BLUE, ORANGE, GREEN, RED, SKY, GREY
 _LINES = "-", "-.", "--", (0, (6, 1.5, 1, 1.5, 1, 1.5))
 _GIVEN = "rbf, given points alone"
 
@@ -47,7 +47,7 @@ def learned_kernels(groups: list[Learned], x: str, y: str) -> Figure:
     if any(curve.given for learned in groups for curve in learned.drawings.curves):
         looks = {"Given": {"color": TRUTH, "marker": "o", "linestyle": ""}} | looks
     handles = [curves.plot([], [], label=label, **look)[0] for label, look in looks.items()]
-    figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 8))
+    figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 9))
     return figure
 
 
@@ -78,12 +78,14 @@ def _curves(learned: Learned, drawn: Axes, draws: Axes) -> None:
 def _kernels(learned: Learned, looks: dict[str, Any], kernels: Axes, changes: Axes) -> None:
     """Draw, by distance, each kernel and the sd of the change in y, with noise and line."""
     lags, drawings = np.linspace(0, 0.6, 200), learned.drawings
+    distances = lags * drawings.span
     fits = [(name, name, fit.parameters) for name, fit in learned.fits.items()]
     fits += [(_GIVEN, "rbf", learned.given_alone.parameters)] if learned.given_alone else []
     for name, family, values in fits:
-        own = np.exp(values[OWN:])
-        correlation = FAMILIES[family].correlation(own, lags)[0]
-        by_slope = (own[-1] * lags) ** 2 if FAMILIES[family].linear else 0
-        variance = values[VARIANCE] * (2 * (1 + np.exp(2 * values[NOISE]) - correlation) + by_slope)
-        kernels.plot(lags * drawings.span, correlation, **looks[name])
-        changes.plot(lags * drawings.span, drawings.spread * np.sqrt(variance), **looks[name])
+        correlation = FAMILIES[family].correlation(np.exp(values[OWN:]), lags)[0]
+        slope_sd = drawings.quantities(FAMILIES[family], values).get("slope_sd", 0)
+        unexplained = np.max(correlation) + np.exp(2 * values[NOISE]) - correlation
+        about_the_line = drawings.spread * np.sqrt(2 * values[VARIANCE] * unexplained)
+        if not FAMILIES[family].bare:
+            kernels.plot(distances, correlation, **looks[name])
+        changes.plot(distances, np.hypot(about_the_line, slope_sd * distances), **looks[name])

@@ -15,7 +15,7 @@ class FittedKernel:
     shape: dict[str, Any] = field(metadata=INLINE)
     status: str
     mean: float | None
-    signal_sd: float
+    signal_sd: float | None
     noise_sd: float
 
 

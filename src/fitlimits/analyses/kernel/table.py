@@ -73,13 +73,13 @@ def _row(record: LearnedKernels, name: str, fit: FittedKernel) -> dict[str, obje
     if scored and record.best:
         gap = (kernels[record.best].held_out_score or 0) - (scored.held_out_score or 0)
         behind = "best" if name == record.best else f"{gap:.3f} ± {scored.behind_best_se:.3f}"
-        behind = f"same fit as {scored.same_as}" if scored.same_as in kernels else behind
+        behind = f"same fit as {scored.same_as}" if scored.same_as else behind
     return {
         "people": record.participants,
         "family": name,
         "status": fit.status,
         "length-scale": cell("lengthscale", ".4g"),
-        "period": _cell(1 / values["frequency"], ".4g") if "frequency" in values else None,
+        "period": _cell(1 / fit.shape["frequency"], ".4g") if "frequency" in values else None,
         "slope": cell("slope"),
         "signal sd": cell("signal_sd"),
         "noise sd": cell("noise_sd"),

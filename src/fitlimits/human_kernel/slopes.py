@@ -1,0 +1,47 @@
+"""The slopes of the lines that people draw, under a linear family.
+
+The family's own mean and sd of slopes hold before the given points are seen. Where everyone saw the
+same points, many values of those two lead to the same drawings. So results give the slopes after.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fitlimits.human_kernel.conditional import (
+    GIVEN_NOISE,
+    MIDDLE,
+    OWN,
+    SLOPE,
+    VARIANCE,
+    Curve,
+    Likelihood,
+)
+from fitlimits.human_kernel.families import Family
+from fitlimits.human_kernel.solver import Sums
+
+
+def drawn_slopes(
+    curves: Sequence[Curve], family: Family, parameters: np.ndarray, kept: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the mean and sd of the curves' slopes, once their given points are seen.
+
+    There is a value for each column of `parameters`. `kept` (people × columns) says who counts.
+    """
+    x_y, x_x = np.zeros((2, len(curves), parameters.shape[1]))  # xᵀK⁻¹y and xᵀK⁻¹x, when given
+    if shown := [_given_part(n, curve) for n, curve in enumerate(curves) if curve.given]:
+        positions = parameters[[GIVEN_NOISE, GIVEN_NOISE, *range(OWN, len(parameters))]]
+        sums = Sums(*Likelihood(shown, family, len(curves)).sums(positions))
+        x_y, x_x = sums.y_x, sums.x_x
+    before, ratio = parameters[SLOPE], np.exp(2 * parameters[-1])
+    means = before + ratio * (x_y - before * x_x)
+    variances = parameters[VARIANCE] * ratio * np.maximum(1 - ratio * x_x, 1e-16)
+    weights = kept[[curve.person for curve in curves]]
+    mean = np.average(means, 0, weights)
+    return mean, np.sqrt(np.average(variances + (means - mean) ** 2, 0, weights))
+
+
+def _given_part(number: int, curve: Curve) -> Curve:
+    """Return the given points as if they were drawn, and moved so that they keep their pivot."""
+    moved = curve.from_pivot()
+    return Curve(number, MIDDLE + moved.x[: curve.given], moved.y[: curve.given], 0)
