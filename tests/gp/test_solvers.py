@@ -141,6 +141,18 @@ def test_what_cannot_be_compiled_is_an_error(function):
         compiled(function, np.ones(1))
 
 
+def test_a_plain_processor_gets_the_same_answers():
+    # Four lanes and no fused multiply-add, whatever this processor has.
+    code = (
+        "import sys, pytest; from llvmlite import binding;"
+        "binding.get_host_cpu_name = lambda: 'generic';"
+        "binding.get_host_cpu_features = binding.FeatureMap;"
+        "from fitlimits.gp.solvers.lanes import WIDTH; assert WIDTH == 4;"
+        "sys.exit(pytest.main([sys.argv[1], '-k', '(digits or bits) and (rbf or matern32)']))"
+    )
+    subprocess.run([sys.executable, "-c", code, __file__], check=True)
+
+
 def test_what_a_config_reads_imports_only_numpy():
     code = (
         "import sys, fitlimits.gp.kernels, fitlimits.gp.local_fit, fitlimits.gp.solvers.choice;"
