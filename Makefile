@@ -16,7 +16,7 @@ lint: .venv/dev.installed
 	$(BIN)/snakefmt --check Snakefile workflow
 
 benchmark: .venv/bench.installed
-	set -e; for name in sweep long_series alarms commands scaling collection; do $(BIN)/python benchmarks/$$name.py; done
+	set -e; for name in sweep long_series alarms commands files scaling collection; do $(BIN)/python benchmarks/$$name.py; done
 
 # The graph leaves out the settings rule, and arrows that a longer path implies.
 figures: reproduce

@@ -4,15 +4,14 @@ Times are CPU seconds from start to exit, the least of three runs. It needs the 
 """
 
 import os
-import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from commands import CEILING, trials
-from measure import FITLIMITS, Cost, cost, judge
+from measure import FITLIMITS, Cost, cost, judge, released
 
-RELEASE, FILES, MOST = "e1a04e0", 500, 1.2
+FILES, MOST = 500, 1.2
 
 
 def cpu_cost(*command: object) -> Cost:
@@ -25,20 +24,17 @@ def cpu_cost(*command: object) -> Cost:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as name:
+    with TemporaryDirectory() as name, released() as release:
         folder, table = Path(name), trials(100, 5000)
-        archive = ["git", "-C", Path(__file__).parents[1], "archive", RELEASE, "src"]
-        subprocess.run(
-            ["tar", "-x", "-C", folder], input=subprocess.check_output(archive), check=True
-        )
         whole, parts = folder / "all.csv", [folder / f"{number}.csv" for number in range(FILES)]
         table.to_csv(whole, index=False)
         for part, (_, rows) in zip(
             parts, table.groupby(table.index * FILES // len(table)), strict=True
         ):
             rows.to_csv(part, index=False)
-        command = [*FITLIMITS, *CEILING.split(), "--json"]
-        peer = cpu_cost("env", f"PYTHONPATH={folder / 'src'}", *command, whole)
+        options = [*CEILING.split(), "--json"]
+        peer = cpu_cost(*release, *options, whole)
+        command = [*FITLIMITS, *options]
         met = [
             judge("a million rows in one file", cpu_cost(*command, whole), peer, MOST),
             judge(f"a million rows in {FILES} files", cpu_cost(*command, *parts), peer, MOST),

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fitlimits import InputError
-from fitlimits.tables.cells import labels, numbers
+from fitlimits.tables.cells import identifiers, labels, numbers
 from fitlimits.tables.writer import write_csv
 
 
@@ -47,3 +47,7 @@ def test_csv_keeps_text_from_running(tmp_path):
     write_csv(pd.DataFrame({"@a": ["=1+1", "-2", "a\r=1"], "b": -1.5}), tmp_path / "out.csv")
     with (tmp_path / "out.csv").open(newline="") as file:
         assert [row[0] for row in csv.reader(file)] == ["'@a", "'=1+1", "-2", "a\r=1"]
+
+
+def test_an_accent_is_the_same_however_it_is_stored():
+    assert list(identifiers(pd.Series(["\u00e9", " e\u0301", "e"]))) == ["é", "é", "e"]

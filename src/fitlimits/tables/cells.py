@@ -34,7 +34,9 @@ def text(column: pd.Series) -> pd.Series:
     if column.dtype.kind in "OSV" and column.dtype != "str" and infer_dtype(column) != "string":
         cells = [_spelled_out(cell) for cell in column]
         column = pd.Series(cells, column.index, dtype=object, name=column.name)
-    return column.astype("str").fillna("").str.strip().str.normalize("NFC")
+    column = column.astype("str").fillna("").str.strip()
+    # Normalising goes cell by cell in Python, and changes nothing in ASCII.
+    return column if column.str.isascii().all() else column.str.normalize("NFC")
 
 
 def _spelled_out(cell: object) -> object:
