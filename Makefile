@@ -18,9 +18,13 @@ lint: .venv/dev.installed
 benchmark: .venv/bench.installed
 	set -e; for name in sweep long_series alarms commands files scaling collection; do $(BIN)/python benchmarks/$$name.py; done
 
+GRID := results-referee/scenarios/lengthscale_and_noise/figure.png
+
 # The graph leaves out the settings rule, and arrows that a longer path implies.
 figures: reproduce
 	cp results/figures/oracle_deviance.png results/figures/gp_underfitting.png docs/figures
+	$(BIN)/snakemake $(GRID) --configfile configs/referee.yaml
+	cp $(GRID) docs/figures/lengthscale_and_noise.png
 	$(BIN)/snakemake extensions --rulegraph | gvpr -c 'N[label=="settings"]{delete($$G,$$)}' \
 		| tred | dot -Grankdir=LR -Tsvg > docs/figures/rules.svg
 

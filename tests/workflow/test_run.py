@@ -17,7 +17,7 @@ GP = {"gp_fit", "gp_gather", "gp_diagnostics", "gp_figures"}
 def test_default_run_is_complete_and_then_idle(finished):
     claims = pd.read_csv(finished.results / "claims.csv")
     assert list(claims["id"]) == [f"O{i}" for i in range(1, 8)] + [f"G{i}" for i in range(1, 9)]
-    assert claims["settings"].str.startswith("not the paper's").all()
+    assert list(claims["id"][claims["settings"] == "the paper's"]) == ["G6", "G7"]
     assert len(pd.read_parquet(finished.results / "gp/fits.parquet")) == 10 * 24
     assert len(pd.read_csv(finished.results / "oracle/runs.csv")) == 6 * 2 * 3
     assert finished.planned() == set()
