@@ -83,6 +83,9 @@ extensions:
   coverage: # of the interval around the sharp bounds, in the oracle's design
     runs: 400 # gives a standard error of about 1%
     other_passes: [5, 20] # at which to try the hardest laws as well
+  power: # of the test that a model is the oracle, with its level and the intervals' coverage
+    designs: [[50, 4], [200, 8], [1000, 2]] # stimuli and passes
+    runs: 100 # gives a standard error of about 2%
   estimators: # of the length-scale; the sds and the local fit's bounds come from gp
     lengthscales: [1, 2, 4, 8, 16]
     sizes: [3, 4, 5, 7, 10, 15, 20, 30, 50]

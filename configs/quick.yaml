@@ -9,6 +9,7 @@ gp:
 extensions:
   passes: { passes: [2, 4, 10], runs: 2 }
   coverage: { runs: 10 }
+  power: { designs: [[50, 4], [200, 2]], runs: 10 }
   estimators: { lengthscales: [2, 8], sizes: [3, 5, 10], datasets: 100 }
   dimensions: { sizes: [5, 10], datasets: 50 }
   recovery: { people: [1, 10], runs: 3 }

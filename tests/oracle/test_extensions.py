@@ -3,11 +3,13 @@ import pandas as pd
 import pytest
 from scipy.special import digamma
 
+from fitlimits.oracle.beta import beta_deviance
 from fitlimits.oracle.calibration import calibrate_all
 from fitlimits.oracle.entropy import grassberger, plug_in
 from fitlimits.oracle.simulation import Design
 from fitlimits.studies.coverage.simulation import coverage_runs, coverage_table
 from fitlimits.studies.passes.simulation import passes_runs, passes_table
+from fitlimits.studies.power.simulation import cases, power_runs, power_table
 
 DESIGN = Design(1200, 400, 2)
 
@@ -44,3 +46,19 @@ def test_passes_cure_the_plug_in_and_close_the_bounds(calibration):
     assert few.bias == pytest.approx(np.log(2) / 2 - 1566.74 / 2000, abs=0.02)
     assert abs(many.bias) < 0.07
     assert many.sharp_width < few.sharp_width / 10
+
+
+def test_power_studys_truths_match_closed_forms():
+    case = cases(50)["skewed beta"]
+    assert case.truth(case.mu) == (1, 0, 1)
+    assert case.truth(case.imperfect)[0] == pytest.approx(1 - 0.4**2)
+    gap = case.truth(np.full_like(case.mu, 0.5))[1]
+    assert gap == pytest.approx(2 * np.log(2) - beta_deviance(0.4, 2), abs=1e-4)
+
+
+def test_power_study_is_the_same_in_chunks_and_parts_the_models():
+    runs = power_runs(200, 8, range(3), 1)
+    chunks = [power_runs(200, 8, chunk, 1) for chunk in (range(1), range(1, 3))]
+    pd.testing.assert_frame_equal(pd.concat(chunks, ignore_index=True), runs)
+    rejected = power_table(runs).groupby("model")["rejected"].mean()
+    assert rejected["oracle"] < 0.25 and rejected["imperfect"] > 0.75

@@ -16,6 +16,7 @@ gp: {datasets: [4, 10], max_n: 24, chunk_size: 5, diagnostics: {datasets: 10}}
 extensions:
   passes: {passes: [2, 4], runs: 2}
   coverage: {runs: 2, other_passes: []}
+  power: {designs: [[50, 4]], runs: 2}
   estimators: {lengthscales: [4], sizes: [3, 5], datasets: 10}
   dimensions: {dimensions: [1, 2], sizes: [5], datasets: 10}
   recovery: {people: [2], runs: 2}
