@@ -45,6 +45,6 @@ def cell(settings: dict[str, Any], _: range) -> pd.DataFrame:
 
 def scenario(job: Job) -> None:
     from fitlimits.plotting import save
-    from fitlimits.studies.panels import verdict_counts
+    from fitlimits.studies.verdict_figure import verdict_counts
 
     save(verdict_counts(job.table("summary"), job.settings["keys"]), *job.outputs["figure"])

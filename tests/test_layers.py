@@ -14,7 +14,7 @@ ALLOWED = {
     "tables": {"writing"},
     "collection": {"settings", "tables", "writing"},
     "studies": METHODS | {"plotting", "settings"},
-    "analyses": METHODS | {"tables", "plotting", "writing"},
+    "analyses": METHODS | {"settings", "tables", "plotting", "writing"},
     "pipeline": METHODS
     | {"settings", "studies", "analyses", "collection", "plotting", "tables", "writing"},
     "cli": {"analyses", "collection", "pipeline", "plotting", "tables", "writing"},

@@ -1,5 +1,6 @@
 """The types that every section of the config is built from."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Annotated, Any, TypeVar
@@ -33,6 +34,12 @@ def _distinct(values: list[T]) -> list[T]:
     return values
 
 
+def _file_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,80}", name):
+        raise ValueError("It must be up to 80 letters, digits, _ or -")
+    return name
+
+
 def one_of(names: Collection[str]) -> AfterValidator:
     """Return a check that a value is a key of a table, such as that of the kernels."""
 
@@ -44,6 +51,9 @@ def one_of(names: Collection[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+Name = Annotated[str, AfterValidator(_file_name)]
+# `--config` hands over null as text.
+OrNull = Annotated[T | None, BeforeValidator(lambda value: None if value == "null" else value)]
 Whole = Annotated[int, BeforeValidator(_number)]
 Number = Annotated[float, BeforeValidator(_number)]
 Scale = Annotated[Number, Field(ge=1e-12, le=1e12)]

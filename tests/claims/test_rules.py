@@ -45,7 +45,7 @@ def world():
         MODES: pd.DataFrame({"mode": rng.uniform(1, 2, 400), "mass_left": 0.5}),
         "gp/bound_sensitivity.csv": pd.DataFrame(
             {"lower_bound": 0.1, "upper_bound": [10, 1e8], "sd_log_lengthscale": [2, 9]}
-        ),
+        ).assign(n=3),
         "gp/degeneracy.csv": pd.DataFrame(
             {"lengthscale": [1, 8, 64], "effective_rank": [5, 2, 1], "estimate_rank": 1}
         ).assign(alignment=0.3),
@@ -95,7 +95,7 @@ CHANGES = {
         f"{MEAN} = {MEAN} + (datasets == 100)",
         f"{MEAN} = 0",
     ),
-    "G4": (SUMMARY, f"{SD} = 5", None, "sd_se = 1"),
+    "G4": (SUMMARY, f"{SD} = {SD} * 0.7", None, "sd_se = 1"),
     "G5": (MODES, "mass_left = 0.2", "mode = mode / 3 \n mass_left = 0.1", "mode = 9"),
     "G8": (
         "gp/degeneracy.csv",
@@ -127,8 +127,10 @@ def test_rule_gives_each_other_verdict(claim, name, change, verdict, world):
 
 def test_g4_fails_if_no_bounds_bring_the_sd_to_seven(world):
     for name in SUMMARY, "gp/bound_sensitivity.csv":
-        world[name][SD] = 2
+        world[name][SD] /= 2
     assert RULES["G4"](world.get, CONFIG).verdict == "not reproduced"
+    world["gp/bound_sensitivity.csv"]["n"] = 10
+    assert RULES["G4"](world.get, CONFIG).verdict == "not tested"
 
 
 def test_g5_leaves_out_the_datasets_that_score_all_by_construction(world):

@@ -26,7 +26,9 @@ def test_shipped_configs_keep_their_own_results(path):
 
 
 def test_numbers_as_text_give_the_same_settings():
-    assert settings("gp: {datasets: ['100', '1e3'], noise_sd: 2e-1}") == settings("{}")
+    assert settings(
+        "gp: {datasets: ['100', '1e3'], noise_sd: 2e-1, fit_kernel: 'null'}"
+    ) == settings("{}")
 
 
 @pytest.mark.parametrize(

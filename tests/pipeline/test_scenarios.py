@@ -39,6 +39,8 @@ def test_every_combination_in_one_order_however_it_is_listed():
         ("{study: gp, vary: {seed: 3}}", "scenarios.a.vary.seed .* a list"),
         ("{study: gp, vary: {noise_sd: [1, 1.0]}}", "lists a value twice"),
         ("{study: gp, set: {seed: 1}, vary: {seed: [2]}}", "seed under both set and vary"),
+        ("{study: gp, vary: {diagnostics.profile_n: [3, 9]}}", "diagnostics has no effect"),
+        ("{study: claims, set: {extensions.passes.runs: 3}}", "passes has no effect"),
         ("{study: stimuli}", "scenarios.a.study"),
         ("{study: claims, vary: {max_n: [5]}}", "max_n must be seed, or start with"),
         ("{study: gp, set: {datasets: 100000}}", "at most 5,000,000 in a cell"),

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, create_model, model_validator
+from pydantic import BaseModel, ConfigDict, PlainValidator, create_model, model_validator
 
 from fitlimits.analyses import COMMANDS
 from fitlimits.analyses.options import Reading, declared, options_of
+from fitlimits.settings import Name
 
 
 class _Block(BaseModel):
@@ -46,9 +47,8 @@ def _entry(command: str) -> Any:
     return create_model(command, __base__=_Block, __validators__=checks, **keys)
 
 
-_Name = Annotated[str, Field(pattern="^[A-Za-z0-9_-]{1,80}$")]
 _ENTRIES: dict[str, Any] = {
-    command: (dict[_Name, _entry(command)], {})  # type: ignore[misc]
+    command: (dict[Name, _entry(command)], {})  # type: ignore[misc]
     for command in COMMANDS
     if options_of(command).reads_files
 }

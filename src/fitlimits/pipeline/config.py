@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from fitlimits.analyses.commands import OwnData
 from fitlimits.collection.settings import Settings as Experiment
 from fitlimits.errors import InputError
-from fitlimits.settings import Section, Whole, one_of
+from fitlimits.settings import Name, Section, Whole, one_of
 from fitlimits.studies.catalogue import EXTENSIONS, PAPERS
 
 MAX_SHOWN = 5
@@ -65,13 +65,7 @@ class Scenario(Section):
     vary: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
 
 
-def _file_name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9_-]{1,80}", name):
-        raise ValueError("It must be up to 80 letters, digits, _ or -")
-    return name
-
-
-Config = create_model(
+WholeConfig = create_model(
     "Config",
     __base__=Section,
     format_version=(Whole, Field(default=1, ge=1, le=1)),
@@ -80,7 +74,7 @@ Config = create_model(
     **_sections(PAPERS),
     experiment=(Experiment, {}),
     extensions=(create_model("Extensions", __base__=Section, **_sections(EXTENSIONS)), {}),
-    scenarios=(dict[Annotated[str, AfterValidator(_file_name)], Scenario], {}),
+    scenarios=(dict[Name, Scenario], {}),
     own_data=(OwnData, {}),
 )
 
@@ -88,7 +82,7 @@ Config = create_model(
 def resolve(config: Mapping[str, Any]) -> dict[str, Any]:
     """Return `config` with defaults filled in and each value in its type, or raise InputError."""
     try:
-        checked: Any = Config.model_validate(config)
+        checked: Any = WholeConfig.model_validate(config)
     except ValidationError as error:
         problems = list(dict.fromkeys(map(_explain, error.errors())))
         more = [f"and {len(problems) - MAX_SHOWN} more"] if len(problems) > MAX_SHOWN else []
@@ -120,7 +114,7 @@ def _explain(error: ErrorDetails) -> str:
 
 def _keys_at(place: tuple[int | str, ...]) -> list[str]:
     """Return the keys of the section at this place in the config."""
-    section: Any = Config
+    section: Any = WholeConfig
     for part in place:
         fields = getattr(section, "model_fields", None)
         section = fields[part].annotation if fields else get_args(section)[-1]

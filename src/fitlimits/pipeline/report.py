@@ -14,6 +14,8 @@ from markdown_it import MarkdownIt
 
 from fitlimits.pipeline.job import Job
 from fitlimits.pipeline.locations import DEPARTURES, PACKAGE, WORKFLOW
+from fitlimits.studies.verdict import VERDICTS
+from fitlimits.studies.words import in_words
 
 _TEMPLATES = WORKFLOW / "workflow" / "report"
 _STUDIES = PACKAGE / "studies"
@@ -39,6 +41,7 @@ def render_report(job: Job) -> str:
     environment.filters |= {
         "fixed": lambda x, digits: "–" if pd.isna(x) else f"{x:z.{digits}f}".replace("-", "−"),
         "percent": lambda x: f"{x:.1%}",
+        "in_words": in_words,
         "listed": lambda items: " and ".join(", ".join(map(str, items)).rsplit(", ", 1)),
         "yaml": lambda x: yaml.safe_dump(
             x, sort_keys=False, default_flow_style=None, allow_unicode=True
@@ -55,6 +58,7 @@ def render_report(job: Job) -> str:
         "picture": picture,
         "number": number,
         "np": np,
+        "verdicts": VERDICTS,
     }
     template.render(values, label=str)  # numbers the figures and tables, which links then name
     return template.render(values, label=labels.__getitem__)

@@ -34,7 +34,7 @@ def scenario_cells(config: Config, name: str) -> list[Cell]:
     for combination in product(*vary.values()):
         values = dict(zip(vary, combination, strict=True))
         try:
-            own = cell_config(config, name, values)
+            own = _cell_config(config, name, values)
             cell = _claims_cell(own) if study == "claims" else _settings(study).scenario_cell(own)
         except InputError as error:
             where = "".join(f", {key} {value}" for key, value in values.items())
@@ -52,7 +52,7 @@ def scenario_cells(config: Config, name: str) -> list[Cell]:
     return [cells[place] for place in sorted(cells)]
 
 
-def cell_config(config: Config, name: str, values: dict[str, Any]) -> Config:
+def _cell_config(config: Config, name: str, values: dict[str, Any]) -> Config:
     """Return the checked config under a scenario's `set` and these further values."""
     scenario = config["scenarios"][name]
     own = deepcopy(
@@ -60,7 +60,13 @@ def cell_config(config: Config, name: str, values: dict[str, Any]) -> Config:
     )
     for key, value in (scenario["set"] | values).items():
         _assign(own, _path(scenario["study"], key), value)
-    return resolve(own)
+    own = resolve(own)
+    if scenario["study"] == "gp" and own["gp"]["diagnostics"] != config["gp"]["diagnostics"]:
+        raise InputError("diagnostics has no effect on the study's summary.")
+    for study in set(EXTENSIONS) - set(DEFAULT):
+        if own["extensions"][study] != config["extensions"][study]:
+            raise InputError(f"extensions.{study} has no effect on any claim.")
+    return own
 
 
 def _path(study: str, key: str) -> list[str]:

@@ -39,11 +39,8 @@ def step_hash(script: str, *steps: str) -> str:
     """Hash a script without its other steps, and each module that this imports, directly or not."""
     path = SCRIPTS / f"{script}.py"
     tree = ast.parse(path.read_bytes())
-    tree.body = [
-        node
-        for node in tree.body
-        if not isinstance(node, ast.FunctionDef) or node.name in steps or node.name[0] == "_"
-    ]
+    used = {*steps, *(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))}
+    tree.body = [n for n in tree.body if not isinstance(n, ast.FunctionDef) or n.name in used]
     found, pending = set(), _imported_by(tree, path)
     while pending:
         if (module := pending.pop()) not in found:

@@ -1,6 +1,5 @@
 """Small multiples: how the cells of a scenario are laid out in a figure."""
 
-import re
 from collections.abc import Iterator, Sequence
 from math import ceil, prod
 from typing import Any
@@ -12,7 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from fitlimits.plotting import BLUE, COLOURS, GREY, ORANGE, RED, styled
+from fitlimits.plotting import COLOURS
+from fitlimits.studies.words import in_words
 
 MAX_PANELS, MAX_ACROSS, MAX_NAMED = 36, 4, 12
 
@@ -24,7 +24,6 @@ _WORDS = {
     "inputs": "inputs:",
     "target_consistency": "consistency",
 }
-_VERDICTS = {"reproduced": BLUE, "partly": ORANGE, "not reproduced": RED, "not tested": GREY}
 
 
 class Panels:
@@ -77,35 +76,10 @@ class Panels:
         return self.figure
 
 
-def _in_words(value: object) -> str:
-    """Return a setting's value as a reader would write it, such as "Matérn 3/2"."""
-    text = f"{value:g}" if isinstance(value, float) else str(value)
-    text = text.replace("noise_sd signal_sd", "both sds").replace("rbf", "RBF")
-    return re.sub(r"matern(\d)2", r"Matérn \1/2", text)
-
-
 def _groups(table: pd.DataFrame, keys: list[str]) -> list[tuple[str, pd.DataFrame]]:
     """Return the rows at each combination of the keys, under a name in words."""
     groups = []
     for values, rows in table.groupby(keys, sort=False) if keys else [((), table)]:
-        words = [f"{_WORDS.get(k, k)} {_in_words(v)}" for k, v in zip(keys, values, strict=True)]
+        words = [f"{_WORDS.get(k, k)} {in_words(v)}" for k, v in zip(keys, values, strict=True)]
         groups.append((", ".join(words).replace("_", " "), rows))
     return groups
-
-
-@styled
-def verdict_counts(table: pd.DataFrame, keys: Sequence[str]) -> Figure:
-    """Draw in how many cells each claim gets each verdict."""
-    panels = Panels(table, keys, height=3.4)
-    panels.colours = {}
-    for axes, rows in panels:
-        counts = pd.crosstab(rows["id"], rows["verdict"]).reindex(rows["id"].unique())
-        counts, left = counts.reindex(columns=list(_VERDICTS), fill_value=0), 0
-        for name, colour in _VERDICTS.items():
-            bars = axes.barh(counts.index, counts[name], left=left, color=colour)
-            ink = "black" if colour == ORANGE else "white"
-            axes.bar_label(bars, [n or "" for n in counts[name]], label_type="center", color=ink)
-            left += counts[name]
-        axes.set(ylim=(len(counts) - 0.4, -0.6), xticks=[])
-    marks = [Patch(color=colour, label=name.capitalize()) for name, colour in _VERDICTS.items()]
-    return panels.finish("Runs with each verdict", "Claim", marks)

@@ -7,7 +7,8 @@ from typing import Any
 import pandas as pd
 from scipy.special import ndtri
 
-REPRODUCED, PARTLY, NOT_REPRODUCED = "reproduced", "partly", "not reproduced"
+VERDICTS = ("reproduced", "partly", "not reproduced", "not tested")
+REPRODUCED, PARTLY, NOT_REPRODUCED, NOT_TESTED = VERDICTS
 SMALL_N = (3, 10)  # below three points, three parameters have no single best fit
 
 Config = dict[str, Any]
@@ -40,7 +41,7 @@ class Claim:
 
 def not_tested(need: str, measured: str = "") -> Finding:
     """Return the finding for settings that cannot decide the claim, after what they did measure."""
-    return Finding(f"{measured} Needs {need}.".strip(), "not tested")
+    return Finding(f"{measured} Needs {need}.".strip(), NOT_TESTED)
 
 
 def verdict(fully: object, partly: object) -> str:

@@ -40,7 +40,7 @@ def _stronger_in_higher_dimensions(tables: Tables, config: Config) -> Finding:
     return Finding(measured, verdict(stronger.all(), stronger.any()))
 
 
-PAPER_KEYS = ("gp.lengthscale", "gp.signal_sd", "gp.noise_sd")
+PAPER_KEYS = ("gp.lengthscale", "gp.signal_sd", "gp.noise_sd", "gp.lengthscale_bounds")
 CLAIMS = (
     Claim(
         "G7",

@@ -39,7 +39,7 @@ def _words(estimator: str) -> str:
     return f"the posterior {summary}, with a prior up to {longest}"
 
 
-PAPER_KEYS = ("gp.signal_sd", "gp.noise_sd")
+PAPER_KEYS = ("gp.signal_sd", "gp.noise_sd", "gp.lengthscale_bounds")
 CLAIMS = (
     Claim(
         "G6",

@@ -58,8 +58,8 @@ def _overestimated(tables: Tables, config: Config) -> Finding:
         f"From n = {small.index[0]} to {small.index[-1]}, the mean is clearly above the truth at "
         f"{above.sum()} sizes and clearly below at {below.sum()}. It is furthest off at n = {n}, "
         f"by {worst['bias']:+.2f} ± {worst['mean_se']:.2f}. There {worst['runaway_share']:.0%} of "
-        f"fits run away, and the median is off by {worst['median']:+.2f}. At n = 2, where no one "
-        f"fit is best, the mean is off by {rows.loc[2, 'bias']:+.2f} ± "
+        f"fits run away, and the median is off by {worst['median']:+.2f}. At n = 2, which the "
+        f"rule leaves out, the mean is off by {rows.loc[2, 'bias']:+.2f} ± "
         f"{rows.loc[2, 'mean_se']:.2f}."
     )
     if not (above | below).any() and margin.max() > NEGLIGIBLE:
@@ -111,16 +111,22 @@ def _sd_range(tables: Tables, config: Config) -> Finding:
         return not_tested("max_n of 3 or more, and two or more datasets")
     n = rows["sd_log_lengthscale"].idxmax()
     peak, error = rows.loc[n, ["sd_log_lengthscale", "sd_se"]]
-    refits = tables("gp/bound_sensitivity.csv").groupby(["lower_bound", "upper_bound"])
-    others = refits["sd_log_lengthscale"].max()
+    refits = tables("gp/bound_sensitivity.csv")
+    others = refits["sd_log_lengthscale"][refits["n"] == n]
     measured = (
-        f"It peaks at {peak:.2f} ± {error:.2f}, at n = {n}. Refitted under {len(others)} pairs of "
-        f"bounds on the length-scale, it peaks at {others.min():.2f} to {others.max():.2f}. The 0 "
-        "is no evidence: at n = 1 every fit stays at its start."
+        "The 0 is no evidence: at n = 1 every fit stays at its start. The sd peaks at "
+        f"{peak:.2f} ± {error:.2f}, at n = {n}."
     )
+    if len(others) > 1:
+        measured += (
+            f" Under {len(others)} pairs of bounds on the length-scale, it is {others.min():.2f} "
+            f"to {others.max():.2f} there."
+        )
     near = abs(peak - PAPER_PEAK_SD) < 0.5 + 2 * error
     if near and error > 0.5:
         return not_tested("more datasets", measured)
+    if not near and len(others) < 2:
+        return not_tested(f"gp.diagnostics to refit n = {n} under other bounds", measured)
     return Finding(measured, verdict(near, others.min() < PAPER_PEAK_SD < others.max()))
 
 
@@ -134,9 +140,10 @@ def _mode_right_of_truth(tables: Tables, config: Config) -> Finding:
         return not_tested(f"two or more datasets with a mode under {MASS_RANGE} times the truth")
     measured = (
         f"At n = {config['gp']['diagnostics']['profile_n']}, the mode is above the truth in "
-        f"{right.mean():.1%} ± {right.sem():.1%} of datasets. In {1 - within.mean():.1%} it is "
-        f"over {MASS_RANGE} times the truth, where all the mass is below it by construction. In "
-        f"the rest, {mass.mean():.1%} ± {mass.sem():.1%} of the mass is below the mode."
+        f"{right.mean():.1%} ± {right.sem():.1%} of {len(modes)} datasets. In "
+        f"{1 - within.mean():.1%} it is over {MASS_RANGE} times the truth, where all the mass is "
+        f"below it by construction. In the rest, {mass.mean():.1%} ± {mass.sem():.1%} of the mass "
+        "is below the mode."
     )
     if max(right.sem(), mass.sem()) > 0.05:
         return not_tested("more datasets", measured)
@@ -163,6 +170,7 @@ def _degeneracy(tables: Tables, config: Config) -> Finding:
 PAPER_KEYS = (
     *("gp.datasets", "gp.max_n", "gp.lengthscale", "gp.signal_sd", "gp.noise_sd"),
     *("gp.kernel", "gp.fit_kernel", "gp.inputs", "gp.known", "gp.diagnostics.profile_n"),
+    "gp.lengthscale_bounds",  # the paper states none, but the verdicts depend on them
 )
 _DEPARTURES = "departures-gp-under-fitting"
 CLAIMS = (
@@ -198,7 +206,7 @@ CLAIMS = (
         "Over datasets, the sd of the fitted log length-scale runs from 0 to 7.",
         "0 to 7",
         "Reproduced if the peak rounds to 7, allowing two standard errors; partly if other bounds "
-        "give peaks on both sides of 7, since the paper does not state its own.",
+        "put it on both sides of 7, since the paper does not state its own.",
         _sd_range,
         ("gp_underfitting", "bound_sensitivity", _DEPARTURES),
     ),

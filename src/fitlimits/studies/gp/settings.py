@@ -8,7 +8,7 @@ from fitlimits.errors import InputError
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.local_fit import LENGTHSCALE_BOUNDS, RATIO_BOUNDS
 from fitlimits.gp.solvers.choice import max_points
-from fitlimits.settings import AnyOf, Count, Scale, Section, Several, Whole, one_of
+from fitlimits.settings import AnyOf, Count, OrNull, Scale, Section, Several, Whole, one_of
 from fitlimits.studies.cell import Cell
 
 MAX_FITS_IN_JOB = 1_500_000  # keeps a job under 1 GB
@@ -44,7 +44,7 @@ class Settings(Section):
     noise_sd: Scale = 0.2
     lengthscale_bounds: Bounds = list(LENGTHSCALE_BOUNDS)
     kernel: KernelName = "rbf"
-    fit_kernel: KernelName | None = None
+    fit_kernel: OrNull[KernelName] = None
     inputs: Annotated[str, one_of(("even", "random"))] = "even"
     known: Annotated[AnyOf[Annotated[str, one_of(SDS)]], AfterValidator(sorted)] = []
     chunk_size: Count = 500

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
+from fitlimits.studies.oracle.simulation import CONDITION
 from fitlimits.studies.verdict import Claim, Config, Finding, Tables, critical, not_tested, verdict
 
-CONDITION = ["model", "target_consistency"]
 PAPER_RANGE, PAPER_LOWER_BOUNDS = (0.71, 0.79), (1608, 1164)
 NOISY, RELIABLE = 0.7, 0.85  # consistencies; the paper's are 0.65 and 0.9
 CUBIC = {"link": "cubic", "accuracy": 0.75, "lapse": 0, "positive_rate": 0.5}
