@@ -322,3 +322,18 @@ def test_the_plot_has_dates_and_survives_any_label():
     assert "2032" in [label.get_text() for label in series.get_xticklabels()]
     np.testing.assert_allclose(series.containers[0][0].get_xdata(), date2num(dates))
     assert series.get_position().width > 0.4
+
+
+def test_readings_at_the_same_x_raise_no_alarm_in_any_order():
+    x = np.arange(20.0).repeat(10)
+    y = GaussianProcess(3, 1, 0.3).sample(x, np.random.default_rng(6))
+    result = fit(x, y)
+    assert (result["status"], result["warnings"]) == ("ok", [])
+    assert fit(x[::-1], y[::-1]) == result
+
+
+def test_errors_far_below_the_noise_change_nothing(monkeypatch):
+    monkeypatch.setattr("fitlimits.gp.assessment.refit_draws", lambda *_: np.zeros((1, 2)))
+    result = lengthscale(pd.DataFrame({"x": X, "y": Y, "e": 1e-12}), x="x", y="y", y_error="e")[0]
+    for key in "lengthscale", "interval", "ml_lengthscale", "ml_noise_sd":
+        assert result[key] == pytest.approx(fit(X, Y)[key], rel=0.03)

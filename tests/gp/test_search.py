@@ -8,6 +8,7 @@ import pytest
 from scipy.special import logsumexp
 
 from fitlimits.gp import GaussianProcess, assessment, surfaces
+from fitlimits.gp.fitting import best_positions
 
 SHARES = [0.025, 0.5, 0.975]
 
@@ -108,3 +109,15 @@ def test_awkward_series(count, n, even, kernel, mean, known_errors, as_long, mon
     assert shortfall.max() < 0.01
     assert shortfall.min() > -0.3  # the grid is coarser than an ascent, but not by more
     assert error.max() < 0.02
+
+
+def test_with_known_errors_the_profile_is_a_height_that_some_fit_reaches():
+    rng = np.random.default_rng(0)
+    x = np.sort(rng.uniform(0, 30, 20))
+    y, other = GaussianProcess(3, 1, 0.2).sample(x, rng), rng.uniform(0, 30, 20)
+    inputs, errors = np.column_stack([x, other]), 0.1 + x / 300
+    surface = surfaces.Surface(inputs, (y + other / 3)[None], "rbf", "linear", errors)
+    nodes = np.log([[3.6, scale] for scale in np.geomspace(10, 300, 20)])
+    slices = surface.slices(nodes)[..., 0]
+    reached = surface.heights(best_positions(nodes, slices), np.zeros(20, int))
+    np.testing.assert_allclose(slices[surfaces.PROFILE], reached, atol=0.15)

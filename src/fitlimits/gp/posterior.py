@@ -102,7 +102,7 @@ def sample_posterior(surface: Surface, best: np.ndarray, rng: np.random.Generato
     bends = (2 * probes[0] - probes[1:].reshape(2, -1).sum(0)) / 0.1**2
     covariance = np.diag(1 / np.maximum(bends, 1))
 
-    size = 512 if n <= 100 else 256 if n <= 250 else 128
+    size = 128 if n > 250 or surface.errors is not None else 256 if n > 100 else 512
     proposals = [(np.zeros(columns), np.eye(columns))]
     z, target = np.empty((0, columns)), np.empty(0)
     for _ in range(ROUNDS):

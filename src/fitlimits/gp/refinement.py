@@ -115,5 +115,5 @@ def peak(nodes: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     rise, fall = (centre - left) / before, (right - centre) / after
     bend = (fall - rise) / (before + after)
     slope = rise + bend * before
-    offset = np.where(best == middle, slope / np.maximum(-2 * bend, 1e-300), 0)
+    offset = np.where(best == middle, slope, 0) / np.maximum(-2 * bend, 1e-300)
     return nodes[best] + offset, around.max(0) + slope * offset / 2

@@ -67,11 +67,13 @@ class Surface:
         top = np.full(self.y.shape[1], -np.inf) if top is None else top
         if self.errors is None:
             return self._over_ratios(nodes, np.zeros(len(nodes)), top)
-        most = np.arcsinh(30 * max(np.sqrt((self.y**2).mean(0).max()) / self._typical, 1))
-        slices = []
+        # Once the noise alone is more than the spread of y, the likelihood only falls.
+        spread = max(np.sqrt((self.y**2).mean(0).max()) / self._typical, 1)
+        enough, *beyond = np.arcsinh(spread * np.array([1.5, 3, 10, 30]))
+        excesses, slices = np.append(np.linspace(0, enough, int(enough / 0.4) + 2), beyond), []
         for node in nodes:
             evaluate = partial(self._over_ratios, node[None])
-            line = Line.refined(evaluate, np.linspace(0, most, 8), self.n, top)
+            line = Line.refined(evaluate, excesses, self.n, top)
             slices.append(line.collapsed(line.nodes[[0, -1]]))
             top = np.maximum(top, slices[-1][PROFILE])
         return np.stack(slices, axis=1)

@@ -9,6 +9,7 @@ from fitlimits.analyses.lengthscale.options import Options
 from fitlimits.analyses.lengthscale.result import Lengthscale
 from fitlimits.errors import InputError
 from fitlimits.gp.kernels import KERNELS
+from fitlimits.seeds import generator
 from fitlimits.tables.columns import quoted
 
 # The most points, without and with known errors.
@@ -39,7 +40,7 @@ def prepare(rows: pd.DataFrame, inputs: list[str], options: Options, record: Len
     record.n = len(rows)
     if len(rows) < 3:
         raise InputError(f"Too few points: a length-scale needs 3, and there are {len(rows)}.")
-    rows = rows.iloc[np.lexsort(rows.to_numpy().T[::-1])]
+    rows = _sorted(rows, inputs)
     # Differences in the last digits of a float are rounding, not data.
     varies = rows.max() - rows.min() > 1e-15 * rows.abs().max() + 1e-100
     names = [name for name in inputs if varies[name]]
@@ -83,6 +84,13 @@ def _readings(rows: pd.DataFrame, inputs: list[str], record: Lengthscale) -> pd.
         warnings.append(f"Rows left out as exact copies of another: {copies}.")
         return distinct
     return complete
+
+
+def _sorted(rows: pd.DataFrame, inputs: list[str]) -> pd.DataFrame:
+    """Sort by x. Ties get a fixed shuffle: in the order of y, their residuals would correlate."""
+    rows = rows.iloc[np.lexsort(rows.to_numpy().T[::-1])]
+    ties = generator(0, "ties").permutation(len(rows))
+    return rows.iloc[np.lexsort([ties, *rows[inputs].to_numpy().T[::-1]])]
 
 
 def _check_size(n: int, columns: int, options: Options) -> None:
