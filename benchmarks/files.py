@@ -15,12 +15,15 @@ FILES, MOST = 500, 1.2
 
 
 def cpu_cost(*command: object) -> Cost:
-    runs = []
-    for _ in range(3):
-        before = sum(os.times()[2:4])
-        megabytes = cost(*command).megabytes
-        runs.append(Cost(sum(os.times()[2:4]) - before, megabytes))
-    return min(runs, key=lambda run: run.seconds)
+    before = sum(os.times()[2:4])
+    megabytes = cost(*command).megabytes
+    return Cost(sum(os.times()[2:4]) - before, megabytes)
+
+
+def least_costs(*commands: list[object]) -> list[Cost]:
+    """Let the commands take turns, so that a change in the machine's load meets them all."""
+    rounds = [[cpu_cost(*command) for command in commands] for _ in range(3)]
+    return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
 
 
 if __name__ == "__main__":
@@ -33,10 +36,13 @@ if __name__ == "__main__":
         ):
             rows.to_csv(part, index=False)
         options = [*CEILING.split(), "--json"]
-        peer = cpu_cost(*release, *options, whole)
-        command = [*FITLIMITS, *options]
-        met = [
-            judge("a million rows in one file", cpu_cost(*command, whole), peer, MOST),
-            judge(f"a million rows in {FILES} files", cpu_cost(*command, *parts), peer, MOST),
-        ]
+        peer, one, many = least_costs(
+            [*release, *options, whole],
+            [*FITLIMITS, *options, whole],
+            [*FITLIMITS, *options, *parts],
+        )
+    met = [
+        judge("a million rows in one file", one, peer, MOST),
+        judge(f"a million rows in {FILES} files", many, peer, MOST),
+    ]
     sys.exit(not all(met))

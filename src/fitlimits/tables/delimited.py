@@ -16,7 +16,15 @@ import pyarrow.compute as pc
 from fitlimits.errors import InputError
 from fitlimits.tables import headers
 from fitlimits.tables.columns import present
-from fitlimits.tables.headers import HEADER_ROWS, MARK, Layout, Request, fitness, text_columns
+from fitlimits.tables.headers import (
+    HEADER_ROWS,
+    MARK,
+    Layout,
+    Request,
+    fitness,
+    is_filled,
+    text_columns,
+)
 
 SEPARATORS = ",\t;|"
 SPACES = " "  # any run of spaces and tabs
@@ -78,7 +86,8 @@ def _read(file: TextIO, request: Request) -> pd.DataFrame:
         sep=r"\s+" if separator == SPACES else separator,
         skiprows=max(skipped - 1, 0),  # one row is kept, so that no row of data sets the width
         names=range(len(header) + 1),  # room for a separator at the end of each row
-        dtype=str,
+        dtype=headers.TEXT,
+        low_memory=False,  # the chunks see to that
         na_filter=False,
         skip_blank_lines=False,
         skipinitialspace=True,
@@ -163,9 +172,9 @@ def _has_row_names(lines: list[str], start: _Start) -> bool:
 
 def _check_separator(cells: list[pa.Array], needed: list[str], first_row: int) -> None:
     """Refuse a later header that has another separator. Its rows would pass for empty answers."""
-    if len(needed) < 2:
+    if len(needed) < 2 or (filled := is_filled(cells[1])).all():
         return
-    lone = pc.and_(pc.equal(cells[1], ""), pc.match_substring_regex(cells[0], f"[{SEPARATORS}]"))
+    lone = pc.and_(~filled, pc.match_substring_regex(cells[0], f"[{SEPARATORS}]"))
     for cell in pc.unique(cells[0].filter(lone)).to_pylist():
         names = [name.strip(f'"{MARK}') for name in re.split(f"[{SEPARATORS}]", cell)]
         if present(names, needed) == needed:
@@ -176,19 +185,17 @@ def _check_separator(cells: list[pa.Array], needed: list[str], first_row: int) -
 def _check_shape(cells: list[pa.Array], separator: str, first_row: int) -> None:
     """Refuse rows that spill into the spare last column, and cells that hold whole rows."""
     *columns, spare = cells
-    if (row := pc.index(pc.not_equal(pc.utf8_trim_whitespace(spare), ""), True).as_py()) >= 0:
+    if (long := is_filled(pc.utf8_trim_whitespace(spare))).any():
         raise InputError(
-            f"Row {first_row + row} has more cells than the header. Put quotes around any value "
-            f"that holds {separator!r}, and give every column a name, also one of row names. "
-            + _JOINED
+            f"Row {first_row + long.argmax()} has more cells than the header. Put quotes around "
+            f"any value that holds {separator!r}, and give every column a name, also one of row "
+            f"names. {_JOINED}"
         )
-    if separator == SPACES:
-        short = pc.and_(pc.not_equal(columns[0], ""), pc.equal(columns[-1], ""))
-        if (row := pc.index(short, True).as_py()) >= 0:
-            raise InputError(
-                f"Row {first_row + row} has fewer cells than the header, and spaces do not show "
-                "which is lacking. Write NA in its place."
-            )
+    if separator == SPACES and (short := is_filled(columns[0]) & ~is_filled(columns[-1])).any():
+        raise InputError(
+            f"Row {first_row + short.argmax()} has fewer cells than the header, and spaces do not "
+            "show which is lacking. Write NA in its place."
+        )
     every = pa.concat_arrays(columns)
     for place in pc.indices_nonzero(pc.match_substring(every, "\n")).to_pylist():
         first, *whole, _ = (cell := every[place].as_py()).split("\n")

@@ -15,6 +15,7 @@ from fitlimits.tables.columns import fold, locate, present, quoted
 HEADER_ROWS = 100  # how far down the header may be
 MAX_ROWS = 5_000_000
 MARK = "\ufeff"  # the byte-order mark, which each of several joined files may start with
+TEXT = pd.StringDtype("pyarrow", na_value=np.nan)  # "str", without looking it up for every file
 
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?")
 
@@ -84,7 +85,7 @@ class Layout:
         parts.append(self._rows(cells, start, len(cells[0])))
         tables, rows = zip(*parts, strict=True)
         whole, index = pa.concat_tables(tables), pd.Index(first_row + np.concatenate(rows))
-        text = {name: pd.array(whole[name], dtype="str") for name in self.columns}
+        text = {name: pd.arrays.ArrowStringArray(whole[name], dtype=TEXT) for name in self.columns}
         return pd.DataFrame(text, index, copy=False)
 
     def _rows_with_names(self, cells: list[pa.Array]) -> list[int]:
@@ -106,11 +107,16 @@ class Layout:
         columns = [pc.utf8_trim_whitespace(cells[place][start:end]) for place in self._places]
         filled, differs = np.zeros(end - start, bool), np.full(end - start, self._numeric)
         for column, place in zip(columns, self._places, strict=True):
-            filled |= pc.binary_length(column).to_numpy() > 0
-            name = self._header[place].strip()
+            filled |= is_filled(column)
+            name = pa.scalar(self._header[place].strip(), column.type)
             differs |= pc.not_equal(column, name).to_numpy(zero_copy_only=False)
-        kept = filled & differs
-        return pa.table(columns, self.columns).filter(kept), start + np.flatnonzero(kept)
+        table, kept = pa.table(columns, self.columns), filled & differs
+        return table if kept.all() else table.filter(kept), start + np.flatnonzero(kept)
+
+
+def is_filled(column: pa.Array) -> np.ndarray:
+    """Mark the cells that are not empty."""
+    return pc.binary_length(column).to_numpy() > 0
 
 
 def text_columns(rows: pd.DataFrame) -> list[pa.Array]:
