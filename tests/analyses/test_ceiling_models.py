@@ -120,6 +120,7 @@ def test_summary_says_whom_it_leaves_out():
     table = pd.concat([observer(0, 60), observer(1, 60), observer(2, 60, passes=1)])
     (summary,) = ceiling(table, by="who", summary=True, **KEY)
     assert summary["groups"] == 2
+    assert "Only 2 groups" in said(summary)
     assert "who 2: Left out. There are no repeats" in said(summary)
     with pytest.raises(InputError, match="two or more usable groups"):
         ceiling(table.query("who > 0"), by="who", summary=True, **KEY)

@@ -16,7 +16,7 @@ def about_model(name: str, score: ModelScore) -> str:
     gap = f"{low} to {high}" if score.gap_interval.low else f"at most {high}"
     verdict, end = "falls short of", "."
     if score.gap_interval.low < 0:
-        verdict, end = "differs from", "; its predictions vary between passes, so it can go lower."
+        verdict, end = "differs from", "; it varies between passes, so it can beat the oracle."
     if score.gap_p >= LEVEL:
         verdict = "cannot be told from"
     explains = ""
@@ -56,4 +56,6 @@ def _amount(deviance: float) -> str:
 
 
 def _percent(share: float) -> str:
+    if 0.9995 <= share < 1:
+        return "just under 100%"
     return f"{share:z.1%}" if 0.99 < share < 1.01 else f"{share:z.0%}"

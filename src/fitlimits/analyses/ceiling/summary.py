@@ -26,6 +26,8 @@ from fitlimits.oracle.gap import GapBounds, joint_p
 from fitlimits.oracle.scoring import BEYOND_DOUBT, Oracle, Score
 from fitlimits.oracle.variance import NEGLIGIBLE
 
+FEW_GROUPS = 5
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -67,6 +69,11 @@ def summarise(records: list[Ceiling], evidence: list[Evidence]) -> Summary:
     trials, total = sum(record.trials for record in usable), _oracle(usable)
     models = {name: _model(name, evidence, warnings) for name in usable[0].models}
     comparisons = zip(*(record.comparisons for record in usable), strict=True)
+    if len(usable) < FEW_GROUPS:
+        warnings.append(
+            f"Only {len(usable)} groups say little about how observers differ, so intervals are "
+            "wide, and a share's may reach far past 100%. Quote each group's own result too."
+        )
     if len(usable[0].group) > 1:
         warnings.append(
             "The summary takes the groups to be independent. If one observer is in several, its "

@@ -118,8 +118,8 @@ def from_responses(
     extra = "a third response label" if options == 2 else f"one label more than --options {options}"
     problem = (
         f"{extra}. The {len(found)} labels are {quoted(found)}. If each is an answer, give "
-        "their number with --options. Otherwise spell each answer one way, and list the codes for "
-        "no response under --missing."
+        "their number with --options. Otherwise spell each answer one way, list the codes for "
+        "no response under --missing, and drop rows that are not trials with --where."
     )
     faults.add(answers, answered & ~answers.isin(labels), problem)
     if len(found) > options:
