@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 
 from fitlimits.pipeline.job import Job
 from fitlimits.pipeline.locations import DEPARTURES, PACKAGE, WORKFLOW
+from fitlimits.studies.catalogue import DEFAULT
 from fitlimits.studies.verdict import VERDICTS
 from fitlimits.studies.words import in_words
 
@@ -51,6 +52,7 @@ def render_report(job: Job) -> str:
     values = job.settings | {
         "provenance": provenance,
         "config": provenance["config"],
+        "further": [study for study in job.settings["studies"] if study not in DEFAULT],
         "departures": departures,
         "table": table,
         "rows": lambda path: table(path).to_dict("records"),
