@@ -16,7 +16,7 @@ lint: .venv/dev.installed
 	$(BIN)/snakefmt --check Snakefile workflow
 
 benchmark: .venv/bench.installed
-	set -e; for name in sweep long_series alarms commands files ceiling scaling collection; do $(BIN)/python benchmarks/$$name.py; done
+	set -e; for name in sweep long_series alarms commands kernel kernel_coverage files ceiling scaling collection; do $(BIN)/python benchmarks/$$name.py; done
 
 GRID := results-referee/scenarios/lengthscale_and_noise/figure.png
 

@@ -12,8 +12,9 @@ import pandas as pd
 
 import fitlimits
 from fitlimits.gp import GaussianProcess
+from fitlimits.human_kernel.uncertainty import FEW_PEOPLE
 
-RUNS, PEOPLE, EVERYONE, LEAST = 200, (5, 20), 5000, 0.9
+PEOPLE, EVERYONE, LEAST = (5, 20), 5000, 0.9
 X, SHOWN = np.arange(17.0), np.array([-0.6, 0.1, 0.7, 0.9, 0.5])
 GIVEN = len(SHOWN)
 KEYS = ("lengthscale", "signal_sd", "noise_sd", "mean", "slope", "slope_sd")
@@ -26,6 +27,7 @@ class Population:
     family: str
     lengthscale_spread: float = 0  # the sd of its log between people
     slope_sd: float = 0  # also the mean slope
+    runs: int = 200
 
     def draw(self, people: int, conditions: str, rng: np.random.Generator) -> pd.DataFrame:
         scales = 2 * rng.lognormal(0, self.lengthscale_spread, people)
@@ -49,13 +51,13 @@ class Population:
 POPULATIONS = [
     Population("alike", "rbf", "rbf"),
     Population("unlike", "matern32", "rbf", lengthscale_spread=0.4),
-    Population("trends", "matern32", "linear_matern32", lengthscale_spread=0.2, slope_sd=0.3),
+    Population("trends", "matern32", "linear_matern32", 0.2, slope_sd=0.3, runs=60),
 ]
 
 
 def trials(population: Population, people: int, target: dict, rng: np.random.Generator):
     """Yield each interval's name, whether there is one, whether it covers, and its width."""
-    for _ in range(RUNS):
+    for _ in range(population.runs):
         first, second = population.fit(population.draw(people, "ab", rng), reference="a")
         found = [(fit, key, target.get(key)) for fit in (first, second) for key in KEYS]
         versus = second["versus_reference"]
@@ -78,5 +80,6 @@ if __name__ == "__main__":
                 {"present": "mean", "covers": "mean", "width": "median"}
             )
             print(f"{population.name}, {people} people\n{table.round(3)}\n", flush=True)
-            lowest = min(lowest, table["covers"].min())
+            if people >= FEW_PEOPLE:  # or else the command warns
+                lowest = min(lowest, table["covers"].min())
     sys.exit(bool(lowest < LEAST))

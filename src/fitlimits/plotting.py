@@ -92,9 +92,13 @@ def legible(figure: Figure) -> Figure:
     font, or else shown by its code, with a note on the figure.
     """
     room: dict[Text, float] = {}  # in inches
+    most: dict[Text, float] = {}  # letters, for a y label to stay within its row of panels
     for axes in figure.axes:
         width, height = axes.get_position().size * figure.get_size_inches()
         room |= dict.fromkeys(axes.findobj(Text), width) | {axes.yaxis.label: height}
+        if cell := axes.get_subplotspec():
+            share = len(cell.rowspan) / cell.get_geometry()[0]
+            most[axes.yaxis.label] = 0.85 * LETTERS_AN_INCH * share * figure.get_figheight()
     for legend in figure.findobj(Legend):
         room |= dict.fromkeys(legend.findobj(Text), 0)
     lacking: set[str] = set()
@@ -116,7 +120,8 @@ def legible(figure: Figure) -> Figure:
                 axis.set_ticks(axis.get_majorticklocs(), [tick["text"] for tick in ticks])
         for text in figure.findobj(Text):
             inches = room.get(text, figure.get_figwidth())
-            text.set(**mended(text, max(LABEL_LETTERS, LETTERS_AN_INCH * inches)))
+            letters = max(LABEL_LETTERS, LETTERS_AN_INCH * inches)
+            text.set(**mended(text, min(letters, most.get(text, letters))))
         if lacking:
             note = (
                 "Codes stand for characters that no installed font has. Install one, such as Noto."

@@ -255,3 +255,11 @@ def test_the_slope_is_the_drawn_one_whatever_the_given_points_show(shown_slope):
     expected = ttest_1samp(slopes.ravel(), 0).confidence_interval()
     assert fit["slope_interval"] == pytest.approx(list(expected), abs=0.02)
     assert fit["slope_sd"] == pytest.approx(slopes.std(), rel=0.1)
+
+
+@pytest.mark.parametrize(("count", "warned"), [(2, "need 3 or more"), (5, "too narrow"), (10, "")])
+def test_few_participants_are_warned_of(count, warned):
+    (result,) = kernel(people(count), kernel="rbf")
+    about_people = [warning for warning in result["warnings"] if "participants" in warning]
+    assert [warned in warning for warning in about_people] == [True] * bool(warned)
+    assert (result["kernels"]["rbf"]["lengthscale_interval"] is None) == (count == 2)

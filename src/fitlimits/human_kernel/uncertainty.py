@@ -18,6 +18,7 @@ from fitlimits.human_kernel.search import Search
 from fitlimits.intervals import Z95
 
 MIN_PEOPLE, MAX_BLOCKS = 3, 64  # more people than that are left out several at a time
+FEW_PEOPLE = 10  # under this the intervals can be too narrow; see benchmarks/kernel_coverage.py
 WIDEST = np.log(100)  # an interval that reaches further than this factor each way says nothing
 SIGNED = ("mean", "slope")  # every other quantity is positive, and is handled as its log
 

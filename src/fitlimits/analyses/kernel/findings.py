@@ -12,7 +12,7 @@ from fitlimits.analyses.results import Interval
 from fitlimits.human_kernel.conditional import Curve, by_design
 from fitlimits.human_kernel.families import FAMILIES
 from fitlimits.human_kernel.learning import Fit, learn, repeated
-from fitlimits.human_kernel.uncertainty import MIN_PEOPLE, Estimate, jackknife
+from fitlimits.human_kernel.uncertainty import FEW_PEOPLE, MIN_PEOPLE, Estimate, jackknife
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,11 @@ def findings(names: Sequence[str], drawings: Drawings, record: LearnedKernels) -
             },
         )
         warnings += _misgivings(name, fit)
+    if len(counts) < FEW_PEOPLE and any(estimates.values()):
+        warnings.append(
+            f"With under {FEW_PEOPLE} participants, an interval can be too narrow if they differ "
+            "or the family does not suit them."
+        )
 
     scores = {name: fit.held_out for name, fit in fits.items() if fit.held_out is not None}
     rivals = [name for name in scores if name not in same_as]

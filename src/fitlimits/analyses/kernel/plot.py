@@ -23,7 +23,7 @@ _GIVEN = "rbf, given points alone"
 @styled
 def learned_kernels(groups: list[Learned], x: str, y: str) -> Figure:
     """Draw each group's curves, its kernels, and draws from the best of them."""
-    figure = Figure(figsize=(13, 0.7 + 2.4 * min(len(groups), MAX_ROWS)))
+    figure = Figure(figsize=(13, 0.7 + 2.6 * min(len(groups), MAX_ROWS)))
     groups = first(groups, MAX_ROWS, figure)
     grid = figure.subplots(len(groups), 4, squeeze=False)
     styles = zip(cycle(_COLOURS), cycle(_LINES))
@@ -47,7 +47,8 @@ def learned_kernels(groups: list[Learned], x: str, y: str) -> Figure:
     if any(curve.given for learned in groups for curve in learned.drawings.curves):
         looks = {"Given": {"color": TRUTH, "marker": "o", "linestyle": ""}} | looks
     handles = [curves.plot([], [], label=label, **look)[0] for label, look in looks.items()]
-    figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 9))
+    note = "Faint lines are unidentified fits"
+    figure.legend(handles=handles, loc="outside lower center", ncols=9, title=note)
     return figure
 
 
@@ -64,7 +65,7 @@ def _curves(learned: Learned, drawn: Axes, draws: Axes) -> None:
         drawn.plot(record.empirical.x, record.empirical.mean, color=MAGENTA)
     given = [line(c.x[: c.given], c.y[: c.given]) for c in curves[:MAX_LINES]]
     drawn.plot(*np.hstack(given), "o", color=TRUTH, markersize=3)
-    drawn.set_title(f"{group_name(record.group) or 'All'}: {len(curves)} curves")
+    drawn.set_title(f"{group_name(record.group)}\n{len(curves)} curves".strip())
 
     best, rng = record.best or next(iter(learned.fits)), generator(0, "draws")
     alike = [c for c in curves if np.array_equal(c.y[: c.given], curves[0].y[: curves[0].given])]
@@ -79,13 +80,14 @@ def _kernels(learned: Learned, looks: dict[str, Any], kernels: Axes, changes: Ax
     """Draw, by distance, each kernel and the sd of the change in y, with noise and line."""
     lags, drawings = np.linspace(0, 0.6, 200), learned.drawings
     distances = lags * drawings.span
-    fits = [(name, name, fit.parameters) for name, fit in learned.fits.items()]
-    fits += [(_GIVEN, "rbf", learned.given_alone.parameters)] if learned.given_alone else []
-    for name, family, values in fits:
+    fits = [(name, name, fit) for name, fit in learned.fits.items()]
+    fits += [(_GIVEN, "rbf", learned.given_alone)] if learned.given_alone else []
+    for name, family, fit in fits:
+        values, look = fit.parameters, looks[name] | {"alpha": 0.3 if fit.doubt else 1}
         correlation = FAMILIES[family].correlation(np.exp(values[OWN:]), lags)[0]
         slope_sd = drawings.quantities(FAMILIES[family], values).get("slope_sd", 0)
         unexplained = np.max(correlation) + np.exp(2 * values[NOISE]) - correlation
         about_the_line = drawings.spread * np.sqrt(2 * values[VARIANCE] * unexplained)
         if not FAMILIES[family].bare:
-            kernels.plot(distances, correlation, **looks[name])
-        changes.plot(distances, np.hypot(about_the_line, slope_sd * distances), **looks[name])
+            kernels.plot(distances, correlation, **look)
+        changes.plot(distances, np.hypot(about_the_line, slope_sd * distances), **look)
