@@ -1,5 +1,7 @@
 import subprocess
 import sys
+from decimal import Decimal, localcontext
+from math import comb, factorial
 
 import numpy as np
 import pytest
@@ -75,6 +77,38 @@ def test_digits_are_kept_at_the_smallest_noise(solver, kernel, lengthscale):
     assert value == pytest.approx(process.log_likelihood(x[0], y[0]), abs=1e-4)
     expected = scikit_learn(PEERS[kernel](lengthscale), 1e-4, x.T, y[0])[1]
     np.testing.assert_allclose(slopes, expected, atol=1e-3)
+
+
+def filter_in_decimals(states, s, ratio, y):
+    """The textbook Kalman filter, on a grid whose gap is `s` time constants."""
+    cells = range(states)
+    move = [[s ** (i - j) / factorial(i - j) if j <= i else 0 for j in cells] for i in cells]
+    move = np.array(move) * (-s).exp()
+    prior = np.array([[Decimal(comb(i + j, i)) / 2 ** (i + j) for j in cells] for i in cells])
+    covariance = prior = prior / prior[-1, -1]
+    mean, quadratic, determinant = 0 * prior[0], 0, 1
+    for value in y:
+        mean, covariance = move @ mean, move @ (covariance - prior) @ move.T + prior
+        link, error = covariance[-1], Decimal(value) - mean[-1]
+        variance = link[-1] + ratio**2
+        mean, covariance = (
+            mean + link * error / variance,
+            covariance - np.outer(link, link) / variance,
+        )
+        quadratic, determinant = quadratic + error**2 / variance, determinant * variance
+    return float(quadratic), float(determinant.ln())
+
+
+@pytest.mark.parametrize("kernel", ["matern12", "matern32", "matern52"])
+@pytest.mark.parametrize("lengthscale", [1e5, 1e9])
+def test_the_filter_agrees_with_sixty_decimal_places(kernel, lengthscale):
+    y, states = 1 + np.random.default_rng(0).normal(0, 1e-4, (1, 10_000)), KERNELS[kernel].states
+    at = np.array([0]), np.array([y.size]), np.array([[lengthscale]]), np.array([1e-4])
+    ours = Kalman(KERNELS[kernel], y, np.arange(y.size)).terms(*at)
+    with localcontext(prec=60):
+        s = Decimal(2 * states - 1).sqrt() / Decimal(lengthscale)
+        exact = filter_in_decimals(states, s, Decimal("1e-4"), y[0])
+    np.testing.assert_allclose(np.hstack(ours[:2]), exact, rtol=0, atol=1e-4)
 
 
 @each_solver
