@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fitlimits.gp.fitting import climb, scan
+from fitlimits.gp.fitting import FEW_POINTS, climb, rough_scan, scan
 from fitlimits.gp.surfaces import PROFILE, Surface
 
 REPLICATES, FEW_REPLICATES = 200, 40
@@ -23,6 +23,8 @@ def refit_draws(
     costly = n > (100 if columns > 1 else 5000) or not (surface.errors is None or surface.filtered)
     draws = surface.fitted(truth).sample(rng, FEW_REPLICATES if costly else REPLICATES)
     replicates = Surface(surface.x, draws, surface.kernel, surface.mean, surface.errors)
+    if columns == 1 and n <= FEW_POINTS:
+        return rough_scan(replicates).maximum()[0][None]
     # A scan shares its factorisations among the draws. The filter has none, and errors too many.
     if columns == 1 and not (surface.filtered or (surface.long and surface.errors is not None)):
         near = truth[0] + np.ptp(interval) * np.array([-2, 2])  # about 8 standard deviations

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import stats
 
 from fitlimits.gp.fitted import FittedProcess
-from fitlimits.gp.fitting import climb
+from fitlimits.gp.fitting import FEW_POINTS, climb, rough_scan
 from fitlimits.gp.surfaces import Surface
 
 LEVEL = 0.005  # of each test, so that all together raise few false alarms
@@ -43,7 +43,7 @@ def check_model(
     gaussian = (stats.shapiro if n <= 5000 else stats.jarque_bera)(residuals).pvalue > LEVEL
     sloped = surface.mean != "linear" and (
         _slope_p(residuals, white[:, 1:]) < LEVEL
-        or _height_with_trend(surface, y, maximum) > height + TREND_GAIN
+        or _trend_reaches(surface, y, maximum, height + TREND_GAIN)
     )
     outlier = None if gaussian else (worst, float(residuals[worst]))
     overstated = fit.errors is not None and stats.chi2.cdf(residuals @ residuals, n - 3) < LEVEL
@@ -57,15 +57,17 @@ def _slope_p(residuals: np.ndarray, basis: np.ndarray) -> float:
     return float(stats.chi2.sf(explained, basis.shape[1] - 1))
 
 
-def _height_with_trend(surface: Surface, y: np.ndarray, maximum: np.ndarray) -> float:
+def _trend_reaches(surface: Surface, y: np.ndarray, maximum: np.ndarray, height: float) -> bool:
     """Refit with a trend, if one is plain to see. A longer lengthscale may have stood in for it."""
     if surface.x.shape[1] > 1 or not 0.2 < np.corrcoef(surface.x[:, 0], y)[0, 1] ** 2 < 1 - 1e-12:
-        return -np.inf
+        return False
+    sloped = Surface(surface.x, y[None], surface.kernel, "linear", surface.errors)
+    if surface.n <= FEW_POINTS and rough_scan(sloped).maximum()[1][0] < height - 2:
+        return False
     starts = np.repeat(maximum[:, None], 3, axis=1)
     starts[0, 1:] = (maximum[0] - np.log([5, 25])).clip(*surface.ranges.between(1, 1)[0])
     starts[-1, 1:] = np.log(0.3)
-    sloped = Surface(surface.x, y[None], surface.kernel, "linear", surface.errors)
-    return float(climb(sloped, starts).value.max())
+    return bool(climb(sloped, starts).value.max() > height)
 
 
 def _correlation(x: np.ndarray, residuals: np.ndarray) -> tuple[int, float] | None:

@@ -16,7 +16,8 @@ from fitlimits.gp.surfaces import BEST_EXCESS, BEST_RATIO, PROFILE, Surface
 
 # Between the first nodes, in log lengthscale. A Matérn spectrum falls as a power, not a Gaussian,
 # so its likelihood has no features as narrow as RBF's.
-STEP, MATERN_STEP = 0.15, 0.3
+STEP, WIDE_STEP = 0.15, 0.3
+FEW_POINTS = 20  # up to which peaks are broad enough for a rough scan
 DIFFERENCE = 1e-3  # the step of a numerical gradient
 MOST_EXCESS = 100
 
@@ -54,7 +55,7 @@ class Scan:
 def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0) -> Scan:
     """Cover the search range, or the log lengthscales between `ends`, and go on to `longest`."""
     low, high = surface.ranges.search[0] if ends is None else ends
-    widest = MATERN_STEP if KERNELS[surface.kernel].states else STEP
+    widest = WIDE_STEP if KERNELS[surface.kernel].states else STEP
     step = (high - low) / max(np.ceil((high - low) / widest), 6)
     nodes = np.arange(low, np.log(max(np.exp(high), longest)) + 0.999 * step, step)
     top = np.full(surface.y.shape[1], -np.inf)
@@ -62,6 +63,13 @@ def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0)
         top = surface.slices(nodes[3::8, None])[PROFILE].max(0)  # spares work far below it
     line = Line.refined(lambda new, top: surface.slices(new[:, None], top), nodes, surface.n, top)
     return Scan(surface.ranges, line)
+
+
+def rough_scan(surface: Surface) -> Scan:
+    """Cover the search range in wide steps, with no refinement. It suits up to FEW_POINTS."""
+    low, high = surface.ranges.search[0]
+    nodes = np.linspace(low, high, int((high - low) / WIDE_STEP) + 2)
+    return Scan(surface.ranges, Line(nodes, surface.slices(nodes[:, None]), surface.n))
 
 
 def best_positions(nodes: np.ndarray, slices: np.ndarray) -> np.ndarray:
