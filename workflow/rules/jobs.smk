@@ -7,15 +7,14 @@ SEED = CONFIG["seed"]
 RESULTS = Path(CONFIG["results_dir"]).expanduser()
 RUN = Run(RESULTS)
 
-# Under a rate limit, each finished job leaves a timer that wakes the scheduler every second, so its
-# work grows as the square of the jobs. No run reaches the default limit, and a user's own is kept.
-limit = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
-if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-    workflow.scheduling_settings.max_jobs_per_timespan = None
-
 
 onstart:
     RUN.start()
+    # Under a rate limit, each finished job leaves a timer that wakes the scheduler every second, so
+    # its work grows as the square of the jobs. No run needs the default limit; a user's is kept.
+    limit = workflow.scheduler.job_rate_limiter
+    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
 
 
 report: "../report/workflow.rst"
