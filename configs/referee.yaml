@@ -25,6 +25,6 @@ scenarios:
   passes: # Do more passes help the oracle's estimates?
     study: oracle
     vary: { passes: [2, 4, 10], consistencies: [0.65, 0.75, 0.9] }
-  seeds: # Would another seed change a verdict? This one takes some minutes.
+  seeds: # Would another seed change a verdict? This one takes about ten minutes.
     study: claims
     vary: { seed: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20] }
