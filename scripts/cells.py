@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from fitlimits.pipeline.job import Job, read_result, steps
+from fitlimits.pipeline.job import Job, read_result, steps, summarised
 from fitlimits.writing import whole_file
 
 
@@ -13,8 +13,7 @@ def _rows(task: dict[str, Any], replicates: range) -> pd.DataFrame:
 
 
 def _summary(task: dict[str, Any], rows: pd.DataFrame) -> pd.DataFrame:
-    summarise = steps(task["study"]).get("cell_summary")
-    return (summarise(task["settings"], rows) if summarise else rows).assign(cell=task["key"])
+    return summarised(task["study"], task["settings"], rows).assign(cell=task["key"])
 
 
 def batch(job: Job) -> None:

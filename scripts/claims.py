@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from fitlimits.pipeline.claims import claims_table
-from fitlimits.pipeline.job import Job, steps
+from fitlimits.pipeline.job import Job, steps, summarised
 
 
 def judge(job: Job) -> None:
@@ -19,9 +19,7 @@ def cell(settings: dict[str, Any], _: range) -> pd.DataFrame:
     from fitlimits.studies.oracle import simulation, theory
 
     def table(study: str, own: dict[str, Any], replicates: int) -> pd.DataFrame:
-        script = steps(study)
-        rows = script["cell"](own, range(replicates))
-        return script["cell_summary"](own, rows) if "cell_summary" in script else rows
+        return summarised(study, own, steps(study)["cell"](own, range(replicates)))
 
     config, oracle, gp = settings["config"], settings["oracle"], settings["gp"]
     design = Design(**oracle["design"])

@@ -72,6 +72,12 @@ def steps(script: str) -> dict[str, Any]:
     return runpy.run_path(str(SCRIPTS / f"{script}.py"))
 
 
+def summarised(study: str, settings: dict[str, Any], rows: "pd.DataFrame") -> "pd.DataFrame":
+    """Return a cell's table: its rows, through the script's `cell_summary` if it has one."""
+    summarise = steps(study).get("cell_summary")
+    return summarise(settings, rows) if summarise else rows
+
+
 def main(arguments: list[str]) -> None:
     """Run the job that `run.arguments` has described, as words of the form KIND:NAME=VALUE."""
     named: dict[str, dict[str, list[str]]] = {"input": {}, "output": {}, "wildcard": {}}
