@@ -2,9 +2,9 @@ from pathlib import Path
 
 from snakemake.utils import min_version
 
+from fitlimits.errors import or_stop, stop
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.config_files import has_settings
-from fitlimits.pipeline.run import or_stop, stop
 from fitlimits.studies.catalogue import STUDIES
 
 min_version("9.27")

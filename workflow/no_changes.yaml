@@ -1,2 +1,2 @@
-# Stands in for a --configfile of comments alone. See fitlimits/cli/reproduce.py.
+# Stands in for a --configfile of comments alone. See fitlimits/pipeline/arguments.py.
 {}

@@ -7,3 +7,9 @@ rerun-incomplete: true
 nolock: true
 # Judge inputs by time alone: a recorded checksum can describe results that were since replaced.
 max-checksum-file-size: 0
+
+# Snakemake refuses `--config gp.max_n=50` before it reads the Snakefile, but after it reads this.
+__use_yte__: true
+__definitions__:
+  - from fitlimits.pipeline.arguments import restart_if_mended
+  - restart_if_mended()

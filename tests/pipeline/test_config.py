@@ -3,8 +3,8 @@ import yaml
 from snakemake.cli import parse_config
 from snakemake.common.configfile import load_configfile
 
-from fitlimits.cli.reproduce import for_snakemake
 from fitlimits.errors import InputError
+from fitlimits.pipeline.arguments import for_snakemake
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.config_files import has_settings
 from fitlimits.pipeline.locations import WORKFLOW

@@ -37,10 +37,20 @@ def test_bad_config_stops_before_any_job(fresh):
     assert not fresh.results.exists()
 
 
+def test_snakemake_itself_takes_dotted_keys_and_a_file_of_comments(fresh):
+    (fresh.root / "comments.yaml").write_text("# seed: 2\n")
+    output = fresh.run("--config", "gp.noise_sd=-1", config="comments.yaml", status=2)
+    assert "gp.noise_sd is -1" in output
+    (fresh.root / "latin.yaml").write_bytes("seed: 2  # café".encode("latin-1"))
+    output = fresh.run(config="latin.yaml", status=2)
+    assert "not UTF-8" in output
+    assert "Traceback" not in output
+
+
 def test_changed_setting_reruns_its_own_study_without_snakemakes_memory(project):
     shutil.rmtree(project.root / ".snakemake")
     assert project.planned("--config", "gp={noise_sd: 0.2}") == set()
-    assert project.planned("--config", "gp={noise_sd: 0.3}") & (ORACLE | GP) == GP
+    assert project.planned("--config", "gp.noise_sd=0.3") & (ORACLE | GP) == GP
     assert project.planned("--config", "oracle={passes: 3}") & (ORACLE | GP) == ORACLE
 
 

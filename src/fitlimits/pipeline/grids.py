@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
-from fitlimits.pipeline.run import MAX_JOBS, Run, chunks, stop
+from fitlimits.errors import stop
+from fitlimits.pipeline.run import MAX_JOBS, Run, chunks
 from fitlimits.pipeline.sources import fingerprint, step_hash
 from fitlimits.studies.cell import Cell
 

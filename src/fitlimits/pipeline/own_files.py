@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from fitlimits.errors import InputError
-from fitlimits.pipeline.run import Run, stop
+from fitlimits.errors import InputError, stop
+from fitlimits.pipeline.run import Run
 from fitlimits.pipeline.sources import digest
 from fitlimits.tables.paths import find_files
 

@@ -11,37 +11,20 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any
 
 from snakemake.exceptions import WorkflowError
 from snakemake.io import ancient
 
-from fitlimits.errors import InputError
+from fitlimits.errors import stop
 from fitlimits.pipeline.sources import fingerprint, step_hash
 from fitlimits.writing import whole_file
 
 MAX_JOBS = 20_000  # Snakemake takes about half a minute to plan this many
 
-T = TypeVar("T")
-
 _NUMERICAL_PACKAGES = ("llvmlite", "numpy", "pandas", "pyarrow", "scipy")
-
-
-def stop(message: object) -> NoReturn:
-    """End the run before any job. Snakemake would add a traceback to an exception."""
-    print(message, file=sys.stderr)
-    sys.exit(2)
-
-
-def or_stop(check: Callable[..., T], *arguments: Any) -> T:
-    """Return what `check` does, or stop with the message of its InputError."""
-    try:
-        return check(*arguments)
-    except InputError as error:
-        stop(error)
 
 
 def chunks(pattern: object, total: int, chunk_size: int, key: str) -> list[str]:
