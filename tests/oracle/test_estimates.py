@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from fitlimits.intervals import fieller_interval, t_test
-from fitlimits.oracle.estimates import Estimate, ratio_interval
+from fitlimits.oracle.estimates import Estimate, ratio_interval, selected_p
 
 SEEDS = st.integers(0, 10_000)
 
@@ -44,3 +44,15 @@ def test_a_ratios_limits_are_where_the_difference_is_just_significant(seed):
 def test_a_ratio_has_no_interval_if_its_bottom_may_be_zero():
     top, bottom = np.linspace(1, 2, 20), np.linspace(-1, 1.1, 20)
     assert ratio_interval(mean(top), mean(bottom)) is fieller_interval(top, bottom) is None
+
+
+@pytest.mark.parametrize(("correlation", "threshold"), [(0.9, 1.0), (0.5, 1.0)])
+def test_selected_p_keeps_its_level_among_the_selected(correlation, threshold):
+    rng = np.random.default_rng(0)
+    z, other = rng.multivariate_normal([0, 0], [[1, correlation], [correlation, 1]], 400_000).T
+    z, margin = z[other > threshold], other[other > threshold] - threshold
+    p = selected_p(np.abs(z), correlation, margin)
+    alarms = np.mean((z > 0) & (p < 0.05))
+    assert 0.025 <= alarms <= 0.053
+    assert np.mean(z > 1.96) > 1.3 * alarms
+    assert selected_p(1.5, correlation, np.inf) == pytest.approx(2 * stats.norm.sf(1.5))

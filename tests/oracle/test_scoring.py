@@ -163,6 +163,46 @@ def test_share_interval_is_as_wide_as_the_estimates_spread():
     assert (lowest <= low).all() and (high <= highest).all()
 
 
+def test_variance_share_covers_where_most_runs_give_none():
+    rng, held = np.random.default_rng(0), []
+    for _ in range(2500):
+        mu = both(expit(rng.normal(2.5, 1.7, 50)))
+        if interval := score(draw(mu, 2, rng), mu).variance_share_interval:
+            held.append(holds(interval, 1))
+    assert 300 < len(held) < 800
+    assert np.mean(held) >= 0.93
+
+
+def test_share_interval_covers_with_few_stimuli_and_many_passes():
+    rng, held = np.random.default_rng(0), []
+    for _ in range(250):
+        mu = both(rng.random(50))
+        held.append(holds(score(draw(mu, 40, rng), mu).share_interval, 1))
+    assert np.mean(held) >= 0.91  # three standard errors under 95%
+
+
+def test_five_passes_cannot_fix_a_diffuse_law_of_ten_options_within_the_same_width():
+    """Two laws with the same moments up to the fifth give the same data, however many stimuli."""
+    rng = np.random.default_rng(0)
+
+    def moments(mu):
+        second, third, fourth, fifth = ((mu**power).sum(1) for power in range(2, 6))
+        return np.array([mu.sum(1), second, third, fourth, fifth, second**2, second * third])
+
+    atoms = []
+    for large, small in product(range(1, 6), range(10)):  # some free chances, and some equal ones
+        if large + small <= 10:
+            parts = rng.dirichlet(np.ones(large + (small > 0)), 200)
+            equal = np.repeat(parts[:, -1:] / max(small, 1), small, 1)
+            atoms.append(np.hstack([parts[:, :large], equal, np.zeros((200, 10 - large - small))]))
+    atoms, mu = np.vstack(atoms), rng.dirichlet([0.3] * 10, 10_000)
+    alike, deviance = {"A_eq": moments(atoms), "b_eq": moments(mu).mean(1)}, 2 * entr(atoms).sum(1)
+    least, most = linprog(deviance, **alike).fun, -linprog(-deviance, **alike).fun
+    low, high = draw(mu, 5, rng).bounds.interval
+    assert low < least < most < high
+    assert 0.26 < most - least < high - low < 1.5 * (most - least)
+
+
 def test_five_passes_of_ten_options_give_a_narrow_interval():
     rng = np.random.default_rng(0)
     mu = softmax(rng.normal(0, 2, (10_000, 10)) + 8 * (np.arange(10) == 0), 1)

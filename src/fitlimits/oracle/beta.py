@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import digamma, expit, gammaln, softmax
+from scipy.special import betaln, digamma, expit, gammaln, softmax
 
 from fitlimits.oracle.counts import Counts
 
@@ -90,6 +90,20 @@ class Posterior:
             a, b = np.exp(np.log([self.a, self.b]) @ self.weights)
             mean = beta_deviance(a + positives, b + negatives)
         return mean + moved * self.counts.trials / passes
+
+    def bias(self) -> float:
+        """Return the jackknife's estimate of the bias, for sampled stimuli, on one trial.
+
+        Dividing the weights by one stimulus's likelihood gives the posterior without it.
+        """
+        counts, mean, total = self.counts, self.weights @ self._of_law, 0.0
+        start = np.log(self.weights + 1e-300) + betaln(self.a, self.b)
+        for passes, ones, stimuli in zip(
+            counts.passes, counts.positives, counts.stimuli, strict=True
+        ):
+            without = softmax(start - betaln(self.a + ones, self.b + (passes - ones)))
+            total += stimuli * (without @ self._of_law - mean)
+        return float(total * (1 - 1 / counts.stimuli.sum()))
 
     @cached_property
     def _of_law(self) -> np.ndarray:

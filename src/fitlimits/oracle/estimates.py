@@ -10,9 +10,12 @@ from math import comb
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtr, stdtr, stdtrit
+
+from fitlimits.intervals import Z95
 
 SKEW_TRUST = 0.75  # a sample's skew is noisy, so only this much of it is corrected for
+SLOWEST_PACE = 0.3  # see `Estimate.margin`, whose straight-line rule fails at a large skew
 ENOUGH_UNITS = 30  # to trust the spread between units where that within them is known too
 
 # Distances from a ratio's estimate, in standard errors, among which its limits are sought.
@@ -69,6 +72,16 @@ class Estimate:
             return False
         return self.units < ENOUGH_UNITS or self.within @ self.within < self.between @ self.between
 
+    @property
+    def error(self) -> float:
+        """The standard error."""
+        return float(self._shape(0.0)[0])
+
+    def correlation(self, other: Self) -> float:
+        """Return the correlation of two estimates from the same responses."""
+        ours, theirs = (each._errors(self.uses_within) for each in (self, other))
+        return float(ours @ theirs / (self.error * np.sqrt(theirs @ theirs + 1e-40)))
+
     def interval(self, tail: float = 0.025, lean: float = 0.0) -> tuple[float, float]:
         """Return the limits that leave out `tail` on each side.
 
@@ -79,6 +92,15 @@ class Estimate:
         root = np.cbrt(1 + skew * ends)  # the inverse of Hall's cubic, in a form safe at no skew
         low, high = self.value - error * 3 * ends / (root**2 + root + 1)
         return float(low), float(high)
+
+    def margin(self, threshold: float) -> float:
+        """Return by how many standard errors the mean can fall before its interval holds this.
+
+        The standard error of a skewed mean falls with it, which slows the lower limit's fall.
+        """
+        error, skew, _ = self._shape(0.0)
+        pace = max(1 - Z95 * skew / SKEW_TRUST / 2, SLOWEST_PACE)
+        return float((self.interval()[0] - threshold) / error / pace)
 
     def p_above_zero(self) -> float:
         """Return the one-sided p against a true mean of 0 or less."""
@@ -100,18 +122,22 @@ class Estimate:
         return self.within if within and self.within is not None else self.between
 
 
-def ratio_interval(top: Estimate, bottom: Estimate, lean: float = 0) -> tuple[float, float] | None:
+def ratio_interval(
+    top: Estimate, bottom: Estimate, lean: float = 0, margin: float = np.inf
+) -> tuple[float, float] | None:
     """Return the 95% interval of top / bottom, or None if it has no end.
 
     As in Fieller's method, it holds each ratio r at which top − r·bottom may have a mean of 0.
-    `lean` is that of `Estimate.interval`, for this difference.
+    `lean` is that of `Estimate.interval`, for this difference. `margin` is that of `selected_p`,
+    for a ratio that is reported only if `bottom` is large enough. The ratio is a shortfall, which
+    is seldom truly negative, so the interval goes no further below 0 than a plain normal one.
     """
     if bottom.value <= 0:
         return None
     ratio = top.value / bottom.value
     rest = top - bottom * ratio
     within = rest.uses_within
-    steps = _STEPS * np.array([[-1], [1]]) * rest._shape(0)[0] / bottom.value
+    steps = _STEPS * np.array([[-1], [1]]) * rest.error / bottom.value
     # Each power sum of (a + step·b) is a polynomial in the step.
     a, b = _powers(rest._errors(within)), _powers(-bottom._errors(within))
     products, step = a @ b.T, _powers(steps)
@@ -121,14 +147,36 @@ def ratio_interval(top: Estimate, bottom: Estimate, lean: float = 0) -> tuple[fl
     unseen = top.unseen**2 + ((ratio + steps) * bottom.unseen) ** 2
     error, skew, freedom = _shape(tuple(sums), unseen, rest.units, within, lean)
     statistic = _hall(-steps * bottom.value / error, skew) * np.array([[1], [-1]])
-    ends = []
-    for side, excess in zip(steps, statistic - _critical(freedom), strict=True):
-        if excess.max() <= 0:
-            return None
-        first = max(1, int(np.argmax(excess > 0)))
-        around = slice(first - 1, first + 1)
-        ends.append(ratio + float(np.interp(0, excess[around], side[around])))
-    return ends[0], ends[1]
+    z = statistic * Z95 / _critical(freedom)
+    low, high = (ratio + _crossing(*side) for side in zip(steps, z - Z95, strict=True))
+    if not np.isfinite(high - low):
+        return None
+    if low > 0 and margin < np.inf:
+        shared = -(products[1, 1] + steps[0] * products[0, 2])
+        correlation = shared / (error[0] * np.sqrt(products[0, 2] + 1e-40))
+        p = selected_p(z[0], correlation, margin)
+        low = min(low, max(ratio + _crossing(steps[0], 0.05 - p), 0.0))
+    return max(low, min(ratio - Z95 * rest.error / bottom.value, 0.0)), high
+
+
+def selected_p(z: Any, correlation: Any, margin: float) -> Any:
+    """Return the two-sided p of a positive z, given that another statistic passed a threshold.
+
+    That one passed by `margin` standard errors. Luck that raised it raised z too, as far as they
+    have a `correlation`. So z is judged against a normal law that is cut off where the other
+    statistic would have failed (Lee, Sun, Sun and Taylor, 2016).
+    """
+    z = np.minimum(z, 30)
+    cut = z - margin / np.maximum(correlation, 1e-9)
+    return (ndtr(-z) + np.maximum(ndtr(-z) - ndtr(cut), 0)) / ndtr(-cut)
+
+
+def _crossing(steps: np.ndarray, excess: np.ndarray) -> float:
+    """Return the step at which `excess` first rises through 0: infinite, if it never does."""
+    if excess.max() <= 0:
+        return float(steps[-1] * np.inf)
+    first = max(1, int(np.argmax(excess > 0)))
+    return float(np.interp(0, excess[first - 1 : first + 1], steps[first - 1 : first + 1]))
 
 
 _INVERSE_FREEDOM = np.linspace(1e-9, 1, 201)

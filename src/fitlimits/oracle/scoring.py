@@ -11,7 +11,7 @@ from fitlimits.oracle import gap, variance
 from fitlimits.oracle.beta import SIZE_RANGE, BetaEstimate, Posterior, posterior
 from fitlimits.oracle.consistency import deviance_bounds, mean_agreement
 from fitlimits.oracle.counts import Counts
-from fitlimits.oracle.estimates import Estimate
+from fitlimits.oracle.estimates import Estimate, selected_p
 from fitlimits.oracle.polynomials import polynomial_bounds
 from fitlimits.oracle.responses import Responses
 from fitlimits.oracle.share import beta_mean, beta_value, share_interval
@@ -91,9 +91,13 @@ class Oracle:
         return variance.explainable_variance(self.responses)
 
     @cached_property
+    def margin(self) -> float:
+        return variance.explainable_margin(self.responses, self.variance)
+
+    @property
     def explainable(self) -> bool:
         """Whether there is enough to explain for a share to mean something."""
-        return variance.is_explainable(self.responses, self.variance)
+        return self.margin > 0
 
     @cached_property
     def _posteriors(self) -> list[Posterior]:
@@ -134,17 +138,22 @@ class Score:
 
     @property
     def variance_share_interval(self) -> Range | None:
-        if not self.oracle.explainable:
+        oracle, (least, most) = self.oracle, self.distance
+        if not oracle.explainable:
             return None
-        interval = variance.variance_share_interval(*self.distance, self.oracle.variance)
-        if not interval or self.oracle.responses.options > 2:
+        interval = variance.variance_share_interval(least, most, oracle.variance, oracle.margin)
+        if not interval or oracle.responses.options > 2:
             return interval
         # At a share of 1 the spread is known exactly, rare outcomes included. So the test of the
         # pairs has the last word on whether 1 is inside.
         low, high = interval
         if self._pairs_z > -Z95:
             low = min(low, 1.0)
-        if gap.pairs_p(self._pairs) < 0.025 and self.distance[0].value > 0:
+        z = -ndtri(gap.pairs_p(self._pairs))
+        p = selected_p(z, least.correlation(oracle.variance), oracle.margin)
+        if z <= Z95 or p >= 0.05:
+            high = max(high, 1.0)
+        elif least.value > 0:
             high = min(high, float(np.nextafter(1, 0)))
         return low, high
 
@@ -157,17 +166,20 @@ class Score:
 
     @cached_property
     def share_interval(self) -> Range | None:
-        if self.share is None:
+        if (share := self.share) is None:
             return None
-        chance = self.oracle.responses.chance
-        return share_interval(chance, self.deviance, [self.oracle.beta_mean])
+        oracle, chance = self.oracle, self.oracle.responses.chance
+        ends = share_interval(chance, self.deviance, [oracle.beta_mean], oracle.margin)
+        return ends and (min(ends[0], share), max(ends[1], share))
 
     @property
     def share_bounds_interval(self) -> Range | None:
         if not self.oracle.explainable:
             return None
         chance = self.oracle.responses.chance
-        interval = share_interval(chance, self.deviance, self.oracle.polynomials)
+        interval = share_interval(
+            chance, self.deviance, self.oracle.polynomials, self.oracle.margin
+        )
         ends = [*(interval or ()), *(self.share_interval or ())]  # a beta law is one of the laws
         return interval and (min(ends), max(ends))
 

@@ -8,7 +8,6 @@ import numpy as np
 from fitlimits.oracle.beta import Posterior
 from fitlimits.oracle.estimates import Estimate, ratio_interval
 from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.variance import LEAN
 
 
 def beta_value(responses: Responses, posteriors: Sequence[Posterior]) -> float:
@@ -21,7 +20,8 @@ def beta_mean(responses: Responses, posteriors: Sequence[Posterior]) -> Estimate
     """Return the beta estimate on one trial, with the error that each stimulus brings to it.
 
     Lucky responses lower the oracle's deviance and a good model's together, and these errors let
-    that cancel in a share.
+    that cancel in a share. What is left is so small that the estimate's bias matters, so for
+    sampled stimuli that is taken off.
     """
 
     def worth(stimuli: np.ndarray, positives: np.ndarray) -> np.ndarray:
@@ -37,19 +37,21 @@ def beta_mean(responses: Responses, posteriors: Sequence[Posterior]) -> Estimate
     estimate = responses.mean(
         values, responses.trial_weights, lambda count: option * worth(stimulus, count)
     )
-    return replace(estimate, value=beta_value(responses, posteriors))
+    bias = 0.0 if responses.fixed else sum(p.counts.trials * p.bias() for p in posteriors)
+    return replace(estimate, value=beta_value(responses, posteriors) - bias / responses.trials)
 
 
 def share_interval(
-    chance: float, deviance: Estimate, oracles: Sequence[Estimate]
+    chance: float, deviance: Estimate, oracles: Sequence[Estimate], margin: float
 ) -> tuple[float, float] | None:
     """Return a 95% interval for the share, or None if the oracle may be no better than chance.
 
-    All are deviances on one trial. The oracle's is one of `oracles`, or lies between them.
+    All are deviances on one trial. The oracle's is one of `oracles`, or lies between them. `margin`
+    is that of `variance.explainable_margin`.
     """
     ends: list[float] = []
     for oracle in oracles:
-        if not (interval := ratio_interval(chance - deviance, chance - oracle, -LEAN)):
+        if not (interval := ratio_interval(deviance - oracle, chance - oracle, margin=margin)):
             return None
         ends += interval
-    return min(ends), max(ends)
+    return 1 - max(ends), 1 - min(ends)

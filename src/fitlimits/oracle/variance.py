@@ -77,16 +77,21 @@ def explainable_variance(responses: Responses) -> Estimate:
     return replace(Distances(responses, values, values, rates[option]).mean(values), unseen=0.0)
 
 
-def is_explainable(responses: Responses, variance: Estimate) -> bool:
-    """Say whether the stimulus clearly accounts for over 2% of the responses' variance."""
+def explainable_margin(responses: Responses, variance: Estimate) -> float:
+    """Return the standard errors by which Var(μ) is clearly over 2% of the responses' variance.
+
+    Shares are given only where this is positive.
+    """
     total = 1 - responses.rates @ responses.rates
-    return bool(variance.units > 1 and total > 0 and variance.interval()[0] > NEGLIGIBLE * total)
+    if variance.units < 2 or total <= 0:
+        return -np.inf
+    return variance.margin(NEGLIGIBLE * total)
 
 
 def variance_share_interval(
-    least: Estimate, most: Estimate, variance: Estimate
+    least: Estimate, most: Estimate, variance: Estimate, margin: float
 ) -> tuple[float, float] | None:
     """Return the 95% interval of 1 − distance / variance, for a distance between two estimates."""
-    best = ratio_interval(least, variance, LEAN)
+    best = ratio_interval(least, variance, LEAN, margin)
     worst = best if most is least else ratio_interval(most, variance, LEAN)
     return (1 - worst[1], 1 - best[0]) if best and worst else None
