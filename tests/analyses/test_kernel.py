@@ -121,6 +121,22 @@ def test_results_do_not_depend_on_the_cores(monkeypatch):
     assert sum(bool(result["kernels"]) for result in shared) == 6
 
 
+def test_one_groups_families_share_the_cores_with_the_same_results(monkeypatch):
+    found = []
+    for cores in 1, 4:
+        monkeypatch.setattr("fitlimits.analyses.parallel.cpu_count", lambda cores=cores: cores)
+        found.append(kernel(people(6, own_x=True)))
+    assert found[0] == found[1]
+
+
+def test_a_person_who_decides_a_held_out_score_is_named():
+    table = people(6)
+    assert not any("rules out" in warning for warning in kernel(table, kernel="rbf")[0]["warnings"])
+    table.loc[36:47, "y"] += [1, -1] * 6
+    (result,) = kernel(table, kernel="rbf")
+    assert any("rules out the curves of participant 's2'" in w for w in result["warnings"])
+
+
 def long(heights):
     """Return people × points as a table, with x = 0, 1, … and no given points."""
     person, x = np.indices(heights.shape).reshape(2, -1)

@@ -6,6 +6,7 @@ from scipy.stats import multivariate_normal
 from sklearn.gaussian_process.kernels import RBF, Matern, RationalQuadratic
 
 from fitlimits.gp import GaussianProcess
+from fitlimits.gp.solvers.tiles import PANEL
 from fitlimits.human_kernel.conditional import NOBODY, Curve, Likelihood, draw_curves
 from fitlimits.human_kernel.families import FAMILIES
 from fitlimits.human_kernel.learning import learn
@@ -81,6 +82,22 @@ def test_gradient(name, seed, left_out):
     )
     gradient = likelihood(position, np.array([left_out]))[1][:, 0]
     np.testing.assert_allclose(gradient, (ahead - behind) / 2e-6, rtol=1e-5, atol=1e-4)
+
+
+@pytest.mark.parametrize("points", [PANEL - 1, PANEL, 2 * PANEL + 1, 4 * PANEL + 3])
+def test_curves_of_several_panels_match_the_textbook(points):
+    rng, name = np.random.default_rng(points), "linear_matern32"
+    layouts = (points, PANEL // 2 + 1), (points + PANEL, PANEL + 1), (5, 0)
+    curves = [Curve(0, rng.random(n), rng.normal(size=n), given) for n, given in layouts]
+    likelihood, nobody = Likelihood(curves, FAMILIES[name]), np.array([NOBODY])
+    likelihood(np.full((5, 1), np.nan), nobody)  # nothing may survive in the scratch
+    position = rng.uniform(-1.5, 0.5, (5, 1))
+    value, gradient, found = (each[..., 0] for each in likelihood(position, nobody))
+    assert value == likelihood.values(position, nobody)[0]
+    assert value == pytest.approx(density(name, found, curves))
+    steps = 1e-5 * np.eye(8)[3:]
+    rises = [density(name, found + s, curves) - density(name, found - s, curves) for s in steps]
+    np.testing.assert_allclose(gradient, np.array(rises) / 2e-5, rtol=1e-5, atol=1e-5)
 
 
 @pytest.mark.parametrize("shown", [0, 2])

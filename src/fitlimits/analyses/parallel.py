@@ -1,6 +1,7 @@
-"""Share slow, independent groups among processes. The results do not depend on how many."""
+"""Share slow, independent work among processes and threads. No result depends on how many."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
@@ -9,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from fitlimits.analyses.groups import with_progress
 
 MAX_PROCESSES = 8  # each takes about 200 MB
+MAX_THREADS = 4  # each takes up to 150 MB
 GROUPS_EACH = 3  # fewer would not repay starting a process
 
 T = TypeVar("T")
@@ -18,10 +20,22 @@ def on_all_cores(
     work: Callable[..., T], groups: Sequence[tuple[Any, ...]], progress: bool
 ) -> list[T]:
     """Return `work(*arguments)` for each group's arguments, in order."""
-    processes = max(1, min(cpu_count(), MAX_PROCESSES, len(groups) // GROUPS_EACH))
     calls = (delayed(_on_one_thread)(work, arguments) for arguments in groups)
-    results = Parallel(processes, return_as="generator")(calls)
+    results = Parallel(_processes(len(groups)), return_as="generator")(calls)
     return [result for _, result in zip(with_progress(groups, progress), results, strict=True)]
+
+
+def on_spare_cores(groups: int) -> Callable[..., list[Any]]:
+    """Return a `map` for compiled work within one of so many groups, which uses the idle cores."""
+    return partial(_in_threads, min(cpu_count() // _processes(groups), MAX_THREADS))
+
+
+def _processes(groups: int) -> int:
+    return max(1, min(cpu_count(), MAX_PROCESSES, groups // GROUPS_EACH))
+
+
+def _in_threads(threads: int, work: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
+    return list(Parallel(threads, backend="threading")(map(delayed(work), items)))
 
 
 def _on_one_thread(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:

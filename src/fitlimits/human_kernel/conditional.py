@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from fitlimits.gp.process import conditional
-from fitlimits.gp.solvers.batches import run
+from fitlimits.gp.solvers.batches import new_scratch, run
 from fitlimits.human_kernel.families import Family
 from fitlimits.human_kernel.solver import SUMS, Sums, layout, solve
 
@@ -65,7 +65,8 @@ class Likelihood:
         curves = [curve.from_pivot() for curve in curves] if family.linear else curves
         self._family, self._blocks, designs = family, blocks, by_design(curves)
         sizes = np.transpose([(len(d[0].x), d[0].given, len(d)) for d in designs])
-        table, self._work = layout(*sizes)
+        table, rows = layout(*sizes)
+        self._work = new_scratch(rows)
         ordered = [curve for design in designs for curve in design]
         self._data = [
             table,
@@ -96,7 +97,7 @@ class Likelihood:
     def _solve(self, positions: np.ndarray, left_out: np.ndarray, gradient: bool) -> np.ndarray:
         designs, results = len(self._data[0]), len(positions) + SUMS * (1 + self._blocks)
         problems = [left_out, *np.exp(positions)]
-        shared: list[Any] = [self._blocks, designs, designs * gradient, *self._data]
+        shared: list[Any] = [self._blocks, designs, int(gradient), *self._data]
         return run(solve, (self._family,), problems, shared, results=results, work=self._work)
 
 

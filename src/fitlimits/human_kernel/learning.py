@@ -1,7 +1,9 @@
 """Learn a kernel from curves whose x spans about 1 and whose y has an sd of about 1."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.special import chdtri
@@ -24,6 +26,8 @@ from fitlimits.human_kernel.uncertainty import WIDEST
 from fitlimits.intervals import Z95
 from fitlimits.seeds import generator
 
+Map = Callable[[Callable[[Any], Any], Any], Iterable[Any]]  # acts as `map`, perhaps in parallel
+
 FOLDS = 5
 FAR_MEAN = 10  # sds of y; a mean beyond it is on a ridge, where the ascent stops anywhere
 ALIKE = 1.0  # a gain in log likelihood under this would not pay for one more parameter
@@ -42,7 +46,8 @@ class Fit:
     by_person: np.ndarray
     held_out: np.ndarray | None
     curvature: Curvature | None  # a mixture has none
-    doubt: str | None
+    bounds: np.ndarray  # of the search
+    doubt: str | None = None
 
     @property
     def parameters(self) -> np.ndarray:
@@ -58,17 +63,26 @@ class Fit:
         return bool(max(abs(gains.sum()), gains @ gains / 2) < ALIKE)
 
 
-def learn(curves: Sequence[Curve], names: Sequence[str], folds: int = FOLDS) -> dict[str, Fit]:
+def learn(
+    curves: Sequence[Curve], names: Sequence[str], folds: int = FOLDS, each: Map = map
+) -> dict[str, Fit]:
     """Fit each named family.
 
     People number from 0. With 2 or more of them and of `folds`, each fold is held out in turn.
     """
     # The others start from the RBF, and a linear family is judged against bare lines.
-    needed = ["rbf", *("linear" for name in names if FAMILIES[name].linear), *names]
-    fits: dict[str, Fit] = {}
-    for name in dict.fromkeys(needed):
-        fits[name] = _fit(curves, name, folds, fits)
-    return {name: fits[name] for name in names}
+    rbf = _fit(curves, folds, None, "rbf")
+    needed = {*names, *("linear" for name in names if FAMILIES[name].linear)} - {"rbf"}
+    slowest_first = sorted(needed, key=lambda name: (-FAMILIES[name].size, name))
+    others = each(partial(_fit, curves, folds, rbf.by_fold), slowest_first)
+    fits = {"rbf": rbf, **dict(zip(slowest_first, others, strict=True))}
+
+    def judged(name: str) -> Fit:
+        family, fit = FAMILIES[name], fits[name]
+        floor = fits["linear"].log_likelihood if family.linear else _as_white_noise(curves)
+        return replace(fit, doubt=None if family.bare else _doubt(family, fit, floor))
+
+    return {name: judged(name) for name in names}
 
 
 def repeated(fits: dict[str, Fit]) -> dict[str, str]:
@@ -83,24 +97,19 @@ def repeated(fits: dict[str, Fit]) -> dict[str, str]:
     return found
 
 
-def _fit(curves: Sequence[Curve], name: str, folds: int, earlier: dict[str, Fit]) -> Fit:
+def _fit(curves: Sequence[Curve], folds: int, rbf: np.ndarray | None, name: str) -> Fit:
     family, people = FAMILIES[name], np.arange(1 + max(curve.person for curve in curves))
     folds = min(folds, len(people))
     search, left_out = Search(curves, family, folds), np.arange(NOBODY, folds if folds > 1 else 0)
-    rbf = earlier["rbf"].by_fold if earlier else None
     parameters, converged = search.highest(left_out, generator(0, "kernel", name), rbf)
     positions = parameters[GIVEN_NOISE:]
+    curvature = None if family.mixture else Curvature.at(positions[:, 0], search.likelihood)
+    bounds = search.bounds
+    del search  # and its scratch, before the next likelihood takes as much
     sums = Sums(*Likelihood(curves, family, len(people)).sums(positions))
     values = sums.log_likelihood(*parameters[:GIVEN_NOISE])  # people × positions
     held_out = values[people, 1 + people % folds] if folds > 1 else None
-    curvature = None if family.mixture else Curvature.at(positions[:, 0], search.likelihood)
-
-    doubt = None
-    if not family.bare:
-        floor = earlier["linear"].log_likelihood if family.linear else _as_white_noise(curves)
-        gain = values[:, 0].sum() - floor
-        doubt = _doubt(family, parameters[:, 0], search.bounds, gain, curvature)
-    return Fit(parameters, converged, values[:, 0], held_out, curvature, doubt)
+    return Fit(parameters, converged, values[:, 0], held_out, curvature, bounds)
 
 
 def _as_white_noise(curves: Sequence[Curve]) -> float:
@@ -108,15 +117,10 @@ def _as_white_noise(curves: Sequence[Curve]) -> float:
     return float(profiled_log_likelihood(len(drawn), drawn.var() + 1e-300, 0.0))
 
 
-def _doubt(
-    family: Family,
-    parameters: np.ndarray,
-    bounds: np.ndarray,
-    gain: float,
-    curvature: Curvature | None,
-) -> str | None:
-    """Say why a fit that beats uncorrelated noise by `gain` is unidentified, if it is."""
-    lowest, highest = np.abs(bounds[:, -family.size :] - parameters[OWN:]) < 1e-3
+def _doubt(family: Family, fit: Fit, floor: float) -> str | None:
+    """Say why a fit is unidentified, if it is. `floor` is the log likelihood of no correlation."""
+    parameters, curvature, gain = fit.parameters, fit.curvature, fit.log_likelihood - floor
+    lowest, highest = np.abs(fit.bounds[:, -family.size :] - parameters[OWN:]) < 1e-3
     if gain <= chdtri(family.size - 2 * family.linear + 1, 0.05) / 2:
         return f"it is no clear gain on {'straight lines with' if family.linear else 'pure'} noise."
     if abs(parameters[MEAN]) > FAR_MEAN or parameters[VARIANCE] > 0.998 * SIGNAL_LIMITS[1] ** 2:

@@ -82,10 +82,10 @@ class Search:
         no step succeeds, so its word is checked against the gradient that remains.
         """
         tolerance = FINE if self._share == 1 else FINE_IF_SAMPLED
-        positions, values, stopped = _ascend(
+        values, gradient, parameters, stopped = _ascend(
             self.likelihood, starts, left_out, self.bounds, covariances, tolerance, MAX_ROUNDS
         )
-        _, gradient, parameters = self.likelihood(positions, left_out)
+        positions = parameters[GIVEN_NOISE:]
         lower, upper = self.bounds[..., None]
         room = np.where(gradient < 0, positions - lower, upper - positions)
         free = np.where(room < 1e-6, 0, gradient)
@@ -107,7 +107,10 @@ class Search:
         self, starts: np.ndarray, left_out: np.ndarray, rounds: int
     ) -> tuple[np.ndarray, np.ndarray]:
         guess = 0.03 * np.eye(len(starts))[..., None].repeat(len(left_out), -1)
-        return _ascend(self._rough, starts, left_out, self.bounds, guess, ROUGH, rounds)[:2]
+        values, _, parameters, _ = _ascend(
+            self._rough, starts, left_out, self.bounds, guess, ROUGH, rounds
+        )
+        return parameters[GIVEN_NOISE:], values
 
 
 def _ascend(
@@ -118,18 +121,25 @@ def _ascend(
     covariances: np.ndarray,
     tolerance: float,
     rounds: int,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Call `ascend`, with the likelihood scaled so that its one tolerance stands for this one."""
+) -> tuple[np.ndarray, ...]:
+    """Return what the likelihood does at each ascent's highest point, and if the ascent stopped.
+
+    The likelihood is scaled so that the one tolerance of `ascend` stands for this one.
+    """
     scale = GAIN_TOLERANCE / tolerance
+    highest: list[np.ndarray] = []
 
     def objective(problems: np.ndarray, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        values, gradient, _ = likelihood(positions, left_out[problems])
+        found = values, gradient, _ = likelihood(positions, left_out[problems])
+        if not highest:
+            highest.extend(np.copy(each) for each in found)
+        higher = values > highest[0][problems]
+        for kept, each in zip(highest, found, strict=True):
+            kept[..., problems[higher]] = each[..., higher]
         return values * scale, gradient * scale
 
-    positions, values, stopped = ascend(
-        objective, starts, bounds[0], bounds[1], covariances / scale, rounds
-    )
-    return positions, values / scale, stopped
+    stopped = ascend(objective, starts, bounds[0], bounds[1], covariances / scale, rounds)[2]
+    return *highest, stopped
 
 
 def _leaders(

@@ -12,8 +12,8 @@ import numpy as np
 
 from fitlimits.gp.solvers.batches import Rows, Table
 from fitlimits.gp.solvers.lanes import Lanes, LogSum, Variable, fill, fma, largest, where
-from fitlimits.gp.solvers.tiles import TILE, Matrix, eliminate, products
-from fitlimits.gp.solvers.tracing import Index, loop
+from fitlimits.gp.solvers.tiles import PANEL, TILE, Matrix, eliminate, products
+from fitlimits.gp.solvers.tracing import Index, loop, when
 from fitlimits.human_kernel.families import Family
 
 MEAN_LIMIT, SLOPE_LIMIT, SIGNAL_LIMITS = 30.0, 1e3, (1e-3, 1e2)  # in sds of y
@@ -97,14 +97,17 @@ class _Walk:
         self.left_out, self.noises = problem[0], (problem[1] ** 2, problem[2] ** 2)
         self.values = [problem[3 + k] for k in range(family.size)]
 
-    def whiten(self, design: _Design) -> None:
-        """Fill the design's matrix, padded with the identity, and eliminate."""
+    def whiten(self, design: _Design, invert: Index) -> None:
+        """Fill the design's matrix, padded with the identity, and eliminate. `invert` is 0 or 1."""
         matrix, z, upper = design.matrices(self.work)
         # Given points set the height of a linear family's line, so its mean has no say there.
         level = 1 - fill(design.given.clip(0, 1)) if self.family.linear else 1.0
         for i in loop(0, design.size):
-            for j in loop(0, design.size):
-                matrix[i][j] = upper[i][j] = 0.0
+            for j in loop(i // TILE * TILE, design.size * invert):
+                upper[i][j] = 0.0
+            with when(i - design.points, ">=", 0):
+                for j in loop(0, i):
+                    matrix[i][j] = 0.0
             for row in loop(0, design.rows):
                 z[row][i] = 0.0
             matrix[i][i] = upper[i][i] = 1.0
@@ -116,14 +119,14 @@ class _Walk:
             for row in loop(0, design.curves):
                 z[row][i] = self.y[design.y + row * design.points + i]
             z[design.curves][i], z[design.curves + 1][i] = level, here
-        eliminate(matrix, design.size, design.rows)
+        eliminate(matrix, design.size, design.rows, invert)
 
     def add_sums(self, design: _Design, by_label: Rows) -> None:
         """Add each curve's `Sums` to those of its label."""
-        _, z, upper = design.matrices(self.work)
+        matrix, z, _ = design.matrices(self.work)
         logs = LogSum()
         for i in loop(design.given, design.points):
-            logs.add(upper[i][i])
+            logs.add(matrix[i][i])
         shared = [design.points - design.given, logs.total()]
         for row in loop(0, design.curves):
             totals = [Variable() for _ in range(SUMS - 2)]
@@ -165,11 +168,16 @@ class _Walk:
                     ours, theirs = (m[top + cell[0]] + 2 * (row + cell[1]) for m in (first, second))
                     ours[0], ours[1] = p[cell], a[cell]
                     theirs[0], theirs[1] = p[cell] + a[cell], p[cell]
-            for left in loop(0, top + 1, TILE):
-                outer = products(first + top, second + left, 0, 2 * design.curves)
-                inverse = products(upper + top, upper + left, drawn, design.points)
-                for cell in outer:
-                    matrix[top + cell[0]][left + cell[1]] = outer[cell] - included * inverse[cell]
+        for panel in loop(0, design.size, PANEL):
+            last = (panel + PANEL).clip(0, design.size)
+            for left in loop(0, last, TILE):
+                for top in loop(left.clip(panel, last), last, TILE):
+                    drawn = top.clip(design.given, design.size)
+                    outer = products(first + top, second + left, 0, 2 * design.curves)
+                    inverse = products(upper + top, upper + left, drawn, design.points)
+                    for cell in outer:
+                        weight = outer[cell] - included * inverse[cell]
+                        matrix[top + cell[0]][left + cell[1]] = weight
 
     def add_gradient(self, design: _Design, gradient: list[Variable]) -> None:
         """Add the design's part of the derivative in the log of each parameter."""
@@ -189,10 +197,10 @@ def solve(family: Family, problem: Rows, result: Rows, work: Rows, *shared: Any)
     """Write the gradient, the `Sums` of all labels but one, and then each label's own `Sums`.
 
     `problem` is the label left out, the two noise ratios and the family's values. `shared` is the
-    numbers of labels, of designs and of those that the gradient is wanted of; the table of
+    numbers of labels and of designs; 1 if the gradient is wanted, and else 0; the table of
     `layout`; and x, y and the curves' labels.
     """
-    labels, designs, differentiated, table, *data = shared
+    labels, designs, gradient_wanted, table, *data = shared
     walk = _Walk(family, problem, work, *data)
     gradient = [Variable() for _ in range(2 + family.size)]
     kept, by_label = result + len(gradient), result + len(gradient) + SUMS
@@ -204,13 +212,13 @@ def solve(family: Family, problem: Rows, result: Rows, work: Rows, *shared: Any)
         kept[k] = 0.0
     for number in loop(0, designs):
         design = read(number)
-        walk.whiten(design)
+        walk.whiten(design, gradient_wanted)
         walk.add_sums(design, by_label)
     for label in loop(0, labels):
         for k in loop(0, SUMS):
             kept[k] += walk.counts(fill(label)) * by_label[SUMS * label + k]
     best = Sums(*(kept[k] for k in range(SUMS))).best(family.linear)
-    for number in loop(0, differentiated):
+    for number in loop(0, designs * gradient_wanted):
         design = read(number)
         walk.weigh(design, *best)
         walk.add_gradient(design, gradient)

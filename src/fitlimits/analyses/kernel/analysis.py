@@ -12,7 +12,7 @@ from fitlimits.analyses.kernel.findings import Learned, findings
 from fitlimits.analyses.kernel.options import Options
 from fitlimits.analyses.kernel.result import LearnedKernels
 from fitlimits.analyses.options import takes
-from fitlimits.analyses.parallel import on_all_cores
+from fitlimits.analyses.parallel import on_all_cores, on_spare_cores
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
 from fitlimits.tables.cells import flags, identifiers, numbers
@@ -59,7 +59,8 @@ def kernel(table: pd.DataFrame, options: Options) -> Results:
     groups = split(pd.DataFrame(points), table[by])
     reference = reference_value(options.reference, [values for values, _ in groups])
     records = analyse_groups(groups, admit, LearnedKernels, False)
-    learned = on_all_cores(partial(findings, options.families()), usable, options.progress)
+    work = partial(findings, options.families(), on_spare_cores(len(usable)))
+    learned = on_all_cores(work, usable, options.progress)
     if reference is not None:
         compare(learned, reference)
     for (_, record), found in zip(usable, learned, strict=True):

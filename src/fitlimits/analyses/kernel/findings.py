@@ -11,8 +11,10 @@ from fitlimits.analyses.kernel.result import Empirical, FittedKernel, LearnedKer
 from fitlimits.analyses.results import Interval
 from fitlimits.human_kernel.conditional import Curve, by_design
 from fitlimits.human_kernel.families import FAMILIES
-from fitlimits.human_kernel.learning import Fit, learn, repeated
+from fitlimits.human_kernel.learning import Fit, Map, learn, repeated
 from fitlimits.human_kernel.uncertainty import FEW_PEOPLE, MIN_PEOPLE, Estimate, jackknife
+
+RULED_OUT = 10  # the log density that each of a person's points loses by being held out
 
 
 @dataclass(frozen=True)
@@ -29,10 +31,13 @@ class Learned:
     given_alone: Fit | None
 
 
-def findings(names: Sequence[str], drawings: Drawings, record: LearnedKernels) -> Learned:
+def findings(
+    names: Sequence[str], each: Map, drawings: Drawings, record: LearnedKernels
+) -> Learned:
     """Fit the named families, and fill in the record, which in another process is a copy."""
     curves, warnings = drawings.curves, record.warnings
-    fits = learn(curves, names)
+    fits = learn(curves, names, each=each)
+    intervals = each(lambda name: _estimates(name, fits[name], drawings), fits)
     same_as = repeated(fits)
     counts = np.bincount([c.person for c in curves], [len(c.x) - c.given for c in curves])
     shift = np.log(drawings.spread)  # densities in the units of y
@@ -41,9 +46,8 @@ def findings(names: Sequence[str], drawings: Drawings, record: LearnedKernels) -
         warnings.append("With one participant nobody can be held out, so no family is scored.")
     if len(counts) < MIN_PEOPLE:
         warnings.append(f"Intervals need {MIN_PEOPLE} or more participants.")
-    for name, fit in fits.items():
+    for (name, fit), (estimates[name], doubts) in zip(fits.items(), intervals, strict=True):
         quantities = drawings.quantities(FAMILIES[name], fit.parameters)
-        estimates[name] = _estimates(name, fit, drawings, warnings)
         record.kernels[name] = ScoredKernel(
             **vars(_describe(name, fit, drawings)),
             given_noise_sd=quantities.get("given_noise_sd"),
@@ -54,7 +58,7 @@ def findings(names: Sequence[str], drawings: Drawings, record: LearnedKernels) -
                 for key in (() if FAMILIES[name].mixture else quantities)
             },
         )
-        warnings += _misgivings(name, fit)
+        warnings += doubts + _misgivings(name, fit)
     if len(counts) < FEW_PEOPLE and any(estimates.values()):
         warnings.append(
             f"With under {FEW_PEOPLE} participants, an interval can be too narrow if they differ "
@@ -69,6 +73,12 @@ def findings(names: Sequence[str], drawings: Drawings, record: LearnedKernels) -
         residuals = gaps - counts * gaps.sum() / counts.sum()
         entry.held_out_score = own.sum() / counts.sum() - shift
         entry.behind_best_se = residuals.std(ddof=1) * np.sqrt(len(counts)) / counts.sum()
+        if (surprise := (fits[name].by_person - own) / counts).max() > RULED_OUT:
+            warnings.append(
+                f"The {name} fit to the others all but rules out the curves of participant "
+                f"{drawings.people[surprise.argmax()]!r}, which decides its held-out score. Either "
+                "that person is unlike the rest, or the people are too few for this family."
+            )
     record.empirical = _empirical(drawings)
     return Learned(record, drawings, fits, estimates, _given_alone(drawings, record))
 
@@ -103,12 +113,12 @@ def _misgivings(name: str, fit: Fit) -> list[str]:
     return found
 
 
-def _estimates(name: str, fit: Fit, drawings: Drawings, warnings: list[str]) -> dict[str, Estimate]:
-    """Return what has an interval. A line's slope stands even if the kernel around it does not."""
-    family, people = FAMILIES[name], drawings.people
+def _estimates(name: str, fit: Fit, drawings: Drawings) -> tuple[dict[str, Estimate], list[str]]:
+    """Return what has an interval, and warnings. A slope stands even if its kernel does not."""
+    family, people, warnings = FAMILIES[name], drawings.people, []
     usable = fit.converged[0] and len(people) >= MIN_PEOPLE and (family.linear or not fit.doubt)
     if not (usable and fit.curvature):
-        return {}
+        return {}, []
     describe = partial(drawings.quantities, family)
     found = jackknife(drawings.curves, people, family, fit.parameters, fit.curvature, describe)
     if not found:
@@ -121,7 +131,7 @@ def _estimates(name: str, fit: Fit, drawings: Drawings, warnings: list[str]) -> 
             f"The {name} length-scale has no interval: it changes too much when one participant "
             "is left out."
         )
-    return {key: estimate for key, estimate in found.items() if key == "slope" or not fit.doubt}
+    return {key: found[key] for key in found if key == "slope" or not fit.doubt}, warnings
 
 
 def _given_alone(drawings: Drawings, record: LearnedKernels) -> Fit | None:

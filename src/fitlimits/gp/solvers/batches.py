@@ -59,13 +59,14 @@ def run(
     shared: Sequence[np.ndarray | int],
     *,
     results: int,
-    work: int = 0,
+    work: int | np.ndarray = 0,
 ) -> np.ndarray:
     """Call ``body(*options, problem, result, work, *shared)``; return results × problems.
 
     `body` is compiled once for each value of `options`. `problems` holds arrays with an entry for
     each problem, and `body` reads them from the Rows `problem`. It fills `results` Rows, and has
-    `work` more as scratch. It sees each shared array as a Table, and each integer as an Index.
+    `work` more as scratch, or a `new_scratch` to reuse. It sees each shared array as a Table, and
+    each integer as an Index.
     """
     count = len(problems[0])
     batches = -(-count // WIDTH)
@@ -75,7 +76,7 @@ def run(
     )
     for row, values in zip(inputs, problems, strict=True):
         row[:count], row[count:] = values, values[-1:]
-    scratch = np.empty((work + 1) * WIDTH)
+    scratch = work if isinstance(work, np.ndarray) else new_scratch(work)
     scratch = scratch[-scratch.ctypes.data // 8 % WIDTH :]  # no vector straddles two cache lines
     arguments = [
         argument if isinstance(argument, int) else np.ascontiguousarray(argument, dtype=float)
@@ -84,6 +85,11 @@ def run(
     compiled = _compile(body, options, tuple(isinstance(argument, int) for argument in shared))
     compiled(*(each if isinstance(each, int) else each.ctypes.data for each in arguments))
     return outputs[:, :count]
+
+
+def new_scratch(rows: int) -> np.ndarray:
+    """Return room for `run` to work in. Reusing a large one spares the system from clearing it."""
+    return np.empty((rows + 1) * WIDTH)
 
 
 @cache

@@ -1,7 +1,8 @@
 """Cholesky's elimination for compiled code, with a matrix in each lane.
 
 Nearly all the work is in products of rows. They are taken TILE × TILE at a time, so that their sums
-stay in registers, and every size is a multiple of TILE.
+stay in registers, and every size is a multiple of TILE. A large matrix outgrows the cache, so
+each band of TILE rows is taken against a whole PANEL of rows before the next band is fetched.
 """
 
 from dataclasses import dataclass
@@ -11,9 +12,10 @@ import numpy as np
 
 from fitlimits.gp.solvers.batches import Rows
 from fitlimits.gp.solvers.lanes import WIDTH, Lanes, LogSum, Variable, fma
-from fitlimits.gp.solvers.tracing import Index, loop
+from fitlimits.gp.solvers.tracing import Index, loop, when
 
 TILE = 4 if WIDTH == 8 else 3  # AVX-512 has 32 registers, and AVX2 has 16
+PANEL = 4 * TILE
 _CELLS = list(product(range(TILE), range(TILE)))
 _Tile = dict[tuple[int, int], Lanes]
 
@@ -32,38 +34,50 @@ class Matrix:
         return Matrix(self[rows], self.width)
 
 
-def eliminate(matrix: Matrix, size: Index, rows: Index | int = TILE) -> Lanes:
+def eliminate(
+    matrix: Matrix, size: Index, rows: Index | int = TILE, invert: Index | int = 1
+) -> Lanes:
     """Turn C = LLᵀ, yᵀ and I, one under another, into L, (L⁻¹y)ᵀ and L⁻ᵀ; return log det C.
 
     C has `size` rows and yᵀ has `rows`. Only the lower triangle of C is read, and of I only the
-    tiles on and above the diagonal. L's tiles on the diagonal are used at once,
-    and not stored.
+    tiles on and above the diagonal. L's diagonal is stored as its reciprocals. If `invert` is
+    0 in place of 1, I is left alone.
     """
     log_determinant, identity = LogSum(), size + rows
-    for left in loop(0, size, TILE):
-        pivots, scales = matrix + left, []
-        sums = products(pivots, pivots, 0, left)
-        corner: _Tile = {}
-        for a, b in ((a, b) for a, b in _CELLS if b <= a):
-            rest = pivots[a][left + b] - sums[a, b]
-            for k in range(b):
-                rest = fma(-corner[a, k], corner[b, k], rest)
-            if a == b:
-                log_determinant.add(rest)
-                scales.append(1 / np.sqrt(rest))
-            corner[a, b] = rest * scales[b]
-
-        # Row r of the identity is zero before column r, so those past this tile are left alone.
-        for top in loop(left + TILE, identity + left + TILE, TILE):
-            band = matrix + top
-            tile: _Tile = {}
-            sums = products(band, pivots, (top - identity).clip(0, left), left)
-            for a, b in _CELLS:
-                rest = band[a][left + b] - sums[a, b]
-                for k in range(b):
-                    rest = fma(-tile[a, k], corner[b, k], rest)
-                band[a][left + b] = tile[a, b] = rest * scales[b]
+    for first in loop(0, size, PANEL):
+        last = (first + PANEL).clip(0, size)
+        # Row r of the identity is zero before column r, so those past this panel are left alone.
+        for top in loop(first, identity + last * invert, TILE):
+            band, start = matrix + top, (top - identity).clip(0, last)
+            for left in loop(start.clip(first, last), top.clip(first, last), TILE):
+                _divide(band, matrix + left, start, left)
+            with when(top - last, "<", 0):
+                _take_root(band, top, log_determinant)
     return log_determinant.total()
+
+
+def _divide(band: Matrix, pivots: Matrix, start: Index, left: Index) -> None:
+    """Finish the band's tile at column `left`. Its columns before `start` are zero."""
+    tile: _Tile = {}
+    sums = products(band, pivots, start, left)
+    for a, b in _CELLS:
+        rest = band[a][left + b] - sums[a, b]
+        for k in range(b):
+            rest = fma(-tile[a, k], pivots[b][left + k], rest)
+        band[a][left + b] = tile[a, b] = rest * pivots[b][left + b]
+
+
+def _take_root(band: Matrix, left: Index, log_determinant: LogSum) -> None:
+    """Finish the band's tile on the diagonal."""
+    tile: _Tile = {}
+    sums = products(band, band, 0, left)
+    for a, b in ((a, b) for a, b in _CELLS if b <= a):
+        rest = band[a][left + b] - sums[a, b]
+        for k in range(b):
+            rest = fma(-tile[a, k], tile[b, k], rest)
+        if a == b:
+            log_determinant.add(rest)
+        band[a][left + b] = tile[a, b] = 1 / np.sqrt(rest) if a == b else rest * tile[b, b]
 
 
 def products(
