@@ -275,3 +275,11 @@ def test_every_key_is_documented():
     assert [
         key for key in keys([results, results.summary()]) - names if f"`{key}`" not in page
     ] == []
+
+
+def test_the_likeliest_options_chance_is_not_scored_as_a_prediction():
+    table, mu = choices(0)
+    table["top"] = mu.max(1)[table["id"]]
+    (result,) = ceiling(table, options=4, predictions="true,top", **KEY)
+    assert result["models"]["top"]["deviance"] is result["comparisons"][0]["p"] is None
+    assert "'top' is not scored" in said(result)

@@ -137,6 +137,13 @@ def test_a_person_who_decides_a_held_out_score_is_named():
     assert any("rules out the curves of participant 's2'" in w for w in result["warnings"])
 
 
+def test_copies_and_a_noise_at_its_limit_are_named():
+    (result,) = kernel(long(np.tile(np.sin(np.arange(20) / 3), (6, 1))), kernel="matern32")
+    assert "equal another in every point: 5" in " ".join(result["warnings"])
+    assert "least noise allowed" in " ".join(result["warnings"])
+    assert result["kernels"]["matern32"]["noise_sd_interval"] is None
+
+
 def long(heights):
     """Return people × points as a table, with x = 0, 1, … and no given points."""
     person, x = np.indices(heights.shape).reshape(2, -1)

@@ -227,6 +227,25 @@ def test_a_few_unanimous_passes_do_not_settle_a_comparison():
     assert (a - b).p_not_zero() > 0.05
 
 
+@pytest.mark.parametrize("options", [2, 4])
+@pytest.mark.parametrize(("stimuli", "lapse"), [(50, 1e-4), (50, 0.005), (50, 0.02), (500, 0.003)])
+def test_all_but_certain_observers_raise_few_false_alarms(stimuli, lapse, options):
+    rng, usual = np.random.default_rng(0), np.eye(options)[np.arange(stimuli) % options]
+    mu, bold = (np.where(usual, 1 - rate, rate / (options - 1)) for rate in (lapse, lapse / 200))
+    alarms = []
+    for _ in range(100):
+        oracle = draw(mu, 2, rng)
+        true = score(oracle, mu)
+        alarms.append((true.gap_p < 0.05, true.less(score(oracle, bold)).interval()[0] > 0))
+    assert (np.mean(alarms, 0) <= [0.1, 0.06]).all()  # two standard errors over 5% and 2.5%
+
+
+def test_a_constant_may_explain_nothing_of_balanced_levels():
+    mu = both(expit(np.linspace(-4, 4, 20)))
+    oracle = draw(mu, 200, np.random.default_rng(0))
+    assert holds(score(oracle, np.full_like(mu, 0.5)).variance_share_interval, 0)
+
+
 def test_shift_at_two_passes_is_mcnemars_test():
     first, second = np.repeat([[0, 0, 1, 1], [0, 1, 0, 1]], [30, 22, 9, 40], axis=1)
     responses = Responses(np.tile(np.arange(101), 2), np.append(first, second), np.ones(202, int))

@@ -13,6 +13,7 @@ from fitlimits.human_kernel.conditional import (
     GIVEN_NOISE,
     MEAN,
     NOBODY,
+    NOISE,
     OWN,
     VARIANCE,
     Curve,
@@ -56,6 +57,11 @@ class Fit:
     @property
     def log_likelihood(self) -> float:
         return float(self.by_person.sum())
+
+    @property
+    def noiseless(self) -> bool:
+        """Whether the drawn points' noise is at the search's lower limit."""
+        return bool(self.parameters[NOISE] < self.bounds[0, NOISE - GIVEN_NOISE] + 0.05)
 
     def repeats(self, other: "Fit") -> bool:
         """Say whether two fits have much the same likelihood, in all and for each person."""

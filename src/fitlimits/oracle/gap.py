@@ -1,5 +1,6 @@
 """A model's deviance above the oracle's, 2·KL(μ‖p) a trial, and the test that there is none."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from fitlimits.oracle.variance import distances, residuals
 
 PAIRS_LEVEL = 0.9  # the part of the test's level spent on the pairs; the deviance has the rest
 GUARD = 0.1  # keeps a few extreme predictions from ruling the pairs
+LEAST_TOTAL = 0.35  # about half of what one agreeing pair adds at p = ½; see `pairs_p`
 _TINY = 1e-15
 
 
@@ -110,12 +112,16 @@ def pair_terms(responses: Responses, given: np.ndarray) -> np.ndarray:
 
 
 def pairs_p(totals: np.ndarray) -> np.ndarray:
-    """Return the one-sided p of summed `pair_terms`, from the gamma law with the same moments."""
+    """Return the one-sided p of summed `pair_terms`, from the gamma law with the same moments.
+
+    Under extreme predictions the moments come from a joint lapse, which hardly ever happens. The
+    gamma law would then take the slight excess of a run without lapses for evidence.
+    """
     total, variance, third = totals
     spread = np.sqrt(np.maximum(variance, 1e-30))
     shape = 4 / np.maximum(third / spread**3, 1e-3) ** 2
     tail = gammaincc(shape, np.maximum(shape + np.sqrt(shape) * total / spread, 0))
-    return np.where(total > 0, tail, np.maximum(tail, 0.5))
+    return np.where(total > LEAST_TOTAL, tail, np.maximum(tail, 0.5))
 
 
 def calibration_p(responses: Responses, given: np.ndarray) -> float:
@@ -150,4 +156,6 @@ def agreement_p(responses: Responses, given: np.ndarray) -> float:
         return count / passes * ((count - 1) / np.maximum(passes - 1, 1) - p) / (p + GUARD)
 
     values = np.bincount(stimulus, part(count))
-    return responses.mean(values, responses.repeat_weights, part).p_not_zero()
+    weights = responses.repeat_weights
+    unseen = float(weights**2 @ (2 / responses.passes))  # one dissent more or less
+    return replace(responses.mean(values, weights, part), unseen=unseen).p_not_zero()

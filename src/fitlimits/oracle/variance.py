@@ -73,8 +73,10 @@ def explainable_variance(responses: Responses) -> Estimate:
     values = responses.agreement - 2 * np.bincount(stimulus, shares * rates[option]) + rates @ rates
     # The base rate was fitted to these responses. Add back what that took off its distance.
     noise = (1 - responses.agreement) / responses.passes
-    values += weights * (noise if responses.fixed else (values + noise) / (1 + 1e-12 - weights))
-    return replace(Distances(responses, values, values, rates[option]).mean(values), unseen=0.0)
+    taken = weights * (noise if responses.fixed else (values + noise) / (1 + 1e-12 - weights))
+    values += taken
+    estimate = Distances(responses, values, values, rates[option]).mean(values)
+    return replace(estimate, unseen=float(2**0.5 * weights @ taken))  # the sd of a χ² of that mean
 
 
 def explainable_margin(responses: Responses, variance: Estimate) -> float:

@@ -16,7 +16,8 @@ from fitlimits.tables.rows import row_name
 
 CAUTION = (
     "Quote a share or a gap with its interval, and never alone. A model that cannot be told from "
-    "the oracle may still fall short of it by as much as its gap's interval allows."
+    "the oracle may still fall short of it by as much as its gap's interval allows. That interval "
+    "is more cautious than p, so it can start at 0 though p is small. p tests only for a shortfall."
 )
 CLEARLY = 20  # units of deviance by which a model's opposite must be better
 _NONE = Interval(0.0, 0.0)
@@ -48,6 +49,12 @@ def score_models(
                 f"outside 0 to 1, the first in {row_name(index, index[invalid[0]])}."
             )
             continue
+        if _add_up_to_over_one(responses, given):
+            warnings.append(
+                f"{name!r} is not scored: its predictions for one stimulus's different responses "
+                "add up to over 1. Each must be the probability of the response given."
+            )
+            continue
         if certain := np.unique(places[(predicted == 0) | (predicted == 1)]).size:
             wrong = (given == 0).sum()
             effect = (
@@ -63,7 +70,7 @@ def score_models(
     for a, b in combinations(predictions, 2):
         record.comparisons.append(Comparison(a, b))
         if a in scores and b in scores:
-            difference = (scores[a].deviance - scores[b].deviance) * responses.trials
+            difference = scores[a].less(scores[b]) * responses.trials
             record.comparisons[-1].difference = difference.value
             if _has_errors(responses):
                 record.comparisons[-1].interval = interval(difference.interval())
@@ -100,15 +107,15 @@ def _has_errors(responses: Responses) -> bool:
 
 
 def _described(name: str, score: Score) -> ModelScore:
-    responses = score.oracle.responses
+    responses, ends = score.oracle.responses, interval(score.variance_share_interval)
     described = ModelScore(
         score.deviance.value * responses.trials,
         score.deviance.value,
         score.share,
         interval(score.share_interval),
         interval(score.share_bounds_interval),
-        score.variance_share,
-        interval(score.variance_share_interval),
+        score.variance_share if ends else None,
+        ends,
         interval(score.gap_interval, responses.trials) if _has_errors(responses) else None,
         score.gap_p if _has_errors(responses) or responses.options == 2 else None,
         score.beats_oracle and _has_errors(responses),
@@ -127,19 +134,24 @@ def with_baseline_zeros(name: str, score: S) -> S:
     return score
 
 
+def _varies(responses: Responses, given: np.ndarray) -> bool:
+    """Say whether a model predicts the passes of one stimulus differently."""
+    return bool(np.abs(given - steady_predictions(responses, given)).max() > 1e-3)
+
+
+def _add_up_to_over_one(responses: Responses, given: np.ndarray) -> bool:
+    totals = np.bincount(responses.tallies.stimulus, responses.by_tally(given))
+    return bool(totals.max() > 1.05) and not _varies(responses, given)
+
+
 def _doubts(name: str, score: Score, predicted: np.ndarray) -> list[str]:
     """Return warnings of predictions that may not be what they are taken for."""
     responses, doubts = score.oracle.responses, []
-    if np.abs(score.given - steady_predictions(responses, score.given)).max() > 1e-3:
+    if _varies(responses, score.given):
         doubts.append(
             f"{name!r} predicts the passes of one stimulus differently. If its folds part them, "
             "each pass leaks into the others' predictions and the model looks too good: keep a "
             "stimulus in one fold. If it uses history, the oracle is no ceiling for it."
-        )
-    elif np.bincount(responses.tallies.stimulus, responses.by_tally(score.given)).max() > 1.05:
-        doubts.append(
-            f"The predictions of {name!r} for one stimulus's different responses add up to over 1, "
-            "so its scores are wrong. Each must be the probability of the response given."
         )
     if responses.options == 2 and score.deviance.value > responses.chance:
         opposite = -2 * responses.count @ np.log(np.maximum(1 - score.given, 1e-300))

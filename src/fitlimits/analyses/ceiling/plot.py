@@ -40,13 +40,25 @@ def ceilings(groups: list[Ceiling]) -> Figure:
     for name, (colour, marker) in zip(records[0].models, looks, strict=False):
         scores = [record.models[name] for record in records]
         values = np.array([score.deviance_per_trial for score in scores], float)
-        marks[f"Model: {name}"] = axes.scatter(values, rows, 22, colour, marker=marker, zorder=4)
+        marks[f"Model: {name}"] = axes.scatter(
+            values, rows + 0.3 * (len(rows) < 12), 22, colour, marker=marker, zorder=4
+        )
         if name in own:
             places = rows + 0.6 * ((own.index(name) + 0.5) / len(own) - 0.5)
             ends = [score.variance_share_interval or (np.nan, np.nan) for score in scores]
             shares[0].hlines(places, *np.transpose(ends), colour, linewidth=1)
             values = np.array([score.variance_share for score in scores], float)
             shares[0].scatter(values, places, 16, colour, marker=marker)
+            middles = np.array([_middle(score) for score in scores])
+            for end, arrow in zip(SHARES, "<>", strict=True):
+                beyond = places[(middles - end) * end > 0]
+                if len(beyond):
+                    shares[0].scatter(
+                        [end] * len(beyond), beyond, 40, colour, marker=arrow, clip_on=False
+                    )
+                    marks["Share beyond the axis"] = shares[0].scatter(
+                        [], [], 40, GREY, marker=arrow
+                    )
     for panel in shares:
         _share_axis(panel, "Variance shares, with 95% intervals")
         for row, record in enumerate(records):
@@ -83,13 +95,13 @@ def pooled(groups: list[Ceiling], summary: Summary) -> Figure:
             whole = np.array([pair.difference, *(pair.interval or [None] * 2)], float)
             whole /= max(trials[np.isfinite(each)].sum(), 1)
             _row(axes, row, each / trials, whole[0], whole[1:])
-        axes.set_yticks(range(len(pairs)), [f"{pair.a}\nless {pair.b}" for pair in pairs])
+        axes.set_yticks(range(len(pairs)), [f"{pair.a}\nminus {pair.b}" for pair in pairs])
         axes.axvline(0, color=TRUTH, linewidth=1)
         axes.set_title("Which model is better?")
         axes.set_xlabel("Difference in deviance a trial (right of 0: the second is better)")
     for axes, size in zip(figure.axes, sizes, strict=True):
         axes.set_ylim(size - 0.5, -0.5)
-    labels = "One group", f"All {summary.groups} groups, with the 95% interval"
+    labels = "One group", "All groups with a score, and the 95% interval"
     figure.legend(marks, labels, loc="outside lower center", ncols=2)
     return figure
 

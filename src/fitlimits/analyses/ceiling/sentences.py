@@ -11,14 +11,17 @@ def about_model(name: str, score: ModelScore) -> str:
     if score.gap_interval is None or score.gap_p is None:
         return f"{name} has a deviance of {score.deviance:.1f}, and one stimulus gives no interval."
     if score.beats_oracle:
-        return f"{name} does better than the repeats allow the oracle, so it has no ceiling here."
+        return (
+            f"{name} has no ceiling here: it does better than the oracle could, or its errors "
+            "differ between passes more than independent passes allow."
+        )
     low, high = (_amount(end) for end in score.gap_interval)
     gap = f"{low} to {high}" if score.gap_interval.low else f"at most {high}"
-    verdict, end = "falls short of", "."
+    verdict, end = "falls short of" if score.gap_p < LEVEL else "cannot be told from", "."
     if score.gap_interval.low < 0:
-        verdict, end = "differs from", "; it varies between passes, so it can beat the oracle."
-    if score.gap_p >= LEVEL:
-        verdict = "cannot be told from"
+        verdict = "misses part of" if score.gap_p < LEVEL else "is not shown to miss any of"
+        verdict += " what is known to"
+        end = "; it varies between passes, so it can beat the oracle."
     explains = ""
     if ends := score.variance_share_interval:
         between = f"{_percent(ends.low)} to {_percent(ends.high)}"

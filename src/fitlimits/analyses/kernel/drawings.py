@@ -95,9 +95,9 @@ def prepare(rows: pd.DataFrame, options: Options, record: LearnedKernels) -> Dra
     order = ["participant", "task", "given", "x", "y"]
     rows = complete.sort_values(order, ascending=[True, True, False, True, True])
     # A copy, even of a given point, would pass for proof that there is no noise.
-    if (copies := rows.duplicated(["participant", "task", "x", "y"])).any():
-        warnings.append(f"Rows left out as exact copies of a point in their curve: {copies.sum()}.")
-        rows = rows[~copies]
+    if (twice := rows.duplicated(["participant", "task", "x", "y"])).any():
+        warnings.append(f"Rows left out as exact copies of a point in their curve: {twice.sum()}.")
+        rows = rows[~twice]
     if rows.duplicated(order[:-1]).groupby(rows["given"]).mean().max() > 0.25:
         warnings.append(
             "Many points share their x with another in the same curve. If people drew several "
@@ -137,6 +137,11 @@ def prepare(rows: pd.DataFrame, options: Options, record: LearnedKernels) -> Dra
         warnings.append(
             f"{bare} of {len(curves)} curves have no given point, and count as unconditioned "
             "draws. List any given points under every participant who saw them; see --given."
+        )
+    if copies := len(curves) - len({(curve.design, curve.y.tobytes()) for curve in curves}):
+        warnings.append(
+            f"Curves that equal another in every point: {copies}. They count as further evidence; "
+            "if they are copies, delete them."
         )
     sizes = np.array([len(design[0].x) for design in by_design(curves)])
     if sizes.max() > MAX_POINTS or sizes @ sizes > MAX_PAIRS:

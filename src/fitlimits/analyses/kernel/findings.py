@@ -105,6 +105,11 @@ def _misgivings(name: str, fit: Fit) -> list[str]:
         found.append(f"The curves cannot identify the {name} kernel: {fit.doubt}")
     elif not fit.converged[0]:
         found.append(f"The search for the {name} kernel stopped short of a maximum.")
+    if fit.noiseless and not fit.doubt:
+        found.append(
+            f"The {name} fit has the least noise allowed, so its noise_sd is that limit, and its "
+            "other parameters may lean on it. If the curves were smoothed, use the raw points."
+        )
     if not fit.converged[1:].all():
         found.append(
             f"A {name} fit that held people out stopped short of a maximum, so its held-out "
@@ -131,6 +136,8 @@ def _estimates(name: str, fit: Fit, drawings: Drawings) -> tuple[dict[str, Estim
             f"The {name} length-scale has no interval: it changes too much when one participant "
             "is left out."
         )
+    if fit.noiseless:
+        found.pop("noise_sd", None)
     return {key: found[key] for key in found if key == "slope" or not fit.doubt}, warnings
 
 

@@ -73,7 +73,7 @@ def _row(record: LearnedKernels, name: str, fit: FittedKernel) -> dict[str, obje
     if scored and record.best:
         gap = (kernels[record.best].held_out_score or 0) - (scored.held_out_score or 0)
         behind = "best" if name == record.best else f"{gap:.3f} ± {scored.behind_best_se:.3f}"
-        behind = f"same fit as {scored.same_as}" if scored.same_as else behind
+        behind = f"no better than {scored.same_as}" if scored.same_as else behind
     return {
         "people": record.participants,
         "family": name,

@@ -67,6 +67,12 @@ def warnings(series: Series, found: Assessment, has_trend: bool) -> Iterator[str
 
 def _misfits(series: Series, found: Assessment) -> Iterator[str]:
     misfit = found.misfit
+    if misfit.scatter:  # this spoils the other checks, so it stands alone
+        yield (
+            f"The points scatter only {misfit.scatter:.2g} times as much as their errors imply. "
+            "Check that --y-error holds standard deviations in the units of y, or leave it out."
+        )
+        return
     if misfit.trend:
         yield (
             "The series has a trend, which a constant mean cannot follow, so the length-scale "
@@ -81,14 +87,11 @@ def _misfits(series: Series, found: Assessment) -> Iterator[str]:
         )
     if misfit.outlier:
         place, size = misfit.outlier
+        row = row_name(series.rows, series.rows[place])
+        sign = "though no row stands out"
+        if abs(size) > 3:
+            sign = f"the largest is {abs(size):.1f} standard deviations, at {row}"
         yield (
-            f"The residuals are far from Gaussian (the largest is {abs(size):.1f} standard "
-            f"deviations, at {row_name(series.rows, series.rows[place])}), so the interval may "
-            "mislead. Look at --plot for outliers, jumps or a cycle; try the log of y, or "
-            "--kernel matern12."
-        )
-    if misfit.scatter:
-        yield (
-            f"The points scatter only {misfit.scatter:.2g} times as much as their errors imply. "
-            "Check that --y-error holds standard deviations in the units of y, or leave it out."
+            f"The residuals are far from Gaussian ({sign}), so the interval may mislead. Look at "
+            "--plot for outliers, jumps or a cycle; try the log of y, or --kernel matern12."
         )

@@ -6,6 +6,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
+from fitlimits.analyses.lengthscale.advice import status
 from fitlimits.analyses.lengthscale.analysis import GroupFit
 from fitlimits.analyses.results import group_name
 from fitlimits.gp.priors import Ranges
@@ -15,6 +16,11 @@ from fitlimits.tables.times import Positions
 
 MAX_ROWS, CURVE_POINTS = 24, 1000
 CROWDED = 1000  # points, above which they go behind the fits
+_DOUBTS = {
+    "misfit": "\nThe model does not fit, so the interval may mislead",
+    "unidentified": "\nThe data do not identify the length-scale",
+    "no_noise": "\nWithout noise, the interval is too narrow",
+}
 
 
 @styled
@@ -62,7 +68,10 @@ def _series(axes: Axes, fit: GroupFit, column: int, shift: float) -> None:
         middle = series.centre + series.spread * mean
         half = 1.96 * series.spread * np.sqrt(sd**2 + fitted.process.noise_sd**2 + typical**2)
         axes.plot(along, middle, line, color=colour, linewidth=1.2, label=f"{label} (95% band)")
-        axes.fill_between(along, middle - half, middle + half, color=colour, alpha=0.18, lw=0)
+        if fitted is fit.found.recommended:
+            axes.fill_between(along, middle - half, middle + half, color=colour, alpha=0.18, lw=0)
+        else:  # two filled bands would blend into a third colour
+            axes.plot(along, np.transpose([middle - half, middle + half]), ":", color=colour, lw=1)
     axes.margins(x=0)
     bars = None if series.errors is None or n > CROWDED else series.spread * series.errors
     axes.errorbar(
@@ -103,7 +112,8 @@ def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
     # Show what rises into view, with a margin: on a long series that is a narrow peak.
     shown = span * np.append(scales[heights > -depth], found.interval[column])
     axes.set(xscale="log", xlim=(shown.min() / 3.2, shown.max() * 3.2), ylim=(-depth, depth / 15))
-    axes.set(title="Likelihood profile and 95% interval", ylabel="Log likelihood − maximum")
+    doubt = _DOUBTS.get(status(found), "")
+    axes.set(title=f"Likelihood profile and 95% interval{doubt}", ylabel="Log likelihood − maximum")
     if shown.max() < 10 * shown.min():
         axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     plain_ticks(axes.xaxis)
