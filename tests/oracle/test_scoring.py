@@ -228,7 +228,7 @@ def test_a_few_unanimous_passes_do_not_settle_a_comparison():
 
 
 @pytest.mark.parametrize("options", [2, 4])
-@pytest.mark.parametrize(("stimuli", "lapse"), [(50, 1e-4), (50, 0.005), (50, 0.02), (500, 0.003)])
+@pytest.mark.parametrize(("stimuli", "lapse"), [(50, 1e-4), (50, 0.005), (50, 0.05), (500, 0.003)])
 def test_all_but_certain_observers_raise_few_false_alarms(stimuli, lapse, options):
     rng, usual = np.random.default_rng(0), np.eye(options)[np.arange(stimuli) % options]
     mu, bold = (np.where(usual, 1 - rate, rate / (options - 1)) for rate in (lapse, lapse / 200))
@@ -238,6 +238,15 @@ def test_all_but_certain_observers_raise_few_false_alarms(stimuli, lapse, option
         true = score(oracle, mu)
         alarms.append((true.gap_p < 0.05, true.less(score(oracle, bold)).interval()[0] > 0))
     assert (np.mean(alarms, 0) <= [0.1, 0.06]).all()  # two standard errors over 5% and 2.5%
+
+
+@pytest.mark.parametrize("lapse", [0.001, 0.01, 0.03, 0.04, 0.05, 0.07, 0.1, 0.2, 0.5])
+def test_exact_level_of_the_pairs_for_fifty_like_stimuli(lapse):
+    responses, chances = every_outcome([1 - lapse, lapse], 2)
+    terms = gap.pair_terms(responses, np.array([1 - lapse, lapse])[responses.option])
+    counts = np.array([(a, b, 50 - a - b) for a in range(51) for b in range(51 - a)])
+    alarms = gap.pairs_p(terms @ counts.T) < 0.05 * gap.PAIRS_LEVEL
+    assert stats.multinomial.pmf(counts, 50, chances) @ alarms < 0.06
 
 
 def test_a_constant_may_explain_nothing_of_balanced_levels():

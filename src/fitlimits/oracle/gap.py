@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, expit, gammaincc, log_expit
+from scipy.special import chdtrc, expit, gammainc, log_expit
 
 from fitlimits.oracle.estimates import Estimate
 from fitlimits.oracle.responses import Responses
@@ -12,7 +12,6 @@ from fitlimits.oracle.variance import distances, residuals
 
 PAIRS_LEVEL = 0.9  # the part of the test's level spent on the pairs; the deviance has the rest
 GUARD = 0.1  # keeps a few extreme predictions from ruling the pairs
-LEAST_TOTAL = 0.35  # about half of what one agreeing pair adds at p = ½; see `pairs_p`
 _TINY = 1e-15
 
 
@@ -112,16 +111,16 @@ def pair_terms(responses: Responses, given: np.ndarray) -> np.ndarray:
 
 
 def pairs_p(totals: np.ndarray) -> np.ndarray:
-    """Return the one-sided p of summed `pair_terms`, from the gamma law with the same moments.
+    """Return the one-sided p of summed `pair_terms`, from the Poisson law with the same moments.
 
-    Under extreme predictions the moments come from a joint lapse, which hardly ever happens. The
-    gamma law would then take the slight excess of a run without lapses for evidence.
+    Under extreme predictions the sum does count a rare event, the lapse of two passes together,
+    and that law is all but exact. Where events are many the sum is smooth, and gets half a step.
     """
     total, variance, third = totals
     spread = np.sqrt(np.maximum(variance, 1e-30))
-    shape = 4 / np.maximum(third / spread**3, 1e-3) ** 2
-    tail = gammaincc(shape, np.maximum(shape + np.sqrt(shape) * total / spread, 0))
-    return np.where(total > LEAST_TOTAL, tail, np.maximum(tail, 0.5))
+    rate = 1 / np.maximum(third / spread**3, 1e-3) ** 2
+    events = rate + np.sqrt(rate) * total / spread + 0.5 * rate / (rate + 1)
+    return gammainc(np.maximum(events, 1e-9), rate)
 
 
 def calibration_p(responses: Responses, given: np.ndarray) -> float:

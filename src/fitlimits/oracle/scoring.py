@@ -126,13 +126,13 @@ class Score:
         """Return this model's deviance less the other's, paired by stimulus.
 
         The bolder model wins on every trial until a rare response costs it dearly. So the error
-        allows for one such response, of a typical cost, if the more cautious model expects one.
+        allows for up to two such responses, as far as the more cautious model expects them.
         """
         responses, given = self.oracle.responses, np.array([self.given, other.given])
         rest = np.maximum(1 - given, 1e-15)
         costs = (2 * np.subtract(*np.log(given / rest)) / responses.trials) ** 2
         expected = responses.count * np.minimum(given, rest).max(0) * costs
-        unseen = min(expected.sum(), expected @ costs / (expected.sum() + 1e-300))
+        unseen = min(expected.sum(), 2 * expected @ costs / (expected.sum() + 1e-300))
         return replace(self.deviance - other.deviance, unseen=float(np.sqrt(unseen)))
 
     @cached_property

@@ -39,5 +39,5 @@ def oracle_power(table: pd.DataFrame) -> Figure:
         axes.set_ylim(bottom=0)
     for axes in figure.axes[2:]:
         axes.set_xlabel("Stimuli × passes")
-    legend_below(figure, figure.axes[0], len(laws))
+    legend_below(figure, figure.axes[0], 4)
     return figure

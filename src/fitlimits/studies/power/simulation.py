@@ -45,6 +45,7 @@ def cases(stimuli: int) -> dict[str, Case]:
         "extreme": _partly_seen(0, 5, 2),
         "biased": _partly_seen(2.5, 1.5, 0.8),
         "skewed beta": _two_options(skewed, 0.6 * skewed + 0.4 * skewed.mean()),
+        "lapses": _two_options(np.array([0.05, 0.95]), np.array([0.2, 0.8])),
         "four options": Case(softmax(2 * seen + 0.8 * hidden, 1), softmax(1.8 * seen, 1)),
         "fixed levels": _two_options(expit(levels), expit(0.7 * levels + 0.2), fixed=True),
     }
