@@ -17,9 +17,9 @@ from fitlimits.tables.times import Positions
 MAX_ROWS, CURVE_POINTS = 24, 1000
 CROWDED = 1000  # points, above which they go behind the fits
 _DOUBTS = {
-    "misfit": "\nThe model does not fit, so the interval may mislead",
-    "unidentified": "\nThe data do not identify the length-scale",
-    "no_noise": "\nWithout noise, the interval is too narrow",
+    "misfit": "\nCaution: the model does not fit",
+    "unidentified": "\nCaution: the data leave the range open",
+    "no_noise": "\nCaution: the data show no noise",
 }
 
 
