@@ -4,7 +4,6 @@ from typing import Any
 
 from fitlimits.settings import AnyOf, Passes, Runs, Section
 from fitlimits.studies.cell import Cell
-from fitlimits.studies.oracle.settings import design_of
 
 
 class Settings(Section):
@@ -18,7 +17,7 @@ def cells(config: dict[str, Any]) -> list[Cell]:
     settings = {
         "models": oracle["models"],
         "consistencies": oracle["consistencies"],
-        "design": design_of(config),
+        "design": {key: oracle[key] for key in ("single_trials", "repeated_stimuli", "passes")},
         "passes": sorted(own["other_passes"]),
         "seed": config["seed"],
     }
