@@ -50,7 +50,8 @@ def test_snakemake_itself_takes_dotted_keys_and_a_file_of_comments(fresh):
 def test_changed_setting_reruns_its_own_study_without_snakemakes_memory(project):
     shutil.rmtree(project.root / ".snakemake")
     assert project.planned("--config", "gp={noise_sd: 0.2}") == set()
-    assert project.planned("--config", "gp.noise_sd=0.3") & (ORACLE | GP) == GP
+    for change in "gp={noise_sd: 0.3}", "gp.noise_sd=0.3":
+        assert project.planned("--config", change) & (ORACLE | GP) == GP
     assert project.planned("--config", "oracle={passes: 3}") & (ORACLE | GP) == ORACLE
 
 

@@ -189,10 +189,8 @@ class Score:
     def share_bounds_interval(self) -> Range | None:
         if not self.oracle.explainable:
             return None
-        chance = self.oracle.responses.chance
-        interval = share_interval(
-            chance, self.deviance, self.oracle.polynomials, self.oracle.margin
-        )
+        oracle, chance = self.oracle, self.oracle.responses.chance
+        interval = share_interval(chance, self.deviance, oracle.polynomials, oracle.margin)
         ends = [*(interval or ()), *(self.share_interval or ())]  # a beta law is one of the laws
         return interval and (min(ends), max(ends))
 

@@ -67,12 +67,11 @@ def warnings(series: Series, found: Assessment, has_trend: bool) -> Iterator[str
 
 def _misfits(series: Series, found: Assessment) -> Iterator[str]:
     misfit = found.misfit
-    if misfit.scatter:  # this spoils the other checks, so it stands alone
+    if misfit.scatter:  # first, since it can also set off the other checks
         yield (
             f"The points scatter only {misfit.scatter:.2g} times as much as their errors imply. "
             "Check that --y-error holds standard deviations in the units of y, or leave it out."
         )
-        return
     if misfit.trend:
         yield (
             "The series has a trend, which a constant mean cannot follow, so the length-scale "
