@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from joblib import parallel_config
 from matplotlib.dates import date2num
 from scipy.optimize import minimize
 from scipy.stats import multivariate_normal
@@ -262,6 +263,20 @@ def test_running_out_of_memory_gets_a_message(monkeypatch):
     monkeypatch.setattr(np.linalg, "eigh", exhausted)
     with pytest.raises(InputError, match="not enough memory to fit 25 points"):
         fit(X, Y)
+
+
+def test_series_share_the_cores_and_a_refused_fit_costs_only_its_own(monkeypatch):
+    monkeypatch.setattr("fitlimits.analyses.parallel.cpu_count", lambda: 2)
+    monkeypatch.setattr("fitlimits.analyses.lengthscale.analysis.POINTS_EACH", 10)
+    curves = {"a": Y, "zigzag": np.resize([1, -1], 25) + Y / 100, "flat": 0 * Y, "b": Y[::-1] ** 2}
+    table = pd.concat(pd.DataFrame({"x": range(25), "y": y, "at": at}) for at, y in curves.items())
+    shared = lengthscale(table, x="x", y="y", by="at")
+    with parallel_config("sequential"):
+        assert lengthscale(table, x="x", y="y", by="at") == shared
+    assert [result["status"] == "unusable" for result in shared] == [False, True, True, False]
+    assert "swings up and down" in shared[1]["warnings"][0]
+    assert shared[3]["interval"] == fit(range(25), curves["b"])["interval"]
+    assert list(shared.predict([3])["at"]) == ["a", "b"]
 
 
 def test_predict_takes_dates_in_any_form_and_serves_each_group():

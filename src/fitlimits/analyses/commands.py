@@ -6,11 +6,11 @@ from pydantic import BaseModel, ConfigDict, PlainValidator, create_model, model_
 
 from fitlimits.analyses import COMMANDS
 from fitlimits.analyses.options import Reading, declared, options_of
-from fitlimits.settings import Name
+from fitlimits.settings import Name, Section
 
 
-class _Block(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+class _Block(Section):
+    model_config = ConfigDict(validate_default=False)  # the default of a text may be None
 
 
 def _text(value: Any) -> Any:

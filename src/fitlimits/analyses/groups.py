@@ -63,16 +63,15 @@ def analyse_groups(
     analyse: Callable[[pd.DataFrame, R], None],
     result: type[R],
     progress: bool,
-    threads: int | None = 1,
 ) -> list[R]:
     """Let `analyse` fill in a record of the type `result` for each group.
 
     Where it raises InputError the rest stays None, and the cause becomes a warning. If no group is
-    usable, that is an error. Threads slow small matrices down; None leaves them unlimited.
+    usable, that is an error.
     """
     records = []
     spellings = Counter(str(values).casefold() for values, _ in groups)
-    with threadpool_limits(threads):
+    with threadpool_limits(1):  # threads slow small matrices down
         for values, rows in with_progress(groups, progress):
             record = result(values)
             if spellings[str(values).casefold()] > 1:
@@ -80,11 +79,21 @@ def analyse_groups(
             try:
                 analyse(rows, record)
             except InputError as error:
-                record.status = "unusable"
-                record.warnings.insert(0, str(error))
+                refuse(record, error)
             records.append(record)
+    require_usable(records)
+    return records
+
+
+def refuse(record: GroupResult, error: InputError) -> None:
+    """Mark a group as unusable, with the cause as its first warning."""
+    record.status = "unusable"
+    record.warnings.insert(0, str(error))
+
+
+def require_usable(records: Sequence[GroupResult]) -> None:
+    """Raise InputError, with the first group's cause, if no group is usable."""
     if all(record.status == "unusable" for record in records):
         first = records[0]
         where = f"No group is usable. For {group_name(first.group)!r}: " if first.group else ""
         raise InputError(where + " ".join(first.warnings))
-    return records

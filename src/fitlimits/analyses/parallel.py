@@ -11,27 +11,29 @@ from fitlimits.analyses.groups import with_progress
 
 MAX_PROCESSES = 8  # each takes about 200 MB
 MAX_THREADS = 4  # each takes up to 150 MB
-GROUPS_EACH = 3  # fewer would not repay starting a process
 
 T = TypeVar("T")
 
 
 def on_all_cores(
-    work: Callable[..., T], groups: Sequence[tuple[Any, ...]], progress: bool
+    work: Callable[..., T], groups: Sequence[tuple[Any, ...]], worth: int, progress: bool
 ) -> list[T]:
-    """Return `work(*arguments)` for each group's arguments, in order."""
+    """Return `work(*arguments)` for each group's arguments, in order.
+
+    A process takes seconds to start. `worth` is the number of them that the work would repay.
+    """
     calls = (delayed(_on_one_thread)(work, arguments) for arguments in groups)
-    results = Parallel(_processes(len(groups)), return_as="generator")(calls)
+    results = Parallel(_processes(min(worth, len(groups))), return_as="generator")(calls)
     return [result for _, result in zip(with_progress(groups, progress), results, strict=True)]
 
 
-def on_spare_cores(groups: int) -> Callable[..., list[Any]]:
-    """Return a `map` for compiled work within one of so many groups, which uses the idle cores."""
-    return partial(_in_threads, min(cpu_count() // _processes(groups), MAX_THREADS))
+def on_spare_cores(worth: int) -> Callable[..., list[Any]]:
+    """Return a `map` for compiled work within a group, on the cores that the processes leave."""
+    return partial(_in_threads, min(cpu_count() // _processes(worth), MAX_THREADS))
 
 
-def _processes(groups: int) -> int:
-    return max(1, min(cpu_count(), MAX_PROCESSES, groups // GROUPS_EACH))
+def _processes(worth: int) -> int:
+    return max(1, min(cpu_count(), MAX_PROCESSES, worth))
 
 
 def _in_threads(threads: int, work: Callable[[Any], T], items: Iterable[Any]) -> list[T]:

@@ -23,6 +23,8 @@ from fitlimits.tables.times import positions
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+GROUPS_EACH = 3  # fewer would not repay starting a process
+
 
 @takes(Options)
 def kernel(table: pd.DataFrame, options: Options) -> Results:
@@ -59,8 +61,9 @@ def kernel(table: pd.DataFrame, options: Options) -> Results:
     groups = split(pd.DataFrame(points), table[by])
     reference = reference_value(options.reference, [values for values, _ in groups])
     records = analyse_groups(groups, admit, LearnedKernels, False)
-    work = partial(findings, options.families(), on_spare_cores(len(usable)))
-    learned = on_all_cores(work, usable, options.progress)
+    worth = len(usable) // GROUPS_EACH
+    work = partial(findings, options.families(), on_spare_cores(worth))
+    learned = on_all_cores(work, usable, worth, options.progress)
     if reference is not None:
         compare(learned, reference)
     for (_, record), found in zip(usable, learned, strict=True):

@@ -1,17 +1,19 @@
 """A lengthscale that can be trusted, for a researcher's own series."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from fitlimits.analyses.groups import Faults, analyse_groups, split
+from fitlimits.analyses.groups import Faults, analyse_groups, refuse, require_usable, split
 from fitlimits.analyses.lengthscale import advice
 from fitlimits.analyses.lengthscale.options import Options
 from fitlimits.analyses.lengthscale.result import Lengthscale, Mode
 from fitlimits.analyses.lengthscale.series import Series, prepare
 from fitlimits.analyses.options import takes
+from fitlimits.analyses.parallel import on_all_cores
 from fitlimits.analyses.results import Interval, Results
 from fitlimits.errors import InputError
 from fitlimits.gp.assessment import Assessment, assess
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_COLUMNS = 8
+POINTS_EACH = 1000  # fewer would not repay starting a process
+MOST_SHARED = 2000  # series of more points are fitted one at a time, to spare memory
 
 
 @dataclass(frozen=True)
@@ -94,9 +98,9 @@ def lengthscale(table: pd.DataFrame, options: Options) -> Lengthscales:
     faults, units = Faults(table[by]), [axis.unit for axis in axes.values()]
     for name in measured[1:]:
         faults.add(table[name], values[name] < 0, "a standard deviation cannot be negative.")
-    fits = []
+    admitted: list[tuple[Series, Lengthscale]] = []
 
-    def analyse(rows: pd.DataFrame, record: Lengthscale) -> None:
+    def admit(rows: pd.DataFrame, record: Lengthscale) -> None:
         record.kernel, record.trend = options.kernel, options.trend
         record.unit = units[0] if len(x) == 1 else units
         faults.check(record.group)
@@ -105,29 +109,38 @@ def lengthscale(table: pd.DataFrame, options: Options) -> Lengthscales:
             record.warnings += axis.warnings if axis.unit else far_value_warnings(rows[name], name)
             if axis.unit == "seconds":
                 check_midnight(rows[name])
-        series = prepare(rows, x, options, record)
-        found = _assess(series, options)
-        _describe(series, found, x, record)
-        fits.append(GroupFit(record.group, series, found))
+        admitted.append((prepare(rows, x, options, record), record))
 
     groups = split(pd.concat(values, axis=1), table[by])
-    records = analyse_groups(groups, analyse, Lengthscale, options.progress)
+    records = analyse_groups(groups, admit, Lengthscale, False)
+    sizes, fits = [len(series.y) for series, _ in admitted], []
+    worth = sum(sizes) // POINTS_EACH if max(sizes) <= MOST_SHARED else 1
+    work, each = partial(_assess, options), [(series,) for series, _ in admitted]
+    assessed = on_all_cores(work, each, worth, options.progress)
+    for (series, record), found in zip(admitted, assessed, strict=True):
+        if isinstance(found, InputError):
+            refuse(record, found)
+        else:
+            _describe(series, found, x, record)
+            fits.append(GroupFit(record.group, series, found))
+    require_usable(records)
     return Lengthscales(records, fits, axes, y)
 
 
-def _assess(series: Series, options: Options) -> Assessment:
+def _assess(options: Options, series: Series) -> Assessment | InputError:
+    """Fit one series. A refusal is returned, since raising it would stop the other series too."""
     x, y = series.x, series.y
     try:
         found = assess(x, y, options.kernel, options.trend or "constant", series.errors)
     except MemoryError:
-        raise InputError(
+        return InputError(
             f"There is not enough memory to fit {len(y):,} points. A Matérn --kernel on one x "
             "column needs the least; or choose a part of the series with --where."
-        ) from None
+        )
     rest = y - found.maximum.mean(x)
     alternates = rest[1:] @ rest[:-1] / rest.var() < -3 * np.sqrt(len(y))
     if alternates and found.maximum_status == "no_signal" and len(series.names) == 1:
-        raise InputError(
+        return InputError(
             f"{options.y!r} swings up and down from one point to the next, faster than any smooth "
             "kernel can follow. Its length-scale is below the spacing: sample more densely."
         )
