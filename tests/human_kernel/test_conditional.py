@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -150,7 +151,7 @@ def test_draws_follow_the_dense_prediction():
 
 
 def test_more_people_recover_the_kernel_better():
-    table = recovery_table("rbf", [1, 10, 100], runs=8, seed=0)
+    table = pd.concat(recovery_table("rbf", people, runs=8, seed=0) for people in (1, 10, 100))
     assert table["kernel_error"].is_monotonic_decreasing
     assert table["within_10_percent"].iloc[-1] == 1
 

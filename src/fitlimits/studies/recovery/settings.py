@@ -18,7 +18,7 @@ def cells(config: dict[str, Any]) -> list[Cell]:
     own = config["extensions"]["recovery"]
     shared = {"runs": own["runs"], "seed": config["seed"]}
     return [
-        Cell("recovery", shared | {"name": family, "people": [people]}, 0.1 * own["runs"])
+        Cell("recovery", shared | {"name": family, "people": people}, 0.1 * own["runs"])
         for family in ("rbf", "rational_quadratic", "spectral_mixture")
         for people in sorted(own["people"])
     ]

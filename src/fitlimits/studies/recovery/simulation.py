@@ -1,8 +1,5 @@
 """Is a known kernel recovered from simulated people?"""
 
-from collections.abc import Sequence
-from itertools import product
-
 import numpy as np
 import pandas as pd
 
@@ -24,14 +21,14 @@ TRUTHS = {
 }
 
 
-def recovery_table(name: str, people: Sequence[int], runs: int, seed: int) -> pd.DataFrame:
-    """Return the error of one family's learned kernel, for each number of people."""
+def recovery_table(name: str, people: int, runs: int, seed: int) -> pd.DataFrame:
+    """Return the error of one family's kernel as learned from so many people, in one row."""
     family, truth = FAMILIES[name], np.append(_SHARED, TRUTHS[name])
     rows = []
-    for count, run in product(people, range(runs)):
-        rng = generator(seed, "recovery", name, count, run)
+    for run in range(runs):
+        rng = generator(seed, "recovery", name, people, run)
         (given,) = draw_curves(family, truth, Curve(0, X[:GIVEN], np.empty(0), 0), 1, rng)
-        drawn = draw_curves(family, truth, Curve(0, X, given, GIVEN), count, rng)
+        drawn = draw_curves(family, truth, Curve(0, X, given, GIVEN), people, rng)
         curves = [Curve(i, X, np.append(given, y), GIVEN) for i, y in enumerate(drawn)]
         learned = learn(curves, [name], folds=1)[name].parameters[OWN:]
         lags = X[: POINTS - GIVEN]
@@ -39,7 +36,7 @@ def recovery_table(name: str, people: Sequence[int], runs: int, seed: int) -> pd
         gap = found - true
         # A mixture has no single lengthscale.
         miss = abs(np.expm1(learned[0] - TRUTHS[name][0])) if len(learned) < 3 else np.nan
-        rows.append((name, count, np.sqrt((gap**2).mean()), miss, np.heaviside(0.1 - miss, 1)))
+        rows.append((name, people, np.sqrt((gap**2).mean()), miss, np.heaviside(0.1 - miss, 1)))
     columns = ["family", "people", "kernel_error", "lengthscale_error", "within_10_percent"]
     grouped = pd.DataFrame(rows, columns=columns).groupby(columns[:2])
     return grouped.mean().join(grouped.sem().add_suffix("_se")).assign(runs=runs).reset_index()
