@@ -283,3 +283,12 @@ def test_the_likeliest_options_chance_is_not_scored_as_a_prediction():
     (result,) = ceiling(table, options=4, predictions="true,top", **KEY)
     assert result["models"]["top"]["deviance"] is result["comparisons"][0]["p"] is None
     assert "'top' is not scored" in said(result)
+
+
+def test_a_summary_without_models_draws_the_whole_below_the_groups():
+    table = pd.concat(observer(seed, stimuli=60) for seed in range(3))
+    summary = ceiling(table, **KEY, by="who", summary=True)
+    (axes,) = summary.plot().axes
+    assert [label.get_text() for label in axes.get_yticklabels()][2:] == ["who 2", "All 3 groups"]
+    drawn = axes.collections[0].get_segments()[-1][:, 0]
+    assert list(drawn) == summary[0]["per_trial"]["bounds_interval"]

@@ -18,13 +18,19 @@ SHARES = (-0.5, 1.5)  # the widest that an axis of shares gets
 
 
 @styled
-def ceilings(groups: list[Ceiling]) -> Figure:
-    """Draw each group's oracle and models as deviance, and beside them the variance shares."""
-    records = [record for record in in_order(groups) if record.per_trial]
+def ceilings(groups: list[Ceiling], summary: Summary | None = None) -> Figure:
+    """Draw each group's oracle and models as deviance, and beside them the variance shares.
+
+    A `summary` without models gets a last row.
+    """
+    records: list[Any] = [record for record in in_order(groups) if record.per_trial]
     own = [name for name in records[0].models if name not in BASELINES]
     height = 2.2 + max(0.24, 0.1 * min(len(own), 6)) * min(len(records), MAX_ROWS)
     figure = Figure(figsize=(10 if own else 8, height))
     records = first(records, MAX_ROWS, figure)
+    names = [group_name(record.group) or "All trials" for record in records]
+    if summary:
+        records, names = [*records, summary], [*names, f"All {summary.groups:,} groups"]
     axes, *shares = figure.subplots(1, 1 + bool(own), sharey=True, squeeze=False)[0]
     rows, table = np.arange(len(records)), pd.DataFrame([vars(r.per_trial) for r in records])
     low, high = zip(*table["bounds_interval"], strict=True)
@@ -33,6 +39,13 @@ def ceilings(groups: list[Ceiling]) -> Figure:
         "Oracle: 95% interval around the bounds": axes.hlines(rows, low, high, SKY, linewidth=2),
         "Oracle: sharp bounds": axes.hlines(rows, *sharp, SKY, linewidth=8),
     }
+    for end in sharp:  # bounds that meet would otherwise vanish
+        axes.scatter(end, rows, 64, SKY, marker="|")
+    if summary:
+        axes.axhline(rows[-1] - 0.5, color=GREY, linewidth=0.8)
+    if not records[0].models:
+        guessing = 2 * np.log(records[0].options)
+        marks["Guessing"] = axes.axvline(guessing, color=GREY, linewidth=1, linestyle="--")
     if records[0].options == 2:
         beta = axes.scatter(table["beta"], rows, 60, TRUTH, marker="|", zorder=3)
         marks["Oracle: beta estimate"] = beta
@@ -64,7 +77,7 @@ def ceilings(groups: list[Ceiling]) -> Figure:
         for row, record in enumerate(records):
             if not record.models["constant_rate"].variance_share_interval:
                 panel.text(0.5, row, "too little to explain", color=GREY, ha="center", va="center")
-    axes.set_yticks(rows, [group_name(record.group) or "All trials" for record in records])
+    axes.set_yticks(rows, names)
     axes.set(xlabel="Deviance a trial (lower is better)", ylim=(len(rows) - 0.3, -0.7))
     axes.set_title("The oracle's deviance")
     figure.legend(marks.values(), marks, loc="outside lower center", ncols=3)
@@ -76,7 +89,7 @@ def pooled(groups: list[Ceiling], summary: Summary) -> Figure:
     """Draw the variance shares and the comparisons: a dot for each group, and the whole below."""
     own = [name for name in summary.models if name not in BASELINES]
     if not own:
-        return ceilings(groups)
+        return ceilings(groups, summary)
     records: list[Any] = [record for record in groups if record.per_trial]
     figure = Figure(figsize=(8, 2.4 + 0.6 * min(len(own) + len(summary.comparisons), 60)))
     pairs = first(summary.comparisons, 45, figure)
