@@ -62,3 +62,5 @@ def test_power_study_is_the_same_in_chunks_and_parts_the_models():
     pd.testing.assert_frame_equal(pd.concat(chunks, ignore_index=True), runs)
     rejected = power_table(runs).groupby("model")["rejected"].mean()
     assert rejected["oracle"] < 0.25 and rejected["imperfect"] > 0.75
+    compared = power_table(runs).groupby("model")["difference_coverage"].mean()
+    assert np.isnan(compared["oracle"]) and compared["imperfect"] > 0.75

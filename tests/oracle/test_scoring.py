@@ -240,6 +240,17 @@ def test_all_but_certain_observers_raise_few_false_alarms(stimuli, lapse, option
     assert (np.mean(alarms, 0) <= [0.1, 0.06]).all()  # two standard errors over 5% and 2.5%
 
 
+@pytest.mark.parametrize("lapse", [0.0003, 0.001, 0.002])
+def test_a_comparison_covers_where_it_turns_on_a_few_lapses(lapse):
+    rng, held = np.random.default_rng(0), []
+    mu, bold = (both(np.tile([rate, 1 - rate], 500)) for rate in (lapse, lapse / 200))
+    truth = 2 * rel_entr(mu, bold).sum(1).mean()
+    for _ in range(300):
+        oracle = draw(mu, 2, rng)
+        held.append(holds(score(oracle, bold).less(score(oracle, mu)).interval(), truth))
+    assert np.mean(held) >= 0.925  # two standard errors under 95%
+
+
 @pytest.mark.parametrize("lapse", [0.001, 0.01, 0.03, 0.04, 0.05, 0.07, 0.1, 0.2, 0.5])
 def test_exact_level_of_the_pairs_for_fifty_like_stimuli(lapse):
     responses, chances = every_outcome([1 - lapse, lapse], 2)

@@ -12,7 +12,8 @@ from fitlimits.oracle.responses import Responses
 from fitlimits.oracle.scoring import Oracle, Score
 from fitlimits.seeds import generator
 
-RATES = ("rejected", "withheld", "variance_share_coverage", "gap_coverage", "share_coverage")
+INTERVALS = ("variance_share", "gap", "share", "difference")
+RATES = ("rejected", "withheld", *(f"{name}_coverage" for name in INTERVALS))
 WITH_SHARE = ("moderate", "skewed beta")  # its beta estimate takes as long as all the rest
 
 
@@ -76,21 +77,26 @@ def power_runs(stimuli: int, passes: int, runs: Iterable[int], seed: int) -> pd.
             shown = np.arange(stimuli) if case.fixed else rng.integers(len(case.mu), size=stimuli)
             responses = Responses.from_table(rng.multinomial(passes, case.mu[shown]), case.fixed)
             oracle = Oracle(responses)
-            for name, p in models.items():
-                score = Score(oracle, p[shown[responses.stimulus], responses.option])
+            cells = shown[responses.stimulus], responses.option
+            scores = {name: Score(oracle, p[cells]) for name, p in models.items()}
+            for name, score in scores.items():
                 labels = {"run": run, "law": law, "stimuli": stimuli, "passes": passes}
-                judged = _judged(score, truths[name], law in WITH_SHARE)
+                judged = _judged(score, scores["oracle"], truths[name], law in WITH_SHARE)
                 rows.append(labels | {"model": name} | judged)
     return pd.DataFrame(rows).sort_values("run", kind="stable", ignore_index=True)
 
 
-def _judged(score: Score, truth: tuple[float, ...], with_share: bool) -> dict[str, float]:
+def _judged(
+    score: Score, true_model: Score, truth: tuple[float, ...], with_share: bool
+) -> dict[str, float]:
+    """Check each interval. The difference from the true model is paired, and should be the gap."""
     variance_share, gap, share = truth
     row = {"true_variance_share": variance_share, "rejected": float(score.gap_p < 0.05)}
     for name, interval, value in (
         ("variance_share", score.variance_share_interval, variance_share),
         ("gap", score.gap_interval, gap),
         ("share", score.share_interval if with_share else None, share),
+        ("difference", None if score is true_model else score.less(true_model).interval(), gap),
     ):
         low, high = interval or (np.nan, np.nan)
         row[f"{name}_coverage"] = float(low <= value <= high) if interval else np.nan
