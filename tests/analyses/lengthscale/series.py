@@ -1,0 +1,15 @@
+"""A short series drawn from the model, and a brief way to fit one."""
+
+import numpy as np
+import pandas as pd
+
+from fitlimits import lengthscale
+from fitlimits.gp import GaussianProcess
+
+X = np.sort(np.random.default_rng(0).uniform(0, 30, 25))
+Y = GaussianProcess(3, 1, 0.2, mean=5).sample(X, np.random.default_rng(1))
+
+
+def fit(x, y, **options):
+    table = pd.DataFrame(x).rename(columns=str)
+    return lengthscale(table.assign(y=y), x=list(table), y="y", **options)[0]
