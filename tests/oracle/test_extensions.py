@@ -60,7 +60,7 @@ def test_power_study_is_the_same_in_chunks_and_parts_the_models():
     runs = power_runs(200, 8, range(3), 1)
     chunks = [power_runs(200, 8, chunk, 1) for chunk in (range(1), range(1, 3))]
     pd.testing.assert_frame_equal(pd.concat(chunks, ignore_index=True), runs)
-    rejected = power_table(runs).groupby("model")["rejected"].mean()
+    models = power_table(runs).groupby("model")
+    rejected, compared = models["rejected"].mean(), models["difference_coverage"].mean()
     assert rejected["oracle"] < 0.25 and rejected["imperfect"] > 0.75
-    compared = power_table(runs).groupby("model")["difference_coverage"].mean()
     assert np.isnan(compared["oracle"]) and compared["imperfect"] > 0.75

@@ -12,8 +12,6 @@ from fitlimits.oracle.responses import Responses
 from fitlimits.oracle.scoring import Oracle, Score
 from fitlimits.seeds import generator
 
-INTERVALS = ("variance_share", "gap", "share", "difference")
-RATES = ("rejected", "withheld", *(f"{name}_coverage" for name in INTERVALS))
 WITH_SHARE = ("moderate", "skewed beta")  # its beta estimate takes as long as all the rest
 
 
@@ -109,7 +107,7 @@ def power_table(runs: pd.DataFrame) -> pd.DataFrame:
     """Return each rate with its standard error, the median widths, and the shares' real spread."""
     groups = runs.groupby(["law", "stimuli", "passes", "model"], sort=False)
     table = groups.agg(runs=("run", "size"), true_variance_share=("true_variance_share", "first"))
-    for name in RATES:
+    for name in ("rejected", "withheld", *runs.filter(like="_coverage")):
         table[name], table[f"{name}_se"] = groups[name].mean(), groups[name].sem()
     table = table.join(groups[list(runs.filter(like="_width"))].median())
     return table.assign(share_spread=2 * Z95 * groups["share"].std()).reset_index()
