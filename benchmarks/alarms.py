@@ -12,7 +12,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from fitlimits.gp import GaussianProcess
-from fitlimits.gp.assessment import assess
+from fitlimits.lengthscales.assessment import assess
 
 KERNELS = ("rbf", "rbf", "rbf", "matern12", "matern32", "matern52")
 DRAWS = {(15, 1): 400, (30, 1): 400, (100, 1): 200, (400, 1): 100, (30, 2): 100}  # points, columns
@@ -31,7 +31,7 @@ def findings(seed: int, n: int, columns: int) -> dict[str, float]:
     if rng.random() < 1 / 15 and columns == 1:
         errors = np.exp(rng.normal(-1.5, 0.5, n))
         y += rng.normal(0, errors)
-    with patch("fitlimits.gp.assessment.refit_draws", return_value=np.zeros((1, 1))):
+    with patch("fitlimits.lengthscale.assessment.refit_draws", return_value=np.zeros((1, 1))):
         found = assess(x, y, kernel, "linear" if sloped else "constant", errors)
     flags = vars(found.misfit) | {"misfit": found.misfit, "rival": found.rival}
     low, high = found.interval[0]

@@ -19,10 +19,10 @@ from threadpoolctl import threadpool_limits
 
 from fitlimits.gp import GaussianProcess, fit_prefixes
 from fitlimits.gp.kernels import KERNELS
-from fitlimits.gp.solvers.batches import run
-from fitlimits.gp.solvers.lanes import WIDTH, Variable, fma
 from fitlimits.gp.solvers.levinson import REACH, Levinson
-from fitlimits.gp.solvers.tracing import loop
+from fitlimits.jit.batches import run
+from fitlimits.jit.lanes import WIDTH, Variable, fma
+from fitlimits.jit.tracing import loop
 
 DATASETS = 1000
 TRUTH = {"lengthscale": 4.0, "signal_sd": 1.0, "noise_sd": 0.2}

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import expit
 
 from fitlimits.gp import GaussianProcess
-from fitlimits.human_kernel.stimuli import occam
+from fitlimits.studies.stimuli.simulation import occam
 
 HERE = Path(__file__).parent
 

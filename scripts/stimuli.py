@@ -6,7 +6,7 @@ from fitlimits.pipeline.job import Job
 
 
 def data(job: Job) -> None:
-    from fitlimits.human_kernel.stimuli import EXPERIMENTS
+    from fitlimits.studies.stimuli.simulation import EXPERIMENTS
 
     for name, draw in EXPERIMENTS.items():
         stimuli = draw(job.settings["stimuli"][name], job.settings["seed"])

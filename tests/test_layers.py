@@ -6,11 +6,13 @@ import pytest
 from fitlimits.pipeline.locations import PACKAGE
 
 BASE = {"errors", "intervals", "seeds"}
-METHODS = {"oracle", "gp", "human_kernel"}
+METHODS = {"oracle", "gp", "lengthscales", "human_kernel"}
 ALLOWED = {
     "oracle": set(),
-    "gp": set(),
-    "human_kernel": {"gp"},
+    "jit": set(),
+    "gp": {"jit"},
+    "lengthscales": {"gp"},
+    "human_kernel": {"gp", "jit"},
     "tables": {"writing"},
     "collection": {"settings", "tables", "writing"},
     "studies": METHODS | {"plotting", "settings"},

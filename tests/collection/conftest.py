@@ -9,9 +9,9 @@ import yaml
 
 from fitlimits.collection.export import export_tables
 from fitlimits.collection.site import ASSETS
-from fitlimits.human_kernel.stimuli import EXPERIMENTS
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.locations import WORKFLOW
+from fitlimits.studies.stimuli.simulation import EXPERIMENTS
 
 
 @pytest.fixture(scope="session")

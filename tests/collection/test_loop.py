@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from fitlimits.gp import GaussianProcess
-from fitlimits.human_kernel.stimuli import progressive
+from fitlimits.studies.stimuli.simulation import progressive
 
 
 @pytest.fixture(scope="module")

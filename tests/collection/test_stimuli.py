@@ -3,7 +3,7 @@ import pytest
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
-from fitlimits.human_kernel.stimuli import occam
+from fitlimits.studies.stimuli.simulation import occam
 
 
 def test_tasks_follow_the_supplement(study):

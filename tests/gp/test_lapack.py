@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from fitlimits.gp import GaussianProcess, fit_prefixes
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.solvers.lapack import Datasets, squared_differences
-from fitlimits.gp.surfaces import Surface
+from fitlimits.lengthscales.surfaces import Surface
 from fitlimits.seeds import generator
 from fitlimits.studies.dimensions.simulation import dimensions_table
 

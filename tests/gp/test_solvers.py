@@ -12,10 +12,10 @@ from sklearn.gaussian_process.kernels import RBF, Matern, RationalQuadratic, Whi
 
 from fitlimits.gp import GaussianProcess
 from fitlimits.gp.kernels import KERNELS, Kernel
-from fitlimits.gp.solvers.batches import run
 from fitlimits.gp.solvers.cholesky import Cholesky
 from fitlimits.gp.solvers.kalman import Kalman
 from fitlimits.gp.solvers.levinson import Levinson
+from fitlimits.jit.batches import run
 
 PEERS = {
     "rbf": RBF,
@@ -181,7 +181,7 @@ def test_a_plain_processor_gets_the_same_answers():
         "import sys, pytest; from llvmlite import binding;"
         "binding.get_host_cpu_name = lambda: 'generic';"
         "binding.get_host_cpu_features = binding.FeatureMap;"
-        "from fitlimits.gp.solvers.lanes import WIDTH; assert WIDTH == 4;"
+        "from fitlimits.jit.lanes import WIDTH; assert WIDTH == 4;"
         "sys.exit(pytest.main([sys.argv[1], '-k', '(digits or bits) and (rbf or matern32)']))"
     )
     subprocess.run([sys.executable, "-c", code, __file__], check=True)

@@ -19,9 +19,9 @@ from fitlimits.cli.app import app
 from fitlimits.collection.server import create_app
 from fitlimits.collection.site import read_study
 from fitlimits.collection.store import Store
-from fitlimits.human_kernel.stimuli import EXPERIMENTS
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.locations import WORKFLOW
+from fitlimits.studies.stimuli.simulation import EXPERIMENTS
 
 HERE = Path(__file__).parent
 EARLIER = {  # each simulated participant's token, id and answers

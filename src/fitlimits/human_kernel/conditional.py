@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from fitlimits.gp.process import conditional
-from fitlimits.gp.solvers.batches import new_scratch, run
 from fitlimits.human_kernel.families import Family
 from fitlimits.human_kernel.solver import SUMS, Sums, layout, solve
+from fitlimits.jit.batches import new_scratch, run
 
 MEAN, SLOPE, VARIANCE, GIVEN_NOISE, NOISE, OWN = range(6)  # places among the parameters
 NOBODY = -1  # as the block that is left out

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fitlimits.gp.solvers.batches import Rows, Table
-from fitlimits.gp.solvers.lanes import Lanes, LogSum, Variable, fill, fma, largest, where
 from fitlimits.gp.solvers.tiles import PANEL, TILE, Matrix, eliminate, products
-from fitlimits.gp.solvers.tracing import Index, loop, when
 from fitlimits.human_kernel.families import Family
+from fitlimits.jit.batches import Rows, Table
+from fitlimits.jit.lanes import Lanes, LogSum, Variable, fill, fma, largest, where
+from fitlimits.jit.tracing import Index, loop, when
 
 MEAN_LIMIT, SLOPE_LIMIT, SIGNAL_LIMITS = 30.0, 1e3, (1e-3, 1e2)  # in sds of y
 

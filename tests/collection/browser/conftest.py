@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fitlimits.collection.site import build_site
-from fitlimits.human_kernel.stimuli import progressive
+from fitlimits.studies.stimuli.simulation import progressive
 
 _TOUCH = {"has_touch": True, "is_mobile": True}
 DEVICES = {  # what is left of each screen beside the browser's own bars

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fitlimits.analyses.lengthscale.series import Series
-from fitlimits.gp.assessment import Assessment
+from fitlimits.lengthscales.assessment import Assessment
 from fitlimits.tables.rows import row_name
 
 _ML_FINDINGS = {

@@ -16,7 +16,7 @@ from fitlimits.analyses.options import takes
 from fitlimits.analyses.parallel import on_all_cores
 from fitlimits.analyses.results import Interval, Results
 from fitlimits.errors import InputError
-from fitlimits.gp.assessment import Assessment, assess
+from fitlimits.lengthscales.assessment import Assessment, assess
 from fitlimits.tables.cells import numbers
 from fitlimits.tables.columns import is_among, listed, quoted, select
 from fitlimits.tables.missing import far_value_warnings, without_codes

@@ -9,8 +9,8 @@ from matplotlib.ticker import LogLocator
 from fitlimits.analyses.lengthscale.advice import status
 from fitlimits.analyses.lengthscale.analysis import GroupFit
 from fitlimits.analyses.results import group_name
-from fitlimits.gp.priors import Ranges
-from fitlimits.gp.surfaces import PROFILE, Surface
+from fitlimits.lengthscales.priors import Ranges
+from fitlimits.lengthscales.surfaces import PROFILE, Surface
 from fitlimits.plotting import BLUE, GREY, ORANGE, legend_below, plain_ticks, styled
 from fitlimits.tables.times import Positions
 

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from fitlimits.gp.kernels import Kernel
-from fitlimits.gp.solvers.batches import Rows, Table, run
 from fitlimits.gp.solvers.interface import Solver
-from fitlimits.gp.solvers.lanes import Lanes, Variable, fma, largest, where
 from fitlimits.gp.solvers.tiles import TILE, Matrix, eliminate, products
-from fitlimits.gp.solvers.tracing import Index, loop
+from fitlimits.jit.batches import Rows, Table, run
+from fitlimits.jit.lanes import Lanes, Variable, fma, largest, where
+from fitlimits.jit.tracing import Index, loop
 
 FAR = 1e24  # an r² beyond which nothing changes, so that no product with it overflows
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitlimits.gp.solvers.batches import Rows, Table, run
-from fitlimits.gp.solvers.duals import Dual
 from fitlimits.gp.solvers.interface import Solver
-from fitlimits.gp.solvers.lanes import largest
 from fitlimits.gp.solvers.state_space import Filter
-from fitlimits.gp.solvers.tracing import loop
+from fitlimits.jit.batches import Rows, Table, run
+from fitlimits.jit.duals import Dual
+from fitlimits.jit.lanes import largest
+from fitlimits.jit.tracing import loop
 
 
 @dataclass

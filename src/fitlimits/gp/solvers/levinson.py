@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from fitlimits.gp.kernels import KERNELS, Kernel
-from fitlimits.gp.solvers.batches import Rows, Table, run
 from fitlimits.gp.solvers.interface import Solver
-from fitlimits.gp.solvers.lanes import Lanes, LogSum, Variable, fma, largest, where
-from fitlimits.gp.solvers.tracing import Index, loop, when
+from fitlimits.jit.batches import Rows, Table, run
+from fitlimits.jit.lanes import Lanes, LogSum, Variable, fma, largest, where
+from fitlimits.jit.tracing import Index, loop, when
 
 # Beyond this many lengthscales the RBF correlation is under 1e-18 and counts as zero.
 REACH = 9.2

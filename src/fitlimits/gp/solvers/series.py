@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fitlimits.gp.kernels import KERNELS
-from fitlimits.gp.solvers.batches import Rows, run
-from fitlimits.gp.solvers.duals import Dual, DualVariables, constants
-from fitlimits.gp.solvers.lanes import fma
 from fitlimits.gp.solvers.state_space import Filter, symmetric
-from fitlimits.gp.solvers.tracing import loop
+from fitlimits.jit.batches import Rows, run
+from fitlimits.jit.duals import Dual, DualVariables, constants
+from fitlimits.jit.lanes import fma
+from fitlimits.jit.tracing import loop
 
 
 def gram(

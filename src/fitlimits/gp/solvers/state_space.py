@@ -10,8 +10,8 @@ from math import comb, factorial, sqrt
 
 import numpy as np
 
-from fitlimits.gp.solvers.duals import Dual, DualVariables, constants
-from fitlimits.gp.solvers.lanes import Lanes, LogSum, Variable, fma, polynomial, where
+from fitlimits.jit.duals import Dual, DualVariables, constants
+from fitlimits.jit.lanes import Lanes, LogSum, Variable, fma, polynomial, where
 
 
 class Filter:

@@ -10,9 +10,9 @@ from itertools import product
 
 import numpy as np
 
-from fitlimits.gp.solvers.batches import Rows
-from fitlimits.gp.solvers.lanes import WIDTH, Lanes, LogSum, Variable, fma
-from fitlimits.gp.solvers.tracing import Index, loop, when
+from fitlimits.jit.batches import Rows
+from fitlimits.jit.lanes import WIDTH, Lanes, LogSum, Variable, fma
+from fitlimits.jit.tracing import Index, loop, when
 
 TILE = 4 if WIDTH == 8 else 3  # AVX-512 has 32 registers, and AVX2 has 16
 PANEL = 4 * TILE

@@ -9,14 +9,14 @@ import pandas as pd
 from scipy.special import ndtr
 from scipy.stats import sem
 
-from fitlimits.gp.assessment import estimate
-from fitlimits.gp.fitting import Scan, scan
 from fitlimits.gp.kernels import KERNELS
-from fitlimits.gp.posterior import Posterior, posterior
 from fitlimits.gp.prefixes import fit_prefixes
-from fitlimits.gp.priors import RULED_OUT
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.surfaces import BEST_RATIO, MEAN_RATIO, PROFILE, Surface
+from fitlimits.lengthscales.assessment import estimate
+from fitlimits.lengthscales.fitting import Scan, scan
+from fitlimits.lengthscales.posterior import Posterior, posterior
+from fitlimits.lengthscales.priors import RULED_OUT
+from fitlimits.lengthscales.surfaces import BEST_RATIO, MEAN_RATIO, PROFILE, Surface
 from fitlimits.seeds import generator
 
 HELD_OUT = 3  # the points that follow the first n

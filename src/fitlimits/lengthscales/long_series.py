@@ -12,7 +12,7 @@ from scipy.linalg import cholesky, cholesky_banded, solve_triangular
 from scipy.linalg.lapack import dtbtrs
 
 from fitlimits.gp.kernels import KERNELS
-from fitlimits.gp.short_series import Products
+from fitlimits.lengthscales.short_series import Products
 
 ROUNDING = 1e-14  # the most that is left out of any correlation
 

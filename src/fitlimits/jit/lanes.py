@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 
-from fitlimits.gp.solvers.tracing import FEATURES, FLOAT, INTEGER, Index, call, when, writer
+from fitlimits.jit.tracing import FEATURES, FLOAT, INTEGER, Index, call, when, writer
 
 WIDTH = 8 if "+avx512f" in FEATURES else 4
 VECTOR, _INTEGERS = ir.VectorType(FLOAT, WIDTH), ir.VectorType(INTEGER, WIDTH)
@@ -37,7 +37,7 @@ class Lanes(np.lib.mixins.NDArrayOperatorsMixin):
 
     def __array_function__(self, function: Any, _: Any, operands: Any, __: Any) -> Any:
         if function not in _FUNCTIONS:
-            raise TypeError(f"compiled code has no {function.__name__}; see gp/solvers/lanes.py")
+            raise TypeError(f"compiled code has no {function.__name__}; see jit/lanes.py")
         return _FUNCTIONS[function](*operands)
 
     def __bool__(self) -> bool:

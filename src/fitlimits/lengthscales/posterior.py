@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import logsumexp, ndtr, ndtri, softmax
 from scipy.stats import qmc
 
-from fitlimits.gp.fitting import Scan
-from fitlimits.gp.priors import RULED_OUT, Ranges
-from fitlimits.gp.refinement import normalised
-from fitlimits.gp.surfaces import MARGINAL, PROFILE, Surface
+from fitlimits.lengthscales.fitting import Scan
+from fitlimits.lengthscales.priors import RULED_OUT, Ranges
+from fitlimits.lengthscales.refinement import normalised
+from fitlimits.lengthscales.surfaces import MARGINAL, PROFILE, Surface
 
 WANTED_SAMPLES, ROUNDS = 800, 8  # sampling ends at so many effective samples, or rounds
 

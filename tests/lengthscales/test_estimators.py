@@ -5,10 +5,10 @@ from scipy.stats import norm
 
 from fitlimits import lengthscale
 from fitlimits.gp import GaussianProcess
-from fitlimits.gp.assessment import assess
-from fitlimits.gp.fitting import scan
-from fitlimits.gp.posterior import posterior
-from fitlimits.gp.surfaces import Surface
+from fitlimits.lengthscales.assessment import assess
+from fitlimits.lengthscales.fitting import scan
+from fitlimits.lengthscales.posterior import posterior
+from fitlimits.lengthscales.surfaces import Surface
 from fitlimits.seeds import generator
 from fitlimits.studies.estimators.simulation import Guess, estimators_table, held_out_score
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fitlimits.gp.fitting import FEW_POINTS, climb, rough_scan, scan
-from fitlimits.gp.surfaces import PROFILE, Surface
+from fitlimits.lengthscales.fitting import FEW_POINTS, climb, rough_scan, scan
+from fitlimits.lengthscales.surfaces import PROFILE, Surface
 
 REPLICATES, FEW_REPLICATES = 200, 40
 

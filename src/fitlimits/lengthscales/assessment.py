@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import qmc
 
-from fitlimits.gp.bootstrap import refit_draws
-from fitlimits.gp.checks import Misfit, check_model
-from fitlimits.gp.fitted import FittedProcess
-from fitlimits.gp.fitting import Maxima, Scan, best_positions, scan
 from fitlimits.gp.local_fit import STATUSES, LocalFits
-from fitlimits.gp.posterior import Posterior, open_ends, posterior, sample_posterior
-from fitlimits.gp.priors import RATIO_PRIOR, Ranges
-from fitlimits.gp.surfaces import MEAN_EXCESS, MEAN_RATIO, PROFILE, Surface
+from fitlimits.lengthscales.bootstrap import refit_draws
+from fitlimits.lengthscales.checks import Misfit, check_model
+from fitlimits.lengthscales.fitted import FittedProcess
+from fitlimits.lengthscales.fitting import Maxima, Scan, best_positions, scan
+from fitlimits.lengthscales.posterior import Posterior, open_ends, posterior, sample_posterior
+from fitlimits.lengthscales.priors import RATIO_PRIOR, Ranges
+from fitlimits.lengthscales.surfaces import MEAN_EXCESS, MEAN_RATIO, PROFILE, Surface
 from fitlimits.seeds import generator
 
 LISTED = 10  # maxima within this of the highest log likelihood are listed

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fitlimits.gp.solvers.lanes import Lanes, Variable, fma
+from fitlimits.jit.lanes import Lanes, Variable, fma
 
 Part = Lanes | float  # a part that is the float 0 costs no instruction
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from fitlimits.gp.fitted import FittedProcess
-from fitlimits.gp.fitting import FEW_POINTS, climb, rough_scan
-from fitlimits.gp.surfaces import Surface
+from fitlimits.lengthscales.fitted import FittedProcess
+from fitlimits.lengthscales.fitting import FEW_POINTS, climb, rough_scan
+from fitlimits.lengthscales.surfaces import Surface
 
 LEVEL = 0.005  # of each test, so that all together raise few false alarms
 TREND_GAIN = 8  # in log likelihood; well above χ², since a long lengthscale draws trends by chance

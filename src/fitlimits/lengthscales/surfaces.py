@@ -10,13 +10,13 @@ from functools import partial
 
 import numpy as np
 
-from fitlimits.gp.fitted import FittedProcess
 from fitlimits.gp.kernels import KERNELS
-from fitlimits.gp.long_series import LongSeries
-from fitlimits.gp.priors import RATIO_PRIOR, RATIO_SEARCH, Ranges
 from fitlimits.gp.process import GaussianProcess, profiled_log_likelihood
-from fitlimits.gp.refinement import Line, normalised, peak
-from fitlimits.gp.short_series import CELLS_IN_CACHE, Products, ShortSeries
+from fitlimits.lengthscales.fitted import FittedProcess
+from fitlimits.lengthscales.long_series import LongSeries
+from fitlimits.lengthscales.priors import RATIO_PRIOR, RATIO_SEARCH, Ranges
+from fitlimits.lengthscales.refinement import Line, normalised, peak
+from fitlimits.lengthscales.short_series import CELLS_IN_CACHE, Products, ShortSeries
 
 SHORT = 300  # the most points on one x column for which the whole matrix is used
 LEAST_ERROR = 1e-3  # for y of about unit size; smaller ones that are also untypical are raised

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from fitlimits.errors import InputError
-from fitlimits.gp.fitting import highest_maximum
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.surfaces import Surface
+from fitlimits.lengthscales.fitting import highest_maximum
+from fitlimits.lengthscales.surfaces import Surface
 from fitlimits.seeds import generator
 
 FORMAT_VERSION = 1

@@ -7,12 +7,12 @@ import numpy as np
 
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.local_fit import LEVEL, RATIO_BOUNDS, STATUSES, LocalFits, fit_locally
-from fitlimits.gp.priors import Ranges
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.refinement import Line, peak
-from fitlimits.gp.short_series import ShortSeries
 from fitlimits.gp.solvers.lapack import Datasets
-from fitlimits.gp.surfaces import BEST_EXCESS, BEST_RATIO, PROFILE, Surface
+from fitlimits.lengthscales.priors import Ranges
+from fitlimits.lengthscales.refinement import Line, peak
+from fitlimits.lengthscales.short_series import ShortSeries
+from fitlimits.lengthscales.surfaces import BEST_EXCESS, BEST_RATIO, PROFILE, Surface
 
 # Between the first nodes, in log lengthscale. A Matérn spectrum falls as a power, not a Gaussian,
 # so its likelihood has no features as narrow as RBF's.

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from fitlimits.gp import GaussianProcess, assessment, surfaces
-from fitlimits.gp.fitting import best_positions
+from fitlimits.gp import GaussianProcess
+from fitlimits.lengthscales import assessment, surfaces
+from fitlimits.lengthscales.fitting import best_positions
 
 SHARES = [0.025, 0.5, 0.975]
 

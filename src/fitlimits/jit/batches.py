@@ -10,8 +10,8 @@ from functools import cache
 import numpy as np
 from llvmlite import ir
 
-from fitlimits.gp.solvers.lanes import VECTOR, WIDTH, Lanes, Number, fill, join, whole
-from fitlimits.gp.solvers.tracing import ADDRESS, INTEGER, Index, compile_function, loop, writer
+from fitlimits.jit.lanes import VECTOR, WIDTH, Lanes, Number, fill, join, whole
+from fitlimits.jit.tracing import ADDRESS, INTEGER, Index, compile_function, loop, writer
 
 
 @dataclass(frozen=True)
