@@ -1,12 +1,25 @@
 """95% intervals for a mean over independent units, such as stimuli or participants."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
 Z95 = float(ndtri(0.975))
 
 
-def wilson_interval(shares: np.ndarray, units: np.ndarray) -> tuple[float, float]:
+class Interval(NamedTuple):
+    """Two ends: a list in JSON, and the columns `.low` and `.high` in a table."""
+
+    low: float
+    high: float
+
+    def times(self, factor: float) -> "Interval":
+        """Return the interval in other units."""
+        return Interval(self.low * factor, self.high * factor)
+
+
+def wilson_interval(shares: np.ndarray, units: np.ndarray) -> Interval:
     """Return Wilson's interval for the mean share, where `units[i]` units have `shares[i]`.
 
     A unit whose share averages several trials is worth more than one trial. The effective number
@@ -19,15 +32,13 @@ def wilson_interval(shares: np.ndarray, units: np.ndarray) -> tuple[float, float
         n *= largest * (n + 1) / (units @ (shares - mean) ** 2 + largest)
     centre = (mean + Z95**2 / (2 * n)) / (1 + Z95**2 / n)
     half = Z95 * np.sqrt(largest / n + (Z95 / (2 * n)) ** 2) / (1 + Z95**2 / n)
-    return float(np.clip(centre - half, 0, mean)), float(np.clip(centre + half, mean, 1))
+    return Interval(float(np.clip(centre - half, 0, mean)), float(np.clip(centre + half, mean, 1)))
 
 
-def t_interval(
-    values: np.ndarray, low: float = -np.inf, high: float = np.inf
-) -> tuple[float, float]:
+def t_interval(values: np.ndarray, low: float = -np.inf, high: float = np.inf) -> Interval:
     """Return Student's interval for the mean of two or more values, within a known range."""
     half = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values))
-    return max(low, values.mean() - half), min(high, values.mean() + half)
+    return Interval(max(low, values.mean() - half), min(high, values.mean() + half))
 
 
 def t_test(values: np.ndarray) -> float:
@@ -36,7 +47,7 @@ def t_test(values: np.ndarray) -> float:
     return float(stdtr(len(values) - 1, -values.mean() / error))
 
 
-def fieller_interval(top: np.ndarray, bottom: np.ndarray) -> tuple[float, float] | None:
+def fieller_interval(top: np.ndarray, bottom: np.ndarray) -> Interval | None:
     """Return the interval for Σ top / Σ bottom, or None if the bottom may be 0 or less."""
     if t_interval(bottom)[0] <= 0:
         return None
@@ -44,4 +55,4 @@ def fieller_interval(top: np.ndarray, bottom: np.ndarray) -> tuple[float, float]
     noise = stdtrit(len(top) - 1, 0.975) ** 2 * np.cov(top, bottom) / len(top)
     (tops, both), (_, bottoms) = np.outer(means, means) - noise
     half = np.sqrt(max(both**2 - tops * bottoms, 0))
-    return float((both - half) / bottoms), float((both + half) / bottoms)
+    return Interval(float((both - half) / bottoms), float((both + half) / bottoms))
