@@ -1,9 +1,9 @@
 from . import gp as gp
-from .analyses.ceiling.analysis import ceiling as ceiling
-from .analyses.kernel.analysis import kernel as kernel
-from .analyses.lengthscale.analysis import lengthscale as lengthscale
-from .analyses.plan.analysis import plan as plan
-from .analyses.ranks.analysis import ranks as ranks
+from .analyses.ceiling.public import ceiling as ceiling
+from .analyses.kernel.public import kernel as kernel
+from .analyses.lengthscale.public import lengthscale as lengthscale
+from .analyses.plan.public import plan as plan
+from .analyses.ranks.public import ranks as ranks
 from .analyses.results import Results as Results
 from .errors import InputError as InputError
 from .tables.reader import read_table as read_table

@@ -2,6 +2,8 @@ import inspect
 import subprocess
 import sys
 
+import numpy as np
+import pandas as pd
 import pytest
 from pydantic import ValidationError
 from typer.main import get_command
@@ -10,21 +12,52 @@ import fitlimits
 from fitlimits.analyses import COMMANDS
 from fitlimits.analyses.commands import OwnData
 from fitlimits.analyses.files import analyse_file
+from fitlimits.analyses.options import flag, options_of
 from fitlimits.cli.app import app
 
 SERIES = {"file": "a.csv", "x": "day", "y": "level"}
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_each_keyword_is_described_and_is_a_flag_and_a_key(command):
-    function = getattr(fitlimits, command)
-    keywords = set(inspect.signature(function).parameters) - {"table"}
-    assert all(f"\n    {name}: " in function.__doc__ for name in keywords)
-    keywords.remove("progress")
-    flags = {flag for option in get_command(app).commands[command].params for flag in option.opts}
-    assert {"--" + name.replace("_", "-") for name in keywords} <= flags
-    if command != "plan":
-        assert keywords <= set(OwnData.model_fields[command].annotation.__args__[1].model_fields)
+def test_keywords_fields_and_flags_are_the_same(command):
+    function, fields = getattr(fitlimits, command), options_of(command).model_fields
+    keywords = dict(inspect.signature(function).parameters)
+    keywords.pop("table", None)
+    assert all(f"{name}: " in function.__doc__ for name in keywords)
+    del keywords["progress"]
+    assert {name: keyword.default for name, keyword in keywords.items()} == {
+        name: inspect.Parameter.empty if field.is_required() else field.default
+        for name, field in fields.items()
+    }
+    flags = {name for option in get_command(app).commands[command].params for name in option.opts}
+    assert set(map(flag, fields)) <= flags
+
+
+@pytest.mark.parametrize(
+    ("command", "keywords", "message"),
+    [
+        ("plan", {"trials": 100.5, "consistency": 0.8}, "--trials is 100.5. It must be a whole"),
+        ("plan", {"trials": 100, "consistency": "high"}, "--consistency is 'high'. It must be a n"),
+        ("plan", {"trials": 100, "consistency": 2}, "--consistency must be above 0.5"),
+        ("kernel", {"x_type": "day"}, "--x-type is 'day'. It must be 'number' or 'date'."),
+    ],
+)
+def test_a_bad_value_gets_a_plain_message(command, keywords, message):
+    table = [] if command == "plan" else [pd.DataFrame()]
+    with pytest.raises(fitlimits.InputError, match=f"^{message}"):
+        getattr(fitlimits, command)(*table, **keywords)
+
+
+def test_python_may_give_numpy_and_pandas_values():
+    given = {"stimulus": pd.Index(["a", 2]), "positive": True, "missing": np.array([-9.5])}
+    given |= {"options": np.int64(2), "fixed_stimuli": np.True_}
+    assert options_of("ceiling").checked(given).model_dump(exclude_unset=True) == {
+        "stimulus": ["a", "2"],
+        "positive": "True",
+        "missing": ["-9.5"],
+        "options": 2,
+        "fixed_stimuli": True,
+    }
 
 
 def test_help_and_the_config_import_nothing_heavy():
@@ -36,7 +69,7 @@ def test_help_and_the_config_import_nothing_heavy():
 
 def test_own_data_gives_back_what_was_written():
     block = {
-        "ceiling": {"a": {"file": "a.csv", "stimulus": ["s", 2], "positive": 1, "missing": -99.9}},
+        "ceiling": {"a": {"file": "a.csv", "stimulus": ["s", "2"], "positive": "1"}},
         "lengthscale": {"b-1": SERIES | {"kernel": "matern32", "file": ["a.csv", "b.csv"]}},
         "kernel": {"c": {"file": "c.csv", "min_time": 2}},
     }

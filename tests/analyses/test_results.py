@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 
 import fitlimits
-from fitlimits.analyses.results import GroupResult, Interval, Results
+from fitlimits.analyses.results import GroupResult, Results
+from fitlimits.intervals import Interval
 
 
 @dataclass

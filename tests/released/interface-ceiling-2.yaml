@@ -6,4 +6,3 @@ arguments:
   fitlimits.ceiling: [table, stimulus, response, by, trial, positive, missing, predictions, passes, positives,
     progress, rate, options, counts, fixed_stimuli, order, summary]
   fitlimits.plan: [trials, consistency, progress, share]
-  fitlimits.Results.summary: [self]

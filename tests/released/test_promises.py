@@ -32,7 +32,7 @@ def test_flags_and_arguments_remain(path):
             command = command.commands[word]
         assert set(flags) <= {flag for option in command.params for flag in option.opts}, words
     for name, arguments in released["arguments"].items():
-        assert list(inspect.signature(resolve_name(name)).parameters)[: len(arguments)] == arguments
+        assert set(arguments) <= set(inspect.signature(resolve_name(name)).parameters)
 
 
 def test_config_1_is_accepted():

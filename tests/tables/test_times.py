@@ -99,7 +99,7 @@ def test_x_type_settles_digits():
     ("cells", "new", "expected"),
     [
         (["31/01/2024", "02/02/2024"], ["01/02/2024", "2024-01-30 12:00"], [1, -0.5]),
-        (pd.to_datetime(["2024-01-31", "2024-02-02"]), "2024-02-03", [3]),
+        (pd.to_datetime(["2024-01-31", "2024-02-02"]), ["2024-02-03"], [3]),
         (["2024-01-31", "2024-02-02"], pd.to_datetime(["2024-01-01"]), [-30]),
         ([202312, 202401], [202311], [-30]),
         (["10:00", "11:00"], ["9:30"], [34200]),
@@ -107,4 +107,4 @@ def test_x_type_settles_digits():
     ],
 )
 def test_further_values_are_placed_as_the_column_is(cells, new, expected):
-    assert list(positions(pd.Series(cells)).place(new)) == expected
+    assert list(positions(pd.Series(cells, name="x")).place(pd.DataFrame({"x": new}))) == expected

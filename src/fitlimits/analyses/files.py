@@ -10,8 +10,8 @@ from fitlimits.analyses.options import (
     Alternatives,
     Column,
     CommandOptions,
+    Prefixes,
     Reading,
-    declared,
     options_of,
 )
 from fitlimits.analyses.results import Results
@@ -26,20 +26,17 @@ def analyse_file(command: str, paths: Paths, **given: Any) -> Results:
 
     `given` has the command's options, and those of `Reading`.
     """
-    keys = declared(options_of(command)) | declared(Reading)
-    for name, value in given.items():  # a config may have a number for a name or a label
-        if name in keys and keys[name].kind is str and value is not None:
-            given[name] = list(map(str, value)) if isinstance(value, list | tuple) else str(value)
-    reading = Reading(**{name: given.pop(name, None) for name in declared(Reading)})
-    table, warnings = _read(command, paths, options_of(command)(**given), reading)
+    options, reading = options_of(command).checked(given), Reading.checked(given)
+    table, warnings = _read(command, paths, options, reading)
     if table.empty:
         raise InputError(f"There are no rows of data in {quoted(table.attrs['files'])}.")
+    own = {name: value for name, value in given.items() if name not in Reading.model_fields}
     try:
-        results = getattr(fitlimits, command)(table, **given)
+        results = getattr(fitlimits, command)(table, **own)
     except InputError as error:
         raise InputError(" ".join([str(error), *warnings])) from None
-    for entry, record in zip(results, results.records, strict=True):
-        entry["warnings"] = record.warnings = [*entry.get("warnings", []), *warnings]
+    for record in results:
+        record["warnings"] += warnings
     return results
 
 
@@ -48,15 +45,16 @@ def _read(
 ) -> tuple[pd.DataFrame, list[str]]:
     fixed, optional = options.other_columns()
     needed, alternatives = list[str](), None
-    for name, key in declared(type(options)).items():
-        if isinstance(key.option, Alternatives):
+    for name, option in options.described(Column).items():
+        if isinstance(option, Alternatives):
             alternatives = getattr(options, name)
-        elif isinstance(key.option, Column) and (value := getattr(options, name)):
-            needed += listed(value) if key.many else [value]
+        elif value := getattr(options, name):
+            needed += listed(value) if options.takes_several(name) else [value]
     needed += fixed
     if not needed and not alternatives:
         raise InputError(f"Name the columns to use; see `fitlimits {command} --help`.")
-    how = reading.where, reading.encoding, reading.columns
+    prefixes = [p for name in options.described(Prefixes) for p in listed(getattr(options, name))]
+    how = reading.where, reading.encoding, reading.columns, reading.sheet, prefixes
     try:
         return read_files(paths, needed + listed(alternatives), optional, *how)
     except InputError:

@@ -1,20 +1,29 @@
-"""An option is declared once: as a field, which becomes a flag, a keyword and an own_data key.
+"""What the commands' options share.
 
-This module and each command's options.py import nothing heavy, so that `--help` is quick.
+Each command's options are one pydantic model, `Options` in its options.py. A field of it is a flag
+of the command, a key under `own_data` and a keyword of the public function. These modules import
+nothing heavy, so that `--help` is quick.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import update_wrapper
 from importlib import import_module
-from inspect import Parameter, getdoc, signature
-from typing import Annotated, Any, ClassVar, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo
+from pydantic_core import ErrorDetails
 
 from fitlimits.errors import InputError
 
-Returned = TypeVar("Returned")
+if TYPE_CHECKING:
+    import pandas as pd
 
-Names = str | Sequence[str]  # several, as a list or separated by commas
+Names = str | Sequence[str]  # several names, as a list or separated by commas
+Label = str | float  # the content of a cell
+Labels = Label | Sequence[Label]
+
+_FROM_PYTHON = "keywords"  # the context of a validation that is not of the config
+_NUMBERS = {"int": "a whole number", "float": "a number", "bool": "true or false"}
 
 
 @dataclass(frozen=True)
@@ -23,7 +32,6 @@ class Option:
 
     help: str
     metavar: str | None = None
-    choices: tuple[str, ...] = ()
 
 
 class Column(Option):
@@ -34,43 +42,114 @@ class Alternatives(Column):
     """An option that names columns of which each row uses one, so that a file may lack some."""
 
 
-By = Annotated[Names | None, Column("Analyse each combination of these columns separately.")]
+class Prefixes(Option):
+    """An option whose values begin the names of columns. All such columns are read."""
+
+
+def _as_text(value: Any, info: ValidationInfo) -> str:
+    """Take a number for a name or a label. In the config, YAML may have made True of `yes`."""
+    if info.context != _FROM_PYTHON and type(value) not in (str, int, float):
+        raise ValueError("It must be text; put it in quotes.")
+    return str(value)
+
+
+def _as_texts(value: Any, info: ValidationInfo) -> str | list[str]:
+    if isinstance(value, Iterable) and not isinstance(value, str | Mapping):
+        return [_as_text(item, info) for item in value]
+    return _as_text(value, info)
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Texts = Annotated[str | list[str], BeforeValidator(_as_texts)]
+
+By = Annotated[Texts | None, Column("Analyse each combination of these columns separately.")]
 Missing = Annotated[
-    str | float | Sequence[str | float] | None,
-    Option("Codes for no value, such as -99, besides empty and NA.", "LABELS"),
+    Texts | None, Option("Codes for no value, such as -99, besides empty and NA.", "LABELS")
 ]
 XType = Annotated[
-    str | None,
+    Literal["number", "date"] | None,
+    Option("Whether digits such as 200101 in x are a number or a date."),
+]
+DateFormat = Annotated[
+    Text | None,
     Option(
-        "Whether digits such as 200101 in x are a number or a date.", choices=("number", "date")
+        "How dates are written, such as '%d/%m/%Y %H:%M'. A date in several columns is first "
+        "joined by spaces.",
+        "FORMAT",
     ),
 ]
-Progress = Annotated[bool, Option("Show a progress bar, if standard error is a terminal.")]
 
 
-@dataclass(frozen=True)
-class CommandOptions:
+def flag(name: str) -> str:
+    """Return the command line's spelling of an option: --x-type for x_type."""
+    return "--" + name.replace("_", "-")
+
+
+class OptionModel(BaseModel):
+    """Options, each a field that is annotated with an `Option`."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @classmethod
+    def checked(cls, keywords: Mapping[str, Any]) -> Self:
+        """Return the options among `keywords`, or raise InputError about the first bad value."""
+        own = {name: keywords[name] for name in cls.model_fields if name in keywords}
+        try:
+            return cls.model_validate(own, context=_FROM_PYTHON)
+        except ValidationError as error:
+            raise InputError(_message(error.errors()[0])) from None
+
+    @classmethod
+    def described(cls, kind: type[Option] = Option) -> dict[str, Option]:
+        """Return the description of each option of this kind, by the option's name."""
+        return {
+            name: note
+            for name, field in cls.model_fields.items()
+            for note in field.metadata
+            if isinstance(note, kind)
+        }
+
+    @classmethod
+    def takes_several(cls, name: str) -> bool:
+        """Return whether the option of this name may have a list of values."""
+        return cls.model_fields[name].annotation in (str | list[str], Texts | None)
+
+
+def _message(error: ErrorDetails) -> str:
+    if not error["loc"]:  # from a model's own validator, which names the flags itself
+        return str(error["ctx"]["error"])
+    remedy = error["msg"].removeprefix("Value error, ").replace("Input should", "It must")
+    if wanted := _NUMBERS.get(error["type"].partition("_")[0]):
+        remedy = f"It must be {wanted}"
+    return f"{flag(str(error['loc'][0]))} is {error['input']!r:.60}. {remedy.rstrip('.')}."
+
+
+class CommandOptions(OptionModel):
     """The base of each command's `Options`, whose docstring is the command's help."""
 
     reads_files: ClassVar[bool] = True
-
-    def __post_init__(self) -> None:
-        for name, key in declared(type(self)).items():
-            value, choices = getattr(self, name), key.option.choices
-            if choices and value is not None and value not in choices:
-                raise InputError(f"{key.flag} is {value!r}. It must be {' or '.join(choices)}.")
 
     def other_columns(self) -> tuple[list[str], list[str]]:
         """Return the columns needed besides those of `Column` options, and those used if there."""
         return [], []
 
+    def for_table(self, table: "pd.DataFrame") -> Self:
+        """Return the options with several columns as lists. A comma may be part of one's name."""
+        from fitlimits.tables.columns import named
 
-@dataclass(frozen=True, kw_only=True)
-class Reading:
+        lists = {
+            name: named(table, getattr(self, name))
+            for name in self.described(Column)
+            if self.takes_several(name) and getattr(self, name) is not None
+        }
+        return self.model_copy(update=lists)
+
+
+class Reading(OptionModel):
     """How files are read. Every command that reads files has these options besides its own."""
 
     where: Annotated[
-        Names | None,
+        Texts | None,
         Option(
             "Keep only the rows where COL is A or B. COL!=A,B drops them, and COL!= drops those "
             "where it is empty. May be repeated.",
@@ -78,65 +157,14 @@ class Reading:
         ),
     ] = None
     encoding: Annotated[
-        str | None, Option("For text that is not UTF-8, such as cp1252 or utf-16.", "NAME")
+        Text | None, Option("For text that is not UTF-8, such as cp1252 or utf-16.", "NAME")
     ] = None
     columns: Annotated[
-        Names | None, Option("The names of all the columns of a file without a header.", "NAMES")
+        Texts | None, Option("The names of all the columns of a file without a header.", "NAMES")
     ] = None
-
-
-@dataclass(frozen=True)
-class Declared:
-    """One option, as the command line and the config need to know it."""
-
-    parameter: Parameter
-    option: Option
-    kind: type  # of one value: str, int, float or bool
-    many: bool
-
-    @property
-    def flag(self) -> str:
-        return "--" + self.parameter.name.replace("_", "-")
+    sheet: Annotated[Text | None, Option("Which sheet of an Excel workbook.", "NAME")] = None
 
 
 def options_of(command: str) -> type[CommandOptions]:
     """Return the `Options` of the command of this name."""
     return import_module(f"fitlimits.analyses.{command}.options").Options
-
-
-def declared(options: Callable[..., Any]) -> dict[str, Declared]:
-    """Return the options that a user sets, by name. `progress` is for Python alone."""
-    found = {}
-    for name, parameter in signature(options).parameters.items():
-        hint, option = get_args(parameter.annotation)
-        kinds = get_args(hint) or (hint,)
-        if name != "progress":
-            found[name] = Declared(parameter, option, kinds[0], any(map(get_args, kinds)))
-    return found
-
-
-def takes(options: type) -> Callable[[Callable[..., Returned]], Callable[..., Returned]]:
-    """Turn `analyse(table, options)` into a public function with a keyword for each option."""
-
-    def decorate(analyse: Callable[..., Returned]) -> Any:
-        own = signature(analyse)
-        *leading, _ = own.parameters.values()
-        keywords, lines = [], []
-        for name, parameter in signature(options).parameters.items():
-            hint, option = get_args(parameter.annotation)
-            keywords.append(parameter.replace(annotation=hint))
-            lines.append(f"    {name}: {option.help}")
-        public = own.replace(parameters=leading + keywords)
-
-        def function(*arguments: Any, **given: Any) -> Returned:
-            given = public.bind(*arguments, **given).arguments
-            tables = [given.pop(parameter.name) for parameter in leading]
-            return analyse(*tables, options(**given))
-
-        update_wrapper(function, analyse)
-        function.__doc__ = "\n".join([f"{getdoc(analyse)}\n\nKeywords:", *lines])
-        function.__annotations__ = {p.name: p.annotation for p in leading + keywords}
-        vars(function)["__signature__"] = public
-        return function
-
-    return decorate

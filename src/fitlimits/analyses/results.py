@@ -4,12 +4,12 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, fields, is_dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from fitlimits.errors import InputError
+from fitlimits.intervals import Interval
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -22,18 +22,8 @@ IF_SET = {"if_set": True}  # left out while it is None
 INLINE = {"inline": True}  # a mapping or dataclass whose keys stand among the other fields
 JSON_ONLY = {"json_only": True}  # too large for a row of a table
 
+Record = dict[str, Any]  # a result, or a part of one, as JSON holds it
 Keys = tuple[str, ...]  # the way to a value inside a result
-
-
-class Interval(NamedTuple):
-    """Two ends: a list in JSON, and the columns `.low` and `.high` in a table."""
-
-    low: float
-    high: float
-
-    def times(self, factor: float) -> "Interval":
-        """Return the interval in other units."""
-        return Interval(self.low * factor, self.high * factor)
 
 
 @dataclass
@@ -45,15 +35,20 @@ class GroupResult:
     warnings: list[str] = field(default_factory=list, metadata=LAST)
 
 
-class Results(list[dict[str, Any]]):
-    """One dict for each group, exactly as `--json` prints them. `records` has them as typed."""
+class Results(list[Record]):
+    """The list that `--json` prints, with one dict for each group.
+
+    An analysis fills in a dataclass for each group, and passes them as `records`. They are turned
+    into dicts here and not kept: tables, warnings and figures are all made from the dicts.
+    `draw` takes these results and returns their figure.
+    """
 
     def __init__(self, records: Iterable[Any], draw: Callable[[Any], "Figure"]) -> None:
-        self.records, self._draw = list(records), draw
+        self._draw = draw
         self._intervals: set[Keys] = set()
         self._json_only: set[Keys] = set()
         version = {"format_version": FORMAT_VERSION}
-        super().__init__(self._plain(record, ()) | version for record in self.records)
+        super().__init__(self._plain(record, ()) | version for record in records)
 
     def to_json(self) -> str:
         """Return strict JSON, with null for what is undefined."""
@@ -77,10 +72,6 @@ class Results(list[dict[str, Any]]):
             where = "every group" if len(names) == len(self) > 1 else "; ".join(names)
             lines.append(f"Warning{where and f' ({where})'}: {warning}")
         return lines
-
-    def summary(self) -> "Results":
-        """Return one result over all groups, as `ceiling --summary` does."""
-        raise InputError("Only the groups that `ceiling` returns have a summary.")
 
     def plot(self) -> "Figure":
         """Return the figure that `--plot` saves."""

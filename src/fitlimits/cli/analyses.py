@@ -5,13 +5,13 @@ from collections.abc import Callable
 from importlib import import_module
 from inspect import Parameter, Signature, cleandoc, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 from typer.core import TyperCommand
 
 import fitlimits
-from fitlimits.analyses.options import Column, Declared, Reading, declared, options_of
+from fitlimits.analyses.options import Column, OptionModel, Reading, flag, options_of
 from fitlimits.errors import InputError
 from fitlimits.tables.paths import find_files
 from fitlimits.writing import whole_file
@@ -60,31 +60,47 @@ def command(name: str) -> Callable[..., None]:
         for key, value in given.items():
             if isinstance(value, list) and key != "where":  # a repeated option adds to its list
                 given[key] = ",".join(value)
-        own = {key: given[key] for key in declared(options)}
+        checked = options.checked(given)
         if files:
             results = analyse_file(name, files, progress=True, **given)
         else:
-            results = getattr(fitlimits, name)(progress=True, **own)
-        _deliver(name, results, options(**own), json, output, plot)
+            results = getattr(fitlimits, name)(progress=True, **given)
+        _deliver(name, results, checked, json, output, plot)
 
     files, *delivery, _ = signature(run).parameters.values()
-    parameters = [_flag(key) for key in declared(options).values()]
+    parameters = _flags(options)
     if options.reads_files:
-        reading = [_flag(key) for key in declared(Reading).values()]
-        parameters = [files.replace(default=Parameter.empty), *parameters, *reading]
+        parameters = [files.replace(default=Parameter.empty), *parameters, *_flags(Reading)]
     vars(run)["__signature__"] = Signature(parameters + delivery)
     run.__annotations__ = {}  # Typer would prefer these to the signature's, where names coincide
     run.__doc__ = cleandoc(options.__doc__ or "") + f"\n\n{FILES_HELP}" * options.reads_files
     return run
 
 
-def _flag(key: Declared) -> Parameter:
-    usual = {int: "N", float: "NUMBER", str: "TEXT"}.get(key.kind)
-    if isinstance(key.option, Column):
-        usual = "COLS" if key.many else "COL"
-    metavar = key.option.metavar or "|".join(key.option.choices) or usual
-    option = typer.Option(key.flag, help=key.option.help, metavar=metavar)
-    return key.parameter.replace(annotation=Annotated[list[str] if key.many else key.kind, option])
+def _flags(model: type[OptionModel]) -> list[Parameter]:
+    """Return a parameter for each field. Typer collects the text, and the model checks it."""
+    parameters = []
+    for name, option in model.described().items():
+        field, several = model.model_fields[name], model.takes_several(name)
+        kinds = [field.annotation, *get_args(field.annotation)]
+        choices = [word for kind in kinds if get_origin(kind) is Literal for word in get_args(kind)]
+        usual = "N" if int in kinds else "NUMBER" if float in kinds else "TEXT"
+        if isinstance(option, Column):
+            usual = "COLS" if several else "COL"
+        metavar = option.metavar or "|".join(choices) or usual
+        kind = bool if bool in kinds else list[str] if several else str
+        default = Parameter.empty if field.is_required() else field.default
+        parameters.append(
+            Parameter(
+                name,
+                Parameter.KEYWORD_ONLY,
+                default=[default] if several and isinstance(default, str) else default,
+                annotation=Annotated[
+                    kind, typer.Option(flag(name), help=option.help, metavar=metavar)
+                ],
+            )
+        )
+    return parameters
 
 
 def _check_destinations(output: Path | None, plot: Path | None, sources: list[Path]) -> None:

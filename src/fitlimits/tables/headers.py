@@ -28,7 +28,15 @@ class Request:
     optional: list[str]
     names: list[str]
     encoding: str | None
+    sheet: str | None
+    prefixes: Sequence[str]
     warnings: list[str] = field(default_factory=list)
+
+    def columns(self, header: Sequence[str]) -> list[str]:
+        """Return the columns to read from a file that has this header."""
+        starts = tuple(prefix.casefold() for prefix in self.prefixes)
+        prefixed = [cell.strip() for cell in header if cell.strip().casefold().startswith(starts)]
+        return list(dict.fromkeys(self.needed + present(header, self.optional) + prefixed))
 
 
 def refuse_over(amount: int, limit: int, unit: str) -> None:
@@ -52,7 +60,7 @@ class Layout:
     """Where the requested columns are, from one header down to the next."""
 
     def __init__(self, header: list[str], request: Request, is_first_row: bool) -> None:
-        self.columns = request.needed + present(header, request.optional)
+        self.columns = request.columns(header)
         self._header = header
         self._places = [locate(header, name) for name in self.columns]
         words = {fold(cell) for cell in header if not _NUMBER.fullmatch(cell.strip())} - {""}

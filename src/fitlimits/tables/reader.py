@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from fitlimits.errors import InputError
 from fitlimits.tables import headers
-from fitlimits.tables.columns import Columns, fold, listed, locate, present, quoted
+from fitlimits.tables.columns import Columns, fold, listed, locate, quoted
 from fitlimits.tables.conditions import conditions, rows_where
 from fitlimits.tables.delimited import read_text
 from fitlimits.tables.headers import Request, refuse_over
@@ -41,6 +41,7 @@ def read_table(
     missing: Codes = None,
     encoding: str | None = None,
     names: Columns = None,
+    sheet: str | None = None,
 ) -> pd.DataFrame:
     """Read the named columns of one file, or of several, as the commands do.
 
@@ -57,8 +58,9 @@ def read_table(
         missing: Codes for no value. They are emptied in every column that is read.
         encoding: The encoding of text files, if it is not UTF-8.
         names: The names of all the columns of a file without a header, as `--columns` gives them.
+        sheet: The sheet of an Excel workbook. By default it is the one that has the columns.
     """
-    table, warnings = read_files(path, columns, optional, where, encoding, names)
+    table, warnings = read_files(path, columns, optional, where, encoding, names, sheet)
     for warning in warnings:
         warn(warning, stacklevel=2)
     if missing is not None:
@@ -75,6 +77,8 @@ def read_files(
     where: str | Sequence[str] | None,
     encoding: str | None,
     names: Columns,
+    sheet: str | None,
+    prefixes: Sequence[str] = (),
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return what `read_table` does, with its warnings as a list."""
     files, wanted = _files(paths), conditions(where)
@@ -89,7 +93,7 @@ def read_files(
     header = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
     parts, rows_before, warnings, rows, kept = [], {}, [], 0, 0
     for file, name in files.items():
-        request = Request(needed, own_name + extra, list(header or ()), encoding)
+        request = Request(needed, own_name + extra, list(header or ()), encoding, sheet, prefixes)
         try:
             part = _read(file, request)
             refuse_over(kept := kept + len(part), headers.MAX_ROWS, "rows")
@@ -103,7 +107,8 @@ def read_files(
     table = pd.concat(parts) if len(parts) > 1 else parts[0]
     table.index += np.repeat(list(rows_before.values()), list(map(len, parts)))
     table = rows_where(table, wanted, warnings) if wanted else table
-    table = table[[name for name in listed([*listed(columns), *listed(optional)]) if name in table]]
+    returned = [*listed(columns), *listed(optional), *(table if prefixes else ())]
+    table = table[[name for name in listed(returned) if name in table]]
     table.attrs["files"] = rows_before  # for messages; see rows.py
     return table, warnings
 
@@ -132,7 +137,7 @@ def _read_parquet(path: Path, request: Request) -> pd.DataFrame:
         with pq.ParquetFile(path) as file:
             refuse_over(file.metadata.num_rows, headers.MAX_ROWS, "rows")
             header = file.schema_arrow.names
-            names = request.needed + present(header, request.optional)
+            names = request.columns(header)
             stored = [header[locate(header, name)] for name in names]
             table = file.read(stored).to_pandas(ignore_metadata=True, integer_object_nulls=True)
     except (pa.ArrowException, UnicodeError) as error:

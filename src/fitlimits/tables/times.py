@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 from pandas.api.types import is_datetime64_any_dtype, is_numeric_dtype, is_timedelta64_dtype
 
 from fitlimits.errors import InputError
 from fitlimits.tables import dates
 from fitlimits.tables.cells import is_missing, numbers, refuse, text
+from fitlimits.tables.missing import Codes, without_codes
 from fitlimits.tables.rows import row_name
 
 
@@ -23,15 +23,33 @@ class Positions:
     column: pd.Series
     start: pd.Timestamp | None  # the date at position 0
 
-    def place(self, new: ArrayLike) -> np.ndarray:
-        """Return the positions of further values, which are written as the column's are."""
-        cells = pd.Series(np.atleast_1d(new) if np.ndim(new) == 0 else new)
+    @property
+    def names(self) -> list[str]:
+        """The columns that the positions were read from."""
+        return [str(self.column.name)]
+
+    def place(self, new: pd.DataFrame) -> np.ndarray:
+        """Return the positions of further rows, which have the columns `names`."""
+        cells = new[self.names[0]]
         if self.unit is None:
             return numbers(cells.rename(self.column.name)).to_numpy()
         both = pd.concat([self.column, cells], ignore_index=True).rename(self.column.name)
         values = _read(both.set_axis(both.index - len(self.column)), "date")[0].to_numpy()
         shift = np.nanmin(values[: len(self.column)]) - self.values.min()
         return values[len(self.column) :] - shift
+
+
+def read_axes(
+    table: pd.DataFrame,
+    names: list[str],
+    missing: Codes = None,
+    x_type: str | None = None,
+    date_format: str | None = None,
+) -> dict[str, Positions]:
+    """Return the positions in the named columns, by the name of each axis."""
+    if date_format:
+        raise InputError("--date-format cannot be used yet.")
+    return {name: positions(without_codes(table[name], missing), x_type) for name in names}
 
 
 def positions(column: pd.Series, x_type: str | None = None) -> Positions:

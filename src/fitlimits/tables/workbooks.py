@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from fitlimits.errors import InputError
+from fitlimits.tables.columns import quoted
 from fitlimits.tables.headers import (
     HEADER_ROWS,
     Layout,
@@ -49,7 +50,12 @@ def _sheet(path: Path, request: Request) -> tuple[list[str], int, pd.DataFrame]:
         if "xl/workbook.xml" not in archive.namelist():
             raise InputError("It is not an Excel workbook.")
     with pd.ExcelFile(path, engine="openpyxl") as book:
-        tops = pd.read_excel(book, None, nrows=HEADER_ROWS, **_AS_TEXT)
+        sheets = [name for name in book.sheet_names if request.sheet in (None, name)]
+        if not sheets:
+            raise InputError(
+                f"--sheet is {request.sheet!r}. Choose from {quoted(book.sheet_names)}."
+            )
+        tops = pd.read_excel(book, sheets, nrows=HEADER_ROWS, **_AS_TEXT)
         candidates = [
             (row, number, sheet)
             for sheet, top in tops.items()
@@ -66,6 +72,6 @@ def _sheet(path: Path, request: Request) -> tuple[list[str], int, pd.DataFrame]:
             if other != sheet and fitness(row, request.needed)[0] == len(request.needed):
                 raise InputError(
                     f"Sheets {sheet!r} and {other!r} both have these columns. "
-                    "Join them, or save each as its own file."
+                    "Choose one with --sheet."
                 )
         return header, skipped, pd.read_excel(book, sheet, **_AS_TEXT)

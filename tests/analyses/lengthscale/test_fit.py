@@ -141,7 +141,9 @@ def test_series_share_the_cores_and_a_refused_fit_costs_only_its_own(monkeypatch
 
 
 def test_errors_far_below_the_noise_change_nothing(monkeypatch):
-    monkeypatch.setattr("fitlimits.lengthscale.assessment.refit_draws", lambda *_: np.zeros((1, 2)))
+    monkeypatch.setattr(
+        "fitlimits.lengthscales.assessment.refit_draws", lambda *_: np.zeros((1, 2))
+    )
     result = lengthscale(pd.DataFrame({"x": X, "y": Y, "e": 1e-12}), x="x", y="y", y_error="e")[0]
     for key in "lengthscale", "interval", "ml_lengthscale", "ml_noise_sd":
         assert result[key] == pytest.approx(fit(X, Y)[key], rel=0.03)

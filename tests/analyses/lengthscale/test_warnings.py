@@ -96,7 +96,9 @@ def test_rival_maxima_are_listed_and_are_true_maxima():
 
 
 def test_draws_from_the_model_seldom_raise_an_alarm(monkeypatch):
-    monkeypatch.setattr("fitlimits.lengthscale.assessment.refit_draws", lambda *_: np.zeros((1, 2)))
+    monkeypatch.setattr(
+        "fitlimits.lengthscales.assessment.refit_draws", lambda *_: np.zeros((1, 2))
+    )
     draws = GaussianProcess(3, 1, 0.2).sample(X, np.random.default_rng(4), 150)
     table = pd.DataFrame({"x": np.tile(X, 150), "y": draws.ravel(), "k": np.arange(150).repeat(25)})
     results = lengthscale(table, x="x", y="y", by="k")

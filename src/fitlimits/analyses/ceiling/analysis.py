@@ -10,17 +10,16 @@ from fitlimits.analyses.ceiling import observer
 from fitlimits.analyses.ceiling import trials as layouts
 from fitlimits.analyses.ceiling.models import score_models
 from fitlimits.analyses.ceiling.options import MAX_OPTIONS, Options
-from fitlimits.analyses.ceiling.result import BASELINES, Ceiling
+from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Summary
 from fitlimits.analyses.ceiling.summary import Evidence, summarise
 from fitlimits.analyses.groups import Faults, analyse_groups, split
-from fitlimits.analyses.options import takes
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
 from fitlimits.oracle.scoring import Oracle
 from fitlimits.tables.cells import NEEDS_A_VALUE, numbers
-from fitlimits.tables.columns import is_among, listed, named, select
+from fitlimits.tables.columns import is_among, listed, select
 from fitlimits.tables.missing import listed_codes, without_codes
-from fitlimits.tables.times import positions
+from fitlimits.tables.times import read_axes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,22 +32,26 @@ class Ceilings(Results):
         super().__init__(records, _draw)
         self._evidence = evidence
 
-    def summary(self) -> Results:
+    def summary(self) -> "Ceilings":
         """Return one result over all usable groups, with the groups as the units."""
-        return Results([summarise(self.records, self._evidence)], partial(_draw_summary, self))
+        return Pooled(summarise(self, self._evidence), self)
 
 
-@takes(Options)
-def ceiling(table: pd.DataFrame, options: Options) -> Results:
-    """Estimate the lowest deviance that any model could reach, and say if yours is there.
+class Pooled(Ceilings):
+    """The one result over all groups, which is its own summary."""
 
-    If `table` has a row for each trial, name its `stimulus` and `response` columns. If it has one
-    for each stimulus, name `passes` and `positives`, or `counts`. With `by`, the results have a
-    method `summary()`.
-    """
+    def __init__(self, summary: Summary, groups: Ceilings) -> None:
+        Results.__init__(self, [summary], partial(_draw_summary, groups))
+
+    def summary(self) -> Ceilings:
+        return self
+
+
+def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Ceilings:
+    """Compute the results of `fitlimits.ceiling`, from options that have been checked."""
     by, trial, stimulus = listed(options.by), listed(options.trial), listed(options.stimulus)
     predictions, order = listed(options.predictions), listed(options.order)
-    answers, keys = _answer_columns(table, options), [*by, *trial, *stimulus]
+    answers, keys = _answer_columns(options), [*by, *trial, *stimulus]
     table = select(table, [*keys, *answers, *predictions, *order])
     for place, name in enumerate(answers):
         if is_among(table, name, answers[:place] + (keys if name != options.passes else [])):
@@ -57,10 +60,10 @@ def ceiling(table: pd.DataFrame, options: Options) -> Results:
     data = _read(table, answers, options, faults)
     table = table.loc[data.rows.index]
     predicted = {name: numbers(table[name]).to_numpy() for name in predictions}
-    time = _time(table[order], data.rows["passes"] > 0, faults) if order else None
+    time = _time(table, options, data.rows["passes"] > 0, faults) if order else None
     evidence = []
 
-    def analyse(rows: pd.DataFrame, record: Ceiling) -> None:
+    def analyse_group(rows: pd.DataFrame, record: Ceiling) -> None:
         record.positive, record.options = data.positive, data.options
         record.fixed_stimuli = options.fixed_stimuli
         faults.check(record.group)
@@ -77,13 +80,13 @@ def ceiling(table: pd.DataFrame, options: Options) -> Results:
         evidence.append(Evidence.of(record, oracle, scores))
 
     groups = split(data.rows.assign(place=np.arange(len(table))), table[by])
-    results = Ceilings(analyse_groups(groups, analyse, Ceiling, options.progress), evidence)
+    results = Ceilings(analyse_groups(groups, analyse_group, Ceiling, progress), evidence)
     return results.summary() if options.summary else results
 
 
-def _answer_columns(table: pd.DataFrame, options: Options) -> list[str]:
+def _answer_columns(options: Options) -> list[str]:
     """Return the columns that hold the answers, and refuse options that do not go together."""
-    response, counts = named(table, options.response), listed(options.counts)
+    response, counts = listed(options.response), listed(options.counts)
     tallies = [name for name in (options.passes, options.positives, options.rate) if name]
     size = options.options or len(counts) or 2
     if options.stimulus and response:
@@ -117,7 +120,7 @@ def _answer_columns(table: pd.DataFrame, options: Options) -> list[str]:
 def _read(
     table: pd.DataFrame, answers: list[str], options: Options, faults: Faults
 ) -> layouts.Trials:
-    codes, size = listed_codes(options.missing), int(options.options or 2)
+    codes, size = listed_codes(options.missing), options.options or 2
     if not options.stimulus:
         columns = [without_codes(table[name], codes) for name in answers]
         if options.counts:
@@ -135,21 +138,22 @@ def _read(
     return data
 
 
-def _time(columns: pd.DataFrame, answered: pd.Series, faults: Faults) -> np.ndarray:
-    """Rank the rows by the first column, then by the second, and so on."""
-    times = pd.DataFrame({name: positions(column).values for name, column in columns.items()})
-    for name, column in columns.items():
-        faults.add(column, answered & times[name].isna(), NEEDS_A_VALUE)
+def _time(table: pd.DataFrame, options: Options, answered: pd.Series, faults: Faults) -> np.ndarray:
+    """Rank the rows by the first `order` column, then by the second, and so on."""
+    axes = read_axes(table, listed(options.order), date_format=options.date_format)
+    times = pd.DataFrame({name: axis.values for name, axis in axes.items()})
+    for axis in axes.values():
+        faults.add(axis.column, answered & axis.values.isna(), NEEDS_A_VALUE)
     return times.groupby(list(times), dropna=False).ngroup().to_numpy()
 
 
 def _draw(results: Results) -> "Figure":
     from fitlimits.analyses.ceiling.plot import ceilings
 
-    return ceilings(results.records)
+    return ceilings(results)
 
 
 def _draw_summary(groups: Results, summary: Results) -> "Figure":
     from fitlimits.analyses.ceiling.plot import pooled
 
-    return pooled(groups.records, summary.records[0])
+    return pooled(groups, summary[0])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Comparison, ModelScore, interval
-from fitlimits.analyses.results import Interval
+from fitlimits.intervals import Interval
 from fitlimits.oracle.gap import steady_predictions
 from fitlimits.oracle.responses import Responses
 from fitlimits.oracle.scoring import Oracle, Score

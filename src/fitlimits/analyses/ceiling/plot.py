@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Summary, in_order
-from fitlimits.analyses.results import group_name
+from fitlimits.analyses.ceiling.result import BASELINES, in_order
+from fitlimits.analyses.results import Record, group_name
 from fitlimits.plotting import BLUE, COLOURS, GREY, MARKERS, SKY, TRUTH, first, styled
 
 MAX_ROWS = 200
@@ -18,21 +18,21 @@ SHARES = (-0.5, 1.5)  # the widest that an axis of shares gets
 
 
 @styled
-def ceilings(groups: list[Ceiling], summary: Summary | None = None) -> Figure:
+def ceilings(groups: list[Record], summary: Record | None = None) -> Figure:
     """Draw each group's oracle and models as deviance, and beside them the variance shares.
 
     A `summary` without models gets a last row.
     """
-    records: list[Any] = [record for record in in_order(groups) if record.per_trial]
-    own = [name for name in records[0].models if name not in BASELINES]
+    records = [record for record in in_order(groups) if record["per_trial"]]
+    own = [name for name in records[0]["models"] if name not in BASELINES]
     height = 2.2 + max(0.24, 0.1 * min(len(own), 6)) * min(len(records), MAX_ROWS)
     figure = Figure(figsize=(10 if own else 8, height))
     records = first(records, MAX_ROWS, figure)
-    names = [group_name(record.group) or "All trials" for record in records]
+    names = [group_name(record["group"]) or "All trials" for record in records]
     if summary:
-        records, names = [*records, summary], [*names, f"All {summary.groups:,} groups"]
+        records, names = [*records, summary], [*names, f"All {summary['groups']:,} groups"]
     axes, *shares = figure.subplots(1, 1 + bool(own), sharey=True, squeeze=False)[0]
-    rows, table = np.arange(len(records)), pd.DataFrame([vars(r.per_trial) for r in records])
+    rows, table = np.arange(len(records)), pd.DataFrame([r["per_trial"] for r in records])
     low, high = zip(*table["bounds_interval"], strict=True)
     sharp = table["sharp_lower"], table["sharp_upper"]
     marks: dict[str, Any] = {
@@ -43,24 +43,24 @@ def ceilings(groups: list[Ceiling], summary: Summary | None = None) -> Figure:
         axes.scatter(end, rows, 64, SKY, marker="|")
     if summary:
         axes.axhline(rows[-1] - 0.5, color=GREY, linewidth=0.8)
-    if not records[0].models:
-        guessing = 2 * np.log(records[0].options)
+    if not records[0]["models"]:
+        guessing = 2 * np.log(records[0]["options"])
         marks["Guessing"] = axes.axvline(guessing, color=GREY, linewidth=1, linestyle="--")
-    if records[0].options == 2:
+    if records[0]["options"] == 2:
         beta = axes.scatter(table["beta"], rows, 60, TRUTH, marker="|", zorder=3)
         marks["Oracle: beta estimate"] = beta
     looks = zip(cycle((GREY, *COLOURS[1:4], COLOURS[5], BLUE)), cycle(MARKERS))
-    for name, (colour, marker) in zip(records[0].models, looks, strict=False):
-        scores = [record.models[name] for record in records]
-        values = np.array([score.deviance_per_trial for score in scores], float)
+    for name, (colour, marker) in zip(records[0]["models"], looks, strict=False):
+        scores = [record["models"][name] for record in records]
+        values = np.array([score["deviance_per_trial"] for score in scores], float)
         marks[f"Model: {name}"] = axes.scatter(
             values, rows + 0.3 * (len(rows) < 12), 22, colour, marker=marker, zorder=4
         )
         if name in own:
             places = rows + 0.6 * ((own.index(name) + 0.5) / len(own) - 0.5)
-            ends = [score.variance_share_interval or (np.nan, np.nan) for score in scores]
+            ends = [score["variance_share_interval"] or (np.nan, np.nan) for score in scores]
             shares[0].hlines(places, *np.transpose(ends), colour, linewidth=1)
-            values = np.array([score.variance_share for score in scores], float)
+            values = np.array([score["variance_share"] for score in scores], float)
             shares[0].scatter(values, places, 16, colour, marker=marker)
             middles = np.array([_middle(score) for score in scores])
             for end, arrow in zip(SHARES, "<>", strict=True):
@@ -75,7 +75,7 @@ def ceilings(groups: list[Ceiling], summary: Summary | None = None) -> Figure:
     for panel in shares:
         _share_axis(panel, "Variance shares, with 95% intervals")
         for row, record in enumerate(records):
-            if not record.models["constant_rate"].variance_share_interval:
+            if not record["models"]["constant_rate"]["variance_share_interval"]:
                 panel.text(0.5, row, "too little to explain", color=GREY, ha="center", va="center")
     axes.set_yticks(rows, names)
     axes.set(xlabel="Deviance a trial (lower is better)", ylim=(len(rows) - 0.3, -0.7))
@@ -85,30 +85,30 @@ def ceilings(groups: list[Ceiling], summary: Summary | None = None) -> Figure:
 
 
 @styled
-def pooled(groups: list[Ceiling], summary: Summary) -> Figure:
+def pooled(groups: list[Record], summary: Record) -> Figure:
     """Draw the variance shares and the comparisons: a dot for each group, and the whole below."""
-    own = [name for name in summary.models if name not in BASELINES]
+    own = [name for name in summary["models"] if name not in BASELINES]
     if not own:
         return ceilings(groups, summary)
-    records: list[Any] = [record for record in groups if record.per_trial]
-    figure = Figure(figsize=(8, 2.4 + 0.6 * min(len(own) + len(summary.comparisons), 60)))
-    pairs = first(summary.comparisons, 45, figure)
+    records = [record for record in groups if record["per_trial"]]
+    figure = Figure(figsize=(8, 2.4 + 0.6 * min(len(own) + len(summary["comparisons"]), 60)))
+    pairs = first(summary["comparisons"], 45, figure)
     sizes = [len(rows) for rows in (own, pairs) if rows]
     shares, *differences = figure.subplots(len(sizes), height_ratios=sizes, squeeze=False)[:, 0]
     for row, name in enumerate(own):
-        score = summary.models[name]
-        each = np.array([_middle(record.models[name]) for record in records]).clip(*SHARES)
-        marks = _row(shares, row, each, score.variance_share, score.variance_share_interval)
+        score = summary["models"][name]
+        each = np.array([_middle(record["models"][name]) for record in records]).clip(*SHARES)
+        marks = _row(shares, row, each, score["variance_share"], score["variance_share_interval"])
     shares.set_yticks(range(len(own)), own)
     _share_axis(shares, "How near is each model to the ceiling?")
     for axes in differences:
         for row, pair in enumerate(pairs):
-            each = np.array([record.comparisons[row].difference for record in records], float)
-            trials = np.array([record.trials for record in records])
-            whole = np.array([pair.difference, *(pair.interval or [None] * 2)], float)
+            each = np.array([record["comparisons"][row]["difference"] for record in records], float)
+            trials = np.array([record["trials"] for record in records])
+            whole = np.array([pair["difference"], *(pair["interval"] or [None] * 2)], float)
             whole /= max(trials[np.isfinite(each)].sum(), 1)
             _row(axes, row, each / trials, whole[0], whole[1:])
-        axes.set_yticks(range(len(pairs)), [f"{pair.a}\nminus {pair.b}" for pair in pairs])
+        axes.set_yticks(range(len(pairs)), [f"{pair['a']}\nminus {pair['b']}" for pair in pairs])
         axes.axvline(0, color=TRUTH, linewidth=1)
         axes.set_title("Which model is better?")
         axes.set_xlabel("Difference in deviance a trial (right of 0: the second is better)")
@@ -119,11 +119,11 @@ def pooled(groups: list[Ceiling], summary: Summary) -> Figure:
     return figure
 
 
-def _middle(score: Any) -> float:
+def _middle(score: Record) -> float:
     """Return a variance share or, where only its interval is known, the middle of that."""
-    if score.variance_share is not None:
-        return score.variance_share
-    return float(np.mean(score.variance_share_interval or np.nan))
+    if score["variance_share"] is not None:
+        return score["variance_share"]
+    return float(np.mean(score["variance_share_interval"] or np.nan))
 
 
 def _row(axes: Axes, row: int, each: np.ndarray, whole: float | None, ends: Any) -> list[Any]:

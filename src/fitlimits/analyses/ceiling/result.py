@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from fitlimits.analyses.results import IF_SET, INLINE, LAST, GroupResult, Interval
+from fitlimits.analyses.results import IF_SET, INLINE, LAST, GroupResult, Record
+from fitlimits.intervals import Interval
 
 BASELINES = ("chance", "constant_rate")
 LEVEL = 0.05  # a p under this counts as a finding, in sentences, warnings and counts
@@ -128,9 +129,9 @@ def interval(ends: tuple[float, float] | None, times: float = 1) -> Interval | N
     return ends and Interval(*ends).times(times)
 
 
-def in_order(records: list[Ceiling]) -> list[Any]:
+def in_order(records: list[Record]) -> list[Record]:
     """Sort groups for a reader: as numbers in a column of numbers, and else as they first came."""
-    groups = pd.DataFrame([record.group for record in records], range(len(records)))
+    groups = pd.DataFrame([record["group"] for record in records], range(len(records)))
     for name, column in groups.items():
         values = pd.to_numeric(column, errors="coerce")
         groups[name] = values if values.notna().all() else pd.factorize(column)[0]

@@ -1,51 +1,58 @@
 """One plain sentence for each model and each comparison, fit to quote."""
 
-from fitlimits.analyses.ceiling.result import LEVEL, Comparison, ModelScore
-from fitlimits.analyses.results import Interval
+from fitlimits.analyses.ceiling.result import LEVEL
+from fitlimits.analyses.results import Record
 
 
-def about_model(name: str, score: ModelScore) -> str:
+def about_model(name: str, score: Record) -> str:
     """Say how much a model explains, and whether it is at the ceiling."""
-    if score.deviance is None:
+    if score["deviance"] is None:
         return f"{name} has no score; a warning says why."
-    if score.gap_interval is None or score.gap_p is None:
-        return f"{name} has a deviance of {score.deviance:.1f}, and one stimulus gives no interval."
-    if score.beats_oracle:
+    if score["gap_interval"] is None or score["gap_p"] is None:
+        return (
+            f"{name} has a deviance of {score['deviance']:.1f}, and one stimulus gives no interval."
+        )
+    if score["beats_oracle"]:
         return (
             f"{name} has no ceiling here: it does better than the oracle could, or its errors "
             "differ between passes more than independent passes allow."
         )
-    low, high = (_amount(end) for end in score.gap_interval)
-    gap = f"{low} to {high}" if score.gap_interval.low else f"at most {high}"
-    verdict, end = "falls short of" if score.gap_p < LEVEL else "cannot be told from", "."
-    if score.gap_interval.low < 0:
-        verdict = "misses part of" if score.gap_p < LEVEL else "is not shown to miss any of"
+    low, high = (_amount(end) for end in score["gap_interval"])
+    gap = f"{low} to {high}" if score["gap_interval"][0] else f"at most {high}"
+    verdict, end = "falls short of" if score["gap_p"] < LEVEL else "cannot be told from", "."
+    if score["gap_interval"][0] < 0:
+        verdict = "misses part of" if score["gap_p"] < LEVEL else "is not shown to miss any of"
         verdict += " what is known to"
         end = "; it varies between passes, so it can beat the oracle."
     explains = ""
-    if ends := score.variance_share_interval:
-        between = f"{_percent(ends.low)} to {_percent(ends.high)}"
+    if ends := score["variance_share_interval"]:
+        between = f"{_percent(ends[0])} to {_percent(ends[1])}"
         explains = f"explains {between} of the explainable variance (95% CI) and "
-        if score.variance_share is not None:
-            share = _percent(score.variance_share)
+        if score["variance_share"] is not None:
+            share = _percent(score["variance_share"])
             explains = f"explains {share} of the explainable variance (95% CI {between}) and "
     return (
-        f"{name} {explains}{verdict} the oracle ({_p_is(score.gap_p)}), with a total deviance "
+        f"{name} {explains}{verdict} the oracle ({_p_is(score['gap_p'])}), with a total deviance "
         f"{gap} above it (95% CI){end}"
     )
 
 
-def about_comparison(comparison: Comparison) -> str:
+def about_comparison(comparison: Record) -> str:
     """Say which of two models is better."""
-    a, b, difference, p = comparison.a, comparison.b, comparison.difference, comparison.p
-    if (ends := comparison.interval) is None or difference is None or p is None:
+    a, b, difference, p = (
+        comparison["a"],
+        comparison["b"],
+        comparison["difference"],
+        comparison["p"],
+    )
+    if (ends := comparison["interval"]) is None or difference is None or p is None:
         return f"{a} and {b} cannot be compared."
     if difference < 0:
-        a, b, difference, ends = b, a, -difference, Interval(-ends.high, -ends.low)
+        a, b, difference, ends = b, a, -difference, [-ends[1], -ends[0]]
     verdict = f"{b} is better than {a}" if p < LEVEL else f"{b} cannot be told from {a}"
     return (
         f"{verdict} ({_p_is(p)}): its deviance is lower by {_amount(difference)} "
-        f"(95% CI {_amount(ends.low)} to {_amount(ends.high)})."
+        f"(95% CI {_amount(ends[0])} to {_amount(ends[1])})."
     )
 
 

@@ -18,9 +18,9 @@ from fitlimits.analyses.ceiling.result import (
     Summary,
     interval,
 )
-from fitlimits.analyses.results import Interval, group_name
+from fitlimits.analyses.results import Record, group_name
 from fitlimits.errors import InputError
-from fitlimits.intervals import fieller_interval, t_interval, t_test
+from fitlimits.intervals import Interval, fieller_interval, t_interval, t_test
 from fitlimits.oracle.estimates import Estimate
 from fitlimits.oracle.gap import GapBounds, joint_p
 from fitlimits.oracle.scoring import BEYOND_DOUBT, Oracle, Score
@@ -60,7 +60,7 @@ class Evidence:
         return cls(record, totals)
 
 
-def summarise(records: list[Ceiling], evidence: list[Evidence]) -> Summary:
+def summarise(records: list[Record], evidence: list[Evidence]) -> Summary:
     """Pool the usable groups, each of which has its `evidence`."""
     if len(evidence) < 2:
         raise InputError("A summary needs two or more usable groups. Name the observers with --by.")
@@ -172,13 +172,15 @@ def _comparison(groups: tuple[Comparison, ...]) -> PooledComparison:
     return pooled
 
 
-def _warnings(records: list[Ceiling]) -> list[str]:
+def _warnings(records: list[Record]) -> list[str]:
     """Give the groups' warnings once each, taking those that differ only in numbers for one."""
     kinds: dict[str, list[tuple[str, str]]] = {}
     for record in records:
-        for warning in record.warnings if record.per_trial else [f"Left out. {record.warnings[0]}"]:
+        for warning in (
+            record["warnings"] if record["per_trial"] else [f"Left out. {record['warnings'][0]}"]
+        ):
             kind = re.sub(r"('[^']*'(?!\w))|\d[\d.]*", lambda found: found[1] or "", warning)
-            kinds.setdefault(kind, []).append((group_name(record.group), warning))
+            kinds.setdefault(kind, []).append((group_name(record["group"]), warning))
     return [
         f"In {len(cases)} of {len(records)} groups, first in {cases[0][0]}: {cases[0][1]}"
         for cases in kinds.values()

@@ -11,14 +11,13 @@ from fitlimits.analyses.kernel.drawings import Drawings, prepare
 from fitlimits.analyses.kernel.findings import Learned, findings
 from fitlimits.analyses.kernel.options import Options
 from fitlimits.analyses.kernel.result import LearnedKernels
-from fitlimits.analyses.options import takes
 from fitlimits.analyses.parallel import on_all_cores, on_spare_cores
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
 from fitlimits.tables.cells import flags, identifiers, numbers
 from fitlimits.tables.columns import is_among, listed, present, select
 from fitlimits.tables.missing import far_value_warnings, without_codes
-from fitlimits.tables.times import positions
+from fitlimits.tables.times import read_axes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,22 +25,20 @@ if TYPE_CHECKING:
 GROUPS_EACH = 3  # fewer would not repay starting a process
 
 
-@takes(Options)
-def kernel(table: pd.DataFrame, options: Options) -> Results:
-    """Learn the kernel behind drawn curves, and compare families on held-out people.
-
-    `table` has one row a point: participant, task, given (true or false), x and y. Groups are
-    the tasks unless `by` names others. The time filters need a response_time column.
-    """
-    x, y = options.x, options.y
+def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Results:
+    """Compute the results of `fitlimits.kernel`, from options that have been checked."""
+    columns, y = listed(options.x), options.y
     task = [options.task] if options.task else present(table.columns, ["task"])
     given = [options.given] if options.given else present(table.columns, ["given"])
     by = task if options.by is None else listed(options.by)
     timed = ["response_time"] if options.timed else []
-    table = select(table, [*by, *task, options.participant, *given, x, y, *timed])
-    if is_among(table, y, [x]):
+    table = select(table, [*by, *task, options.participant, *given, *columns, y, *timed])
+    if is_among(table, y, columns):
         raise InputError("--x and --y must be different columns.")
-    axis = positions(without_codes(table[x], options.missing), options.x_type)
+    axes = read_axes(table, columns, options.missing, options.x_type, options.date_format)
+    if len(axes) != 1:
+        raise InputError("--x needs one column, or the columns of one date with --date-format.")
+    ((x, axis),) = axes.items()
     points = {
         "participant": identifiers(table[options.participant]),
         "task": identifiers(table[task[0]]) if task else "",
@@ -63,7 +60,7 @@ def kernel(table: pd.DataFrame, options: Options) -> Results:
     records = analyse_groups(groups, admit, LearnedKernels, False)
     worth = len(usable) // GROUPS_EACH
     work = partial(findings, options.families(), on_spare_cores(worth))
-    learned = on_all_cores(work, usable, worth, options.progress)
+    learned = on_all_cores(work, usable, worth, progress)
     if reference is not None:
         compare(learned, reference)
     for (_, record), found in zip(usable, learned, strict=True):

@@ -8,11 +8,11 @@ import numpy as np
 
 from fitlimits.analyses.kernel.drawings import Drawings
 from fitlimits.analyses.kernel.result import Empirical, FittedKernel, LearnedKernels, ScoredKernel
-from fitlimits.analyses.results import Interval
 from fitlimits.human_kernel.conditional import Curve, by_design
 from fitlimits.human_kernel.families import FAMILIES
 from fitlimits.human_kernel.learning import Fit, Map, learn, repeated
 from fitlimits.human_kernel.uncertainty import FEW_PEOPLE, MIN_PEOPLE, Estimate, jackknife
+from fitlimits.intervals import Interval
 
 RULED_OUT = 10  # the log density that each of a person's points loses by being held out
 

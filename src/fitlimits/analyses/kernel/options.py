@@ -1,15 +1,17 @@
 """The options of `kernel`."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
+
+from pydantic import model_validator
 
 from fitlimits.analyses.options import (
     Column,
     CommandOptions,
+    DateFormat,
     Missing,
-    Names,
     Option,
-    Progress,
+    Text,
+    Texts,
     XType,
 )
 from fitlimits.errors import InputError
@@ -24,13 +26,12 @@ DEFAULT_FAMILIES = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class Options(CommandOptions):
     """Learn the kernel behind drawn curves. The table has one row a point."""
 
-    x: Annotated[str, Column("The inputs.")] = "x"
-    y: Annotated[str, Column("The heights.")] = "y"
-    by: Annotated[Names | None, Column("Learn a kernel for each of these. Default: the task.")] = (
+    x: Annotated[Texts, Column("The inputs: one column, or the columns of one date.")] = "x"
+    y: Annotated[Text, Column("The heights.")] = "y"
+    by: Annotated[Texts | None, Column("Learn a kernel for each of these. Default: the task.")] = (
         None
     )
     min_time: Annotated[
@@ -42,19 +43,19 @@ class Options(CommandOptions):
     max_roughness: Annotated[
         float | None, Option("Drop people whose typical step, in sds of y, is over this.")
     ] = None
-    progress: Progress = False
-    participant: Annotated[str, Column("Who drew the point.")] = "participant"
+    participant: Annotated[Text, Column("Who drew the point.")] = "participant"
     task: Annotated[
-        str | None, Column("What tells one person's curves apart. Default: task, if it is there.")
+        Text | None, Column("What tells one person's curves apart. Default: task, if it is there.")
     ] = None
     given: Annotated[
-        str | None,
+        Text | None,
         Column("True for a point that was shown, not drawn. Default: given, if it is there."),
     ] = None
     missing: Missing = None
     x_type: XType = None
+    date_format: DateFormat = None
     kernel: Annotated[
-        Names | None,
+        Texts | None,
         Option(
             f"The families to fit. Default: {', '.join(DEFAULT_FAMILIES)}. Any kernel of "
             "`lengthscale` will do, alone or with linear_ before it.",
@@ -62,16 +63,17 @@ class Options(CommandOptions):
         ),
     ] = None
     reference: Annotated[
-        str | None,
+        Text | None,
         Option("Compare groups with the one that has this in the first --by column.", "VALUE"),
     ] = None
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    @model_validator(mode="after")
+    def _check(self) -> Self:
         limits = self.min_time, self.max_time, self.max_roughness
         if not all(limit is None or limit >= 0 for limit in limits):
             raise InputError("--min-time, --max-time and --max-roughness must be 0 or more.")
         self.families()
+        return self
 
     def families(self) -> list[str]:
         """Return the names of the families to fit."""

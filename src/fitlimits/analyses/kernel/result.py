@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from fitlimits.analyses.results import IF_SET, INLINE, JSON_ONLY, GroupResult, Interval
+from fitlimits.analyses.results import IF_SET, INLINE, JSON_ONLY, GroupResult
+from fitlimits.intervals import Interval
 
 
 @dataclass

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from fitlimits.analyses.kernel.options import Options
-from fitlimits.analyses.kernel.result import FittedKernel, LearnedKernels
 from fitlimits.analyses.printing import number, print_table, span
-from fitlimits.analyses.results import Interval, Results
+from fitlimits.analyses.results import Record, Results
 
 Cell = tuple[str, ...] | None
 Rows = list[tuple[dict[str, str], dict[str, object]]]
@@ -24,17 +23,17 @@ _CONTRASTS = {
 def show(results: Results, options: Options) -> None:
     """Print a row for each group and family, and then each comparison with the reference."""
     rows = [
-        (record.group, _row(record, name, fit))
-        for record in results.records
-        for name, fit in [*(record.kernels or {}).items(), (_GIVEN, record.given_kernel)]
+        (record["group"], _row(record, name, fit))
+        for record in results
+        for name, fit in [*(record["kernels"] or {}).items(), (_GIVEN, record["given_kernel"])]
         if fit
     ]
     print_table("Learned kernels", _filled(rows))
     contrasts = [
-        (record.group, {"family": name, **_contrasts(fit.versus_reference)})
-        for record in results.records
-        for name, fit in (record.kernels or {}).items()
-        if fit.versus_reference
+        (record["group"], {"family": name, **_contrasts(fit["versus_reference"])})
+        for record in results
+        for name, fit in (record["kernels"] or {}).items()
+        if fit.get("versus_reference")
     ]
     if contrasts:
         print_table(f"Compared with {options.reference}", _filled(contrasts))
@@ -53,7 +52,7 @@ def _filled(rows: Rows) -> Rows:
     return [(group, {title: cells[title] for title in used}) for group, cells in rows]
 
 
-def _cell(value: Any, form: str, ends: Interval | None = None) -> Cell:
+def _cell(value: Any, form: str, ends: list[float] | None = None) -> Cell:
     """Return a line for each of a mixture's components, or a value with its interval below."""
     if value is None:
         return None
@@ -61,34 +60,34 @@ def _cell(value: Any, form: str, ends: Interval | None = None) -> Cell:
     return (*lines, f"[{span(ends, form)}]") if ends else tuple(lines)
 
 
-def _row(record: LearnedKernels, name: str, fit: FittedKernel) -> dict[str, object]:
-    kernels = record.kernels or {}
-    scored, intervals = kernels.get(name), kernels[name].intervals if name in kernels else {}
-    values = fit.shape | {"signal_sd": fit.signal_sd, "noise_sd": fit.noise_sd}
+def _row(record: Record, name: str, fit: Record) -> dict[str, object]:
+    kernels = record["kernels"] or {}
+    scored = kernels.get(name)
 
     def cell(key: str, form: str = ".3g") -> Cell:
-        return _cell(values.get(key), form, intervals.get(f"{key}_interval"))
+        return _cell(fit.get(key), form, fit.get(f"{key}_interval"))
 
     behind = None
-    if scored and record.best:
-        gap = (kernels[record.best].held_out_score or 0) - (scored.held_out_score or 0)
-        behind = "best" if name == record.best else f"{gap:.3f} ± {scored.behind_best_se:.3f}"
-        behind = f"no better than {scored.same_as}" if scored.same_as else behind
+    if scored and record["best"]:
+        gap = (kernels[record["best"]]["held_out_score"] or 0) - (scored["held_out_score"] or 0)
+        error = number(scored["behind_best_se"], ".3f")
+        behind = "best" if name == record["best"] else f"{gap:.3f} ± {error}"
+        behind = f"no better than {scored['same_as']}" if scored["same_as"] else behind
     return {
-        "people": record.participants,
+        "people": record["participants"],
         "family": name,
-        "status": fit.status,
+        "status": fit["status"],
         "length-scale": cell("lengthscale", ".4g"),
-        "period": _cell(1 / fit.shape["frequency"], ".4g") if "frequency" in values else None,
+        "period": _cell(1 / np.array(fit["frequency"]), ".4g") if "frequency" in fit else None,
         "slope": cell("slope"),
         "signal sd": cell("signal_sd"),
         "noise sd": cell("noise_sd"),
-        "held out": scored and number(scored.held_out_score, ".3f"),
+        "held out": scored and number(scored["held_out_score"], ".3f"),
         "behind the best": behind,
     }
 
 
-def _contrasts(found: dict[str, Any]) -> dict[str, object]:
+def _contrasts(found: Record) -> dict[str, object]:
     return {
         title: _cell(found.get(key), ".3g", found.get(f"{key}_interval"))
         for title, key in _CONTRASTS.items()

@@ -12,15 +12,15 @@ from fitlimits.analyses.lengthscale import advice
 from fitlimits.analyses.lengthscale.options import Options
 from fitlimits.analyses.lengthscale.result import Lengthscale, Mode
 from fitlimits.analyses.lengthscale.series import Series, prepare
-from fitlimits.analyses.options import takes
 from fitlimits.analyses.parallel import on_all_cores
-from fitlimits.analyses.results import Interval, Results
+from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
+from fitlimits.intervals import Interval
 from fitlimits.lengthscales.assessment import Assessment, assess
 from fitlimits.tables.cells import numbers
 from fitlimits.tables.columns import is_among, listed, quoted, select
 from fitlimits.tables.missing import far_value_warnings, without_codes
-from fitlimits.tables.times import Positions, check_midnight, positions
+from fitlimits.tables.times import Positions, check_midnight, read_axes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -46,7 +46,7 @@ class Lengthscales(Results):
         self, records: list[Lengthscale], fits: list[GroupFit], axes: dict[str, Positions], y: str
     ) -> None:
         super().__init__(records, _draw)
-        self._fits, self._axes, self._y = fits, axes, y
+        self._fits, self.axes, self._y = fits, axes, y
 
     def predict(self, x: Any) -> pd.DataFrame:
         """Return the recommended fit's `mean` and `sd` at new inputs, for each usable group.
@@ -56,7 +56,7 @@ class Lengthscales(Results):
         parameters taken as known. For a new reading, add `noise_sd` in quadrature.
         """
         new = self._as_table(x)
-        places = pd.DataFrame({name: axis.place(new[name]) for name, axis in self._axes.items()})
+        places = pd.DataFrame({name: axis.place(new) for name, axis in self.axes.items()})
         if places.empty or places.isna().any(axis=None):
             raise InputError("predict needs at least one x, and none may be missing.")
         parts = []
@@ -70,7 +70,7 @@ class Lengthscales(Results):
         return pd.concat(parts, ignore_index=True)
 
     def _as_table(self, x: Any) -> pd.DataFrame:
-        names = list(self._axes)
+        names = [name for axis in self.axes.values() for name in axis.names]
         if isinstance(x, pd.DataFrame | dict):
             return select(pd.DataFrame(x), names).reset_index(drop=True)
         table = pd.DataFrame([x] if np.ndim(x) == 0 else x).reset_index(drop=True)
@@ -79,12 +79,8 @@ class Lengthscales(Results):
         return table.set_axis(names, axis=1)
 
 
-@takes(Options)
-def lengthscale(table: pd.DataFrame, options: Options) -> Lengthscales:
-    """Estimate the lengthscale of y over x, with an interval, beside maximum likelihood.
-
-    `table` has one row for each point. Several `x` columns get a lengthscale each.
-    """
+def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Lengthscales:
+    """Compute the results of `fitlimits.lengthscale`, from options that have been checked."""
     x, y, by = listed(options.x), options.y, listed(options.by)
     measured = [y, options.y_error] if options.y_error else [y]
     table = select(table, [*by, *x, *measured])
@@ -92,9 +88,10 @@ def lengthscale(table: pd.DataFrame, options: Options) -> Lengthscales:
         raise InputError(f"--x needs 1 to {MAX_COLUMNS} columns, and --y another.")
     if options.y_error and is_among(table, options.y_error, [*x, y]):
         raise InputError("--y-error needs a column of its own, besides those of --x and --y.")
-    cells = {name: without_codes(table[name], options.missing) for name in (*x, *measured)}
-    axes = {name: positions(cells[name], options.x_type) for name in x}
-    values = {name: axes[name].values if name in x else numbers(cells[name]) for name in cells}
+    axes = read_axes(table, x, options.missing, options.x_type, options.date_format)
+    x = list(axes)  # the columns of one date make one axis
+    values = {name: axis.values for name, axis in axes.items()}
+    values |= {name: numbers(without_codes(table[name], options.missing)) for name in measured}
     faults, units = Faults(table[by]), [axis.unit for axis in axes.values()]
     for name in measured[1:]:
         faults.add(table[name], values[name] < 0, "a standard deviation cannot be negative.")
@@ -116,7 +113,7 @@ def lengthscale(table: pd.DataFrame, options: Options) -> Lengthscales:
     sizes, fits = [len(series.y) for series, _ in admitted], []
     worth = sum(sizes) // POINTS_EACH if max(sizes) <= MOST_SHARED else 1
     work, each = partial(_assess, options), [(series,) for series, _ in admitted]
-    assessed = on_all_cores(work, each, worth, options.progress)
+    assessed = on_all_cores(work, each, worth, progress)
     for (series, record), found in zip(admitted, assessed, strict=True):
         if isinstance(found, InputError):
             refuse(record, found)
@@ -179,4 +176,4 @@ def _describe(series: Series, found: Assessment, columns: list[str], record: Len
 def _draw(results: Lengthscales) -> "Figure":
     from fitlimits.analyses.lengthscale.plot import lengthscale_fits
 
-    return lengthscale_fits(results._fits, results._axes, results._y)
+    return lengthscale_fits(results._fits, results.axes, results._y)

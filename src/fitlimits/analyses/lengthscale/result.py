@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from fitlimits.analyses.results import GroupResult, Interval
+from fitlimits.analyses.results import GroupResult
+from fitlimits.intervals import Interval
 
 # With several x columns there is a list of values, which has None for a constant column.
 ForEachX = float | list[float | None] | None

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fitlimits.analyses.groups import with_progress
-from fitlimits.analyses.options import takes
 from fitlimits.analyses.plan.options import MIN_STIMULI, Options
 from fitlimits.analyses.plan.result import PlannedDesign
 from fitlimits.analyses.plan.simulation import beta_shape, simulate_power, simulate_widths
@@ -20,19 +19,14 @@ PASSES = (2, 3, 4, 5, 6, 8, 10, 20)
 RUNS = 30
 
 
-@takes(Options)
-def plan(options: Options) -> Results:
-    """Return the expected widths of `ceiling`'s intervals, as totals, for each split of the trials.
-
-    Each is a mean over simulated runs of an unbiased observer whose μ follows a beta law. With
-    `share`, each split also gets the power of `ceiling`'s test against such a model.
-    """
-    trials, shape = int(options.trials), beta_shape(options.consistency)
+def analyse(options: Options, progress: bool) -> Results:
+    """Compute the results of `fitlimits.plan`, from options that have been checked."""
+    trials, shape = options.trials, beta_shape(options.consistency)
     designs = [Design(trials - 2 * (trials // 5), trials // 5, 2)]  # the paper's proportions
     designs += [Design(trials % passes, trials // passes, passes) for passes in PASSES]
     designs = [design for design in designs if design.repeated_stimuli >= MIN_STIMULI]
     records = []
-    for design in with_progress(designs, options.progress):
+    for design in with_progress(designs, progress):
         rng = generator(0, "plan", design.passes)
         runs = [simulate_widths(design, shape, rng) for _ in range(RUNS)]
         interval, sharp, beta = trials * np.transpose(runs)

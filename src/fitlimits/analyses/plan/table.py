@@ -9,21 +9,21 @@ def show(results: Results, options: Options) -> None:
     """Print each design's widths, and name the narrowest."""
     rows = [
         {
-            "passes": design.passes,
-            "repeated stimuli": design.repeated_stimuli,
-            "shown once": design.single_trials,
-            "width of the 95% interval": f"{design.width:.1f} ± {design.width_se:.1f}",
-            "a trial": f"{design.width_per_trial:.3f}",
-            "of the sharp bounds": f"{design.sharp_width:.1f}",
-            "of the beta interval": f"{design.beta_width:.1f}",
+            "passes": design["passes"],
+            "repeated stimuli": design["repeated_stimuli"],
+            "shown once": design["single_trials"],
+            "width of the 95% interval": f"{design['width']:.1f} ± {design['width_se']:.1f}",
+            "a trial": f"{design['width_per_trial']:.3f}",
+            "of the sharp bounds": f"{design['sharp_width']:.1f}",
+            "of the beta interval": f"{design['beta_width']:.1f}",
         }
-        | ({} if design.power is None else {"power": f"{design.power:.0%}"})
-        for design in results.records
+        | ({} if options.share is None else {"power": f"{design['power']:.0%}"})
+        for design in results
     ]
     print_table("Expected widths, in total deviance (± 1 standard error)", (({}, r) for r in rows))
-    best = min(results.records, key=lambda design: design.width)
+    best = min(results, key=lambda design: design["width"])
     print(
-        f"Narrowest: {best.repeated_stimuli} stimuli with {best.passes} passes. "
+        f"Narrowest: {best['repeated_stimuli']} stimuli with {best['passes']} passes. "
         "More passes leave fewer stimuli to fit a model to."
     )
     if options.share is not None:

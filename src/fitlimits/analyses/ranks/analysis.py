@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.groups import analyse_groups, split
-from fitlimits.analyses.options import takes
 from fitlimits.analyses.ranks.options import OPTIONAL, RANKING, Options
 from fitlimits.analyses.ranks.result import RankedCurve, Rankings
-from fitlimits.analyses.results import Interval, Results
+from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
 from fitlimits.human_kernel.rankings import Mean, by_person, mean_rank, preference, share
+from fitlimits.intervals import Interval
 from fitlimits.tables.cells import identifiers, numbers
 from fitlimits.tables.columns import listed, present, quoted, select
 from fitlimits.tables.missing import without_codes
@@ -24,13 +24,8 @@ MAX_CURVES = 50
 FEW_PEOPLE = 8
 
 
-@takes(Options)
-def ranks(table: pd.DataFrame, options: Options) -> Results:
-    """Summarise rankings, with the participant as the unit.
-
-    `table` has one row for each participant, task and curve, with its rank from 1. The columns
-    log_likelihood and log_factor, where present, give the GP's order and the preference.
-    """
+def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Results:
+    """Compute the results of `fitlimits.ranks`, from options that have been checked."""
     by, optional = listed(options.by), present(table.columns, OPTIONAL)
     table = select(table, [*by, *RANKING, "curve", "rank", *optional])
     columns = {name: identifiers(table[name]) for name in [*RANKING, "curve"]}
@@ -40,7 +35,7 @@ def ranks(table: pd.DataFrame, options: Options) -> Results:
         )
     rows = pd.DataFrame(columns).reindex(columns=[*RANKING, "curve", "rank", *OPTIONAL])
     groups = split(rows, table[by])
-    return Results(analyse_groups(groups, _analyse, Rankings, options.progress), _draw)
+    return Results(analyse_groups(groups, _analyse_group, Rankings, progress), _draw)
 
 
 def _complete(rows: pd.DataFrame, record: Rankings) -> pd.DataFrame:
@@ -69,7 +64,7 @@ def _complete(rows: pd.DataFrame, record: Rankings) -> pd.DataFrame:
     return rows[whole]
 
 
-def _analyse(rows: pd.DataFrame, record: Rankings) -> None:
+def _analyse_group(rows: pd.DataFrame, record: Rankings) -> None:
     rows = _complete(rows, record)
     table = rows.pivot(index=RANKING, columns="curve", values=["rank", "log_likelihood"])
     places, likelihoods = table["rank"].to_numpy(), table["log_likelihood"]

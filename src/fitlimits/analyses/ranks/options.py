@@ -1,14 +1,11 @@
 """The options of `ranks`."""
 
-from dataclasses import dataclass
-
-from fitlimits.analyses.options import By, CommandOptions, Missing, Progress
+from fitlimits.analyses.options import By, CommandOptions, Missing
 
 RANKING = ["participant", "task"]  # what tells one ranking from another
 OPTIONAL = ["log_factor", "log_likelihood"]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Options(CommandOptions):
     """Compare people's rankings of curves with a Gaussian process's.
 
@@ -16,7 +13,6 @@ class Options(CommandOptions):
     """
 
     by: By = None
-    progress: Progress = False
     missing: Missing = None
 
     def other_columns(self) -> tuple[list[str], list[str]]:

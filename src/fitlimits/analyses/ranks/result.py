@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from fitlimits.analyses.results import GroupResult, Interval
+from fitlimits.analyses.results import GroupResult
+from fitlimits.intervals import Interval
 
 
 @dataclass

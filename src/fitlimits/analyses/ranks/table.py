@@ -2,8 +2,7 @@
 
 from fitlimits.analyses.printing import number, print_table, printable
 from fitlimits.analyses.ranks.options import Options
-from fitlimits.analyses.ranks.result import RankedCurve
-from fitlimits.analyses.results import Results, group_name
+from fitlimits.analyses.results import Record, Results, group_name
 
 _ANSWERS = {
     "smoother": "People prefer smoother fits than marginal likelihood does",
@@ -14,19 +13,21 @@ _ANSWERS = {
 
 def show(results: Results, options: Options) -> None:
     """Print a row for each group and curve, and then each group's preference."""
-    rows = [(r.group, _row(*curve)) for r in results.records for curve in (r.curves or {}).items()]
+    rows = [(r["group"], _row(*curve)) for r in results for curve in (r["curves"] or {}).items()]
     print_table("Ranks, with 95% intervals over participants", rows)
-    for record in results.records:
-        if record.preference:
-            where = f" ({group_name(record.group)})" if record.group else ""
-            print(printable(f"{_ANSWERS[record.preference]}{where}."))
+    for record in results:
+        if record["preference"]:
+            where = f" ({group_name(record['group'])})" if record["group"] else ""
+            print(printable(f"{_ANSWERS[record['preference']]}{where}."))
 
 
-def _row(name: str, curve: RankedCurve) -> dict[str, object]:
+def _row(name: str, curve: Record) -> dict[str, object]:
     return {
         "curve": name,
-        "first place": number(curve.first_share, ".0%", curve.first_share_interval),
-        "mean rank": number(curve.mean_rank, ".2f", curve.mean_rank_interval),
-        "by marginal likelihood": number(curve.ml_rank, ".2f"),
-        "above the ML fit": number(curve.above_ml_share, ".0%", curve.above_ml_share_interval),
+        "first place": number(curve["first_share"], ".0%", curve["first_share_interval"]),
+        "mean rank": number(curve["mean_rank"], ".2f", curve["mean_rank_interval"]),
+        "by marginal likelihood": number(curve["ml_rank"], ".2f"),
+        "above the ML fit": number(
+            curve["above_ml_share"], ".0%", curve["above_ml_share_interval"]
+        ),
     }

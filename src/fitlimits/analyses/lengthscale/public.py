@@ -1,0 +1,42 @@
+"""`fitlimits.lengthscale`, whose keywords are the fields of `Options`."""
+
+import pandas as pd
+
+from fitlimits.analyses.lengthscale.analysis import Lengthscales, analyse
+from fitlimits.analyses.lengthscale.options import Options
+from fitlimits.analyses.options import Labels, Names
+
+
+def lengthscale(
+    table: pd.DataFrame,
+    *,
+    x: Names,
+    y: str,
+    by: Names | None = None,
+    kernel: str = "rbf",
+    missing: Labels | None = None,
+    x_type: str | None = None,
+    date_format: str | None = None,
+    y_error: str | None = None,
+    trend: str | None = None,
+    progress: bool = False,
+) -> Lengthscales:
+    """Estimate the lengthscale of y over x, with an interval, beside maximum likelihood.
+
+    `table` has one row for each point. Several `x` columns get a lengthscale each.
+
+    Arguments:
+        x: The inputs: numbers, dates or times.
+        y: The values measured.
+        by: Analyse each combination of these columns separately.
+        kernel: rbf, matern52, matern32 or matern12, from smooth to rough.
+        missing: Codes for no value, such as -99, besides empty and NA.
+        x_type: Whether digits such as 200101 in x are a number or a date.
+        date_format: How dates are written, such as '%d/%m/%Y %H:%M'. A date in several columns is
+            first joined by spaces.
+        y_error: Each point's known standard deviation. Further noise is fitted.
+        trend: Allow an unknown slope, besides the unknown mean.
+        progress: Show a progress bar, if standard error is a terminal.
+    """
+    checked = Options.checked(locals())
+    return analyse(table, checked.for_table(table), progress)
