@@ -15,7 +15,8 @@ import pandas as pd
 from measure import FITLIMITS, cost, judge
 from threadpoolctl import threadpool_limits
 
-from fitlimits.gp.solvers.series import colour, gram
+from fitlimits.gp.solvers.choice import series_solver_for
+from fitlimits.gp.solvers.interface import SeriesSolver
 
 POINTS, LENGTHSCALE, NOISE_SD, SETTINGS = 100_000, 10.0, 0.2, 16
 TERMS = {
@@ -25,9 +26,14 @@ TERMS = {
 rng = np.random.default_rng(1)
 
 
+def solver(kernel: str, x: np.ndarray) -> SeriesSolver:
+    return series_solver_for(kernel, x[:, None], np.zeros(len(x)), np.empty((len(x), 0)))
+
+
 def draw(kernel: str, n: int) -> tuple[np.ndarray, np.ndarray]:
     x = np.sort(rng.uniform(0, n, n))
-    return x, colour(kernel, x, LENGTHSCALE, NOISE_SD**2, rng.normal(size=(n, 1)))[:, 0]
+    setting = np.array([LENGTHSCALE]), np.full(n, NOISE_SD**2)
+    return x, solver(kernel, x).colour(*setting, rng.normal(size=(n, 1)))[:, 0]
 
 
 def least_seconds(*calls: Callable[[], object]) -> np.ndarray:
@@ -44,8 +50,9 @@ def likelihood(kernel: str) -> bool:
     x, y = draw(kernel, POINTS)
 
     def ours(count: int = 1) -> float:
-        log_determinant, products = gram(kernel, x, y[:, None], [LENGTHSCALE] * count, NOISE_SD)
-        return -(log_determinant[0] + products[0, 0, 0] + POINTS * np.log(2 * np.pi)) / 2
+        settings = np.full((count, 1), LENGTHSCALE), np.full(count, NOISE_SD**2), np.zeros(count)
+        log_determinant, _, squares = solver(kernel, x).products(*settings, y[:, None])
+        return -(log_determinant[0] + squares[0, 0] + POINTS * np.log(2 * np.pi)) / 2
 
     def peer() -> float:
         return celerite2.GaussianProcess(TERMS[kernel], x, yerr=NOISE_SD).log_likelihood(y)

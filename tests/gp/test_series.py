@@ -7,53 +7,64 @@ from hypothesis import strategies as st
 
 from fitlimits.gp import GaussianProcess
 from fitlimits.gp.kernels import KERNELS
-from fitlimits.gp.solvers.series import colour, gram, smooth, whiten
+from fitlimits.gp.solvers.banded import Banded
+from fitlimits.gp.solvers.choice import series_solver_for
+from fitlimits.gp.solvers.dense import Dense
+from fitlimits.gp.solvers.filtered import Filtered
 
-MATERN = [name for name, kernel in KERNELS.items() if kernel.states]
-cases = given(st.sampled_from(MATERN), st.integers(1, 40), st.floats(-3, 6), st.integers(0, 999))
+PAIRS = [(Filtered, name) for name, kernel in KERNELS.items() if kernel.states]
+PAIRS += [(Banded, "rbf"), (Dense, "rbf"), (Dense, "matern12")]
+each_solver = pytest.mark.parametrize(("kind", "kernel"), PAIRS)
+cases = given(st.integers(1, 40), st.floats(-3, 6), st.integers(0, 999))
 
 
-def example(kernel, n, log_lengthscale, seed):
-    """Unsorted inputs with repeats, a noise variance for each, and eleven columns."""
+def example(kind, kernel, n, log_lengthscale, seed):
+    """Inputs with repeats, a noise variance for each, and eleven columns, the first the basis."""
     rng = np.random.default_rng(seed)
-    x, noise = rng.integers(0, 40, n) / 3, np.exp(rng.uniform(-8, 2, n))
-    process = GaussianProcess(np.exp(log_lengthscale), 1, 0, kernel=kernel)
-    return process, x, noise, rng.normal(size=(n, 11))
+    x, noise = np.sort(rng.integers(0, 40, n)) / 3, np.exp(rng.uniform(-8, 2, n))
+    process = GaussianProcess(np.exp([log_lengthscale]), 1, 0, kernel=kernel)
+    columns = rng.normal(size=(n, 11))
+    return kind(KERNELS[kernel], x[:, None], noise, columns[:, :1]), process, x, noise, columns
 
 
+@each_solver
 @cases
-def test_gram_matches_dense_algebra(kernel, n, log_lengthscale, seed):
-    process, x, extra, columns = example(kernel, n, log_lengthscale, seed)
-    ratios, weights, columns = np.geomspace(0.01, 9, 9), np.arange(9), columns[:, :3]
-    determinants, products = gram(kernel, x, columns, process.lengthscale, ratios, extra, weights)
+def test_products_match_numpys_solve(kind, kernel, n, log_lengthscale, seed):
+    solver, process, x, errors, columns = example(kind, kernel, n, log_lengthscale, seed)
+    floors, weights, columns = np.geomspace(1e-4, 81, 9), np.arange(9), columns[:, :3]
+    ours = solver.products(np.tile(process.lengthscale, (9, 1)), floors, weights, columns[:, 1:])
     for i in range(9):
-        matrix = process.covariance(x, x) + np.diag(ratios[i] ** 2 + weights[i] * extra)
-        assert determinants[i] == pytest.approx(np.linalg.slogdet(matrix)[1], abs=1e-8)
-        expected = columns.T @ np.linalg.solve(matrix, columns)
-        np.testing.assert_allclose(products[i], expected, atol=1e-9 * expected.max())
+        matrix = process.covariance(x, x) + np.diag(floors[i] + weights[i] * errors)
+        assert ours.log_determinant[i] == pytest.approx(np.linalg.slogdet(matrix)[1], abs=1e-8)
+        gram = columns.T @ np.linalg.solve(matrix, columns)
+        np.testing.assert_allclose(ours.basis[i], gram[:1], atol=1e-9 * gram.max())
+        np.testing.assert_allclose(ours.squares[i], gram.diagonal()[1:], atol=1e-9 * gram.max())
 
 
+@each_solver
 @cases
-def test_whiten_and_colour_apply_the_cholesky_factor(kernel, n, log_lengthscale, seed):
-    process, x, noise, normals = example(kernel, n, log_lengthscale, seed)
-    order = np.argsort(x, kind="stable")
-    factor = np.linalg.cholesky(process.covariance(x[order], x[order]) + np.diag(noise[order]))
-    drawn = colour(kernel, x, process.lengthscale, noise, normals)
-    np.testing.assert_allclose(drawn[order], factor @ normals[order], atol=1e-9)
-    white, determinant = whiten(kernel, x, process.lengthscale, noise, drawn)
-    np.testing.assert_allclose(white, normals, atol=1e-9)
-    assert determinant == pytest.approx(2 * np.log(np.diag(factor)).sum(), abs=1e-8)
+def test_whiten_and_colour_apply_the_cholesky_factor(kind, kernel, n, log_lengthscale, seed):
+    solver, process, x, noise, normals = example(kind, kernel, n, log_lengthscale, seed)
+    factor = np.linalg.cholesky(process.covariance(x, x) + np.diag(noise))
+    drawn = solver.colour(process.lengthscale, noise, normals)
+    np.testing.assert_allclose(drawn, factor @ normals, atol=1e-9)
+    np.testing.assert_allclose(solver.whiten(process.lengthscale, noise, drawn), normals, atol=1e-9)
 
 
+@each_solver
 @cases
-def test_smooth_matches_dense_prediction(kernel, n, log_lengthscale, seed):
-    process, x, noise, columns = example(kernel, n, log_lengthscale, seed)
+def test_smooth_matches_the_textbook_prediction(kind, kernel, n, log_lengthscale, seed):
+    solver, process, x, noise, columns = example(kind, kernel, n, log_lengthscale, seed)
     new = np.array([30, x[0], -2, 5.1, 5.1, 1e9])
     cross = process.covariance(x, new)
     weights = np.linalg.solve(process.covariance(x, x) + np.diag(noise), cross)
-    means, variances = smooth(kernel, x, process.lengthscale, noise, columns, new)
+    means, variances = solver.smooth(process.lengthscale, noise, columns, new[:, None])
     np.testing.assert_allclose(means, weights.T @ columns, atol=1e-8)
     np.testing.assert_allclose(variances, 1 - (weights * cross).sum(0), atol=1e-9)
+
+
+def zero_mean(kernel, x):
+    return series_solver_for(kernel, x[:, None], np.zeros(len(x)), np.empty((len(x), 0)))
 
 
 def exact_terms(x, y, lengthscale, noise):
@@ -78,13 +89,15 @@ def exact_terms(x, y, lengthscale, noise):
 def test_a_long_series_keeps_its_digits_at_tiny_noise(lengthscale):
     rng = np.random.default_rng(0)
     x = np.cumsum(rng.exponential(size=10_000))
-    y = colour("matern32", x, lengthscale, 1e-8, rng.normal(size=(len(x), 1)))
-    determinant, products = gram("matern32", x, y, lengthscale, 1e-4)
+    solver, setting = zero_mean("matern32", x), (np.array([[lengthscale]]), np.array([1e-8]))
+    y = solver.colour(setting[0][0], setting[1], rng.normal(size=(len(x), 1)))
+    determinant, _, quadratic = solver.products(*setting, np.zeros(1), y)
     expected = exact_terms(x, y[:, 0], lengthscale, 1e-8)
-    np.testing.assert_allclose([products.item(), determinant.item()], expected, rtol=0, atol=1e-4)
+    np.testing.assert_allclose([quadratic.item(), determinant.item()], expected, rtol=0, atol=1e-4)
 
 
-@pytest.mark.parametrize(("kernel", "columns"), [("rbf", (3, 1)), ("matern32", (2, 1))])
-def test_what_the_filter_cannot_take_is_refused(kernel, columns):
-    with pytest.raises(ValueError, match=r"Kalman|row"):
-        gram(kernel, np.arange(3), np.ones(columns), 1, 1)
+@pytest.mark.parametrize(("step", "rows"), [(-1, 400), (1, 399)])
+def test_the_filter_refuses_unsorted_inputs_and_too_few_rows(step, rows):
+    solver = zero_mean("matern32", step * np.arange(400.0))
+    with pytest.raises(ValueError, match="rising order"):
+        solver.whiten(np.ones(1), np.ones(1), np.ones((rows, 1)))

@@ -48,7 +48,7 @@ def one(solver, n, lengthscales, ratio):
     at = np.reshape(lengthscales, (-1, 1)), np.array([ratio])
     terms = solver.terms(np.array([0]), np.array([n]), *at)
     value = -(terms.quadratic + terms.log_determinant + n * np.log(2 * np.pi)) / 2
-    return value.item(), -(terms.quadratic_slopes + terms.log_determinant_slopes)[:, 0] / 2
+    return value.item(), -(terms.quadratic_gradient + terms.log_determinant_gradient)[:, 0] / 2
 
 
 def scikit_learn(kernel, ratio, x, y):

@@ -101,7 +101,7 @@ def search_errors(x, y, kernel, mean, errors):
 def test_awkward_series(count, n, even, kernel, mean, known_errors, as_long, monkeypatch):
     monkeypatch.setattr(assessment, "refit_draws", lambda *_: np.zeros((1, 1)))
     if as_long:  # take the solvers of long series, at a size that brute force can follow
-        monkeypatch.setattr(surfaces, "SHORT", 0)
+        monkeypatch.setattr("fitlimits.gp.solvers.choice.SHORT", 0)
     rng = np.random.default_rng([count, n])
     x = np.arange(float(n)) if even else np.sort(rng.uniform(0, n, n))
     y = np.array([awkward_series(x, rng) for _ in range(count)])

@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fitlimits.errors import InputError
+
 
 @dataclass(frozen=True)
 class Kernel:
@@ -71,6 +73,15 @@ KERNELS = {
     "matern32": Kernel(_matern32, _matern32_slope, states=2),
     "matern52": Kernel(_matern52, _matern52_slope, states=3),
 }
+
+
+def as_kernel(kernel: str | Kernel) -> Kernel:
+    """Return the kernel itself, or the built-in one of that name."""
+    if isinstance(kernel, Kernel):
+        return kernel
+    if not isinstance(kernel, str) or kernel not in KERNELS:
+        raise InputError(f"kernel is {kernel!r}. It must be one of {', '.join(KERNELS)}")
+    return KERNELS[kernel]
 
 
 def as_points(x: ArrayLike) -> np.ndarray:

@@ -35,7 +35,7 @@ class Likelihood:
         elif self.noise_sd is not None:
             variance = (self.noise_sd / scales[-1]) ** 2
         value = _log_density(n, best, variance, terms.log_determinant)
-        gradient = -(terms.quadratic_slopes / variance + terms.log_determinant_slopes) / 2
+        gradient = -(terms.quadratic_gradient / variance + terms.log_determinant_gradient) / 2
         if self.signal_sd is None and self.noise_sd is not None:
             gradient[-1] += n * (1 - best / variance)  # the signal falls as the ratio rises
         self._variance[problems], self._value[problems] = variance, value
@@ -58,7 +58,7 @@ class Likelihood:
             return self(problems, position)
 
         known_ratio = self.signal_sd is not None and self.noise_sd is not None
-        white_noise = self._white_noise()
+        white_noise = self.white_noise()
         fits = fit_locally(
             objective, starts, inverse_curvature, white_noise, bounds, known_ratio, doubtful
         )
@@ -66,7 +66,7 @@ class Likelihood:
         self(moved, fits.position[:, moved])
         return LocalFits(fits.position, self._value.copy(), fits.status), self._variance.copy()
 
-    def _white_noise(self) -> np.ndarray:
+    def white_noise(self) -> np.ndarray:
         """Return the best log likelihood of independent points, given what is known."""
         n, signal_sd, noise_sd = self.n, self.signal_sd, self.noise_sd
         variance = mean_square = np.cumsum(self.solver.y**2, axis=1)[self.dataset, n - 1] / n

@@ -66,7 +66,8 @@ def fit_prefixes(
     step, blocks = max(1, BLOCK // points), []
     for first in range(0, datasets, step):
         block_x = None if inputs is None else inputs[first : first + step]
-        solver = solver_for(kernel, data[first : first + step], block_x, spacing)
+        points_x = None if block_x is None else block_x[..., None]
+        solver = solver_for(kernel, data[first : first + step], points_x, spacing)
         blocks.append(
             _fit_block(solver, block_x, start, guess, lengthscale_bounds, sds, doubtful_below)
         )

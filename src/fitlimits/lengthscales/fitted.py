@@ -3,25 +3,27 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import cholesky
 
-from fitlimits.gp.kernels import KERNELS
-from fitlimits.gp.process import GaussianProcess, conditional, whiten
-
-BLOCK = 500  # points whose covariances are worked out at once
+from fitlimits.gp.process import GaussianProcess
+from fitlimits.gp.solvers.interface import SeriesSolver
 
 
 @dataclass(frozen=True)
 class FittedProcess:
     """`process` plus a plane with these `slopes`, which is zero at the mean of `x`.
 
-    `x` is points × columns, and sorted. `errors` are the known standard deviations there, if any.
+    `solver` holds the inputs x. `errors` are the known standard deviations there, if any.
     """
 
     process: GaussianProcess
-    x: np.ndarray
+    solver: SeriesSolver
     slopes: np.ndarray
     errors: np.ndarray | None = None
+
+    @property
+    def x(self) -> np.ndarray:
+        """Return the inputs: points × columns, and sorted."""
+        return self.solver.x
 
     def mean(self, x: np.ndarray) -> np.ndarray:
         """Return the mean before any y is seen."""
@@ -29,58 +31,21 @@ class FittedProcess:
 
     def whiten(self, columns: np.ndarray) -> np.ndarray:
         """Return each point's error of prediction from those before it, in standard deviations."""
-        if not self._filtered:
-            return whiten(self._factor(), columns)
-        from fitlimits.gp.solvers import series
-
-        return series.whiten(*self._unit_model(), columns)[0] / self.process.signal_sd
+        return self.solver.whiten(*self._setting(), columns) / self.process.signal_sd
 
     def sample(self, rng: np.random.Generator, count: int) -> np.ndarray:
         """Draw new y at the same x, as series × points."""
-        normals = rng.standard_normal((count, len(self.x)))
-        if not self._filtered:
-            return self.mean(self.x) + normals @ self._factor().T
-        from fitlimits.gp.solvers import series
-
-        draws = series.colour(*self._unit_model(), normals.T).T
-        return self.mean(self.x) + self.process.signal_sd * draws
+        draws = self.solver.colour(*self._setting(), rng.standard_normal((count, len(self.x))).T)
+        return self.mean(self.x) + self.process.signal_sd * draws.T
 
     def predict(self, y: np.ndarray, x_new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the mean and standard deviation of the noise-free function at `x_new`."""
-        residuals, process = y - self.mean(self.x), self.process
-        if self._filtered:
-            from fitlimits.gp.solvers import series
+        residuals = (y - self.mean(self.x))[:, None]
+        shift, variance = self.solver.smooth(*self._setting(), residuals, x_new)
+        return self.mean(x_new) + shift[:, 0], self.process.signal_sd * np.sqrt(variance)
 
-            shift, variance = series.smooth(*self._unit_model(), residuals[:, None], x_new[:, 0])
-            return self.mean(x_new) + shift[:, 0], process.signal_sd * np.sqrt(variance)
-        factor, shifts, variances = self._factor(), [], []
-        for new in _blocks(x_new):
-            cross, prior = process.covariance(self.x, new), process.covariance(new, new)
-            shift, covariance = conditional(factor, residuals, cross, prior)
-            shifts.append(shift)
-            variances.append(covariance.diagonal().clip(0))
-        return self.mean(x_new) + np.concatenate(shifts), np.sqrt(np.concatenate(variances))
-
-    @property
-    def _filtered(self) -> bool:
-        has_filter = self.x.shape[1] == 1 and KERNELS[self.process.kernel].states is not None
-        return has_filter and len(self.x) > BLOCK
-
-    @property
-    def _noise(self) -> np.ndarray:
+    def _setting(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the lengthscales, and each point's noise variance over the signal variance."""
         known = np.zeros(len(self.x)) if self.errors is None else self.errors
-        return self.process.noise_sd**2 + known**2
-
-    def _unit_model(self) -> tuple[str, np.ndarray, float, np.ndarray]:
-        lengthscale = np.asarray(self.process.lengthscale).item()
-        noise = self._noise / self.process.signal_sd**2
-        return self.process.kernel, self.x[:, 0], lengthscale, noise
-
-    def _factor(self) -> np.ndarray:
-        matrix = np.vstack([self.process.covariance(rows, self.x) for rows in _blocks(self.x)])
-        matrix[np.diag_indices_from(matrix)] += self._noise
-        return cholesky(matrix.T, lower=True, overwrite_a=True)
-
-
-def _blocks(x: np.ndarray) -> list[np.ndarray]:
-    return np.split(x, range(BLOCK, len(x), BLOCK))
+        noise = (self.process.noise_sd**2 + known**2) / self.process.signal_sd**2
+        return np.atleast_1d(self.process.lengthscale), noise

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.likelihood import Likelihood
 from fitlimits.gp.local_fit import LEVEL, RATIO_BOUNDS, STATUSES, LocalFits, fit_locally
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.solvers.lapack import Datasets
+from fitlimits.gp.solvers.choice import solver_for
 from fitlimits.lengthscales.priors import Ranges
 from fitlimits.lengthscales.refinement import Line, peak
-from fitlimits.lengthscales.short_series import ShortSeries
 from fitlimits.lengthscales.surfaces import BEST_EXCESS, BEST_RATIO, PROFILE, Surface
 
 # Between the first nodes, in log lengthscale. A Matérn spectrum falls as a power, not a Gaussian,
@@ -84,12 +84,12 @@ def climb(surface: Surface, starts: np.ndarray, series: np.ndarray | None = None
     """Ascend from each column of `starts`, on the `series` so numbered or else on the first."""
     numbers = np.zeros(starts.shape[1], int) if series is None else series
     bounds, size = np.exp(surface.ranges.search), len(starts)
-    plain = surface.errors is None and surface.mean != "linear"
-    if plain and isinstance(surface.solver, ShortSeries):  # which has an exact gradient
-        squares, free_mean = surface.solver.squares[None], surface.mean == "constant"
-        return Datasets(squares, surface.y.T[numbers], surface.kernel, free_mean).fit(
-            starts, bounds
-        )
+    inverse = np.eye(size)[:, :, None] * np.ones(len(numbers)) / np.sqrt(surface.n)
+    if surface.errors is None and not surface.long:  # then the gradient is exact
+        y = np.ascontiguousarray(surface.y.T)
+        solver = solver_for(surface.kernel, y, surface.x, basis=surface.basis)
+        likelihood = Likelihood(solver, numbers, np.full(len(numbers), surface.n))
+        return fit_locally(likelihood, starts, inverse, surface.white_noise()[numbers], bounds)
 
     def objective(problems: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if not len(problems):
@@ -100,7 +100,6 @@ def climb(surface: Surface, starts: np.ndarray, series: np.ndarray | None = None
         value, above, below = np.split(heights.reshape(-1, len(problems)), [1, size + 1])
         return value[0], (above - below) / (2 * DIFFERENCE)
 
-    inverse = np.eye(size)[:, :, None] * np.ones(len(numbers)) / np.sqrt(surface.n)
     if surface.errors is None:
         return fit_locally(objective, starts, inverse, surface.white_noise()[numbers], bounds)
 

@@ -7,18 +7,18 @@ errors is at its best or integrated out.
 """
 
 from functools import partial
+from typing import cast
 
 import numpy as np
 
-from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.process import GaussianProcess, profiled_log_likelihood
+from fitlimits.gp.solvers.choice import series_solver_for
+from fitlimits.gp.solvers.dense import ENTRIES_IN_CACHE, Dense
+from fitlimits.gp.solvers.interface import Products
 from fitlimits.lengthscales.fitted import FittedProcess
-from fitlimits.lengthscales.long_series import LongSeries
 from fitlimits.lengthscales.priors import RATIO_PRIOR, RATIO_SEARCH, Ranges
 from fitlimits.lengthscales.refinement import Line, normalised, peak
-from fitlimits.lengthscales.short_series import CELLS_IN_CACHE, Products, ShortSeries
 
-SHORT = 300  # the most points on one x column for which the whole matrix is used
 LEAST_ERROR = 1e-3  # for y of about unit size; smaller ones that are also untypical are raised
 PROFILE, MARGINAL, BEST_RATIO, MEAN_RATIO, BEST_EXCESS, MEAN_EXCESS = range(6)  # a slice's parts
 
@@ -52,12 +52,8 @@ class Surface:
             self.errors = errors.clip(min(median / 30, LEAST_ERROR), 1e20)
             self._typical = min(median, 30 * self.errors.min())
             relative = (self.errors / self._typical) ** 2
-        # Known errors take a decomposition at each excess, so the other solvers pay off sooner.
-        has_filter = KERNELS[kernel].states is not None
-        short = SHORT if errors is None else SHORT // 6 if has_filter else SHORT // 3
-        self.long = x.shape[1] == 1 and self.n > short
-        self.filtered = self.long and has_filter
-        self.solver = (LongSeries if self.long else ShortSeries)(kernel, x, relative, self.basis)
+        self.solver = series_solver_for(kernel, x, relative, self.basis)
+        self.long, self.filtered = self.solver.long, self.solver.filtered
 
     def slices(self, nodes: np.ndarray, top: np.ndarray | None = None) -> np.ndarray:
         """Return parts × nodes × series, at each row of log lengthscales. See `refinement`.
@@ -82,7 +78,7 @@ class Surface:
         """Return the log likelihood at each column of `positions`, of the `series` so numbered."""
         lengthscales, excess, ratios = self._unpacked(positions)
         floor, weight = self._noise(excess, ratios)
-        if isinstance(self.solver, ShortSeries):
+        if not self.long:
             products = self.solver.products(lengthscales, floor, weight, self.y.T[series, :, None])
             return self._heights(products, excess, ratios)[0][:, 0]
         heights = np.empty(len(series))
@@ -105,7 +101,7 @@ class Surface:
         sd = np.sqrt(self._variance(products.without_mean()[0], excess, ratio)).item()
         mean, slopes = float(coefficients[0]), coefficients[1:]
         process = GaussianProcess(lengthscales[0], sd, sd * floor.item() ** 0.5, mean, self.kernel)
-        return FittedProcess(process, self.x, slopes, self.errors)
+        return FittedProcess(process, self.solver, slopes, self.errors)
 
     def _unpacked(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         excess = np.zeros(positions.shape[1]) if self.errors is None else positions[-2]
@@ -140,7 +136,7 @@ class Surface:
         lengthscales = np.exp(np.broadcast_to(nodes, (len(excess), nodes.shape[1])))
         low, high = RATIO_SEARCH
         slices = []
-        if isinstance(self.solver, LongSeries):
+        if self.long:
             for setting in zip(lengthscales, excess, strict=True):
                 evaluate = partial(self._at_ratios, *setting)
                 line = Line.refined(evaluate, np.linspace(low, high, 16), self.n, top)
@@ -152,10 +148,12 @@ class Surface:
         per_decade = max(6, int((1.2 if self.errors is None else 2.4) * np.sqrt(self.n)))
         ratios = np.linspace(low, high, 6 * per_decade + 1)
         held = slice(*np.searchsorted(ratios, np.add(RATIO_PRIOR, [-1e-9, 1e-9])))
-        step = max(1, CELLS_IN_CACHE // max(self.n**2, len(top) * len(ratios)))
+        step = max(1, ENTRIES_IN_CACHE // max(self.n**2, len(top) * len(ratios)))
         for block in (slice(first, first + step) for first in range(0, len(excess), step)):
             noise = self._noise(excess[block], np.zeros(1))
-            products = self.solver.sweep(lengthscales[block], *noise, self.y, np.exp(2 * ratios))
+            products = cast(Dense, self.solver).sweep(
+                lengthscales[block], *noise, self.y, np.exp(2 * ratios)
+            )
             profile, marginal = self._heights(products, excess[block, None], ratios)
             best, height = peak(ratios, profile.swapaxes(0, 1))
             log_mass = marginal[:, held].swapaxes(0, 1)

@@ -3,17 +3,21 @@
 Cholesky's elimination of C = LLᵀ, carried on through further rows yᵀ and I, turns those into
 zᵀ = (L⁻¹y)ᵀ and U = L⁻ᵀ. Then yᵀC⁻¹y = zᵀz, α = C⁻¹y = Uz and C⁻¹ = UUᵀ.
 
+An unknown mean Bβ adds the rows Bᵀ. Taking from z its projection on the columns of L⁻¹B leaves
+L⁻¹(y − Bβ) at the generalised least-squares β. As that β is optimal, the gradient keeps its form.
+
 A lane with fewer points than its neighbours is padded with the identity, which changes no sum.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from fitlimits.gp.kernels import Kernel
 from fitlimits.gp.solvers.interface import Solver
 from fitlimits.gp.solvers.tiles import TILE, Matrix, eliminate, products
-from fitlimits.jit.batches import Rows, Table, run
+from fitlimits.jit.batches import Rows, run
 from fitlimits.jit.lanes import Lanes, Variable, fma, largest, where
 from fitlimits.jit.tracing import Index, loop
 
@@ -24,13 +28,18 @@ FAR = 1e24  # an r² beyond which nothing changes, so that no product with it ov
 class Cholesky(Solver):
     """The solver for inputs `x`, datasets × points × dimensions.
 
-    It takes one lengthscale, or one for each dimension.
+    It takes one lengthscale, or one for each dimension. With a `basis` (points × terms), whose
+    columns must be independent over each problem's points, y stands for its residual y − Bβ.
     """
 
     x: np.ndarray
+    basis: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         self.x = np.broadcast_to(self.x, (*self.y.shape, self.x.shape[-1])).astype(float, order="C")
+        self._basis = np.empty((self.y.shape[1], 0)) if self.basis is None else self.basis
+        if len(self._basis) != self.y.shape[1]:
+            raise ValueError("the basis must have a row for each point")
 
     def _rows(
         self, dataset: np.ndarray, n: np.ndarray, lengthscales: np.ndarray, ratio: np.ndarray
@@ -38,23 +47,23 @@ class Cholesky(Solver):
         _, points, dimensions = self.x.shape
         each = np.broadcast_to(lengthscales, (dimensions, len(n)))
         problems, size = [dataset * points, n, ratio, *each], points + TILE
-        work = (3 * size + TILE + dimensions + 1) * (size + 1)
-        shared = [dimensions, self.x, self.y]
+        terms = self._basis.shape[1]
+        work = (3 * size + TILE + terms + dimensions + 1) * (size + 1)
+        shared: list[Any] = [dimensions, self.x, self.y, terms, self._basis]
         rows = run(_solve, (self.kernel,), problems, shared, results=4 + 2 * dimensions, work=work)
         if len(lengthscales) == dimensions:
             return rows
         return np.vstack([rows[:2], sum(np.split(rows[2:-2], dimensions)), rows[-2:]])
 
 
-def _solve(
-    kernel: Kernel, problem: Rows, result: Rows, work: Rows, dimensions: Index, x: Table, y: Table
-) -> None:
+def _solve(kernel: Kernel, problem: Rows, result: Rows, work: Rows, *shared: Any) -> None:
+    dimensions, x, y, terms, basis = shared
     offset, n, ratio, lengthscales = problem[0], problem[1], problem[2], problem + 3
     points = largest(n)
     size = (points + TILE - 1) // TILE * TILE
-    # The odd width spreads a column over the cache. z has a whole tile of rows, and uses the first.
-    matrix = Matrix(work, size + 1)
-    z, upper, slope = matrix[size], matrix + size + TILE, matrix + 2 * size + TILE
+    # The odd width spreads a column over the cache. Below C come y and B, in whole tiles of rows.
+    matrix, rows = Matrix(work, size + 1), (terms + TILE) // TILE * TILE
+    z, upper, slope = matrix[size], matrix + size + rows, matrix + 2 * size + rows
     alpha, inputs = slope[size], slope + size + 1
 
     x, y = x.starting_at(offset * dimensions), y.starting_at(offset)
@@ -62,8 +71,11 @@ def _solve(
         point = i.clip(0, points - 1)
         for column in loop(0, dimensions):
             inputs[column][i] = x[point * dimensions + column]
-        for row in range(TILE):
-            matrix[size + row][i] = where(i < n, y[point], 0.0) if row == 0 else 0.0
+        z[i] = where(i < n, y[point], 0.0)
+        for row in loop(1, rows):
+            matrix[size + row][i] = 0.0
+        for term in loop(0, terms):
+            matrix[size + 1 + term][i] = where(i < n, basis[point * terms + term], 0.0)
         for j in loop(i // TILE * TILE, size):
             upper[i][j] = 0.0
         matrix[i][i], upper[i][i] = where(i < n, 1 + ratio**2, 1.0), 1.0
@@ -79,7 +91,8 @@ def _solve(
             matrix[i][j] = where(i < n, kernel.correlation(r2), 0.0)
             slope[i][j] = where(near, kernel.slope(r2), 0.0)
 
-    result[1] = eliminate(matrix, size)
+    result[1] = eliminate(matrix, size, rows)
+    _remove_mean(matrix + size, terms, points)
     for top in loop(0, size, TILE):  # the lower triangle of C⁻¹ takes the place of L
         for left in loop(0, top + 1, TILE):
             for (a, b), total in products(upper + top, upper + left, top, size).items():
@@ -101,6 +114,21 @@ def _solve(
         result[2 * column + 2], result[2 * column + 3] = -factor * sums[0], factor * sums[1]
     result[2 * dimensions + 2] = -2 * ratio**2 * outer
     result[2 * dimensions + 3] = 2 * ratio**2 * trace
+
+
+def _remove_mean(white: Matrix, terms: Index, points: Index) -> None:
+    """Make row 0 orthogonal to the next `terms` rows, by modified Gram–Schmidt from the last up."""
+    for done in loop(0, terms):
+        pivot, norm = white[terms - done], Variable()
+        for i in loop(0, points):
+            norm.set(fma(pivot[i], pivot[i], norm))
+        for row in loop(0, terms - done):
+            product = Variable()
+            for i in loop(0, points):
+                product.set(fma(white[row][i], pivot[i], product))
+            coefficient = product / norm
+            for i in loop(0, points):
+                white[row][i] -= coefficient * pivot[i]
 
 
 def _slope_sums(

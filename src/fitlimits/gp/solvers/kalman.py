@@ -40,8 +40,8 @@ def _solve(states: int, problem: Rows, result: Rows, _: Rows, data: Table) -> No
     state = Filter(states, 1, lengthscale)
     for step in loop(0, largest(steps)):
         gap, y, place = (series[3 * step + part] for part in range(3))
-        state.move(gap)
-        state.see([y], noise, counts=place < n)
+        state.predict(gap)
+        state.update([y], noise, counts=place < n)
     quadratic, log_determinant = state.products().item(), state.log_determinant()
     for row, pair in enumerate(zip(quadratic.parts(), log_determinant.parts(), strict=True)):
         result[2 * row], result[2 * row + 1] = pair

@@ -17,7 +17,8 @@ from fitlimits.jit.lanes import Lanes, LogSum, Variable, fma, polynomial, where
 class Filter:
     """The states' covariance, and their means given each of several columns of values.
 
-    In each round of a `loop`, call `move` and then `see`. Slopes that no result needs cost nothing.
+    In each round of a `loop`, call `predict` and then `update`. Derivatives that no result needs
+    cost nothing.
     """
 
     def __init__(self, states: int, columns: int, lengthscale: Lanes) -> None:
@@ -29,14 +30,14 @@ class Filter:
         self._products = DualVariables(np.full((columns, columns), Dual(0.0)))
         self._log_sum, self._log_slopes = LogSum(), (Variable(), Variable())
 
-    def move(self, gap: Lanes) -> None:
+    def predict(self, gap: Lanes) -> None:
         """Go on by `gap`, and predict `means` (states × columns) and `covariance` there."""
-        transition, added = self.motion(gap)
+        transition, added = self.transition(gap)
         self.means = transition @ self._means.get()
         before = symmetric(self._covariance.get())
         self.covariance = symmetric(transition @ before @ transition.T + added)
 
-    def see(self, values: list[Lanes], noise: Dual, counts: Lanes | None = None) -> None:
+    def update(self, values: list[Lanes], noise: Dual, counts: Lanes | None = None) -> None:
         """Take in each column's value, with this noise variance, in the lanes where it `counts`."""
         link = self.covariance[-1]
         variance = link[-1] + noise
@@ -60,7 +61,7 @@ class Filter:
         """Return log det C of the points seen so far."""
         return Dual(self._log_sum.total(), *self._log_slopes)
 
-    def motion(self, gap: Lanes) -> tuple[np.ndarray, np.ndarray]:
+    def transition(self, gap: Lanes) -> tuple[np.ndarray, np.ndarray]:
         """Return A and Q."""
         states = len(self._stationary)
         s = np.minimum(gap * self._rate, 100.0)  # as in the kernel table

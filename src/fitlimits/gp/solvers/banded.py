@@ -1,7 +1,7 @@
-"""What a likelihood needs of C = k + diag(floor + weight·errors), without the whole matrix.
+"""The series solver for a long series in one dimension, under a kernel with no Kalman filter.
 
-A Matérn kernel has a Kalman filter. Any other matrix is a narrow band at short lengthscales and,
-if the kernel is smooth, of low rank at long ones. Both forms are exact to rounding.
+K is a narrow band at short lengthscales and, if the kernel is smooth, of low rank at long ones.
+Both forms are exact to rounding.
 """
 
 from collections.abc import Callable
@@ -11,64 +11,53 @@ import numpy as np
 from scipy.linalg import cholesky, cholesky_banded, solve_triangular
 from scipy.linalg.lapack import dtbtrs
 
-from fitlimits.gp.kernels import KERNELS
-from fitlimits.lengthscales.short_series import Products
+from fitlimits.gp.solvers.dense import Dense
+from fitlimits.gp.solvers.interface import Products
 
 ROUNDING = 1e-14  # the most that is left out of any correlation
 
 Solve = Callable[[float, float, np.ndarray], Products]  # of the floor, the weight and the series
 
 
-class LongSeries:
-    """One column of inputs `x`, in rising order."""
+class Banded(Dense):
+    """Products from a banded or a low-rank K. The other methods use the whole matrix."""
 
-    def __init__(self, kernel: str, x: np.ndarray, errors: np.ndarray, basis: np.ndarray) -> None:
-        self._name, self._x, self._errors, self._basis = kernel, x[:, 0], errors, basis
-        self._kernel = KERNELS[kernel]
-        self._prepared: tuple[float, Solve] | None = None
+    long = True
+    _prepared: tuple[float, Solve] | None = None  # the latest lengthscale, and K's form there
 
     def products(
         self, lengthscales: np.ndarray, floor: np.ndarray, weight: np.ndarray, y: np.ndarray
     ) -> Products:
-        """Return the products at each setting, for `y` as points × series."""
-        if self._kernel.states:
-            from fitlimits.gp.solvers.series import gram  # short series do without the compiler
-
-            columns, terms = np.hstack([self._basis, y]), self._basis.shape[1]
-            settings = lengthscales[:, 0], np.sqrt(floor), self._errors, weight
-            log_determinant, products = gram(self._name, self._x, columns, *settings)
-            squares = products.diagonal(axis1=1, axis2=2)[:, terms:]
-            return Products(log_determinant, products[:, :terms], squares)
         parts = []
         for (lengthscale,), *noise in zip(lengthscales, floor, weight, strict=True):
             if self._prepared is None or self._prepared[0] != lengthscale:
-                self._prepared = lengthscale, self._prepare(self._x / lengthscale)
+                self._prepared = lengthscale, self._prepare(self.x[:, 0] / lengthscale)
             parts.append(self._prepared[1](*noise, y))  # type: ignore[call-arg]
         return Products(*map(np.array, zip(*parts, strict=True)))
 
     def _prepare(self, x: np.ndarray) -> Solve:
         """Choose the cheaper form for inputs in units of the lengthscale."""
         distances = np.geomspace(1, 1e6, 1000)
-        far = distances[self._kernel.correlation(distances**2) > ROUNDING].max(initial=1) * 1.02
+        far = distances[self.kernel.correlation(distances**2) > ROUNDING].max(initial=1) * 1.02
         width = (np.searchsorted(x, x + far) - np.arange(len(x))).max()
         rank = 12 + np.minimum(np.diff(x) / 0.35, 1).sum()  # as found for RBF
         if width > rank:
-            return _LowRank(self._low_rank(x), self._errors, self._basis)
+            return _LowRank(self._low_rank(x), self.errors, self.basis)
         ahead = np.lib.stride_tricks.sliding_window_view(np.pad(x, (0, width - 1), "edge"), width)
-        return partial(self._banded, self._kernel.correlation((ahead - x[:, None]) ** 2))
+        return partial(self._banded, self.kernel.correlation((ahead - x[:, None]) ** 2))
 
     def _banded(self, band: np.ndarray, floor: float, weight: float, y: np.ndarray) -> Products:
         band = band.copy().T
-        band[0] += floor + weight * self._errors
+        band[0] += floor + weight * self.errors
         factor = cholesky_banded(band, overwrite_ab=True, lower=True, check_finite=False)
-        white = dtbtrs(factor, np.hstack([self._basis, y]), uplo="L")[0]
-        return Products.of(2 * np.log(factor[0]).sum(), white, self._basis.shape[1])
+        white = dtbtrs(factor, np.hstack([self.basis, y]), uplo="L")[0]
+        return Products.of(2 * np.log(factor[0]).sum(), white, self.basis.shape[1])
 
     def _low_rank(self, x: np.ndarray) -> np.ndarray:
         """Return the few rows F with FᵀF = k, by Cholesky's method with the largest pivot first."""
         rows, left, rank = np.empty((len(x), len(x))), np.ones(len(x)), 0
         while left[pivot := left.argmax()] > ROUNDING:
-            row = self._kernel.correlation((x - x[pivot]) ** 2) - rows[:rank, pivot] @ rows[:rank]
+            row = self.kernel.correlation((x - x[pivot]) ** 2) - rows[:rank, pivot] @ rows[:rank]
             rows[rank] = row / np.sqrt(left[pivot])
             left -= rows[rank] ** 2
             left[pivot], rank = 0, rank + 1

@@ -1,0 +1,130 @@
+"""The series solver for a Matérn kernel in one dimension: a Kalman filter and smoother, in O(n)."""
+
+from typing import Any
+
+import numpy as np
+
+from fitlimits.gp.solvers.interface import Products, SeriesSolver
+from fitlimits.gp.solvers.state_space import Filter, symmetric
+from fitlimits.jit.batches import Rows, run
+from fitlimits.jit.duals import Dual, DualVariables, constants
+from fitlimits.jit.lanes import fma
+from fitlimits.jit.tracing import loop
+
+
+class Filtered(SeriesSolver):
+    """It needs a kernel that has `states`, and a positive noise variance at every point."""
+
+    long = filtered = True
+
+    def products(
+        self, lengthscales: np.ndarray, floor: np.ndarray, weight: np.ndarray, y: np.ndarray
+    ) -> Products:
+        """Run the filter with a setting in each lane. It is compiled for each number of columns."""
+        columns, terms = np.hstack([self.basis, y]), self.basis.shape[1]
+        count, settings = columns.shape[1], [lengthscales[:, 0], np.sqrt(floor), weight]
+        shared = _series(self.x[:, 0], self.errors, columns)
+        rows = run(_gram, (self.kernel.states, count), settings, shared, results=1 + count**2)
+        gram = rows[1:].T.reshape(-1, count, count)
+        return Products(rows[0], gram[:, :terms], gram.diagonal(axis1=1, axis2=2)[:, terms:])
+
+    def whiten(self, lengthscale: np.ndarray, noise: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        series = _series(self.x[:, 0], noise, columns)
+        return self._each_column(_transform, lengthscale, series, False)
+
+    def colour(self, lengthscale: np.ndarray, noise: np.ndarray, normals: np.ndarray) -> np.ndarray:
+        series = _series(self.x[:, 0], noise, normals)
+        return self._each_column(_transform, lengthscale, series, True)
+
+    def smooth(
+        self, lengthscale: np.ndarray, noise: np.ndarray, columns: np.ndarray, x_new: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        # A new input is one more point, with so much noise that it tells nothing.
+        seen, new, x = len(self.x), len(x_new), np.append(self.x, x_new)
+        noise = np.append(np.broadcast_to(noise, seen), np.full(new, np.inf))
+        order = np.argsort(x, kind="stable")
+        series = _series(x[order], noise[order], np.pad(columns, [(0, new), (0, 0)])[order])
+        work = (self.kernel.states or 0) + 1
+        rows = self._each_column(_smooth, lengthscale, series, results=2, work=work)
+        places = order.argsort()[seen:]
+        return rows[2 * places], rows[2 * places + 1, 0].clip(0)
+
+    def _each_column(
+        self,
+        body: Any,
+        lengthscale: np.ndarray,
+        series: list[Any],
+        *options: bool,
+        results: int = 1,
+        work: int = 0,
+    ) -> np.ndarray:
+        """Run `body` with a column in each lane, and so many result and work rows a point."""
+        points, count = series[-1].shape
+        problems = [np.arange(count), np.full(count, lengthscale)]
+        sizes = {"results": results * points, "work": work * points}
+        return run(body, (self.kernel.states, *options), problems, [*series, count], **sizes)
+
+
+def _series(x: np.ndarray, noise: np.ndarray, columns: np.ndarray) -> list[Any]:
+    """Return what the compiled functions share: the number of points, gaps, noise and columns."""
+    gaps = np.diff(x, prepend=x[0])
+    if (gaps < 0).any() or columns.ndim != 2 or len(columns) != len(x) or not columns.size:
+        raise ValueError("x must be in rising order, and columns must have a row for each x")
+    return [len(x), gaps, np.broadcast_to(noise, x.shape), columns]
+
+
+def _gram(states: int, count: int, problem: Rows, result: Rows, _: Rows, *shared: Any) -> None:
+    """Write log det C, then the entries of the Gram matrix columnsᵀ·C⁻¹·columns."""
+    points, gaps, extra, columns = shared
+    state, floor, weight = Filter(states, count, problem[0]), problem[1] ** 2, problem[2]
+    for i in loop(0, points):
+        state.predict(gaps[i])
+        values = [columns[count * i + column] for column in range(count)]
+        state.update(values, Dual(fma(weight, extra[i], floor)))
+    result[0] = state.log_determinant().value
+    for row, product in enumerate(state.products().flat):
+        result[1 + row] = product.value
+
+
+def _transform(states: int, draw: bool, problem: Rows, result: Rows, _: Rows, *shared: Any) -> None:
+    """Write L·column if `draw`, and else L⁻¹·column."""
+    points, gaps, noise, columns, count = shared
+    column, state = columns.starting_at(problem[0]), Filter(states, 1, problem[1])
+    for i in loop(0, points):
+        state.predict(gaps[i])
+        mean, sd = state.means[-1, 0].value, np.sqrt(state.covariance[-1, -1].value + noise[i])
+        value = fma(sd, column[count * i], mean) if draw else column[count * i]
+        result[i] = value if draw else (value - mean) / sd
+        state.update([value], Dual(noise[i]))
+
+
+def _smooth(states: int, problem: Rows, result: Rows, work: Rows, *shared: Any) -> None:
+    """Filter forwards, then correct each prediction backwards (Bryson and Frazier's smoother)."""
+    points, gaps, noise, columns, count = shared
+    column, state = columns.starting_at(problem[0]), Filter(states, 1, problem[1])
+    for i in loop(0, points):
+        state.predict(gaps[i])
+        for row, dual in enumerate([state.means[-1, 0], *state.covariance[-1]]):
+            work[(states + 1) * i + row] = dual.value
+        state.update([column[count * i]], Dual(noise[i]))
+
+    # The gradient and information of the later points' log likelihood, in the predicted states.
+    identity = constants(np.eye(states))
+    last = identity[-1]
+    later_gradient, later_information = (
+        DualVariables(np.full((states,) * k, Dual(0.0))) for k in (1, 2)
+    )
+    for back in loop(1, points + 1):
+        i = points - back
+        mean, *links = (Dual(work[(states + 1) * i + row]) for row in range(states + 1))
+        link, precision = np.array(links), (links[-1] + Dual(noise[i])).reciprocal()
+        kept = identity - np.outer(link * precision, last)
+        gradient = later_gradient.get() @ kept + last * (
+            (Dual(column[count * i]) - mean) * precision
+        )
+        information = kept.T @ later_information.get() @ kept + np.outer(last * precision, last)
+        result[2 * i] = (mean + link @ gradient).value
+        result[2 * i + 1] = (links[-1] - link @ information @ link).value
+        transition, _ = state.transition(gaps[i])
+        later_gradient.set(gradient @ transition)
+        later_information.set(symmetric(transition.T @ information @ transition))
