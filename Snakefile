@@ -5,12 +5,15 @@ from snakemake.utils import min_version
 from fitlimits.errors import or_stop, stop
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.config_files import has_settings
+from fitlimits.pipeline.folder import claim
 from fitlimits.studies.catalogue import STUDIES
 
 min_version("9.27")
 
 # Under `fitlimits reproduce`, a config.yaml in the current folder overrides the one here.
-for file in dict.fromkeys([Path(workflow.basedir, "config.yaml"), Path.cwd() / "config.yaml"]):
+for file in dict.fromkeys(
+    [Path(workflow.snakefile).with_name("config.yaml"), Path.cwd() / "config.yaml"]
+):
     if file.exists() and or_stop(has_settings, file):
 
         configfile: file
@@ -19,49 +22,40 @@ for file in dict.fromkeys([Path(workflow.basedir, "config.yaml"), Path.cwd() / "
 for file in workflow.config_settings.configfiles:  # Snakemake has read these, but less strictly
     or_stop(has_settings, file)
 
-CONFIG = or_stop(resolve, config)
+CONFIG = or_stop(resolve, config)  # checked, and with the defaults filled in
+RESULTS = Path(CONFIG["results_dir"]).expanduser()
 
-for name in "jobs", "cells", *STUDIES, "scenarios", "own_data", "report":
+
+report: "workflow/report/workflow.rst"
+
+
+for name in "conventions", *STUDIES, "scenarios", "own_data", "report":
 
     include: f"workflow/rules/{name}.smk"
 
 
 rule all:
+    """Reproduce both papers, run the scenarios, judge the claims and write the report."""
     default_target: True
     input:
-        everything,
-
-
-rule oracle:
-    input:
-        results_of("oracle"),
-
-
-rule gp:
-    input:
-        results_of("gp"),
-
-
-rule stimuli:
-    input:
-        results_of("stimuli"),
-
-
-rule experiment_site:
-    input:
-        rules.site_build.output,
+        DEFAULT_RESULTS,
+        VERDICTS_AND_REPORT,
 
 
 rule extensions:
+    """Make everything in `all`, and add the studies beyond the papers to the report."""
     input:
-        everything,
+        DEFAULT_RESULTS,
+        FURTHER_RESULTS,
+        VERDICTS_AND_REPORT,
 
 
-rule scenarios:
-    input:
-        lambda _: SCENARIO_RESULTS or stop(NO_SCENARIOS),
+onstart:
+    or_stop(claim, RESULTS)
 
 
-rule own_data:
-    input:
-        lambda _: OWN_RESULTS or stop(NO_OWN_FILES),
+onsuccess:
+    from fitlimits.pipeline.closing import closing_lines
+
+    if lines := closing_lines(RESULTS):
+        logger.info(lines)

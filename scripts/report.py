@@ -1,19 +1,14 @@
-"""The steps of workflow/rules/report.smk."""
+"""Write the report."""
 
-import json
+from pathlib import Path
 
-from fitlimits.pipeline.job import Job
+from fitlimits.pipeline.outputs import outputs
+from fitlimits.pipeline.parts import table_reader
+from fitlimits.pipeline.report import render_report
 
-
-def provenance(job: Job) -> None:
-    from fitlimits.pipeline.provenance import provenance
-
-    config, source = job.settings["config"], job.settings["source"]
-    record = provenance(config, source, job.results, job.inputs["tables"])
-    job.output("provenance").write_text(json.dumps(record, indent=2) + "\n")
-
-
-def page(job: Job) -> None:
-    from fitlimits.pipeline.report import render_report
-
-    job.output("page").write_text(render_report(job), "utf-8")
+with outputs(snakemake) as output:
+    results, params = Path(snakemake.output.page).parent, snakemake.params
+    tables = table_reader(results, snakemake.input)
+    output.page.write_text(
+        render_report(results, tables, params.studies, params.observers), "utf-8"
+    )

@@ -1,4 +1,4 @@
-# Applied to every run, also beside --profile.
+# Applied to every run. Your own --profile, and the command line, override it key by key.
 cores: all
 scheduler: greedy
 # A killed run must simply start again. Snakemake's lock would outlive it, so the Snakefile takes

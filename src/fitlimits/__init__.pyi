@@ -6,4 +6,5 @@ from .analyses.plan.public import plan as plan
 from .analyses.ranks.public import ranks as ranks
 from .analyses.results import Results as Results
 from .errors import InputError as InputError
+from .pipeline.locations import SNAKEFILE as SNAKEFILE
 from .tables.reader import read_table as read_table

@@ -12,18 +12,18 @@ from fitlimits.errors import InputError
 
 
 @contextmanager
-def whole_file(path: Path, drafts: Path | None = None) -> Iterator[Path]:
+def whole_file(path: Path) -> Iterator[Path]:
     """Yield a draft to write to, which takes the place of `path` if the block succeeds.
 
     Until then an earlier file stays as it was. The draft has the same name as `path`, and lies in
-    a hidden folder beside it, or under `drafts`. A device such as /dev/stdout is written directly.
+    a hidden folder beside it. A device such as /dev/stdout is written directly.
     """
     try:
         if path.exists() and not (path.is_file() or path.is_dir()):
             yield path
             return
         target = path.resolve()  # a link stays a link
-        with TemporaryDirectory(prefix=".draft-", dir=drafts or target.parent) as folder:
+        with TemporaryDirectory(prefix=".draft-", dir=target.parent) as folder:
             draft = Path(folder, path.name)
             yield draft
             if draft.is_file():

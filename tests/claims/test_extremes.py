@@ -3,9 +3,9 @@
 import re
 
 import pytest
+from fitlimits.pipeline.job import steps
 
 from fitlimits.pipeline.config import resolve
-from fitlimits.pipeline.job import steps
 from fitlimits.pipeline.scenarios import scenario_cells
 
 SMALL = {

@@ -1,13 +1,76 @@
-use rule local_job as dimensions_table with:
+DIMENSIONS = CONFIG["extensions"]["dimensions"]
+DIMENSIONS_SETTINGS = {
+    "truth": {key: GP[key] for key in ("lengthscale", "signal_sd", "noise_sd")},
+    "bounds": GP["lengthscale_bounds"],
+    "sizes": sorted(DIMENSIONS["sizes"]),
+    "datasets": DIMENSIONS["datasets"],
+    "seed": SEED,
+}
+DIMENSIONS_CODE = digest("gp", "jit", "studies/dimensions/simulation.py")
+
+
+rule dimensions_simulate:
+    """Fit datasets whose inputs have this many dimensions."""
     input:
-        **grid("dimensions"),
+        KNOWN_SINCE,
     output:
-        table=RESULTS / "extensions/dimensions.csv",
+        rows=f"{RESULTS}/extensions/parts/dimensions/{{dimension}}.parquet",
+    params:
+        settings=DIMENSIONS_SETTINGS,
+        code=DIMENSIONS_CODE,
+    log:
+        f"{RESULTS}/logs/dimensions_simulate/{{dimension}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/dimensions_simulate/{{dimension}}.tsv"
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    script:
+        "../../scripts/dimensions_simulate.py"
 
 
-use rule local_job as dimensions_figures with:
+rule dimensions_table:
+    """Join the parts into one table."""
     input:
-        settings=RUN.settings("dimensions.figures"),
+        parts=expand(
+            f"{RESULTS}/extensions/parts/dimensions/{{dimension}}.parquet",
+            dimension=sorted(DIMENSIONS["dimensions"]),
+        ),
+    output:
+        table=f"{RESULTS}/extensions/dimensions.csv",
+    params:
+        settings=DIMENSIONS_SETTINGS,
+        code=DIMENSIONS_CODE,
+    log:
+        f"{RESULTS}/logs/dimensions_table.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/join_parts.py"
+
+
+rule dimensions_figures:
+    """Draw the bias against the number of dimensions."""
+    input:
         table=rules.dimensions_table.output.table,
     output:
-        **figures("dimensions", "gp_dimensions"),
+        gp_dimensions=figure("dimensions", "gp_dimensions"),
+    params:
+        code=digest("studies/dimensions", *PLOTTING),
+    log:
+        f"{RESULTS}/logs/dimensions_figures.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/dimensions_figures.py"
+
+
+rule dimensions:
+    """Measure how the bias of the length-scale grows with dimension."""
+    input:
+        rules.dimensions_table.output,
+        rules.dimensions_figures.output,

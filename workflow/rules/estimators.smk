@@ -1,13 +1,80 @@
-use rule local_job as estimators_table with:
+from fitlimits.studies.estimators.settings import check_bounds
+
+or_stop(check_bounds, CONFIG)
+ESTIMATORS = CONFIG["extensions"]["estimators"]
+ESTIMATORS_SETTINGS = {
+    "sds": {"signal_sd": GP["signal_sd"], "noise_sd": GP["noise_sd"]},
+    "bounds": GP["lengthscale_bounds"],
+    "sizes": sorted(ESTIMATORS["sizes"]),
+    "ranges": sorted(ESTIMATORS["uniform_ranges"]),
+    "datasets": ESTIMATORS["datasets"],
+    "seed": SEED,
+}
+ESTIMATORS_CODE = digest("gp", "jit", "lengthscales", "studies/estimators/simulation.py")
+
+
+rule estimators_simulate:
+    """Try every estimator on datasets with this true length-scale."""
     input:
-        **grid("estimators"),
+        KNOWN_SINCE,
     output:
-        table=RESULTS / "extensions/estimators.csv",
+        rows=f"{RESULTS}/extensions/parts/estimators/{{lengthscale}}.parquet",
+    params:
+        settings=ESTIMATORS_SETTINGS,
+        code=ESTIMATORS_CODE,
+    log:
+        f"{RESULTS}/logs/estimators_simulate/{{lengthscale}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/estimators_simulate/{{lengthscale}}.tsv"
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    script:
+        "../../scripts/estimators_simulate.py"
 
 
-use rule local_job as estimators_figures with:
+rule estimators_table:
+    """Join the parts into one table."""
     input:
-        settings=RUN.settings("estimators.figures"),
+        parts=expand(
+            f"{RESULTS}/extensions/parts/estimators/{{lengthscale}}.parquet",
+            lengthscale=sorted(ESTIMATORS["lengthscales"]),
+        ),
+    output:
+        table=f"{RESULTS}/extensions/estimators.csv",
+    params:
+        settings=ESTIMATORS_SETTINGS,
+        code=ESTIMATORS_CODE,
+    log:
+        f"{RESULTS}/logs/estimators_table.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/join_parts.py"
+
+
+rule estimators_figures:
+    """Draw each estimator's bias and error."""
+    input:
         table=rules.estimators_table.output.table,
     output:
-        **figures("estimators", "gp_estimators"),
+        gp_estimators=figure("estimators", "gp_estimators"),
+    params:
+        code=digest("studies/estimators", *PLOTTING),
+    log:
+        f"{RESULTS}/logs/estimators_figures.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/estimators_figures.py"
+
+
+rule estimators:
+    """Compare estimators of the length-scale on small data."""
+    input:
+        rules.estimators_table.output,
+        rules.estimators_figures.output,

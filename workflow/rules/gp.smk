@@ -1,43 +1,103 @@
 from fitlimits.studies.gp.settings import diagnostics_of, sweep_of
 
-GP, SWEEP = CONFIG["gp"], sweep_of(CONFIG)
-GP_PART = RESULTS / "gp/parts/{first}-{last}.parquet"
+GP = CONFIG["gp"]
+GP_SETTINGS = {"sweep": sweep_of(CONFIG), "max_n": GP["max_n"]}
+GP_CODE = digest("gp", "jit", "studies/gp/simulation.py")
 
 
-# Look closer at small n: other bounds, likelihood profiles and degeneracy.
-use rule job as gp_diagnostics with:
+rule gp_fit:
+    """Draw a chunk of datasets, and fit every prefix of each."""
     input:
-        settings=RUN.settings("gp.diagnostics", sweep=SWEEP, **diagnostics_of(CONFIG)),
+        KNOWN_SINCE,
     output:
-        bound_sensitivity=RESULTS / "gp/bound_sensitivity.csv",
-        modes=RESULTS / "gp/modes.csv",
-        profile=RESULTS / "gp/profile.csv",
-        degeneracy=RESULTS / "gp/degeneracy.csv",
+        fits=f"{RESULTS}/gp/parts/{{first}}-{{last}}.parquet",
+    params:
+        settings=GP_SETTINGS,
+        code=GP_CODE,
+    log:
+        f"{RESULTS}/logs/gp_fit/{{first}}-{{last}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/gp_fit/{{first}}-{{last}}.tsv"
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    script:
+        "../../scripts/gp_fit.py"
 
 
-# Draw a chunk of datasets and fit every prefix of each.
-use rule job as gp_fit with:
+rule gp_gather:
+    """Join the chunks of fits, and summarise each number of points."""
     input:
-        settings=RUN.settings("gp.fit", sweep=SWEEP, max_n=GP["max_n"]),
+        parts=chunks(
+            f"{RESULTS}/gp/parts/{{first}}-{{last}}.parquet", max(GP["datasets"]), GP["chunk_size"]
+        ),
     output:
-        fits=GP_PART,
+        fits=f"{RESULTS}/gp/fits.parquet",
+        summary=f"{RESULTS}/gp/summary.csv",
+    params:
+        settings=GP_SETTINGS,
+        datasets=sorted(GP["datasets"]),
+        code=[GP_CODE, digest("studies/gp/summary.py")],
+    log:
+        f"{RESULTS}/logs/gp_gather.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/gp_gather.tsv"
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    script:
+        "../../scripts/gp_gather.py"
 
 
-# Join the chunks and summarise each n.
-use rule job as gp_gather with:
+rule gp_diagnostics:
+    """Look closer at few points: other bounds, likelihood profiles and degeneracy."""
     input:
-        settings=RUN.settings("gp.gather", datasets=sorted(GP["datasets"]), max_n=GP["max_n"]),
-        parts=chunks(GP_PART, max(GP["datasets"]), GP["chunk_size"], "gp.chunk_size"),
+        KNOWN_SINCE,
     output:
-        fits=RESULTS / "gp/fits.parquet",
-        summary=RESULTS / "gp/summary.csv",
+        bound_sensitivity=f"{RESULTS}/gp/bound_sensitivity.csv",
+        modes=f"{RESULTS}/gp/modes.csv",
+        profile=f"{RESULTS}/gp/profile.csv",
+        degeneracy=f"{RESULTS}/gp/degeneracy.csv",
+    params:
+        sweep=sweep_of(CONFIG),
+        diagnostics=diagnostics_of(CONFIG),
+        code=[GP_CODE, digest("studies/gp/diagnostics.py", "studies/gp/summary.py")],
+    log:
+        f"{RESULTS}/logs/gp_diagnostics.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/gp_diagnostics.tsv"
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    script:
+        "../../scripts/gp_diagnostics.py"
 
 
-use rule local_job as gp_figures with:
+rule gp_figures:
+    """Draw the fitted length-scale against the number of points, and one likelihood."""
     input:
-        settings=RUN.settings("gp.figures", lengthscale=GP["lengthscale"]),
         fits=rules.gp_gather.output.fits,
         summary=rules.gp_gather.output.summary,
         profile=rules.gp_diagnostics.output.profile,
     output:
-        **figures("gp", "gp_underfitting", "gp_likelihood_profile"),
+        gp_underfitting=figure("gp", "gp_underfitting"),
+        gp_likelihood_profile=figure("gp", "gp_likelihood_profile"),
+    params:
+        lengthscale=GP["lengthscale"],
+        code=digest("studies/gp", *PLOTTING),
+    log:
+        f"{RESULTS}/logs/gp_figures.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/gp_figures.py"
+
+
+rule gp:
+    """Reproduce the tables and figures of the supplement on under-fitting."""
+    input:
+        rules.gp_gather.output,
+        rules.gp_diagnostics.output,
+        rules.gp_figures.output,

@@ -1,51 +1,102 @@
 from fitlimits.studies.oracle.settings import design_of, observer_names
 
-ORACLE, DESIGN = CONFIG["oracle"], design_of(CONFIG)
-ORACLE_PART = RESULTS / "oracle/parts/{first}-{last}.csv"
+ORACLE = CONFIG["oracle"]
+OBSERVERS = {"models": ORACLE["models"], "consistencies": ORACLE["consistencies"]}
+ORACLE_SETTINGS = {**OBSERVERS, "design": design_of(CONFIG), "seed": SEED}
+ORACLE_CODE = digest("oracle", "studies/oracle/simulation.py", "studies/oracle/theory.py")
 
 
-# Solve for each model's parameters at each consistency, and tabulate what needs no simulation.
-# This study has the longest chain of jobs, so it starts first.
-use rule local_job as oracle_calibration with:
+rule oracle_calibration:
+    """Solve for each observer's parameters, and tabulate what needs no simulation."""
     input:
-        settings=RUN.settings(
-            "oracle.calibration",
-            models=ORACLE["models"],
-            consistencies=ORACLE["consistencies"],
-            design=DESIGN,
+        KNOWN_SINCE,
+    output:
+        calibration=f"{RESULTS}/oracle/calibration.csv",
+        bounds=f"{RESULTS}/oracle/bounds.csv",
+        sampling_range=f"{RESULTS}/oracle/sampling_range.csv",
+    params:
+        observers=OBSERVERS,
+        design=design_of(CONFIG),
+        code=ORACLE_CODE,
+    log:
+        f"{RESULTS}/logs/oracle_calibration.log",
+    priority: 1  # this study has the longest chain of jobs
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/oracle_calibration.py"
+
+
+rule oracle_simulate:
+    """Simulate a chunk of runs of every calibrated observer."""
+    input:
+        calibration=rules.oracle_calibration.output.calibration,
+    output:
+        runs=f"{RESULTS}/oracle/parts/{{first}}-{{last}}.csv",
+    params:
+        settings=ORACLE_SETTINGS,
+        code=ORACLE_CODE,
+    log:
+        f"{RESULTS}/logs/oracle_simulate/{{first}}-{{last}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/oracle_simulate/{{first}}-{{last}}.tsv"
+    priority: 1
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(15),
+    script:
+        "../../scripts/oracle_simulate.py"
+
+
+rule oracle_gather:
+    """Join the chunks of runs, and average over them."""
+    input:
+        calibration=rules.oracle_calibration.output.calibration,
+        parts=chunks(
+            f"{RESULTS}/oracle/parts/{{first}}-{{last}}.csv", ORACLE["runs"], ORACLE["chunk_size"]
         ),
     output:
-        calibration=RESULTS / "oracle/calibration.csv",
-        bounds=RESULTS / "oracle/bounds.csv",
-        sampling_range=RESULTS / "oracle/sampling_range.csv",
-    priority: 1
+        runs=f"{RESULTS}/oracle/runs.csv",
+        summary=f"{RESULTS}/oracle/summary.csv",
+    params:
+        settings=ORACLE_SETTINGS,
+        code=ORACLE_CODE,
+    log:
+        f"{RESULTS}/logs/oracle_gather.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/oracle_gather.py"
 
 
-# Simulate a chunk of runs of every calibrated observer.
-use rule job as oracle_simulate with:
+rule oracle_figures:
+    """Draw the oracle's deviance beside its estimates, and their errors."""
     input:
-        settings=RUN.settings("oracle.simulate", seed=SEED, design=DESIGN),
-        calibration=rules.oracle_calibration.output.calibration,
-    output:
-        runs=ORACLE_PART,
-    priority: 1
-
-
-# Join the chunks and average over runs.
-use rule local_job as oracle_gather with:
-    input:
-        settings=RUN.settings("oracle.gather", runs=ORACLE["runs"]),
-        calibration=rules.oracle_calibration.output.calibration,
-        parts=chunks(ORACLE_PART, ORACLE["runs"], ORACLE["chunk_size"], "oracle.chunk_size"),
-    output:
-        runs=RESULTS / "oracle/runs.csv",
-        summary=RESULTS / "oracle/summary.csv",
-
-
-use rule local_job as oracle_figures with:
-    input:
-        settings=RUN.settings("oracle.figures", names=observer_names(CONFIG)),
         runs=rules.oracle_gather.output.runs,
         summary=rules.oracle_gather.output.summary,
     output:
-        **figures("oracle", "oracle_deviance", "oracle_errors"),
+        oracle_deviance=figure("oracle", "oracle_deviance"),
+        oracle_errors=figure("oracle", "oracle_errors"),
+    params:
+        names=observer_names(CONFIG),
+        code=digest("oracle", "studies/oracle", *PLOTTING),
+    log:
+        f"{RESULTS}/logs/oracle_figures.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/oracle_figures.py"
+
+
+rule oracle:
+    """Reproduce the tables and figures of the paper on the oracle."""
+    input:
+        rules.oracle_calibration.output,
+        rules.oracle_gather.output,
+        rules.oracle_figures.output,

@@ -1,19 +1,41 @@
-from fitlimits.pipeline.own_files import own_inputs
+from fitlimits.pipeline.digests import checksum
+from fitlimits.pipeline.own_files import own_files
 
+OWN_DATA = CONFIG["own_data"]
 OWN_RESULTS = [
-    RESULTS / f"own_data/{command}/{name}.{kind}"
-    for command, names in CONFIG["own_data"].items()
+    f"{RESULTS}/own_data/{command}/{name}.{kind}"
+    for command, names in OWN_DATA.items()
     for name in names
     for kind in ("json", "csv", "png")
 ]
-NO_OWN_FILES = "There is nothing to analyse: list your files under own_data in config.yaml."
 
 
-# Run one command on the files of one entry.
-use rule job as own_analysis with:
+rule own_analysis:
+    """Run one command on the files of one entry under own_data."""
     input:
-        unpack(lambda entry: own_inputs(RUN, CONFIG["own_data"], entry.command, entry.name)),
+        KNOWN_SINCE,
+        files=lambda entry: [local(str(file)) for file in own_files(OWN_DATA, **entry)],
     output:
-        json=RESULTS / "own_data/{command}/{name}.json",
-        table=RESULTS / "own_data/{command}/{name}.csv",
-        figure=RESULTS / "own_data/{command}/{name}.png",
+        json=f"{RESULTS}/own_data/{{command}}/{{name}}.json",
+        table=f"{RESULTS}/own_data/{{command}}/{{name}}.csv",
+        figure=f"{RESULTS}/own_data/{{command}}/{{name}}.png",
+    params:
+        options=lambda entry: OWN_DATA[entry.command][entry.name],
+        contents=lambda entry: list(map(checksum, own_files(OWN_DATA, **entry))),  # a new file may have an old date
+        code=digest(*METHODS, "analyses", "tables", "settings.py", "plotting.py"),
+    log:
+        f"{RESULTS}/logs/own_analysis/{{command}}/{{name}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/own_analysis/{{command}}/{{name}}.tsv"
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(30),
+    script:
+        "../../scripts/own_analysis.py"
+
+
+rule own_data:
+    """Analyse your own files, which config.yaml lists under own_data."""
+    input:
+        lambda _: OWN_RESULTS
+        or stop("There is nothing to analyse: list your files under own_data in config.yaml."),

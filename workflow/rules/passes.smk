@@ -1,13 +1,75 @@
-use rule local_job as passes_table with:
+PASSES = CONFIG["extensions"]["passes"]
+PASSES_SETTINGS = {"observers": OBSERVERS, "trials": PASSES["trials"], "seed": SEED}
+PASSES_CODE = digest("oracle", "studies/passes/simulation.py")
+
+
+rule passes_simulate:
+    """Simulate a chunk of runs of every observer, with the trials spent on this many passes."""
     input:
-        **grid("passes", order=["estimator"]),
+        KNOWN_SINCE,
     output:
-        table=RESULTS / "extensions/passes.csv",
+        rows=f"{RESULTS}/extensions/parts/passes/{{passes}}/{{first}}-{{last}}.parquet",
+    params:
+        settings=PASSES_SETTINGS,
+        code=PASSES_CODE,
+    log:
+        f"{RESULTS}/logs/passes_simulate/{{passes}}/{{first}}-{{last}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/passes_simulate/{{passes}}/{{first}}-{{last}}.tsv"
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    script:
+        "../../scripts/passes_simulate.py"
 
 
-use rule local_job as passes_figures with:
+rule passes_table:
+    """Summarise each estimate's errors."""
     input:
-        settings=RUN.settings("passes.figures"),
+        parts=[
+            chunks(
+                f"{RESULTS}/extensions/parts/passes/{{passes}}/{{first}}-{{last}}.parquet",
+                PASSES["runs"],
+                50,
+                passes=passes,
+            )
+            for passes in sorted(PASSES["passes"])
+        ],
+    output:
+        table=f"{RESULTS}/extensions/passes.csv",
+    params:
+        settings=PASSES_SETTINGS,
+        code=PASSES_CODE,
+    log:
+        f"{RESULTS}/logs/passes_table.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/passes_table.py"
+
+
+rule passes_figures:
+    """Draw each estimate's error against the number of passes."""
+    input:
         table=rules.passes_table.output.table,
     output:
-        **figures("passes", "oracle_passes"),
+        oracle_passes=figure("passes", "oracle_passes"),
+    params:
+        code=digest("studies/passes", *PLOTTING),
+    log:
+        f"{RESULTS}/logs/passes_figures.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/passes_figures.py"
+
+
+rule passes:
+    """Measure how more passes help the estimates of the oracle's deviance."""
+    input:
+        rules.passes_table.output,
+        rules.passes_figures.output,

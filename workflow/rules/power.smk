@@ -1,13 +1,76 @@
-use rule local_job as power_table with:
+POWER = CONFIG["extensions"]["power"]
+POWER_SETTINGS = {"seed": SEED}
+POWER_CODE = digest("oracle", "studies/power/simulation.py")
+
+
+rule power_simulate:
+    """Score a true and an imperfect model in a chunk of runs of one design."""
     input:
-        **grid("power"),
+        KNOWN_SINCE,
     output:
-        table=RESULTS / "extensions/power.csv",
+        rows=f"{RESULTS}/extensions/parts/power/{{stimuli}}x{{passes}}/{{first}}-{{last}}.parquet",
+    params:
+        settings=POWER_SETTINGS,
+        code=POWER_CODE,
+    log:
+        f"{RESULTS}/logs/power_simulate/{{stimuli}}x{{passes}}/{{first}}-{{last}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/power_simulate/{{stimuli}}x{{passes}}/{{first}}-{{last}}.tsv"
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    script:
+        "../../scripts/power_simulate.py"
 
 
-use rule local_job as power_figures with:
+rule power_table:
+    """Summarise the rates of rejection, and the intervals' coverage and width."""
     input:
-        settings=RUN.settings("power.figures"),
+        parts=[
+            chunks(
+                f"{RESULTS}/extensions/parts/power/{{stimuli}}x{{passes}}/{{first}}-{{last}}.parquet",
+                POWER["runs"],
+                50,
+                stimuli=stimuli,
+                passes=passes,
+            )
+            for stimuli, passes in sorted(POWER["designs"])
+        ],
+    output:
+        table=f"{RESULTS}/extensions/power.csv",
+    params:
+        settings=POWER_SETTINGS,
+        code=POWER_CODE,
+    log:
+        f"{RESULTS}/logs/power_table.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/power_table.py"
+
+
+rule power_figures:
+    """Draw how often each model is rejected."""
+    input:
         table=rules.power_table.output.table,
     output:
-        **figures("power", "oracle_power"),
+        oracle_power=figure("power", "oracle_power"),
+    params:
+        code=digest("studies/power", *PLOTTING),
+    log:
+        f"{RESULTS}/logs/power_figures.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/power_figures.py"
+
+
+rule power:
+    """Measure the level, power and coverage of the verdicts of `fitlimits ceiling`."""
+    input:
+        rules.power_table.output,
+        rules.power_figures.output,

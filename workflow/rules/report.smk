@@ -1,60 +1,77 @@
+from fitlimits.pipeline.digests import content_hash
 from fitlimits.pipeline.locations import DEPARTURES
-from fitlimits.pipeline.sources import digest, project_hash
+from fitlimits.pipeline.provenance import software
+from fitlimits.pipeline.scenarios import SECTIONS
 from fitlimits.studies.catalogue import DEFAULT
 
-SOURCE = project_hash()
+# Each study has a target of its own name, whose inputs are its results.
+STUDY_RESULTS = {study: list(getattr(rules, study).input) for study in STUDIES}
+DEFAULT_RESULTS = [file for study in DEFAULT for file in STUDY_RESULTS[study]] + SCENARIO_RESULTS
+FURTHER_RESULTS = [
+    file for study in STUDIES if study not in DEFAULT for file in STUDY_RESULTS[study]
+]
 
 
-def studies():
-    """Return the studies that the report covers. The targets are unknown while rules are read."""
-    return STUDIES if "extensions" in workflow.dag_settings.targets else DEFAULT
-
-
-def tables(_):
-    return [file for file in results_of(*studies()) if not file.endswith((".png", ".pdf"))]
-
-
-def reported():
-    return [*results_of(*studies()), *map(str, SCENARIO_RESULTS), *rules.claims.output]
-
-
-def reported_tables(_):
-    return [file for file in reported() if not file.endswith((".png", ".pdf"))]
-
-
-def everything(_):
-    return reported() + rules.provenance.output + rules.report.output
-
-
-# Test the papers' claims against the results.
-use rule local_job as claims with:
+rule claims:
+    """Judge the papers' claims by the results."""
     input:
-        settings=RUN.settings("claims.judge", studies=studies, config=CONFIG, source=SOURCE),
-        tables=tables,
+        tables=[file for study in DEFAULT for file in STUDY_RESULTS[study] if file.endswith(".csv")],
     output:
-        claims=report(RESULTS / "claims.csv", "../report/claims.rst", category="Verdicts"),
+        claims=report(f"{RESULTS}/claims.csv", "../report/claims.rst", category="Verdicts"),
+    params:
+        config={key: CONFIG[key] for key in SECTIONS},
+        code=source_hash(),
+    log:
+        f"{RESULTS}/logs/claims.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/claims.py"
 
 
-# Record the config, versions, source and a checksum of each table.
-use rule local_job as provenance with:
+rule provenance:
+    """Record the config, the software and a checksum of each table."""
     input:
-        settings=RUN.settings("report.provenance", studies=studies, config=CONFIG, source=SOURCE),
-        tables=reported_tables,
+        rules.claims.output,
+        lambda _: [file for file in reported_results() if not file.endswith((".png", ".pdf"))],
     output:
-        provenance=RESULTS / "provenance.json",
+        provenance=f"{RESULTS}/provenance.json",
+    params:
+        config=CONFIG,
+        software=software(),
+        code=source_hash(),
+    log:
+        f"{RESULTS}/logs/provenance.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/provenance.py"
 
 
-# Write the report as one offline page.
-use rule local_job as report with:
+rule report:
+    """Write the report as one page that works offline."""
     input:
-        settings=RUN.settings(
-            "report.page",
-            studies=studies,
-            observers=observer_names(CONFIG),
-            assets=digest([DEPARTURES]),
-        ),
+        rules.claims.output,
+        lambda _: reported_results(),
         provenance=rules.provenance.output.provenance,
-        tables=reported_tables,
-        figures=lambda _: [file for file in reported() if file.endswith(".png")],
     output:
-        page=RESULTS / "report.html",
+        page=f"{RESULTS}/report.html",
+    params:
+        studies=lambda _: reported_studies(),
+        observers=observer_names(CONFIG),
+        code=[source_hash(), content_hash([DEPARTURES])],
+    log:
+        f"{RESULTS}/logs/report.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/report.py"
+
+
+VERDICTS_AND_REPORT = [rules.claims.output, rules.provenance.output, rules.report.output]

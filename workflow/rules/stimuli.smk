@@ -1,33 +1,73 @@
-from fitlimits.collection.site import ASSETS, config_digest
-from fitlimits.pipeline.sources import digest
+from fitlimits.collection.site import config_digest
 
-STIMULI = {name: RESULTS / f"stimuli/{name}.json" for name in CONFIG["stimuli"]}
+STIMULI = {name: f"{RESULTS}/stimuli/{name}.json" for name in CONFIG["stimuli"]}
 
 
-# Draw the stimuli of the three experiments.
-use rule local_job as stimuli_data with:
+rule stimuli_data:
+    """Draw the stimuli of the three human experiments."""
     input:
-        settings=RUN.settings("stimuli.data", seed=SEED, stimuli=CONFIG["stimuli"]),
+        KNOWN_SINCE,
     output:
         **STIMULI,
+    params:
+        stimuli=CONFIG["stimuli"],
+        seed=SEED,
+        code=digest("gp", "jit", "lengthscales", "studies/stimuli/simulation.py"),
+    log:
+        f"{RESULTS}/logs/stimuli_data.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/stimuli_data.py"
 
 
-use rule local_job as stimuli_figures with:
+rule stimuli_figures:
+    """Show each experiment's stimuli."""
     input:
         **STIMULI,
-        settings=RUN.settings("stimuli.figures"),
     output:
-        **figures("stimuli", *(f"stimuli_{name}" for name in STIMULI)),
+        **{name: figure("stimuli", f"stimuli_{name}") for name in STIMULI},
+    params:
+        code=digest("studies/stimuli", *PLOTTING),
+    log:
+        f"{RESULTS}/logs/stimuli_figures.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/stimuli_figures.py"
 
 
-# Bundle the browser task with its libraries. Needs npm.
-use rule local_job as site_build with:
+rule site_build:
+    """Bundle the browser task with its libraries. Needs npm."""
     input:
-        settings=RUN.settings(
-            "stimuli.site",
-            experiment=CONFIG["experiment"] | {"config_digest": config_digest()},
-            assets=digest([ASSETS]),
-        ),
         stimuli=rules.stimuli_data.output,
     output:
-        site=directory(RESULTS / "experiment_site"),
+        site=directory(f"{RESULTS}/experiment_site"),
+    params:
+        settings=CONFIG["experiment"] | {"config_digest": config_digest()},
+        code=digest("collection"),
+    log:
+        f"{RESULTS}/logs/site_build.log",
+    localrule: True
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../../scripts/site_build.py"
+
+
+rule stimuli:
+    """Make the human experiments' stimuli and their figures."""
+    input:
+        rules.stimuli_data.output,
+        rules.stimuli_figures.output,
+
+
+rule experiment_site:
+    """Build the browser task, for `fitlimits experiment serve`."""
+    input:
+        rules.site_build.output,

@@ -1,14 +1,17 @@
 """`fitlimits reproduce`: run the packaged workflow in the current folder."""
 
-import os
-import sys
-
 import typer
 
-from fitlimits.pipeline.arguments import for_snakemake
-from fitlimits.pipeline.locations import WORKFLOW
+from fitlimits.pipeline.arguments import (
+    become_snakemake,
+    check_cache,
+    for_snakemake,
+    with_default_profile,
+)
+from fitlimits.pipeline.locations import SNAKEFILE
 
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
+OWN_LOGGING = {"--logger", "--quiet", "-q", "--verbose", "--printshellcmds", "-p"}
 
 
 def reproduce(context: typer.Context) -> None:
@@ -23,5 +26,8 @@ def reproduce(context: typer.Context) -> None:
 
 def run_workflow(arguments: list[str]) -> None:
     """Become Snakemake, after catching the slips that it would answer with a traceback."""
-    command = [sys.executable, "-m", "snakemake", "-s", str(WORKFLOW / "Snakefile")]
-    os.execv(sys.executable, [*command, *for_snakemake(arguments, packaged_profiles=True)])
+    check_cache()
+    flags = {argument.partition("=")[0] for argument in arguments}
+    logger = [] if flags & OWN_LOGGING else ["--logger", "fitlimits"]
+    arguments = with_default_profile(for_snakemake(arguments, packaged_profiles=True))
+    become_snakemake([*logger, "--snakefile", SNAKEFILE, *arguments])

@@ -1,4 +1,4 @@
-"""Mend a command line that Snakemake would answer with a traceback before the workflow starts."""
+"""Mend a command line that Snakemake would misread, or answer with a traceback."""
 
 import json
 import os
@@ -6,12 +6,17 @@ import re
 import sys
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NoReturn
 
 import yaml
+from platformdirs import user_cache_path
 
 from fitlimits.errors import InputError, or_stop
 from fitlimits.pipeline.config_files import has_settings
 from fitlimits.pipeline.locations import WORKFLOW
+
+DEFAULT_PROFILE = str(WORKFLOW / "profiles" / "default")
 
 
 def restart_if_mended() -> None:
@@ -19,8 +24,50 @@ def restart_if_mended() -> None:
     program, *arguments = sys.argv
     if "snakemake" not in (Path(program).name, Path(program).parent.name):
         return  # another program is calling Snakemake, and these are that program's arguments
-    if (mended := or_stop(for_snakemake, arguments)) != arguments:
-        os.execv(sys.executable, [sys.executable, "-m", "snakemake", *mended])
+    or_stop(check_cache)
+    mended = or_stop(for_snakemake, arguments)
+    if _has(mended, "--profile") or "SNAKEMAKE_PROFILE" in os.environ:
+        mended = with_default_profile(mended)
+    if mended != arguments:
+        become_snakemake(mended)
+
+
+def become_snakemake(arguments: list[str]) -> NoReturn:
+    """Replace this process with Snakemake."""
+    # Neither it nor a cluster's jobs may take a random.py in the current folder for Python's own.
+    environment = os.environ | {"PYTHONSAFEPATH": "1"}
+    os.execve(sys.executable, [sys.executable, "-m", "snakemake", *arguments], environment)
+
+
+def check_cache() -> None:
+    """Raise InputError unless Snakemake can write to its cache, which is in the home folder."""
+    cache = user_cache_path("snakemake")
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=cache).close()
+    except OSError:
+        raise InputError(
+            f"Snakemake cannot write to {cache}. Set XDG_CACHE_HOME to a folder that it can."
+        ) from None
+
+
+def with_default_profile(arguments: list[str]) -> list[str]:
+    """Name the workflow's profile before the user's, since of two profiles the later one wins.
+
+    Left to itself, Snakemake puts the workflow's last, and takes any ./default for it.
+    """
+    if {f"--profile={DEFAULT_PROFILE}", f"--workflow-profile={DEFAULT_PROFILE}"} & set(arguments):
+        return arguments
+    profiles = [DEFAULT_PROFILE]
+    if not _has(arguments, "--profile") and (own := os.environ.get("SNAKEMAKE_PROFILE")):
+        profiles.append(own)
+    if " --profile none " in " ".join(["", *arguments, ""]).replace("=", " "):  # it allows no other
+        return [f"--workflow-profile={DEFAULT_PROFILE}", *arguments]
+    return ["--workflow-profile=none", *(f"--profile={name}" for name in profiles), *arguments]
+
+
+def _has(arguments: list[str], flag: str) -> bool:
+    return any(argument.partition("=")[0] == flag for argument in arguments)
 
 
 def for_snakemake(arguments: list[str], packaged_profiles: bool = False) -> list[str]:

@@ -76,6 +76,7 @@ WholeConfig = create_model(
     extensions=(create_model("Extensions", __base__=Section, **_sections(EXTENSIONS)), {}),
     scenarios=(dict[Name, Scenario], {}),
     own_data=(OwnData, {}),
+    custom=(Any, Field(default=None, exclude=True)),  # for users' own rules
 )
 
 

@@ -1,7 +1,8 @@
-"""Join chunks into one file whose bytes do not depend on the chunks, and read it back in slices."""
+"""The files that jobs hand on to each other: read whole or not at all, and joined."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -9,28 +10,39 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from fitlimits.errors import InputError
+
 ROW_GROUP = 100_000
 ROWS_IN_MEMORY = 2_000_000
 
 
-def join_csv(parts: list[Path], output: Path) -> None:
-    """Concatenate CSV files that share a header."""
+def read_parts(parts: Iterable[str]) -> pd.DataFrame:
+    """Return the rows of these Parquet files, in order."""
+    return pd.concat([_read_part(part).to_pandas() for part in parts], ignore_index=True)
+
+
+def join_csv(parts: Iterable[str], output: Path, rows_a_replicate: int) -> None:
+    """Concatenate CSV files named FIRST-LAST.csv after their replicates, with one header."""
     with output.open("wb") as joined:
         for part in parts:
-            with part.open("rb") as rows:
-                header = rows.readline()
-                if not joined.tell():
-                    joined.write(header)
+            first, last = map(int, Path(part).stem.split("-"))
+            with Path(part).open("rb") as rows:
+                whole_lines = sum(line.endswith(b"\n") for line in rows)
+                if whole_lines != 1 + (last - first + 1) * rows_a_replicate:
+                    raise _damaged(part)
+                rows.seek(0)
+                if joined.tell():
+                    rows.readline()
                 shutil.copyfileobj(rows, joined)
 
 
-def join_parquet(parts: list[Path], output: Path) -> None:
-    """Concatenate Parquet files into row groups of a fixed size."""
-    schema = pq.read_schema(parts[0]).remove_metadata()
-    pending = schema.empty_table()
-    with pq.ParquetWriter(output, schema, use_dictionary=["dataset", "n", "status"]) as writer:
+def join_parquet(parts: list[str], output: Path) -> None:
+    """Concatenate Parquet files into row groups of one size, so that the parts leave no trace."""
+    pending = _read_part(parts[0]).replace_schema_metadata().slice(0, 0)
+    dictionaries = ["dataset", "n", "status"]
+    with pq.ParquetWriter(output, pending.schema, use_dictionary=dictionaries) as writer:
         for part in parts:
-            pending = pa.concat_tables([pending, pq.read_table(part, schema=schema)])
+            pending = pa.concat_tables([pending, _read_part(part).cast(pending.schema)])
             while len(pending) >= (1 if part == parts[-1] else ROW_GROUP):
                 writer.write_table(pending.slice(0, ROW_GROUP).combine_chunks())
                 pending = pending.slice(min(ROW_GROUP, len(pending)))
@@ -45,3 +57,28 @@ def fits_by_size(path: Path, datasets: int, max_n: int) -> Iterator[pd.DataFrame
             wanted = (pc.field("n") >= first) & (pc.field("n") < first + step)
             groups = (file.read_row_group(i, columns) for i in range(file.num_row_groups))
             yield pa.concat_tables([group.filter(wanted) for group in groups]).to_pandas()
+
+
+def table_reader(results: Path, inputs: Iterable[str]) -> Callable[[str], pd.DataFrame]:
+    """Return a function that reads a job's CSV inputs by their paths under the results folder."""
+    declared = set(map(Path, inputs))
+
+    @cache
+    def read(path: str) -> pd.DataFrame:
+        if results / path not in declared:
+            raise KeyError(f"{path} is not an input of this rule")
+        return pd.read_csv(results / path)
+
+    return read
+
+
+def _read_part(part: str) -> pa.Table:
+    try:  # a Parquet file ends with its table of contents, so one that is cut short cannot be read
+        with pq.ParquetFile(part) as file:
+            return file.read(use_threads=False)
+    except (pa.ArrowInvalid, OSError):
+        raise _damaged(part) from None
+
+
+def _damaged(part: str) -> InputError:
+    return InputError(f"{part} is cut short or damaged. Delete it and run again.")

@@ -1,31 +1,50 @@
 """The record of what produced a set of results."""
 
-import hashlib
+import json
 import platform
 import re
-from importlib.metadata import requires, version
+import subprocess
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.metadata import distribution, requires, version
 from pathlib import Path
 from typing import Any
+
+from fitlimits.pipeline.digests import checksum, source_hash
+from fitlimits.pipeline.locations import WORKFLOW
 
 FORMAT_VERSION = 1  # of the results folder as a whole
 
 
-def provenance(
-    config: dict[str, Any], source_hash: str, results: Path, tables: list[Path]
-) -> dict[str, Any]:
-    """Return the resolved config, package versions, source hash and each table's SHA-256."""
+def software() -> dict[str, Any]:
+    """Return the versions of Python and the packages, the platform, and which source this is."""
     dependencies = [re.split(r"[^\w-]", line)[0] for line in requires("fitlimits") or []]
     versions = {name: version(name) for name in ("fitlimits", *dependencies)}
     return {
-        "format_version": FORMAT_VERSION,
-        "config": config,
         "versions": {"python": platform.python_version(), **versions},
         "platform": f"{platform.system()} {platform.machine()}",
-        "source_hash": source_hash,
-        "checksums": {str(table.relative_to(results)): _checksum(table) for table in tables},
+        "source_hash": source_hash(),
+        "git_commit": git_commit(),
     }
 
 
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def git_commit() -> str | None:
+    """Return the commit of this clone, or that from which pip installed; else None.
+
+    It ends in -dirty if tracked files have been edited since.
+    """
+    if (WORKFLOW / ".git").exists():
+        describe = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+        with suppress(OSError, subprocess.CalledProcessError):
+            quiet = subprocess.DEVNULL
+            return subprocess.check_output(describe, cwd=WORKFLOW, text=True, stderr=quiet).strip()
+    origin = json.loads(distribution("fitlimits").read_text("direct_url.json") or "{}")
+    return origin.get("vcs_info", {}).get("commit_id")
+
+
+def provenance(
+    config: dict[str, Any], software: dict[str, Any], results: Path, tables: Iterable[Path]
+) -> dict[str, Any]:
+    """Return the content of provenance.json, with the SHA-256 of each of the `tables`."""
+    checksums = {str(table.relative_to(results)): checksum(table) for table in tables}
+    return {"format_version": FORMAT_VERSION, "config": config, **software, "checksums": checksums}

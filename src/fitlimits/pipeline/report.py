@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,19 +12,18 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
-from fitlimits.pipeline.job import Job
 from fitlimits.pipeline.locations import DEPARTURES, PACKAGE, WORKFLOW
 from fitlimits.studies.catalogue import DEFAULT
-from fitlimits.studies.verdict import VERDICTS
+from fitlimits.studies.verdict import VERDICTS, Tables
 from fitlimits.studies.words import in_words
 
 _TEMPLATES = WORKFLOW / "workflow" / "report"
 _STUDIES = PACKAGE / "studies"
 
 
-def render_report(job: Job) -> str:
-    """Return the report's HTML from the job's inputs."""
-    provenance, table = json.loads(job.input("provenance").read_bytes()), cache(job.result)
+def render_report(results: Path, table: Tables, studies: list[str], observers: list[str]) -> str:
+    """Return the HTML of the report on these studies. `observers` are the oracle's, by name."""
+    provenance = json.loads((results / "provenance.json").read_bytes())
     departures = _departures()
     labels = dict.fromkeys(departures, "Departures from the paper")
 
@@ -33,7 +32,7 @@ def render_report(job: Job) -> str:
         return labels.setdefault(anchor, f"{kind} {count + 1}")
 
     def picture(path: str) -> dict[str, Any]:
-        png = (job.results / path).read_bytes()
+        png = (results / path).read_bytes()
         return {"data": base64.b64encode(png).decode(), "pixels": int.from_bytes(png[16:20])}
 
     environment = Environment(
@@ -49,10 +48,12 @@ def render_report(job: Job) -> str:
         ),
     }
     template = environment.get_template("report.html.jinja")
-    values = job.settings | {
+    values = {
+        "studies": studies,
+        "observers": observers,
         "provenance": provenance,
         "config": provenance["config"],
-        "further": [study for study in job.settings["studies"] if study not in DEFAULT],
+        "further": [study for study in studies if study not in DEFAULT],
         "departures": departures,
         "table": table,
         "rows": lambda path: table(path).to_dict("records"),

@@ -4,7 +4,6 @@ import json
 from copy import deepcopy
 from dataclasses import replace
 from functools import reduce
-from importlib import import_module
 from itertools import product
 from math import prod
 from operator import getitem
@@ -12,12 +11,14 @@ from typing import Any
 
 from fitlimits.errors import InputError
 from fitlimits.pipeline.config import resolve
-from fitlimits.pipeline.sources import project_hash
 from fitlimits.studies.catalogue import DEFAULT, EXTENSIONS
 from fitlimits.studies.cell import Cell
-from fitlimits.studies.gp.settings import MAX_FITS_IN_JOB, diagnostics_of
+from fitlimits.studies.estimators.settings import check_bounds
+from fitlimits.studies.gp import settings as gp
+from fitlimits.studies.oracle import settings as oracle
 
 MAX_CELLS = 1000
+SECTIONS = ("seed", "oracle", "gp", "extensions")  # all that a verdict depends on
 
 Config = dict[str, Any]
 
@@ -35,7 +36,7 @@ def scenario_cells(config: Config, name: str) -> list[Cell]:
         values = dict(zip(vary, combination, strict=True))
         try:
             own = _cell_config(config, name, values)
-            cell = _claims_cell(own) if study == "claims" else _settings(study).scenario_cell(own)
+            cell = _cell(study, own)
         except InputError as error:
             where = "".join(f", {key} {value}" for key, value in values.items())
             problem = str(error).removeprefix("The config cannot be used:")
@@ -44,7 +45,7 @@ def scenario_cells(config: Config, name: str) -> list[Cell]:
         place = tuple((isinstance(label, str), label) for label in labels.values())
         if place in cells:
             raise InputError(f"scenarios.{name}.vary lists a value twice, so {labels} repeats.")
-        # Small cells share a job, unless the scenario itself asks for chunks of a size.
+        # Cells are cut into chunks by their work, unless the scenario itself asks for a size.
         asked = study != "claims" and "chunk_size" in values | scenario["set"]
         cells[place] = replace(
             cell, labels=labels, chunk_size=own[study]["chunk_size"] if asked else None
@@ -55,9 +56,7 @@ def scenario_cells(config: Config, name: str) -> list[Cell]:
 def _cell_config(config: Config, name: str, values: dict[str, Any]) -> Config:
     """Return the checked config under a scenario's `set` and these further values."""
     scenario = config["scenarios"][name]
-    own = deepcopy(
-        {key: config[key] for key in ("seed", "results_dir", "oracle", "gp", "extensions")}
-    )
+    own = deepcopy({key: config[key] for key in (*SECTIONS, "results_dir")})
     for key, value in (scenario["set"] | values).items():
         _assign(own, _path(scenario["study"], key), value)
     own = resolve(own)
@@ -72,7 +71,7 @@ def _cell_config(config: Config, name: str, values: dict[str, Any]) -> Config:
 def _path(study: str, key: str) -> list[str]:
     """Return where a scenario's key is in the config. Those of `claims` name their section."""
     path = key.split(".")
-    if study == "claims" and path[0] not in ("seed", "oracle", "gp", "extensions"):
+    if study == "claims" and path[0] not in SECTIONS:
         raise InputError(f"{key} must be seed, or start with oracle., gp. or extensions.")
     return path if study == "claims" or key == "seed" else [study, *path]
 
@@ -99,23 +98,8 @@ def _label(value: Any) -> Any:
     return json.dumps(value) if isinstance(value, dict | list) else value
 
 
-def _settings(study: str) -> Any:
-    return import_module(f"fitlimits.studies.{study}.settings")
-
-
-def _claims_cell(config: Config) -> Cell:
-    """Return the cell that runs the default studies and judges their claims, in one job."""
-    if max(config["gp"]["datasets"]) * config["gp"]["max_n"] > MAX_FITS_IN_JOB:
-        raise InputError(f"gp.datasets × gp.max_n may be at most {MAX_FITS_IN_JOB:,} here.")
-    papers = [_settings(study).scenario_cell(config) for study in ("oracle", "gp")]
-    grids = {study: _settings(study).cells(config) for study in DEFAULT if study in EXTENSIONS}
-    settings = {
-        "config": {key: config[key] for key in ("seed", "oracle", "gp", "extensions")},
-        "oracle": papers[0].settings,
-        "gp": papers[1].settings,
-        "diagnostics": diagnostics_of(config),
-        "grids": {study: [(c.settings, c.replicates) for c in own] for study, own in grids.items()},
-        "source": project_hash(),
-    }
-    seconds = sum(cell.seconds for own in (papers, *grids.values()) for cell in own)
-    return Cell("claims", settings, seconds)
+def _cell(study: str, config: Config) -> Cell:
+    if study != "claims":
+        return {"gp": gp, "oracle": oracle}[study].scenario_cell(config)
+    check_bounds(config)
+    return Cell("claims", {key: config[key] for key in SECTIONS})

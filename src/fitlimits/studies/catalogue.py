@@ -1,7 +1,4 @@
-"""The list of studies.
-
-Each name is a folder here, a rule file workflow/rules/NAME.smk and a script scripts/NAME.py.
-"""
+"""The list of studies. Each name is a folder here, and a rule file workflow/rules/NAME.smk."""
 
 # Each of these has a section of the config, and a target, under its own name.
 PAPERS = ("oracle", "gp", "stimuli")

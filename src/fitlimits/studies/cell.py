@@ -1,4 +1,4 @@
-"""One point of a grid of settings, which the workflow computes once and then remembers."""
+"""One combination of the settings that a scenario varies."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -6,16 +6,16 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Cell:
-    """The `settings` that the function `cell` of the study's script turns into a table.
+    """The `settings` from which studies/STUDY/scenario.py makes that study's summary table.
 
     `seconds` is a rough guess at the work, which decides only how cells are shared among jobs.
-    A cell of several `replicates` can be cut into chunks, and the script's `cell_summary` then gets
-    all their rows. `labels` become the first columns of the cell's rows in the grid's table.
+    The `replicates`, which are runs or datasets, may be cut into jobs of `chunk_size`. `labels` are
+    the varied values, and become the first columns of the cell's rows in the scenario's table.
     """
 
     study: str
     settings: dict[str, Any]
-    seconds: float
+    seconds: float = 0.0
     replicates: int = 1
     labels: dict[str, Any] = field(default_factory=dict)
     chunk_size: int | None = None

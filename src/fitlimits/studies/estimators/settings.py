@@ -1,4 +1,4 @@
-"""The section `extensions.estimators` of the config, and the grid that it describes."""
+"""The section `extensions.estimators` of the config."""
 
 from typing import Annotated, Any
 
@@ -6,7 +6,6 @@ from pydantic import Field
 
 from fitlimits.errors import InputError
 from fitlimits.settings import Number, Runs, Scale, Section, Several, Size
-from fitlimits.studies.cell import Cell
 
 
 class Settings(Section):
@@ -16,24 +15,10 @@ class Settings(Section):
     datasets: Runs = 200
 
 
-def cells(config: dict[str, Any]) -> list[Cell]:
-    """Return a cell for each true lengthscale."""
-    own, gp = config["extensions"]["estimators"], config["gp"]
-    low, high = gp["lengthscale_bounds"]
-    if not all(low < lengthscale < high for lengthscale in own["lengthscales"]):
+def check_bounds(config: dict[str, Any]) -> None:
+    """Raise InputError unless the paper's fit, which starts from the truth, can start there."""
+    low, high = config["gp"]["lengthscale_bounds"]
+    if not all(low < true < high for true in config["extensions"]["estimators"]["lengthscales"]):
         raise InputError(
             "extensions.estimators.lengthscales must lie inside gp.lengthscale_bounds."
         )
-    sds = {key: gp[key] for key in ("signal_sd", "noise_sd")}
-    shared = {
-        "bounds": [low, high],
-        "sizes": sorted(own["sizes"]),
-        "ranges": sorted(own["uniform_ranges"]),
-        "datasets": own["datasets"],
-        "seed": config["seed"],
-    }
-    seconds = 1e-4 * own["datasets"] * sum(own["sizes"])
-    return [
-        Cell("estimators", shared | {"truth": sds | {"lengthscale": lengthscale}}, seconds)
-        for lengthscale in sorted(own["lengthscales"])
-    ]

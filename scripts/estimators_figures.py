@@ -1,0 +1,10 @@
+"""Save the study's figure."""
+
+import pandas as pd
+
+from fitlimits.pipeline.outputs import outputs
+from fitlimits.plotting import save
+from fitlimits.studies.estimators.figures import gp_estimators
+
+with outputs(snakemake) as output:
+    save(gp_estimators(pd.read_csv(snakemake.input.table)), *output.gp_estimators)

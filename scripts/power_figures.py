@@ -1,0 +1,10 @@
+"""Save the study's figure."""
+
+import pandas as pd
+
+from fitlimits.pipeline.outputs import outputs
+from fitlimits.plotting import save
+from fitlimits.studies.power.figures import oracle_power
+
+with outputs(snakemake) as output:
+    save(oracle_power(pd.read_csv(snakemake.input.table)), *output.oracle_power)
