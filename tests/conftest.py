@@ -7,6 +7,9 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
+from fitlimits.jit import batches
+
+batches.check_bounds = True
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 

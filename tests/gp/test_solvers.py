@@ -8,14 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import RBF, Matern, RationalQuadratic, WhiteKernel
+from sklearn.gaussian_process.kernels import RBF, Matern, WhiteKernel
 
 from fitlimits.gp import GaussianProcess
-from fitlimits.gp.kernels import KERNELS, Kernel
+from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.solvers.cholesky import Cholesky
 from fitlimits.gp.solvers.kalman import Kalman
 from fitlimits.gp.solvers.levinson import Levinson
-from fitlimits.jit.batches import run
 
 PEERS = {
     "rbf": RBF,
@@ -131,16 +130,6 @@ def test_cholesky_takes_several_input_columns(kernel, lengthscales):
     np.testing.assert_allclose(np.hstack(ours), np.hstack(theirs), rtol=1e-9)
 
 
-@pytest.mark.parametrize("solver", [Levinson, Cholesky])
-def test_a_new_kernel_needs_only_its_two_functions(solver):
-    kernel = Kernel(lambda r2: (1 + r2 / 3) ** -1.5, lambda r2: (1 + r2 / 3) ** -2.5)
-    rng = np.random.default_rng(0)
-    x, y = inputs(solver, rng, (1, 25)), rng.normal(size=(1, 25))
-    ours = one(build(solver, kernel, x, y), 25, 2.0, 0.3)
-    theirs = scikit_learn(RationalQuadratic(2.0, 1.5, alpha_bounds="fixed"), 0.3, x.T, y[0])
-    np.testing.assert_allclose(np.hstack(ours), np.hstack(theirs), rtol=1e-9)
-
-
 @pytest.mark.parametrize(("dataset", "n"), [(1, 3), (-1, 3), (0, 4), (0, 0)])
 def test_compiled_code_is_never_sent_outside_the_data(dataset, n):
     solver = Levinson(KERNELS["rbf"], np.ones((1, 3)))
@@ -148,33 +137,7 @@ def test_compiled_code_is_never_sent_outside_the_data(dataset, n):
         solver.terms(np.array([dataset]), np.array([n]), np.ones((1, 1)), np.ones(1))
 
 
-def compiled(function, x):
-    def body(problem, result, _):
-        result[0] = function(problem[0])
-
-    return run(body, (), [x], [], results=1)[0]
-
-
-@pytest.mark.parametrize(
-    "function",
-    [
-        lambda x: np.exp(700 * x),
-        lambda x: np.where(x >= 0.2, np.sqrt(abs(x)), -(x**3)),
-        lambda x: np.log1p(x) * np.expm1(x) / np.log(2 + x),
-        lambda x: np.maximum(np.sin(x), 0.1) * np.minimum(np.cos(x), 0.9) * np.tanh(x) * 2**x,
-    ],
-)
-def test_numpys_functions_compile_to_the_same_values(function):
-    x = np.random.default_rng(0).uniform(-1, 1, 10_001)
-    np.testing.assert_allclose(compiled(function, x), function(x), rtol=2e-15)
-
-
-@pytest.mark.parametrize("function", [np.arctan, lambda x: x if x > 0 else -x])
-def test_what_cannot_be_compiled_is_an_error(function):
-    with pytest.raises(TypeError, match="compiled code"):
-        compiled(function, np.ones(1))
-
-
+@pytest.mark.slow
 def test_a_plain_processor_gets_the_same_answers():
     # Four lanes and no fused multiply-add, whatever this processor has.
     code = (

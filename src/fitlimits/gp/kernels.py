@@ -1,6 +1,7 @@
 """Stationary kernels, as correlations at a squared distance r² = Σ ((x − x′) / lengthscale)².
 
-An entry in KERNELS is all that a kernel needs, for the sweep, the stimuli and every command.
+An entry in KERNELS is all that a built-in kernel needs, for the sweep, the stimuli and every
+command. `custom.kernel_from` makes one from a user's function.
 """
 
 from collections.abc import Callable
@@ -14,14 +15,18 @@ from numpy.typing import ArrayLike
 
 from fitlimits.errors import InputError
 
+FAR = 1e24  # a larger r² counts as this one, so that no product with it overflows
+# The values of r² at which a user's function is checked.
+PROBES = np.unique([*np.geomspace(1e-30, FAR, 217), *np.linspace(0, 6, 241) ** 2])
+
 
 @dataclass(frozen=True)
 class Kernel:
-    """A correlation k(r²) and its slope, −2·dk/d(r²).
+    """A correlation k(r²) and its `slope`, the scaled derivative −2·dk/d(r²).
 
     The derivative of k in the log of one lengthscale is the slope times that input's share of r².
     The solvers compile both functions, so write them with arithmetic and the NumPy functions that
-    solvers/lanes.py lists. `states` is ν + ½ for a Matérn kernel, which gives it the O(n) solver.
+    jit/lanes.py lists. `states` is ν + ½ for a Matérn kernel, which gives it the O(n) solver.
     """
 
     correlation: Callable[[Any], Any]

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from fitlimits.errors import InputError
-from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.kernels import KERNELS, Kernel, as_kernel
 from fitlimits.gp.likelihood import Likelihood
 from fitlimits.gp.local_fit import LENGTHSCALE_BOUNDS, RATIO_BOUNDS, STATUSES
 from fitlimits.gp.solvers.choice import max_points, solver_for
@@ -24,7 +24,7 @@ def fit_prefixes(
     noise_sd: float,
     spacing: float = 1.0,
     lengthscale_bounds: tuple[float, float] = LENGTHSCALE_BOUNDS,
-    kernel: str = "rbf",
+    kernel: str | Kernel = "rbf",
     x: ArrayLike | None = None,
     known: Collection[str] = (),
 ) -> pd.DataFrame:
@@ -39,7 +39,7 @@ def fit_prefixes(
         noise_sd: Likewise.
         spacing: The gap between inputs, if there is no `x`.
         lengthscale_bounds: A fit that runs away is reported at one of these.
-        kernel: "rbf", or another name in the kernel table, such as "matern32".
+        kernel: "rbf", "matern12", "matern32", "matern52", or a kernel made by `kernel_from`.
         x: The inputs: points, or datasets × points. They may repeat and be in any order; a prefix
             is the first n as given.
         known: Which of "signal_sd" and "noise_sd" stay at their given values.
@@ -48,20 +48,21 @@ def fit_prefixes(
         One row for each dataset (numbered from 0) and n, with log_lengthscale, log_signal_sd,
         log_noise_sd, log_likelihood and status.
     """
+    kernel = as_kernel(kernel)
     data = np.ascontiguousarray(np.atleast_2d(_numbers("y", y)))
-    _check_model(lengthscale, signal_sd, noise_sd, spacing, lengthscale_bounds, kernel)
+    _check_model(lengthscale, signal_sd, noise_sd, spacing, lengthscale_bounds)
     _check_data(data, max_points(kernel, even=x is None))
     inputs = None if x is None else _inputs(x, data.shape, spacing, lengthscale_bounds)
     sds = _known_sds(known, {"signal_sd": signal_sd, "noise_sd": noise_sd}, data)
     datasets, points = data.shape
     start = np.log([lengthscale, noise_sd / signal_sd])
-    if kernel == "rbf" and x is None:
+    if kernel == KERNELS["rbf"] and x is None:
         guess = _inverse_information(lengthscale / spacing, noise_sd / signal_sd, points)
     else:  # each point adds about the same information, whatever the unit of x
         guess = np.eye(2)[..., None] / (1 + np.arange(points) / 5)
     # The paper's setting has no plateau at the start, unless the data span a sliver of the
     # lengthscale. Repeated inputs, a known sd or a rough kernel can make one at any n.
-    papers = kernel == "rbf" and x is None and not sds
+    papers = kernel == KERNELS["rbf"] and x is None and not sds
     doubtful_below = lengthscale / spacing / 100 if papers else np.inf
     step, blocks = max(1, BLOCK // points), []
     for first in range(0, datasets, step):
@@ -93,10 +94,7 @@ def _check_model(
     noise_sd: float,
     spacing: float,
     bounds: tuple[float, float],
-    kernel: str,
 ) -> None:
-    if kernel not in KERNELS:
-        raise InputError(f"kernel is {kernel!r}. It must be one of {', '.join(KERNELS)}")
     if not all(0 < value < np.inf for value in (signal_sd, noise_sd, spacing, *bounds)):
         raise InputError("signal_sd, noise_sd, spacing and lengthscale_bounds must be positive")
     if not bounds[0] < lengthscale < bounds[1]:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import cholesky, solve_triangular
 
 from fitlimits.errors import InputError
-from fitlimits.gp.kernels import KERNELS, squared_distances
+from fitlimits.gp.kernels import Kernel, as_kernel, squared_distances
 
 
 @dataclass(frozen=True)
@@ -24,12 +24,12 @@ class GaussianProcess:
     signal_sd: float
     noise_sd: float
     mean: float = 0.0
-    kernel: str = "rbf"
+    kernel: str | Kernel = "rbf"
 
     def covariance(self, x1: ArrayLike, x2: ArrayLike) -> np.ndarray:
         """Return K, the covariance of f between two sets of inputs, without noise."""
         r2 = squared_distances(_numbers(x1, "x"), _numbers(x2, "x"), self.lengthscale)
-        return self.signal_sd**2 * KERNELS[self.kernel].correlation(r2)
+        return self.signal_sd**2 * as_kernel(self.kernel).correlation(r2)
 
     def factor(self, x: ArrayLike) -> np.ndarray:
         """Return the lower-triangular L with LLᵀ = K + noise_sd²·I."""

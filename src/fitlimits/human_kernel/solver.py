@@ -12,7 +12,7 @@ import numpy as np
 
 from fitlimits.gp.solvers.tiles import PANEL, TILE, Matrix, eliminate, products
 from fitlimits.human_kernel.families import Family
-from fitlimits.jit.batches import Rows, Table
+from fitlimits.jit.arrays import Rows, Table
 from fitlimits.jit.lanes import Lanes, LogSum, Variable, fill, fma, largest, where
 from fitlimits.jit.tracing import Index, loop, when
 

@@ -1,55 +1,18 @@
-"""Run a compiled function on many problems, WIDTH at a time, and let it reach NumPy's arrays.
-
-Compiled code checks no bounds, so its callers do.
-"""
+"""Run a compiled function on many independent problems, WIDTH at a time."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from llvmlite import ir
 
-from fitlimits.jit.lanes import VECTOR, WIDTH, Lanes, Number, fill, join, whole
-from fitlimits.jit.tracing import ADDRESS, INTEGER, Index, compile_function, loop, writer
+from fitlimits.jit.arrays import PYTHON_FAILED, Pointer, Rows, Table, failures
+from fitlimits.jit.lanes import WIDTH
+from fitlimits.jit.tracing import ADDRESS, INTEGER, Index, compile_function, loop
 
-
-@dataclass(frozen=True)
-class Rows:
-    """An array of vectors, `stride` vectors apart. `rows + k` is the part from entry k on."""
-
-    address: ir.Value
-    stride: Index | int = 1
-
-    def __add__(self, index: Index | int) -> "Rows":
-        offset = Index.of(index) * self.stride * WIDTH
-        return Rows(writer.get().gep(self.address, [offset.code]), self.stride)
-
-    def __getitem__(self, index: Index | int) -> Lanes:
-        return Lanes(writer.get().load(self._vector(index), align=8))
-
-    def __setitem__(self, index: Index | int, value: Number) -> None:
-        writer.get().store(fill(value).code, self._vector(index), align=8)
-
-    def _vector(self, index: Index | int) -> ir.Value:
-        return writer.get().bitcast((self + index).address, VECTOR.as_pointer())
-
-
-@dataclass(frozen=True)
-class Table:
-    """A flat array of floats, with an address for each lane or one for all of them."""
-
-    addresses: Sequence[ir.Value]
-
-    def starting_at(self, offsets: Lanes) -> "Table":
-        """Return the table that each lane sees from its own offset."""
-        write, (address,) = writer.get(), self.addresses
-        return Table([write.gep(address, [offset]) for offset in Lanes(whole(offsets)).each()])
-
-    def __getitem__(self, index: Index) -> Lanes:
-        write = writer.get()
-        numbers = [write.load(write.gep(address, [index.code])) for address in self.addresses]
-        return join(numbers * (WIDTH // len(numbers)))
+# With this on, an access outside an array raises IndexError, where it would otherwise corrupt
+# memory. The tests turn it on. It slows both compiling and running, and changes no result.
+check_bounds = False
 
 
 def run(
@@ -61,49 +24,73 @@ def run(
     results: int,
     work: int | np.ndarray = 0,
 ) -> np.ndarray:
-    """Call ``body(*options, problem, result, work, *shared)``; return results × problems.
+    """Call ``body(*options, problem, result, work, *shared)`` for each batch of WIDTH problems.
 
-    `body` is compiled once for each value of `options`. `problems` holds arrays with an entry for
-    each problem, and `body` reads them from the Rows `problem`. It fills `results` Rows, and has
-    `work` more as scratch, or a `new_scratch` to reuse. It sees each shared array as a Table, and
-    each integer as an Index.
+    Args:
+        body: The function to compile. `problem`, `result` and `work` reach it as `Rows`.
+        options: Python values. `body` is compiled once for each combination of them.
+        problems: Flat arrays with an entry for each problem: the rows of `problem`.
+        shared: What all problems share. An array arrives as a `Table`, an integer as an `Index`.
+        results: The number of rows that `body` writes to `result`.
+        work: The number of rows of scratch that it needs, or a `new_scratch` to reuse.
+
+    Returns:
+        The results, as results × problems.
     """
     count = len(problems[0])
     batches = -(-count // WIDTH)
-    inputs, outputs = (
-        np.empty((len(problems), batches * WIDTH)),
-        np.empty((results, batches * WIDTH)),
-    )
+    inputs, outputs = (np.empty((rows, batches * WIDTH)) for rows in (len(problems), results))
     for row, values in zip(inputs, problems, strict=True):
         row[:count], row[count:] = values, values[-1:]
     scratch = work if isinstance(work, np.ndarray) else new_scratch(work)
-    scratch = scratch[-scratch.ctypes.data // 8 % WIDTH :]  # no vector straddles two cache lines
     arguments = [
         argument if isinstance(argument, int) else np.ascontiguousarray(argument, dtype=float)
         for argument in (batches, inputs, outputs, scratch, *shared)
     ]
-    compiled = _compile(body, options, tuple(isinstance(argument, int) for argument in shared))
-    compiled(*(each if isinstance(each, int) else each.ctypes.data for each in arguments))
+    integers = tuple(isinstance(argument, int) for argument in arguments)
+    words: list[int] = []  # each integer, and the addresses of each array's start and end
+    for each in arguments:
+        start = each if isinstance(each, int) else each.ctypes.data
+        words += [start] if isinstance(each, int) else [start, start + each.nbytes]
+    outcome = _compile(body, options, integers, check_bounds)(*words)
+    if outcome == PYTHON_FAILED:
+        raise failures.pop()
+    if outcome:
+        names = ["", "problem", "result", "work", *(f"shared[{k}]" for k in range(len(shared)))]
+        raise IndexError(f"compiled {body.__name__} reached outside `{names[outcome]}`")
     return outputs[:, :count]
 
 
 def new_scratch(rows: int) -> np.ndarray:
     """Return room for `run` to work in. Reusing a large one spares the system from clearing it."""
-    return np.empty((rows + 1) * WIDTH)
+    room = np.empty((rows + 1) * WIDTH)
+    return room[-room.ctypes.data // 8 % WIDTH :][: rows * WIDTH]  # aligned to whole vectors
 
 
 @cache
 def _compile(
-    body: Callable[..., None], options: tuple[Hashable, ...], integers: tuple[bool, ...]
-) -> Callable[..., None]:
-    def each_batch(count: ir.Value, *arguments: ir.Value) -> None:
-        inputs, outputs, work, *rest = arguments
-        shared = [Index(code) if code.type == INTEGER else Table([code]) for code in rest]
-        for batch in loop(0, Index(count)):
-            problem, result = (
-                Rows((Rows(address) + batch).address, Index(count)) for address in (inputs, outputs)
-            )
+    body: Callable[..., None],
+    options: tuple[Hashable, ...],
+    integers: tuple[bool, ...],
+    checked: bool,
+) -> Callable[..., int]:
+    """Compile the loop over batches. `integers` says which of `run`'s arguments are no arrays."""
+
+    def each_batch(*words: ir.Value) -> None:
+        rest = iter(words)
+
+        def pointer(number: int) -> Pointer:
+            start, end = next(rest), next(rest)
+            return Pointer(start, (start, end) if checked else None, number)
+
+        count, inputs, outputs, work = Index(next(rest)), pointer(1), pointer(2), pointer(3)
+        shared = [
+            Index(next(rest)) if integers[number] else Table([pointer(number)])
+            for number in range(4, len(integers))
+        ]
+        for batch in loop(0, count):
+            problem, result = (Rows(first + batch * WIDTH, count) for first in (inputs, outputs))
             body(*options, problem, result, Rows(work), *shared)
 
-    kinds = [INTEGER if integer else ADDRESS for integer in integers]
-    return compile_function(each_batch, [INTEGER, ADDRESS, ADDRESS, ADDRESS, *kinds])
+    kinds = [kind for integer in integers for kind in ([INTEGER] if integer else [ADDRESS] * 2)]
+    return compile_function(each_batch, kinds)

@@ -1,4 +1,4 @@
-"""Numbers that carry their slopes, so that compiled code gets its gradient by the chain rule."""
+"""Dual numbers: forward-mode automatic differentiation in two parameters, for compiled code."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,16 +11,17 @@ Part = Lanes | float  # a part that is the float 0 costs no instruction
 
 
 class Dual:
-    """A value, and its slopes in the log lengthscale and the log ratio.
+    """A value, and its partial derivatives in a first and a second parameter.
 
     NumPy's object arrays hold these, and multiply them as matrices.
     """
 
-    def __init__(self, value: Part, by_lengthscale: Part = 0.0, by_ratio: Part = 0.0) -> None:
-        self.value, self.slopes = value, (by_lengthscale, by_ratio)
+    def __init__(self, value: Part, by_first: Part = 0.0, by_second: Part = 0.0) -> None:
+        self.value, self.derivatives = value, (by_first, by_second)
 
     def parts(self) -> Iterator[Any]:
-        yield from (self.value, *self.slopes)
+        """Yield the value, then the two derivatives."""
+        yield from (self.value, *self.derivatives)
 
     def __add__(self, other: "Dual") -> "Dual":
         return Dual(*map(_add, self.parts(), other.parts()))
@@ -32,19 +33,19 @@ class Dual:
         return self + -other
 
     def __mul__(self, other: "Dual") -> "Dual":
-        slopes = (
+        derivatives = (
             _multiply_add(self.value, theirs, _multiply_add(ours, other.value))
-            for ours, theirs in zip(self.slopes, other.slopes, strict=True)
+            for ours, theirs in zip(self.derivatives, other.derivatives, strict=True)
         )
-        return Dual(_multiply_add(self.value, other.value), *slopes)
+        return Dual(_multiply_add(self.value, other.value), *derivatives)
 
     def reciprocal(self) -> "Dual":
         value = 1 / self.value
-        return Dual(value, *(-(value * value) * slope for slope in self.slopes))
+        return Dual(value, *(-(value * value) * derivative for derivative in self.derivatives))
 
 
 def constants(numbers: np.ndarray) -> np.ndarray:
-    """Return an array of duals with no slopes."""
+    """Return an array of duals with no derivatives."""
     return np.array([Dual(number) for number in numbers.flat]).reshape(numbers.shape)
 
 

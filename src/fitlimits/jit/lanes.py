@@ -58,7 +58,7 @@ class Variable(Lanes):
 
     @property
     def code(self) -> ir.Value:
-        return writer.get().load(self._address)
+        return writer.get().load(self._address, typ=VECTOR)
 
     def set(self, value: Number) -> None:
         writer.get().store(fill(value).code, self._address)
@@ -187,6 +187,8 @@ _FUNCTIONS: dict[Any, Callable[..., Lanes]] = {
     np.minimum: lambda a, b: where(a < b, a, b),
     np.maximum: lambda a, b: where(a > b, a, b),
     np.absolute: partial(_builtin, "fabs"),
+    np.square: lambda x: x * x,
+    np.clip: lambda x, low, high: np.minimum(np.maximum(x, low), high),
     np.sqrt: partial(_builtin, "sqrt"),
     np.exp: _exp,
     np.log1p: _log1p,

@@ -15,7 +15,7 @@ from typing import Any
 from llvmlite import binding, ir
 
 INTEGER, FLOAT = ir.IntType(64), ir.DoubleType()
-ADDRESS = FLOAT.as_pointer()
+ADDRESS = ir.PointerType()
 
 FEATURES = ""  # of this processor
 with suppress(RuntimeError):  # raised where LLVM cannot list them
@@ -75,22 +75,31 @@ def when(index: Index, sign: str, number: int) -> AbstractContextManager[Any]:
     return writer.get().if_then(writer.get().icmp_signed(sign, index.code, INTEGER(number)))
 
 
+def leave_unless(condition: ir.Value, outcome: int) -> None:
+    """Make the compiled function return `outcome` at this point, unless the condition holds."""
+    with writer.get().if_then(writer.get().not_(condition), likely=False):
+        writer.get().ret(INTEGER(outcome))
+
+
 def call(name: str, returns: ir.Type, *arguments: ir.Value) -> ir.Value:
     """Call a function of LLVM or of the C library."""
     module, kind = writer.get().module, ir.FunctionType(returns, [a.type for a in arguments])
     return writer.get().call(module.globals.get(name) or ir.Function(module, kind, name), arguments)
 
 
-def compile_function(body: Callable[..., None], kinds: Sequence[ir.Type]) -> Callable[..., None]:
-    """Compile `body` for this processor. Each argument is an INTEGER or an ADDRESS."""
-    function = ir.Function(ir.Module(), ir.FunctionType(ir.VoidType(), kinds), "solve")
+def compile_function(body: Callable[..., None], kinds: Sequence[ir.Type]) -> Callable[..., int]:
+    """Compile `body` for this processor. Each argument is an INTEGER or an ADDRESS.
+
+    The compiled function returns 0, or the outcome of a `leave_unless` that ended it early.
+    """
+    function = ir.Function(ir.Module(), ir.FunctionType(INTEGER, kinds), "solve")
     write = ir.IRBuilder(function.append_basic_block())
     token = writer.set(write)
     try:
         body(*function.args)
     finally:
         writer.reset(token)
-    write.ret_void()
+    write.ret(INTEGER(0))
 
     binding.initialize_native_target()
     binding.initialize_native_asmprinter()
@@ -107,6 +116,6 @@ def compile_function(body: Callable[..., None], kinds: Sequence[ir.Type]) -> Cal
     engine.finalize_object()
 
     types = [ctypes.c_int64 if kind == INTEGER else ctypes.c_void_p for kind in kinds]
-    compiled: Any = ctypes.CFUNCTYPE(None, *types)(engine.get_function_address("solve"))
+    compiled: Any = ctypes.CFUNCTYPE(ctypes.c_int64, *types)(engine.get_function_address("solve"))
     compiled.engine = engine  # which owns the machine code
     return compiled

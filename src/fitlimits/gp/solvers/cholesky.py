@@ -16,12 +16,12 @@ import numpy as np
 
 from fitlimits.gp.kernels import Kernel
 from fitlimits.gp.solvers.interface import Solver
+from fitlimits.gp.solvers.kernel_rows import fill_kernel
 from fitlimits.gp.solvers.tiles import TILE, Matrix, eliminate, products
-from fitlimits.jit.batches import Rows, run
+from fitlimits.jit.arrays import Rows
+from fitlimits.jit.batches import run
 from fitlimits.jit.lanes import Lanes, Variable, fma, largest, where
 from fitlimits.jit.tracing import Index, loop
-
-FAR = 1e24  # an r² beyond which nothing changes, so that no product with it overflows
 
 
 @dataclass
@@ -85,11 +85,7 @@ def _solve(kernel: Kernel, problem: Rows, result: Rows, work: Rows, *shared: Any
             own, precision = inputs[column], 1 / lengthscales[column] ** 2
             for j in loop(0, i):
                 matrix[i][j] = fma((own[i] - own[j]) ** 2, precision, matrix[i][j])
-        for j in loop(0, i):
-            near = matrix[i][j] < FAR
-            r2 = where(near, matrix[i][j], FAR)
-            matrix[i][j] = where(i < n, kernel.correlation(r2), 0.0)
-            slope[i][j] = where(near, kernel.slope(r2), 0.0)
+        fill_kernel(kernel, matrix[i], slope[i], i, used=i < n)
 
     result[1] = eliminate(matrix, size, rows)
     _remove_mean(matrix + size, terms, points)

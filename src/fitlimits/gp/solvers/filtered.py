@@ -6,7 +6,8 @@ import numpy as np
 
 from fitlimits.gp.solvers.interface import Products, SeriesSolver
 from fitlimits.gp.solvers.state_space import Filter, symmetric
-from fitlimits.jit.batches import Rows, run
+from fitlimits.jit.arrays import Rows
+from fitlimits.jit.batches import run
 from fitlimits.jit.duals import Dual, DualVariables, constants
 from fitlimits.jit.lanes import fma
 from fitlimits.jit.tracing import loop

@@ -6,7 +6,8 @@ import numpy as np
 
 from fitlimits.gp.solvers.interface import Solver
 from fitlimits.gp.solvers.state_space import Filter
-from fitlimits.jit.batches import Rows, Table, run
+from fitlimits.jit.arrays import Rows, Table
+from fitlimits.jit.batches import run
 from fitlimits.jit.duals import Dual
 from fitlimits.jit.lanes import largest
 from fitlimits.jit.tracing import loop
@@ -36,7 +37,7 @@ class Kalman(Solver):
 
 def _solve(states: int, problem: Rows, result: Rows, _: Rows, data: Table) -> None:
     offset, n, steps, lengthscale, ratio = (problem[row] for row in range(5))
-    series, noise = data.starting_at(offset), Dual(ratio**2, by_ratio=2 * ratio**2)
+    series, noise = data.starting_at(offset), Dual(ratio**2, by_second=2 * ratio**2)
     state = Filter(states, 1, lengthscale)
     for step in loop(0, largest(steps)):
         gap, y, place = (series[3 * step + part] for part in range(3))

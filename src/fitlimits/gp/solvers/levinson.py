@@ -13,7 +13,9 @@ import numpy as np
 
 from fitlimits.gp.kernels import KERNELS, Kernel
 from fitlimits.gp.solvers.interface import Solver
-from fitlimits.jit.batches import Rows, Table, run
+from fitlimits.gp.solvers.kernel_rows import fill_kernel
+from fitlimits.jit.arrays import Rows, Table
+from fitlimits.jit.batches import run
 from fitlimits.jit.lanes import Lanes, LogSum, Variable, fma, largest, where
 from fitlimits.jit.tracing import Index, loop, when
 
@@ -67,8 +69,8 @@ def _first_row(kernel: Kernel, n: Lanes, lengthscale: Lanes, t: Rows, slope: Row
     """Fill the kernel's correlation and slope at each lag; return how many lags are not zero."""
     if kernel != KERNELS["rbf"]:
         for j in loop(0, reach := largest(n)):
-            r2 = (j / lengthscale) ** 2
-            t[j], slope[j] = kernel.correlation(r2), kernel.slope(r2)
+            t[j] = (j / lengthscale) ** 2
+        fill_kernel(kernel, t, slope, reach)
         return reach
 
     # The RBF needs no exponential for each lag. Carrying the drop, 1 − t[j + 1] / t[j], instead of

@@ -18,7 +18,7 @@ class Filter:
     """The states' covariance, and their means given each of several columns of values.
 
     In each round of a `loop`, call `predict` and then `update`. Derivatives that no result needs
-    cost nothing.
+    cost nothing. The duals' first parameter is the log lengthscale, and the second the log ratio.
     """
 
     def __init__(self, states: int, columns: int, lengthscale: Lanes) -> None:
@@ -28,17 +28,20 @@ class Filter:
         self._covariance = DualVariables(constants(self._stationary))
         self._means = DualVariables(np.full((states, columns), Dual(0.0)))
         self._products = DualVariables(np.full((columns, columns), Dual(0.0)))
-        self._log_sum, self._log_slopes = LogSum(), (Variable(), Variable())
+        self._log_sum, self._log_derivatives = LogSum(), (Variable(), Variable())
 
     def predict(self, gap: Lanes) -> None:
-        """Go on by `gap`, and predict `means` (states × columns) and `covariance` there."""
+        """Take the prediction step: set `means` (states × columns) and `covariance` after `gap`."""
         transition, added = self.transition(gap)
         self.means = transition @ self._means.get()
         before = symmetric(self._covariance.get())
         self.covariance = symmetric(transition @ before @ transition.T + added)
 
     def update(self, values: list[Lanes], noise: Dual, counts: Lanes | None = None) -> None:
-        """Take in each column's value, with this noise variance, in the lanes where it `counts`."""
+        """Take the update step on each column's value, in the lanes where it `counts`.
+
+        `noise` is the variance of the observation.
+        """
         link = self.covariance[-1]
         variance = link[-1] + noise
         precision, term = variance.reciprocal(), variance.value
@@ -50,8 +53,8 @@ class Filter:
         self._covariance.set(self.covariance - np.outer(link * precision, link))
         self._products.set(self._products.get() + np.outer(errors * precision, errors))
         self._log_sum.add(term)
-        for total, slope in zip(self._log_slopes, variance.slopes, strict=True):
-            total.set(fma(slope, precision.value, total))
+        for total, derivative in zip(self._log_derivatives, variance.derivatives, strict=True):
+            total.set(fma(derivative, precision.value, total))
 
     def products(self) -> np.ndarray:
         """Return BᵀC⁻¹B, where B holds the columns seen so far."""
@@ -59,25 +62,25 @@ class Filter:
 
     def log_determinant(self) -> Dual:
         """Return log det C of the points seen so far."""
-        return Dual(self._log_sum.total(), *self._log_slopes)
+        return Dual(self._log_sum.total(), *self._log_derivatives)
 
     def transition(self, gap: Lanes) -> tuple[np.ndarray, np.ndarray]:
-        """Return A and Q."""
+        """Return the transition matrix A and the process noise Q across `gap`."""
         states = len(self._stationary)
         s = np.minimum(gap * self._rate, 100.0)  # as in the kernel table
         h = _poisson(s, np.exp(-s), states)
-        # The slope of s in the log lengthscale is −s.
+        # The derivative of s in the log lengthscale is −s.
         moves = [Dual(value, value * (s - k)) for k, value in enumerate(h)]
-        # Q[i, j] is the stationary covariance times the chance that a Poisson count of mean 2s
-        # exceeds i + j. One less the other chances would lose its digits over a short gap.
+        # Q[i, j] is the stationary covariance times the probability that a Poisson count of mean 2s
+        # exceeds i + j. One less the other probabilities would lose its digits over a short gap.
         top, mean = 2 * states - 1, 2 * s
-        chances = _poisson(mean, h[0] ** 2, top + 1)
+        pmf = _poisson(mean, h[0] ** 2, top + 1)
         series = polynomial(mean, [factorial(top) / factorial(top + k) for k in range(11)])
-        tail = where(mean < 0.25, chances[top] * series, 1 - sum(chances[1:top], chances[0]))
+        tail = where(mean < 0.25, pmf[top] * series, 1 - sum(pmf[1:top], pmf[0]))
         tails = {}
         for k in reversed(range(top)):
-            tails[k] = Dual(tail, -mean * chances[k])
-            tail = tail + chances[k]
+            tails[k] = Dual(tail, -mean * pmf[k])
+            tail = tail + pmf[k]
 
         transition, added = np.full((2, states, states), Dual(0.0))
         for (i, j), share in np.ndenumerate(self._stationary):
@@ -86,12 +89,12 @@ class Filter:
         return transition, added
 
 
-def _poisson(mean: Lanes, chance_of_zero: Lanes, counts: int) -> list[Lanes]:
-    """Return the chances that a Poisson count is 0, 1, …."""
-    chances = [chance_of_zero]
+def _poisson(mean: Lanes, at_zero: Lanes, counts: int) -> list[Lanes]:
+    """Return the probabilities that a Poisson count is 0, 1, …."""
+    pmf = [at_zero]
     for count in range(1, counts):
-        chances.append(chances[-1] * (mean * (1 / count)))
-    return chances
+        pmf.append(pmf[-1] * (mean * (1 / count)))
+    return pmf
 
 
 def symmetric(matrix: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from fitlimits.jit.batches import Rows
+from fitlimits.jit.arrays import Rows
 from fitlimits.jit.lanes import WIDTH, Lanes, LogSum, Variable, fma
 from fitlimits.jit.tracing import Index, loop, when
 
