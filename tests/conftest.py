@@ -16,6 +16,7 @@ settings.load_profile("quick")
 NEEDS = {
     "browser": ["chromium", "npm"],
     "firefox": ["firefox-esr", "npm"],
+    "latex": ["pdflatex"],
     "slurm": ["slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare"],
 }
 

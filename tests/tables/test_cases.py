@@ -1,6 +1,7 @@
 """The same data, saved as labs save it, gives the same answer by the command line and own_data."""
 
 import json
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,6 @@ from fitlimits import InputError
 from fitlimits.analyses.commands import OwnData
 from fitlimits.analyses.files import analyse_file
 from fitlimits.cli.app import app
-from fitlimits.tables.missing import far_value_warnings
 
 # Ten images twice. The passes agree on eight.
 TRIALS = pd.DataFrame({"image": list("abcdefghij") * 2, "key": list("LLLLLRRRRR" + "RLLLLLRRRR")})
@@ -123,34 +123,76 @@ def test_images_in_parquet_are_compared_whole(tmp_path, kind):
     assert (result["stimuli_by_passes"], result["consistency"]) == ({"2": 10}, 0.8)
 
 
-def test_missing_codes_in_a_series(analyse):
-    (clean,) = fitlimits.lengthscale(SERIES, x="day", y="level")
-    coded = [csv(SERIES) + "20,-99.99\n21,-99.990\n"]
-    (result,) = analyse("lengthscale", coded, x="day", y="level", missing=-99.99)
-    assert (result["missing"], result["lengthscale"]) == (2, clean["lengthscale"])
-    (result,) = analyse_file("lengthscale", "s0.csv", x="day", y="level")
-    assert any("add --missing -99.99" in warning for warning in result["warnings"])
+STAMPS = pd.Series(pd.date_range("2023-05-02", periods=len(DAYS), freq="6h"))
+LEVELS = SERIES[["level"]]
+USUAL = csv(LEVELS.assign(t=STAMPS))
+MODEL = {"y": "level", "kernel": "matern32"}
+AXES = {
+    "commas in names": (
+        csv(pd.DataFrame({"Time, UTC+02:00": STAMPS, "Temp, C": SERIES["level"]})),
+        {"x": "Time, UTC+02:00", "y": "Temp, C"},
+    ),
+    "date and time": (csv(LEVELS.assign(d=STAMPS.dt.date, t=STAMPS.dt.time)), {"x": "d,t"}),
+    "four columns": (
+        csv(LEVELS.assign(a=2023, m=5, d=STAMPS.dt.day, h=STAMPS.dt.hour)),
+        {"x": ["a", "m", "d", "h"], "date_format": "%Y %m %d %H"},
+    ),
+    "month first": (
+        csv(LEVELS.assign(t=STAMPS), date_format="%m/%d/%Y %H:%M"),
+        {"x": "t", "date_format": "%m/%d/%Y %H:%M"},
+    ),
+}
 
 
-def test_digits_may_be_kept_as_numbers(analyse):
-    (clean,) = fitlimits.lengthscale(SERIES, x="day", y="level")
-    digits = [csv(SERIES.assign(day=200001 + 100 * DAYS))]
-    (result,) = analyse("lengthscale", digits, x="day", y="level", x_type="number")
-    assert result["lengthscale"] == pytest.approx(100 * clean["lengthscale"])
+@pytest.fixture(scope="module")
+def clean():
+    return fitlimits.lengthscale(LEVELS.assign(t=DAYS / 4), x="t", **MODEL)[0]["lengthscale"]
+
+
+@pytest.mark.parametrize("layout", AXES)
+def test_layouts_of_a_series(analyse, clean, layout):
+    content, options = AXES[layout]
+    results = analyse("lengthscale", [content], **MODEL | options)
+    assert (results[0]["lengthscale"], results[0]["unit"]) == (pytest.approx(clean), "days")
+    assert len(results.predict(pd.read_csv("s0.csv")[:2])) == 2
 
 
 @pytest.mark.parametrize(
-    ("extra", "named"), [([-99, -99], 1), ([-999, -999, -99, -99], 2), ([999], 0), ([48, 48], 0)]
+    ("content", "option"),
+    [
+        (USUAL.replace("\n", "\ndegC,UTC\n", 1), "--where"),
+        (USUAL + ".,2023-06-01\n", "--missing"),
+        (USUAL + "***,2023-06-01\n", "--missing"),
+        (USUAL + "50,--\n", "--missing"),
+    ],
 )
-def test_only_repeated_far_values_are_suspected(extra, named):
-    assert len(far_value_warnings(pd.Series([*SERIES["level"], *extra]), "level")) == named
+def test_the_option_that_a_refusal_names_lets_the_file_in(tmp_path, clean, content, option):
+    (file := tmp_path / "a.csv").write_text(content)
+    with pytest.raises(InputError) as refusal:
+        analyse_file("lengthscale", file, x="t", **MODEL)
+    value = shlex.split(str(refusal.value).partition(f"add {option} ")[2])[0][:-1]
+    words = ["lengthscale", str(file), "--x=t", "--y=level", "--kernel=matern32", "--json"]
+    (result,) = json.loads(CliRunner().invoke(app, [*words, option, value]).stdout)
+    assert result["lengthscale"] == pytest.approx(clean)
+
+
+def test_missing_codes_are_compared_as_numbers(analyse, clean):
+    coded = [USUAL + "-99.99,2023-06-01\n-99.990,2023-06-02\n"]
+    (result,) = analyse("lengthscale", coded, x="t", missing=-99.99, **MODEL)
+    assert (result["missing"], result["lengthscale"]) == (2, pytest.approx(clean))
+
+
+def test_digits_may_be_kept_as_numbers(analyse, clean):
+    digits = [csv(LEVELS.assign(t=200001 + 100 * DAYS))]
+    (result,) = analyse("lengthscale", digits, x="t", x_type="number", **MODEL)
+    assert result["lengthscale"] == pytest.approx(400 * clean)
 
 
 def test_kernel_takes_the_users_names(analyse):
     usual = SERIES.set_axis(["x", "y"], axis=1).assign(participant="p", task="t", given=DAYS < 2)
     own = usual.rename(columns={"participant": "who", "task": "plot", "given": "shown"})
-    names = {"participant": "who", "task": "plot", "given": "shown"}
+    names = {"participant": "who", "task": "plot", "given": "shown", "kernel": "rbf"}
     (result,) = analyse("kernel", [csv(own) + "15,-9,p,t,False\n"], **names, missing=-9)
     assert result["group"] == {"plot": "t"}
-    assert result["kernels"] == fitlimits.kernel(usual)[0]["kernels"]
-    assert fitlimits.kernel(usual.drop(columns="given"))[0]["points"] == len(DAYS)
+    assert result["kernels"] == fitlimits.kernel(usual, kernel="rbf")[0]["kernels"]
+    assert fitlimits.kernel(usual.drop(columns="given"), kernel="rbf")[0]["points"] == len(DAYS)

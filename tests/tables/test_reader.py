@@ -1,3 +1,6 @@
+import json
+import re
+import zipfile
 from datetime import time, timedelta
 
 import openpyxl
@@ -220,10 +223,81 @@ def test_excel_errors_and_long_times(tmp_path):
         book.active.append(row)
     book.active["A4"].number_format = "h:mm"
     book.save(tmp_path / "a.xlsx")
-    with pytest.warns(UserWarning, match=r"a.xlsx: 1 cell.* 'answer' .* Excel error.* row 2"):
+    with pytest.warns(UserWarning, match="1 in 'answer'"):
         table = read_table(tmp_path / "a.xlsx", "id,answer")
     assert list(table["answer"]) == ["", "1", "2"]
     assert list(positions(table["id"]).values / 3600) == [23.5, 25.5, 30]
+
+
+def test_excel_errors_in_text_are_missing(tmp_path):
+    with pytest.warns(UserWarning, match="2 in 'answer'"):
+        table = read(tmp_path, "id,answer\n1,#DIV/0!\n2,#REF!\n3,#ff0000\n")
+    assert list(table["answer"]) == ["", "", "#ff0000"]
+
+
+def edited_workbook(path, rows, old=b"", new=b""):
+    """Save the rows with openpyxl, which calculates nothing, and replace a piece of the XML."""
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    assert any(re.search(old, part) for part in parts.values())
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, re.sub(old, new, part))
+    return path
+
+
+def test_a_formula_needs_a_stored_value(tmp_path):
+    path, rows = tmp_path / "a.xlsx", [("id", "answer", "other"), (1, 2, "=1"), (2, "=1+2")]
+    with pytest.raises(InputError, match="Row 3 has a formula whose value is not stored"):
+        read_table(edited_workbook(path, rows), "id,answer")
+    with pytest.raises(InputError, match="Row 2 has a formula"):
+        read_table(edited_workbook(path, [("id", "answer"), ("=1", "=2")]), "id,answer")
+    formula = rb'<c r="B3">.*?</c>'
+    for stored, value in (b"><f>1+2</f><v>3</v>", "3"), (b' t="str"><f>""</f><v></v>', ""):
+        edited_workbook(path, rows, formula, b'<c r="B3"%s</c>' % stored)
+        assert list(read_table(path, "id,answer")["answer"]) == ["2", value]
+
+
+def test_a_strict_workbook_is_told_how_to_be_saved(tmp_path):
+    usual, strict = (
+        b"schemas.openxmlformats.org/spreadsheetml/2006",
+        b"purl.oclc.org/ooxml/spreadsheetml",
+    )
+    with pytest.raises(InputError, match="Strict Open XML"):
+        read_table(edited_workbook(tmp_path / "a.xlsx", [("id",), (1,)], usual, strict), "id")
+
+
+def test_one_of_two_sheets(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "a.xlsx") as book:
+        for sheet in "Raw", "clean":
+            pd.DataFrame({"id": [sheet]}).to_excel(book, sheet_name=sheet)
+    assert list(read_table(path, "id", sheet="raw")["id"]) == ["Raw"]
+    for sheet, cause in (None, "Choose one with --sheet"), ("new", "Choose from 'Raw', 'clean'"):
+        with pytest.raises(InputError, match=cause):
+            read_table(path, "id", sheet=sheet)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("columns", ["Time, UTC,a,b,c", ["Time, UTC", "a,b", "c"]])
+def test_commas_in_names(tmp_path, separator, columns):
+    table = pd.DataFrame({"c": ["1"], "a,b": ["2"], "Time, UTC": ["3"]})
+    table.to_csv(tmp_path / "a.csv", sep=separator, index=False)
+    assert read_table(tmp_path / "a.csv", columns).iloc[0].to_dict() == table.iloc[0].to_dict()
+
+
+@pytest.mark.parametrize("keyed", [True, False])
+def test_the_conversion_of_json_works(tmp_path, monkeypatch, keyed):
+    monkeypatch.chdir(tmp_path)
+    items = {"01": {"id": "007", "answer": "a"}, "02": {"id": "008", "answer": "b"}}
+    with pytest.raises(InputError) as refusal:
+        read(tmp_path, json.dumps(items if keyed else list(items.values())), "it's.json")
+    exec(str(refusal.value).partition("In Python: ")[2], {"pandas": pd})
+    assert read_table("data.csv", "id,answer").to_dict("records") == list(items.values())
+    assert list(read_table("data.csv", "json_key")["json_key"]) == list(items if keyed else "01")
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])

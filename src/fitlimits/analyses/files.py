@@ -10,13 +10,15 @@ from fitlimits.analyses.options import (
     Alternatives,
     Column,
     CommandOptions,
+    Option,
     Prefixes,
     Reading,
     options_of,
 )
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
-from fitlimits.tables.columns import listed, named, quoted
+from fitlimits.tables.columns import entries, listed, named, quoted
+from fitlimits.tables.headers import Request
 from fitlimits.tables.paths import Paths
 from fitlimits.tables.reader import read_files
 
@@ -43,26 +45,25 @@ def analyse_file(command: str, paths: Paths, **given: Any) -> Results:
 def _read(
     command: str, paths: Paths, options: CommandOptions, reading: Reading
 ) -> tuple[pd.DataFrame, list[str]]:
+    """Return the columns that the options name, and any warnings about the files."""
+
+    def values(kind: type[Option]) -> list[str]:
+        return [e for name in options.described(kind) for e in entries(getattr(options, name))]
+
     fixed, optional = options.other_columns()
-    needed, alternatives = list[str](), None
-    for name, option in options.described(Column).items():
-        if isinstance(option, Alternatives):
-            alternatives = getattr(options, name)
-        elif value := getattr(options, name):
-            needed += listed(value) if options.takes_several(name) else [value]
-    needed += fixed
+    alternatives = values(Alternatives)
+    needed = [entry for entry in values(Column) if entry not in alternatives] + fixed
     if not needed and not alternatives:
         raise InputError(f"Name the columns to use; see `fitlimits {command} --help`.")
-    prefixes = [p for name in options.described(Prefixes) for p in listed(getattr(options, name))]
-    how = reading.where, reading.encoding, reading.columns, reading.sheet, prefixes
+    prefixes = [prefix for entry in values(Prefixes) for prefix in listed(entry)]
+    how = reading.columns, reading.encoding, reading.sheet, prefixes
     try:
-        return read_files(paths, needed + listed(alternatives), optional, *how)
+        return read_files(paths, Request(needed + alternatives, optional, *how), reading.where)
     except InputError:
-        # Each file may have only one of the alternatives, or the commas may be part of one name.
-        if len(either := listed(alternatives)) > 1 and needed:
-            whole = [alternatives] if isinstance(alternatives, str) else []
+        if needed and "," in ",".join(alternatives):  # each file may have only one of them
             with suppress(InputError):
-                table, warnings = read_files(paths, needed, optional + either + whole, *how)
-                if set(named(table, alternatives)) <= set(table):
+                request = Request(needed, optional + alternatives, *how)
+                table, warnings = read_files(paths, request, reading.where)
+                if all(set(named(table, entry)) <= set(table) for entry in alternatives):
                     return table, warnings
         raise

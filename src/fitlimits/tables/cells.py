@@ -12,7 +12,8 @@ from pandas.api.types import infer_dtype, is_numeric_dtype
 from fitlimits.errors import InputError
 from fitlimits.tables.rows import origin
 
-MISSING = ("", "na", "nan", "n/a", "#n/a", "null")
+EXCEL_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
+MISSING = ("", "na", "nan", "n/a", "null", *map(str.lower, EXCEL_ERRORS))
 FLAGS = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}  # each with its opposite
 NEEDS_A_VALUE = "every row needs a value here. Fill it in, or delete the row."
 
@@ -27,6 +28,15 @@ def complaint(cells: pd.Series, problem: str) -> str:
 def refuse(column: pd.Series, wrong: pd.Series | np.ndarray, problem: str) -> NoReturn:
     """Raise InputError about the first wrong cell."""
     raise InputError(complaint(column[wrong], problem))
+
+
+def refuse_value(column: pd.Series, wrong: pd.Series, problem: str) -> NoReturn:
+    """Refuse the first wrong cell, and name the options that would leave it out."""
+    cell = str(column[wrong].iloc[0]).strip()[:60]
+    problem += f" If it stands for no value, add --missing {cell!r}."
+    if wrong.iloc[0] and wrong.mean() < 0.5:
+        problem += f" If its row holds units, add --where {f'{column.name}!={cell}'!r}."
+    refuse(column, wrong, problem)
 
 
 def text(column: pd.Series) -> pd.Series:
@@ -99,10 +109,9 @@ def numbers(column: pd.Series, expected: str = "a plain number") -> pd.Series:
         cells = text(column)[present].str.replace("−", "-")
         cells = cells.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})", r"\1\2", regex=True)
         cells = _with_decimal_point(cells) if cells.str.contains(",").any() else cells
-        if not (
-            valid := cells.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?\d+)?")
-        ).all():
-            refuse(column[present], ~valid, f"it must be {expected}, or empty.")
+        valid = cells.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?\d+)?")
+        if not valid.all():
+            refuse_value(column[present], ~valid, f"it must be {expected}, or empty.")
         values = cells.astype(float).reindex(column.index)
     if (huge := values.abs() > 1e100).any():
         refuse(column, huge, "it must be finite, and under 1e100.")
@@ -124,5 +133,6 @@ def _with_decimal_point(cells: pd.Series) -> pd.Series:
     if point.all():
         return cells.str.replace(",", "")
     if not comma.all():
-        refuse(cells, ~point, "it is no number, or the column mixes decimal points and commas.")
+        problem = "it is no number, or the column mixes decimal points and commas."
+        refuse_value(cells, ~comma if comma.sum() > point.sum() else ~point, problem)
     return cells.str.replace(".", "").str.replace(",", ".")

@@ -19,6 +19,11 @@ def listed(names: Columns) -> list[str]:
     return list(dict.fromkeys(() if names is None else names))
 
 
+def entries(names: Columns) -> list[str]:
+    """Return the names as a list, but leave text uncut until `named` has a header to cut it by."""
+    return [names] if isinstance(names, str) else listed(names)
+
+
 def fold(name: object) -> str:
     """Return the form in which names are compared."""
     return " ".join(str(name).replace("_", " ").split()).casefold()
@@ -46,9 +51,17 @@ def present(header: Iterable[object], names: Iterable[str]) -> list[str]:
     return [name for name in names if fold(name) in folded]
 
 
-def named(table: pd.DataFrame, names: Columns) -> list[str]:
-    """Return the names as a list. Text that is a column's whole name is not cut at its commas."""
-    return [names] if isinstance(names, str) and present(table.columns, [names]) else listed(names)
+def named(header: Iterable[object], names: Columns) -> list[str]:
+    """Return the names as a list, without cutting one of the header's at the commas in it."""
+    if not isinstance(names, str) or "," not in names:
+        return listed(names)
+    known, pieces, found = set(map(fold, header)), names.split(","), []
+    while pieces:
+        joined = (n for n in range(len(pieces), 1, -1) if fold(",".join(pieces[:n])) in known)
+        size = next(joined, 1)
+        found.append(",".join(pieces[:size]).strip())
+        pieces = pieces[size:]
+    return listed(list(filter(None, found)))
 
 
 def select(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:

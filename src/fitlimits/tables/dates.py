@@ -1,57 +1,56 @@
-"""Read dates and clock times. pandas parses a date only if it has one of the shapes listed here."""
+"""Read dates. pandas is always given a format: the user's, or each of those listed here."""
 
-import warnings
+import re
 
 import pandas as pd
 
-from fitlimits.tables.cells import refuse
+from fitlimits.errors import InputError
+from fitlimits.tables.cells import refuse, refuse_value
 
 DAY = 86400
 
-_YEAR, _MONTH, _DAY = r"(?:19|20)\d\d", "(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
-MONTH_DIGITS = _YEAR + _MONTH
-DATE_DIGITS = rf"{MONTH_DIGITS}{_DAY}(?:(?:[01]\d|2[0-3])(?:[0-5]\d){{0,2}})?"  # down to seconds
+# The formats of a day, once its fields are parted by spaces. Those of ORDERS rival one another.
+CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y %b")
+ORDERS = {
+    "day": ("%d %m %Y", "%d %m %y", "%d %b %y"),
+    "month": ("%m %d %Y", "%m %d %y", "%d %b %y"),
+    "year": ("%y %m %d", "%y %b %d"),  # never chosen: 32 Feb 24 is a slip, not a day of 2032
+}
+Order = str | None  # a key of ORDERS, if the cells settle it
 
-_NAME = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_NTH, _GAP = r"\d\d?(?:st|nd|rd|th|\.)?", r"(?:[-/ ]|, ?| of )"
-_SHORT_DATE = r"^(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)$"
-_DAYS = (
-    r"\d{4}[/.-]\d\d?[/.-]\d\d?",  # 2024-01-31
-    MONTH_DIGITS + _DAY,  # 20240131
-    r"\d\d?[/.-]\d\d?[/.-](?:\d{4}|\d\d)",  # 31/01/2024, 1/31/24
-    rf"{_NTH}{_GAP}?{_NAME}{_GAP}?(?:\d{{4}}|\d\d)",  # 31 Jan 2024, 31-Jan-24
-    rf"{_NAME}{_GAP}{_NTH}{_GAP}\d{{4}}",  # January 31, 2024
-    rf"\d{{4}}{_GAP}{_NAME}{_GAP}\d\d?",  # 2024-Jan-31
-)
-_MONTHS = (r"\d{4}[/-]\d\d?", r"\d\d?/\d{4}", rf"{_NAME}{_GAP}\d{{4}}", rf"\d{{4}}{_GAP}{_NAME}")
-_HALF = r" ?[ap]\.?m\.?"
-_TIMES = (
-    rf"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?:{_HALF})?",  # 14:30:05.2, 2:30 pm
-    r"(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d(?:\.\d+)?)?",  # 1430, 143005
-    r"(?:[01]?\d|2[0-3])h[0-5]\d",  # 14h30
-    rf"(?:[01]?\d|2[0-3])(?:{_HALF}|h)?(?= ?(?:z|utc|gmt)?$)",  # 14, 2 pm; but not 10-15
-)
-_ZONE = r"z|utc|gmt|[+-](?:0?\d|1[0-4])(?::?(?:00|30|45))?"
-_MOMENT = (
-    rf"^(?:(?P<month>{'|'.join(_MONTHS)})|(?P<day>{'|'.join(_DAYS)})"
-    rf"(?:(?:[t_ ]|, | at | - )(?P<time>{'|'.join(_TIMES)})(?: ?(?P<zone>{_ZONE}))?)?)$"
-)
+_NAME = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _RESPELLINGS = (
     (r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,]*| \(.*\)$", ""),  # a weekday; a zone's name
-    (r"(?:utc|gmt) ?([+-])", r"\1"),  # or pandas would invert the sign
+    (rf"({_NAME})[a-z]{{0,6}}\.?|(\d)(?:st|nd|rd|th)(?: of)?", r"\1\2"),  # 1st of March
     ("[\\s\u00a0\u202f]+", " "),
     (r"^ ?([a-z]{3} \d\d?) (\d\d:.*) (\d{4})$", r"\1 \3 \2"),  # Jan 31 14:30:05 2024
     (r"^(\d\d?:[\d:]+(?: ?[ap]m)?),? (.*\d)$", r"\2 \1"),  # 14:30 31 Jan 2024
-    (r"^([\d/.-]{8,10}) ?-(\d\d?:\d\d)", r"\1 \2"),  # 2024-01-31-14:30
+    (r"^(\d{4})(\d\d)(\d\d)([t_ ])", r"\1-\2-\3\4"),  # 20240131T1430
 )
-_CLOCK = r"^(\d{1,9}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?$"
-# 25:30 as Excel hands it over: "1 day, 1:30:00", or with some formats "1900-01-01 01:30:00".
-_LONG_CLOCK = r"^(?:(\d{1,6}) days?,?|1900-01-(\d\d)) (?=\d\d?:\d\d:\d\d)"
-_REMEDY = "Write dates as 2024-01-31, or 2024-01-31 14:30."
+_GAP = r"(?:[-/ ]|[.,] ?)"
+_DAY = (  # 2024-01-31 and 1/31/24; 31-Jan-24 and 2024-Jan-31; Jan 31, 2024
+    rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{1,4}}{_GAP}?{_NAME}{_GAP}?\d{{1,4}}"
+    rf"|{_NAME}{_GAP}\d\d?{_GAP}\d{{4}}"
+)
+_MONTH = rf"\d{{4}}[-/]\d\d?|\d\d?/\d{{4}}|{_NAME}{_GAP}\d{{4}}|\d{{4}}{_GAP}{_NAME}"
+LIKE_A_DATE = rf"(?:{_DAY}|{_MONTH})(?:$|[^\d.])"
+_MOMENT = (
+    rf"^(?P<day>{_DAY}|(?:{_MONTH})$)(?:(?:[t_ ]|, | at | ?- ?(?=\d\d?:))"
+    r"(?P<time>(?:\d\d?[:h]\d\d|\d{4})(?::?\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"  # 14:30:05.2, 1430
+    r"|\d\d?(?: ?[ap]\.?m\.?|h)?(?= ?(?:z|utc|gmt)?$))"  # 14, 2 pm; but not 10-15
+    r" ?(?P<zone>z|utc|gmt|(?:utc|gmt)? ?(?P<sign>[+-])"
+    r"(?P<hours>0\d|1[0-4]|\d(?!\d)):?(?P<minutes>00|30|45)?)?)?$"  # but not +130
+)
+# Excel hands over 25:30 as "1 day, 1:30:00", or with some formats as "1900-01-01 01:30:00".
+_CLOCK = (
+    r"^(?:(?:1900-01-|(?=\d+ day))(\d{1,6})(?: days?\.?)? )?"
+    r"(\d{1,9}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?$"
+)
+_REMEDY = "Give its --date-format, such as '%d/%m/%Y %H:%M', '%m/%d/%Y' or '%y-%b-%d'."
 
 
 def plain(cells: pd.Series) -> pd.Series:
-    """Return text in lower case, with single spaces and no weekday, as the shapes expect it."""
+    """Return text in lower case, with single spaces, short month names and no weekday."""
     cells = cells.str.lower()
     for written, usual in _RESPELLINGS:
         cells = cells.str.replace(written, usual, regex=True)
@@ -60,55 +59,110 @@ def plain(cells: pd.Series) -> pd.Series:
 
 def clock_seconds(cells: pd.Series) -> pd.Series:
     """Return the seconds of `plain` clock times or durations, and NaN for any other cell."""
-    days = cells.str.extract(_LONG_CLOCK).astype(float).sum(axis=1)
-    parts = cells.str.replace(_LONG_CLOCK, "", regex=True).str.extract(_CLOCK)
-    hours, minutes, seconds = (parts[i].astype(float) for i in range(3))
-    hours = hours.where(parts[3].isna(), hours % 12 + 12 * (parts[3] == "p"))
-    return DAY * days + 3600 * hours + 60 * minutes + seconds.fillna(0)
+    codes, distinct = pd.factorize(cells.str.replace(",", "."))
+    parts = pd.Series(distinct).str.extract(_CLOCK)
+    days, hours, minutes, seconds = (parts[i].astype(float) for i in range(4))
+    hours = hours.where(parts[4].isna(), hours[hours <= 12] % 12 + 12 * (parts[4] == "p"))
+    seconds = DAY * days.fillna(0) + 3600 * hours + 60 * minutes + seconds.fillna(0)
+    return pd.Series(seconds.to_numpy()[codes], cells.index)
 
 
-def starts_like_a_date(cells: pd.Series) -> pd.Series:
-    """Mark the `plain` cells that are meant as dates, whether or not they can be read."""
-    return cells.str.match(rf"(?:{'|'.join(_DAYS + _MONTHS)})(?:$|[^\d.])")
+def by_shape(cells: pd.Series, written: pd.Series, order: Order) -> tuple[pd.Series, Order]:
+    """Return the moments that the `plain` cells stand for, and their order of day and month.
 
-
-def days_since_first(cells: pd.Series, written: pd.Series) -> tuple[pd.Series, pd.Timestamp]:
-    """Return the days since the earliest of the `plain` cells, and that moment, in UTC if zoned.
-
-    Messages quote the cells as `written`.
+    `order` is that order if it is known already. Messages quote the cells as `written`.
     """
-    if not (dated := starts_like_a_date(cells)).all():
-        refuse(written, ~dated, f"this column is read as dates, and this is none. {_REMEDY}")
     parts = cells.str.extract(_MOMENT)
-    days = parts["day"].fillna(parts["month"])
-    if days.isna().any():
-        refuse(written, days.isna(), f"it is not a date and time of a known shape. {_REMEDY}")
+    times = parts["time"].fillna("0").str.replace(r"^(\d\d?)h?([ apm.]*)$", r"\1:00\2", regex=True)
+    times = times.str.replace(r"^(\d\d)(\d\d)(\d\d)", r"\1:\2:\3", regex=True)
+    seconds = clock_seconds(times.str.replace(r"^(\d\d?)h?(\d\d)", r"\1:\2", regex=True))
+    if (unknown := parts["day"].isna() | ~(seconds <= DAY)).any():
+        refuse_value(written, unknown, f"it is not a date and time of a known shape. {_REMEDY}")
     if (zoned := parts["zone"].notna()).nunique() > 1:
         refuse(written, zoned != zoned.iloc[0], "give a time zone in every row, or in none.")
-    times = " " + parts["time"].str.replace(r"^(\d\d?)h?$", r"\1:00", regex=True)
-    zones = " " + parts["zone"].str.upper()
-    moments = _month_first(days, written).str.cat([times, zones], na_rep="")
-    with warnings.catch_warnings(action="ignore"):  # about the cells that are refused below
-        dates = pd.to_datetime(moments, format="mixed", utc=True, errors="coerce")
-    if dates.isna().any():
-        problem = f"it is not a date that exists. {_REMEDY} For numbers, add --x-type number."
-        refuse(written, dates.isna(), problem)
-    short = ~days.str.contains(r"\d{4}")
-    if short.any() and dates.dt.year.max() - dates.dt.year.min() > 50:
-        refuse(written, short, f"its century is in doubt. {_REMEDY}")
-    return (dates - dates.min()).dt.total_seconds() / DAY, dates.min().tz_localize(None)
+    zones = 3600 * parts["hours"].astype(float) + 60 * parts["minutes"].astype(float).fillna(0)
+    seconds -= zones.mask(parts["sign"] == "-", -zones).fillna(0)
+    fields = parts["day"].str.replace(r"(\d+|[a-z]+)[-/., ]*", r"\1 ", regex=True).str.strip()
+    days, order = _days(fields, written, order)
+    moments = days + pd.to_timedelta((seconds * 1e6).round(), unit="us")
+    return moments.dt.tz_localize("UTC" if zoned.any() else None), order
 
 
-def _month_first(days: pd.Series, written: pd.Series) -> pd.Series:
-    """Put the month first in 31/01/2024, if the whole column settles the order of its parts."""
-    first, second, last = (part for _, part in days.str.extract(_SHORT_DATE).astype(float).items())
-    # 24/01/31 reads both ways. The first field passes for a day only if it varies like one.
-    like_days = first.max() - first.min() >= max(15, 3 * (last.max() - last.min()))
-    if last.max() <= 31 and second.max() <= 12 and not like_days:
-        refuse(written, last.notna(), f"its year could come first or last. {_REMEDY}")
-    day_first = (first > 12).any()
-    if day_first == (second > 12).any() and (unclear := (first - second).abs() > 0).any():
-        problem = f"the column does not settle whether day or month is first. {_REMEDY}"
-        refuse(written, unclear, problem)
-    # pandas' own option would also turn 2024-01-02 into February.
-    return days.str.replace(_SHORT_DATE, r"\2/\1/\3", regex=True) if day_first else days
+def _days(fields: pd.Series, written: pd.Series, order: Order) -> tuple[pd.Series, Order]:
+    """Read the column in each order of day, month and year, and refuse it if two orders fit."""
+    certain = _in_any(fields, CERTAIN)
+    read = {key: certain.fillna(_in_any(fields[certain.isna()], ORDERS[key])) for key in ORDERS}
+    key = order or max(("day", "month"), key=lambda key: read[key].count())
+    if (days := read[key]).isna().any():
+        problem = "it is no date that exists, or has another order of day, month and year"
+        refuse(written, days.isna(), f"{problem}. {_REMEDY} For numbers, add --x-type number.")
+    for other, rival in read.items():
+        if order or rival.isna().any() or rival.equals(days):
+            continue
+        if other != "year" or not _is_in_sequence(days, rival):
+            both = " or ".join(f"{one[rival != days].iloc[0]:%d %B %Y}" for one in (days, rival))
+            refuse(written, rival != days, f"it could be {both}. {_REMEDY}")
+    as_iso, as_text = days[fields.str.match(r"\d{4} \d+ ")], days[certain.isna()]
+    if as_iso.dt.day.max() <= 12 < as_text.dt.day.min() and not order:
+        problem = "a spreadsheet seems to have swapped its day and month. Import the dates as text."
+        refuse(written, fields.index.isin(as_iso.index), problem)
+    years, short = days.dt.year, ~fields.str.contains(r"\d{4}")
+    if (doubtful := short & (years.between(2040, 2068) | (years > years.min() + 50))).any():
+        refuse(written, doubtful, f"its century is in doubt. Write the year in full. {_REMEDY}")
+    return days, key if (as_text.dt.day != as_text.dt.month).any() else None
+
+
+def _in_any(fields: pd.Series, formats: tuple[str, ...]) -> pd.Series:
+    days = pd.Series(pd.NaT, fields.index, "datetime64[us]")
+    for form in formats:
+        if days.hasnans:
+            days = days.fillna(pd.to_datetime(fields, format=form, errors="coerce"))
+    return days
+
+
+def _is_in_sequence(days: pd.Series, rival: pd.Series) -> bool:
+    """Return whether the order of the rows shows that 31-Jan-24 is not 24 January 2031.
+
+    `days` must go back in time under half as often as `rival`. Monthly data with the year first,
+    sorted by month, would pass too, were it not that their last field never changes.
+    """
+    steps = [reading.diff().dt.days for reading in (days, rival)]
+    own, other = (min((step < 0).sum(), (step > 0).sum()) for step in steps)
+    full_months = days.dt.day.max() >= 28 or days.dt.year.nunique() > 1
+    return days.nunique() >= 10 and 2 * own < other and full_months
+
+
+def by_format(columns: pd.DataFrame, written: pd.Series, form: str) -> pd.Series:
+    """Return the moments in text `columns`, which joined by spaces have the strptime `form`."""
+    pieces = [column.str.replace(r"^(\d+)\.0$", r"\1", regex=True) for _, column in columns.items()]
+    if len(parts := form.split()) == len(pieces):
+        pieces = list(map(_with_lost_zeros, pieces, parts))
+    cells = pieces[0].str.cat(pieces[1:], sep=" ") if pieces[1:] else pieces[0]
+    try:
+        moments = pd.to_datetime(cells, format=form, errors="coerce", utc="%z" in form.lower())
+    except (ValueError, re.error) as error:
+        raise InputError(f"--date-format {form!r} cannot be used: {error}") from None
+    if (wrong := moments.isna() | cells.isin(["now", "today"])).any():  # pandas knows these words
+        problem = f"it does not fit --date-format {form!r}. The date's columns must be named first."
+        refuse_value(written, wrong, problem)
+    if "%y" in form and moments.dt.year.min() < 2000 and (late := moments.dt.year >= 2040).any():
+        refuse(written, late, "%y would put it after the year 2039. Write the year in full.")
+    if (
+        re.search("%[djmbB]", form)
+        and "%y" not in form.lower()
+        and moments.dt.month.diff().min() < -6
+    ):
+        raise InputError(f"--date-format {form!r} has no year, and the dates seem to span two.")
+    return moments
+
+
+def _with_lost_zeros(cells: pd.Series, form: str) -> pd.Series:
+    """Restore what was lost in saving digits as a number: 100 is 01:00, and 1871.1 is October."""
+    if re.fullmatch("(%[YymdjHMS]){2,}", form):
+        return cells.str.zfill(len(pd.Timestamp(0).strftime(form)))
+    if form == "%Y.%m" and not cells.str.endswith(".10").any():
+        if not cells.str.contains(r"\.[2-9]$").any():
+            return cells.str.ljust(7, "0")
+        if cells.str.contains(r"\.1[12]$").any():
+            refuse(cells, cells.str.contains(r"\.1\d?$"), "here .1 is both January and October.")
+    return cells

@@ -21,7 +21,6 @@ from fitlimits.tables.headers import (
     MARK,
     Layout,
     Request,
-    fitness,
     is_filled,
     text_columns,
 )
@@ -65,19 +64,21 @@ def _read(file: TextIO, request: Request) -> pd.DataFrame:
     if any("\0" in line for line in lines):
         raise UnicodeError
     lines[0] = lines[0].removeprefix(MARK)
-    start = _without_header(lines, request.names) if request.names else _header(lines, request)
+    names = request.given_header()
+    start = _without_header(lines, names) if names else _header(lines, request)
     header, separator, skipped = start
-    if len(header) == 1 < len(request.needed) and not fitness(header, request.needed)[0]:
+    needed = request.needed_in(header)
+    if len(header) == 1 < len(needed) and not present(header, needed):
         raise InputError(
             "It has one column. Separate cells by commas, tabs, semicolons, bars or spaces."
         )
     above = _rows(lines[: skipped - 1], separator) if skipped and separator != SPACES else []
-    if any(len(row) > 1 and present(row, request.needed) for row in above):
+    if any(len(row) > 1 and present(row, needed) for row in above):
         request.warnings.append(
             f"The rows above row {skipped} are skipped as a title, although one names a column. "
             + _JOINED
         )
-    if not request.names and _has_row_names(lines, start):
+    if not names and _has_row_names(lines, start):
         header = ["", *header]
     layout = Layout(header, request, is_first_row=not "".join(lines[: skipped - 1]).strip())
     file.seek(0)
@@ -98,7 +99,7 @@ def _read(file: TextIO, request: Request) -> pd.DataFrame:
             cells = [column[bool(skipped and not parts) :] for column in text_columns(chunk)]
             headers.refuse_over(row + len(cells[0]) - skipped - 1, headers.MAX_ROWS, "rows")
             _check_shape(cells, separator, row)
-            _check_separator(cells, request.needed, row)
+            _check_separator(cells, needed, row)
             parts.append(layout.take(cells[:-1], row))
             row += len(cells[0])
     return pd.concat(parts) if len(parts) > 1 else parts[0]
@@ -115,12 +116,10 @@ def _header(lines: list[str], request: Request) -> _Start:
     """Return the first row that holds all the needed names, or else the one most like a header."""
     starts = []
     for start in _possible_headers(lines):
-        if fitness(start.header, request.needed)[0] == len(request.needed):
+        if request.fitness(start.header)[0]:
             return start
         starts.append(start)
-    return max(
-        starts, key=lambda s: fitness(s.header, request.needed), default=_Start([""], ",", 1)
-    )
+    return max(starts, key=lambda s: request.fitness(s.header), default=_Start([""], ",", 1))
 
 
 def _possible_headers(lines: list[str]) -> Iterator[_Start]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fitlimits.errors import InputError
-from fitlimits.tables.columns import fold, locate, present, quoted
+from fitlimits.tables.columns import Columns, fold, listed, locate, named, present, quoted
 
 HEADER_ROWS = 100  # how far down the header may be
 MAX_ROWS = 5_000_000
@@ -22,33 +22,44 @@ _NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?")
 
 @dataclass(frozen=True)
 class Request:
-    """What to read from a file. `names` are those of the columns of a file without a header."""
+    """What to read from a file. An entry of `needed` or `optional` may name several columns."""
 
     needed: list[str]
     optional: list[str]
-    names: list[str]
-    encoding: str | None
-    sheet: str | None
-    prefixes: Sequence[str]
+    names: Columns = None  # of all the columns of a file without a header
+    encoding: str | None = None
+    sheet: str | None = None
+    prefixes: Sequence[str] = ()  # every column that starts with one of these is read too
     warnings: list[str] = field(default_factory=list)
+
+    def given_header(self) -> list[str]:
+        """Return `names` as a row of cells."""
+        return self.names.split(",") if isinstance(self.names, str) else list(self.names or ())
+
+    def needed_in(self, header: Sequence[str]) -> list[str]:
+        """Return the columns that this header must have. `file` can be made from the path."""
+        names = [name for entry in self.needed for name in named(header, entry)]
+        return [name for name in listed(names) if fold(name) != "file"]
 
     def columns(self, header: Sequence[str]) -> list[str]:
         """Return the columns to read from a file that has this header."""
+        asked = [name for entry in self.needed + self.optional for name in named(header, entry)]
         starts = tuple(prefix.casefold() for prefix in self.prefixes)
         prefixed = [cell.strip() for cell in header if cell.strip().casefold().startswith(starts)]
-        return list(dict.fromkeys(self.needed + present(header, self.optional) + prefixed))
+        return listed(self.needed_in(header) + present(header, asked) + prefixed)
+
+    def fitness(self, row: Sequence[str]) -> tuple[bool, int, int]:
+        """Rank a row as a header: by whether it has every name, or else how many, then by width."""
+        held = len(present(row, needed := self.needed_in(row)))
+        if held == len(needed):
+            return True, 0, 0
+        return False, held, sum(bool(cell.strip()) for cell in row)
 
 
 def refuse_over(amount: int, limit: int, unit: str) -> None:
     """Raise InputError if the amount is over the limit."""
     if amount > limit:
         raise InputError(f"The data are over the limit of {limit:,} {unit}. Split them by group.")
-
-
-def fitness(row: Sequence[object], names: list[str]) -> tuple[int, int]:
-    """Rank a row as a header: by the names it holds, and if some are lacking by its width."""
-    held = len(present(row, names))
-    return held, 0 if held == len(names) else sum(bool(str(cell).strip()) for cell in row)
 
 
 def unmarked(row: Sequence[str]) -> list[str]:
@@ -99,8 +110,8 @@ class Layout:
     def _rows_with_names(self, cells: list[pa.Array]) -> list[int]:
         """Return the few rows that hold enough of the header's names to deserve a closer look."""
         every = pc.utf8_lower(pc.utf8_trim(pa.concat_arrays(cells), f' \t"{MARK}'))
-        named = pc.is_in(pc.replace_substring(every, "_", " "), self._words)
-        counts = named.to_numpy(zero_copy_only=False).reshape(len(cells), -1).sum(0)
+        known = pc.is_in(pc.replace_substring(every, "_", " "), self._words)
+        counts = known.to_numpy(zero_copy_only=False).reshape(len(cells), -1).sum(0)
         enough = max(2, min(len(self.columns), len(self._words) // 2 + 1))
         return np.flatnonzero(counts >= enough).tolist()
 

@@ -1,6 +1,7 @@
 """The one reader of users' files: delimited text, Excel and Parquet."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from warnings import warn
 
@@ -11,7 +12,8 @@ import pyarrow.parquet as pq
 
 from fitlimits.errors import InputError
 from fitlimits.tables import headers
-from fitlimits.tables.columns import Columns, fold, listed, locate, quoted
+from fitlimits.tables.cells import EXCEL_ERRORS
+from fitlimits.tables.columns import Columns, entries, fold, listed, locate, named, quoted
 from fitlimits.tables.conditions import conditions, rows_where
 from fitlimits.tables.delimited import read_text
 from fitlimits.tables.headers import Request, refuse_over
@@ -27,7 +29,8 @@ _NOT_READ = {
     ".npy": "In Python: numpy.savetxt('data.csv', numpy.load('data.npy'), delimiter=','), "
     "and name its columns with --columns.",
     ".npz": "In Python: pandas.DataFrame(dict(numpy.load('data.npz'))).to_csv('data.csv')",
-    ".json": "In Python: pandas.read_json('data.json').to_csv('data.csv')",
+    ".json": "In Python: pandas.read_json('data.json', typ='series', convert_axes=False)"
+    ".apply(pandas.Series).to_csv('data.csv', index_label='json_key')",
     **dict.fromkeys([".xls", ".ods", ".sav", ".gz", ".zip", ".psydat", ".edat2", ".edat3"], _SAVE),
 }
 
@@ -60,7 +63,10 @@ def read_table(
         names: The names of all the columns of a file without a header, as `--columns` gives them.
         sheet: The sheet of an Excel workbook. By default it is the one that has the columns.
     """
-    table, warnings = read_files(path, columns, optional, where, encoding, names, sheet)
+    request = Request(entries(columns), entries(optional), names, encoding, sheet)
+    table, warnings = read_files(path, request, where)
+    asked = listed(named(table, columns) + named(table, optional))
+    table = table[[name for name in asked if name in table]]
     for warning in warnings:
         warn(warning, stacklevel=2)
     if missing is not None:
@@ -70,45 +76,34 @@ def read_table(
     return table
 
 
-def read_files(
-    paths: Paths,
-    columns: Columns,
-    optional: Columns,
-    where: str | Sequence[str] | None,
-    encoding: str | None,
-    names: Columns,
-    sheet: str | None,
-    prefixes: Sequence[str] = (),
-) -> tuple[pd.DataFrame, list[str]]:
-    """Return what `read_table` does, with its warnings as a list."""
+def read_files(paths: Paths, request: Request, where: Columns) -> tuple[pd.DataFrame, list[str]]:
+    """Return the columns of the request and of the conditions `where`, and any warnings."""
     files, wanted = _files(paths), conditions(where)
     try:
-        "".encode(encoding or "utf-8")
+        "".encode(encoding := request.encoding or "utf-8")
     except (LookupError, UnicodeError):
         raise InputError(f"--encoding {encoding!r} is not known. Try cp1252 or utf-16.") from None
-    asked = listed([*listed(columns), *(condition.column for condition in wanted)])
-    own_name = [name for name in asked if fold(name) == "file"]
-    needed = [name for name in asked if name not in own_name]
-    extra = [name for name in listed(optional) if name not in asked]
-    header = [name.strip() for name in names.split(",")] if isinstance(names, str) else names
+    needed = request.needed + [condition.column for condition in wanted]
+    own_name = [name for entry in needed for name in listed(entry) if fold(name) == "file"]
     parts, rows_before, warnings, rows, kept = [], {}, [], 0, 0
     for file, name in files.items():
-        request = Request(needed, own_name + extra, list(header or ()), encoding, sheet, prefixes)
         try:
-            part = _read(file, request)
+            part = _read(file, own := replace(request, needed=needed, warnings=[]))
             refuse_over(kept := kept + len(part), headers.MAX_ROWS, "rows")
         except (InputError, OSError) as error:
             raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
-        warnings += [f"{name}: {warning}" for warning in request.warnings]
+        warnings += [f"{name}: {warning}" for warning in own.warnings]
         rows_before[name] = rows
         parts.append(part)
         rows += int(part.index[-1]) if len(part) else 0
     warnings += _add_names(parts, list(files), own_name) + _uneven(parts, list(files.values()))
     table = pd.concat(parts) if len(parts) > 1 else parts[0]
     table.index += np.repeat(list(rows_before.values()), list(map(len, parts)))
+    for name, cells in table.select_dtypes("str").items():
+        if errors := cells.isin(EXCEL_ERRORS).sum():
+            table[name] = cells.mask(cells.isin(EXCEL_ERRORS), "")
+            warnings.append(f"Excel errors such as #DIV/0! count as empty: {errors} in {name!r}.")
     table = rows_where(table, wanted, warnings) if wanted else table
-    returned = [*listed(columns), *listed(optional), *(table if prefixes else ())]
-    table = table[[name for name in listed(returned) if name in table]]
     table.attrs["files"] = rows_before  # for messages; see rows.py
     return table, warnings
 
@@ -124,7 +119,8 @@ def _files(paths: Paths) -> dict[Path, str]:
 def _read(path: Path, request: Request) -> pd.DataFrame:
     suffix = path.suffix.lower()
     if suffix in _NOT_READ:
-        raise InputError(f"{suffix} files are not read. {_NOT_READ[suffix]}")
+        remedy = _NOT_READ[suffix].replace(f"'data{suffix}'", repr(str(path)))
+        raise InputError(f"{suffix} files are not read. {remedy}")
     if suffix in (".parquet", ".pq"):
         return _read_parquet(path, request)
     return (read_workbook if suffix in (".xlsx", ".xlsm") else read_text)(path, request)
