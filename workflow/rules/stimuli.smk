@@ -12,7 +12,7 @@ rule stimuli_data:
     params:
         stimuli=CONFIG["stimuli"],
         seed=SEED,
-        code=digest("gp", "jit", "lengthscales", "studies/stimuli/simulation.py"),
+        code=digest("gp", "jit", "studies/stimuli/simulation.py"),
     log:
         f"{RESULTS}/logs/stimuli_data.log",
     localrule: True

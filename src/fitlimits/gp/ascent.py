@@ -12,6 +12,7 @@ import numpy as np
 Objective = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 MAX_STEP = 1.0  # in any parameter, so that a step does not leap over the nearest maximum
+DIFFERENCE = 1e-3  # the step of a numerical Hessian
 MAX_ROUNDS = 400
 GAIN_TOLERANCE = 1e-8  # stop when the next step promises less than this
 
@@ -65,6 +66,26 @@ def ascend(
     converged = np.ones(start.shape[1], dtype=bool)
     converged[active] = False
     return best, best_value, converged
+
+
+def inverse_hessian(
+    objective: Objective, position: np.ndarray, lower: np.ndarray, upper: np.ndarray
+) -> np.ndarray:
+    """Return |H|⁻¹ at each problem's position, as a measured `inverse_curvature` for `ascend`.
+
+    H is the Hessian, by forward differences of the gradient. Taking its eigenvalues' absolute
+    values makes Newton's step lead uphill at a saddle point or on a convex slope too. A parameter
+    at a bound is decoupled from the others.
+    """
+    size, count = position.shape
+    problems, identity = np.arange(count), np.eye(size)
+    gradient = objective(problems, position)[1]
+    ahead = [objective(problems, position + DIFFERENCE * unit[:, None])[1] for unit in identity]
+    hessian = (np.array(ahead) - gradient).T / DIFFERENCE
+    free = ((position > lower[:, None]) & (position < upper[:, None])).T
+    coupled = (free[:, :, None] & free[:, None]) | (identity > 0)
+    values, vectors = np.linalg.eigh(np.where(coupled, hessian + hessian.mT, 0.0) / 2)
+    return (vectors / np.maximum(np.abs(values), 1e-10)[:, None] @ vectors.mT).transpose(1, 2, 0)
 
 
 def _direction(inverse: np.ndarray, gradient: np.ndarray, blocked: np.ndarray) -> np.ndarray:

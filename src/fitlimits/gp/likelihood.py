@@ -7,6 +7,8 @@ import numpy as np
 from fitlimits.gp.local_fit import RATIO_BOUNDS, LocalFits, fit_locally
 from fitlimits.gp.solvers.interface import Solver
 
+FLAT = 0.05  # see `Likelihood.is_flat`
+
 
 @dataclass
 class Likelihood:
@@ -41,6 +43,17 @@ class Likelihood:
         self._variance[problems], self._value[problems] = variance, value
         return value, gradient
 
+    def is_flat(self, position: np.ndarray) -> np.ndarray:
+        """Return whether each problem's covariance hardly depends on a parameter at `position`.
+
+        The measure is |∂ log det C / ∂θ| / n, for θ the log of all lengthscales together and the
+        log ratio. It does not depend on y. Where it is small, so is the likelihood's curvature.
+        """
+        scales = np.exp(position)[:, None].repeat(len(self.n), 1)
+        terms = self.solver.terms(self.dataset, self.n, scales[:-1], scales[-1])
+        *by_lengthscale, by_ratio = terms.log_determinant_gradient
+        return np.minimum(np.abs(sum(by_lengthscale)), by_ratio) < FLAT * self.n
+
     def fit(
         self,
         start: np.ndarray,
@@ -48,7 +61,11 @@ class Likelihood:
         bounds: tuple[float, float],
         doubtful: np.ndarray | None = None,
     ) -> tuple[LocalFits, np.ndarray]:
-        """Run `fit_locally` from one `start`; return the fits and their signal variances."""
+        """Run `fit_locally` from one `start`; return the fits and their signal variances.
+
+        By default, the problems that are `doubtful` are those that are flat at the start.
+        """
+        doubtful = self.is_flat(start) if doubtful is None else doubtful
         starts = np.repeat(start[:, None], len(self.n), axis=1)
         latest = np.empty_like(starts)
 

@@ -1,8 +1,9 @@
-"""The paper's estimator: a local ascent of the marginal likelihood, with a definite end.
+"""The paper's estimator: a local maximum of the marginal likelihood, with a definite end.
 
 Parameters are the log lengthscales and, last, the log of the ratio noise_sd / signal_sd. The
 likelihood often levels off instead of peaking. Where an optimiser stops on such a plateau is an
-accident, so those fits are moved to the bound that they were heading for.
+accident, so a fit that is level with a bound is moved there, and one that is merely near level is
+restarted with steps of the plateau's own scale.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fitlimits.gp.ascent import Objective, ascend
+from fitlimits.gp.ascent import Objective, ascend, inverse_hessian
 
 LENGTHSCALE_BOUNDS = (1e-5, 1e5)
 # Below this ratio, Levinson's recursion loses too many digits at long lengthscales.
@@ -20,6 +21,8 @@ STATUSES = ("ok", "runaway", "no_signal", "no_noise", "unidentified", "not_conve
 
 LEVEL = 1e-4  # log likelihoods this close count as one plateau
 ROUNDING = 1e-7  # the most that moving to a bound may cost
+NEAR_LEVEL = 0.05  # an ascent that ends this close to the value at a bound may have stalled
+MAX_RESTARTS = 12
 
 
 @dataclass(frozen=True)
@@ -40,52 +43,117 @@ def fit_locally(
     known_ratio: bool = False,
     doubtful: np.ndarray | None = None,
 ) -> LocalFits:
-    """Ascend from `start`. `white_noise` is each problem's log likelihood with no signal at all.
+    """Maximise each problem's log likelihood from its column of `start`, and classify the end.
 
-    `lengthscale_bounds` is one pair, or a pair for each lengthscale. With `known_ratio`, the ratio
-    stays at its start, which must be the same for all problems. `doubtful` marks problems to try at
-    each bound, wherever their ascent ends.
+    Args:
+        objective: Returns log likelihoods and their gradients; see `ascent.Objective`.
+        start: Parameters × problems.
+        inverse_curvature: The first guess at minus the inverse Hessian, as `ascend` takes it.
+        white_noise: Each problem's log likelihood with no signal at all.
+        lengthscale_bounds: One pair, or a pair for each lengthscale.
+        known_ratio: Keep the ratio at its start, which must be the same for all problems.
+        doubtful: Marks the problems that may start on a plateau. They are compared with every
+            bound wherever they end, and restarted if they may have stalled.
     """
     scales = len(start) - 1
     lower, upper = np.log([*np.broadcast_to(lengthscale_bounds, (scales, 2)), RATIO_BOUNDS]).T
     if known_ratio:
         lower[-1] = upper[-1] = start[-1, 0]
-    position, value, converged = ascend(objective, start, lower, upper, inverse_curvature)
+    doubtful = np.zeros(start.shape[1], dtype=bool) if doubtful is None else doubtful
+    ends = _Ends(objective, start, inverse_curvature, white_noise, lower, upper)
+    stalled = ends.settle(np.ones_like(doubtful), doubtful) & doubtful
+    if stalled.any():
+        ends.settle(ends.restart(stalled), doubtful)
+        ends.silence(stalled & (np.abs(ends.value - white_noise) < LEVEL))
 
-    no_signal = np.abs(value - white_noise) < ROUNDING
-    position[:-1, no_signal] = lower[:-1, None]
-
-    def settle(parameter: int, bound: float, candidates: np.ndarray) -> None:
-        problems = np.flatnonzero(candidates & ~no_signal)
-        trial = position[:, problems]
-        trial[parameter] = bound
-        gain = objective(problems, trial)[0] - value[problems]
-        level = (gain > -ROUNDING) & (gain < LEVEL)
-        position[parameter, problems[level]] = bound
-        value[problems[level]] += gain[level]
-
-    # Unless it is doubtful, a fit that stayed near its start has found a peak.
-    always = np.zeros(len(value), dtype=bool) if doubtful is None else doubtful
-    for parameter in range(scales):
-        settle(parameter, upper[parameter], always | (position[parameter] > start[parameter] + 1))
-    if not known_ratio:
-        settle(-1, lower[-1], always | (position[-1] < start[-1] - 1))
-    if always.any():
-        for parameter in range(scales):
-            settle(parameter, lower[parameter], always)
-        shortest = (position[:-1] <= lower[:-1, None]).any(0)
-        no_signal |= always & shortest & (np.abs(value - white_noise) < LEVEL)
-        no_signal |= always & (position[-1] >= np.log(RATIO_BOUNDS[1]))
-        position[:-1, no_signal] = lower[:-1, None]
-
-    at_bound = (position[:-1] <= lower[:-1, None]) | (position[:-1] >= upper[:-1, None])
+    lengthscales = ends.position[:-1]
     conditions = {
-        "not_converged": ~converged,
-        "no_signal": no_signal,
-        "runaway": at_bound.any(0),
-        "no_noise": position[-1] <= np.log(RATIO_BOUNDS[0]),
+        "not_converged": ~ends.converged,
+        "no_signal": ends.no_signal,
+        "runaway": ((lengthscales <= lower[:-1, None]) | (lengthscales >= upper[:-1, None])).any(0),
+        "no_noise": ends.position[-1] <= np.log(RATIO_BOUNDS[0]),
     }
     codes = [STATUSES.index(name) for name in conditions]
-    return LocalFits(
-        position, value, np.select(list(conditions.values()), codes, STATUSES.index("ok"))
-    )
+    status = np.select(list(conditions.values()), codes, STATUSES.index("ok"))
+    return LocalFits(ends.position, ends.value, status)
+
+
+class _Ends:
+    """Where the ascents stand. Methods take and return masks over the problems."""
+
+    def __init__(
+        self,
+        objective: Objective,
+        start: np.ndarray,
+        inverse_curvature: np.ndarray,
+        white_noise: np.ndarray,
+        lower: np.ndarray,
+        upper: np.ndarray,
+    ) -> None:
+        self._objective, self._start, self._white_noise = objective, start, white_noise
+        self._lower, self._upper = lower, upper
+        self.position, self.value, self.converged = ascend(
+            objective, start, lower, upper, inverse_curvature
+        )
+        self.no_signal = np.zeros_like(self.converged)
+
+    def settle(self, chosen: np.ndarray, doubtful: np.ndarray) -> np.ndarray:
+        """Move the chosen fits to each bound that is level with them; return those nearly level."""
+        position, start, lower, upper = self.position, self._start, self._lower, self._upper
+        scales, doubtful = range(len(start) - 1), chosen & doubtful
+        self.silence(chosen & (np.abs(self.value - self._white_noise) < ROUNDING))
+        near = np.abs(self.value - self._white_noise) < NEAR_LEVEL
+        # Unless it is doubtful, a fit that stayed near its start has found a peak.
+        for k in scales:
+            near |= self._try_bound(k, upper[k], doubtful | chosen & (position[k] > start[k] + 1))
+        if lower[-1] < upper[-1]:
+            fallen = chosen & (position[-1] < start[-1] - 1)
+            near |= self._try_bound(-1, lower[-1], doubtful | fallen)
+        if doubtful.any():
+            for k in scales:
+                near |= self._try_bound(k, lower[k], doubtful)
+            shortest = (position[:-1] <= lower[:-1, None]).any(0)
+            silent = shortest & (np.abs(self.value - self._white_noise) < LEVEL)
+            self.silence(doubtful & (silent | (position[-1] >= np.log(RATIO_BOUNDS[1]))))
+        return near & ~self.no_signal
+
+    def restart(self, chosen: np.ndarray) -> np.ndarray:
+        """Ascend again from a measured Hessian until nothing moves; return the fits that moved.
+
+        On a plateau the gradient and the curvature are both tiny. BFGS starts from a guess at
+        the curvature, so it then expects no gain and stops, though the maximum may be far off.
+        """
+        problems, moved = np.flatnonzero(chosen), np.zeros_like(chosen)
+
+        def objective(some: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            return self._objective(problems[some], position)
+
+        for _ in range(MAX_RESTARTS):
+            before, bounds = self.position[:, problems], (self._lower, self._upper)
+            inverse = inverse_hessian(objective, before, *bounds)
+            after, value, converged = ascend(objective, before, *bounds, inverse)
+            far = np.abs(after - before).max(0) > 0.01
+            problems = problems[far]
+            self.position[:, problems], self.value[problems] = after[:, far], value[far]
+            self.converged[problems], moved[problems] = converged[far], True
+            if not len(problems):
+                break
+        self.converged[problems] = False
+        return moved
+
+    def silence(self, chosen: np.ndarray) -> None:
+        """Mark the chosen fits as white noise, which is reported at the shortest lengthscales."""
+        self.no_signal |= chosen
+        self.position[:-1, chosen] = self._lower[:-1, None]
+
+    def _try_bound(self, parameter: int, bound: float, chosen: np.ndarray) -> np.ndarray:
+        """Move one parameter to the bound where that is level; return where it is nearly level."""
+        problems, near = np.flatnonzero(chosen & ~self.no_signal), np.zeros_like(chosen)
+        trial = self.position[:, problems]
+        trial[parameter] = bound
+        gain = self._objective(problems, trial)[0] - self.value[problems]
+        level = (gain > -ROUNDING) & (gain < LEVEL)
+        self.position[parameter, problems[level]] = bound
+        self.value[problems[level]] += gain[level]
+        near[problems] = ~level & (np.abs(gain) < NEAR_LEVEL)
+        return near

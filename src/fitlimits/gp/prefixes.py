@@ -60,18 +60,18 @@ def fit_prefixes(
         guess = _inverse_information(lengthscale / spacing, noise_sd / signal_sd, points)
     else:  # each point adds about the same information, whatever the unit of x
         guess = np.eye(2)[..., None] / (1 + np.arange(points) / 5)
-    # The paper's setting has no plateau at the start, unless the data span a sliver of the
-    # lengthscale. Repeated inputs, a known sd or a rough kernel can make one at any n.
-    papers = kernel == KERNELS["rbf"] and x is None and not sds
-    doubtful_below = lengthscale / spacing / 100 if papers else np.inf
+    # Repeated inputs, a known sd or a rough kernel can make a plateau anywhere. In the paper's
+    # setting a fit is doubtful only if it starts on one, which is the same for every dataset.
+    doubtful = np.ones(points, dtype=bool)
+    if kernel == KERNELS["rbf"] and x is None and not sds:
+        solver, sizes = solver_for(kernel, data[:1], None, spacing), np.arange(1, points + 1)
+        doubtful = Likelihood(solver, np.zeros_like(sizes), sizes).is_flat(start)
     step, blocks = max(1, BLOCK // points), []
     for first in range(0, datasets, step):
         block_x = None if inputs is None else inputs[first : first + step]
         points_x = None if block_x is None else block_x[..., None]
         solver = solver_for(kernel, data[first : first + step], points_x, spacing)
-        blocks.append(
-            _fit_block(solver, block_x, start, guess, lengthscale_bounds, sds, doubtful_below)
-        )
+        blocks.append(_fit_block(solver, block_x, start, guess, lengthscale_bounds, sds, doubtful))
     columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
     columns["status"] = pd.array(STATUSES, dtype="str").take(columns["status"])
     dataset, n = np.divmod(np.arange(datasets * points), points)
@@ -166,7 +166,7 @@ def _fit_block(
     guess: np.ndarray,
     bounds: tuple[float, float],
     known: dict[str, float],
-    doubtful_below: float,
+    doubtful: np.ndarray,
 ) -> dict[str, np.ndarray]:
     datasets, points = solver.y.shape
     # Problems run through the datasets for each n in turn, so that SIMD lanes finish together.
@@ -175,7 +175,7 @@ def _fit_block(
     # Points at one input say nothing of a lengthscale.
     one_input = n == 1 if x is None else np.logical_and.accumulate(x == x[:, :1], axis=1).T.ravel()
     fits, signal_variance = Likelihood(solver, dataset, n, **known).fit(
-        start, guess.take(n - 1, axis=-1), bounds, (n < doubtful_below) & ~one_input
+        start, guess.take(n - 1, axis=-1), bounds, doubtful[n - 1] & ~one_input
     )
     too_few = one_input if known else one_input | (n <= 2)
     unidentified = too_few & (fits.status == STATUSES.index("ok"))

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from fitlimits.errors import InputError
+from fitlimits.gp.likelihood import Likelihood
+from fitlimits.gp.local_fit import STATUSES, fit_locally
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.lengthscales.fitting import highest_maximum
-from fitlimits.lengthscales.surfaces import Surface
+from fitlimits.gp.solvers.choice import solver_for
 from fitlimits.seeds import generator
 
 FORMAT_VERSION = 1
@@ -121,12 +122,25 @@ def _ranking(number: int, settings: dict[str, Any], seed: int) -> Task:
 
 
 def _global_maximum(x: np.ndarray, y: np.ndarray) -> GaussianProcess | None:
-    """Return the zero-mean fit, or None if it runs away or finds no signal or no noise."""
-    surface = Surface(x[:, None], y[None], mean="zero")
-    low, high = surface.ranges.plausible[0]
-    starts = np.reshape(np.meshgrid(np.linspace(low, high, 8), [-4, -2, 0]), (2, -1))
-    best, status = highest_maximum(surface, starts)
-    return best if status == "ok" else None
+    """Return the zero-mean fit, or None if it runs away or finds no signal or no noise.
+
+    A running study must get the same stimuli when it is rebuilt, so keep these starts and bounds.
+    """
+    spacing, span, n = np.median(np.diff(x)), np.ptp(x), len(x)
+    log_lengthscales = np.linspace(np.log(spacing / 2), np.log(3 * span), 8)
+    starts = np.reshape(np.meshgrid(log_lengthscales, [-4, -2, 0]), (2, -1))
+    count, solver = starts.shape[1], solver_for("rbf", y[None], x[:, None])
+    likelihood = Likelihood(solver, np.zeros(count, int), np.full(count, n))
+    guess = np.eye(2)[..., None].repeat(count, -1) / np.sqrt(n)
+    bounds = spacing / 10, 100 * span
+    fits = fit_locally(likelihood, starts, guess, likelihood.white_noise(), bounds)
+    best = fits.value.argmax()
+    if STATUSES[fits.status[best]] != "ok":
+        return None
+    scales = np.exp(fits.position[:, [best]])
+    terms = solver.terms(np.array([0]), np.array([n]), scales[:1], scales[1])
+    signal_sd = np.sqrt(terms.quadratic.item() / n)
+    return GaussianProcess(scales[0].item(), signal_sd, signal_sd * scales[1].item())
 
 
 def _curve(
