@@ -1,7 +1,9 @@
-"""Every JSON key and CSV column that a release gave is still given, for the same command."""
+"""Every JSON key and CSV column that a release gave is still given, for the same command.
+
+So are the values that follow from a documented definition. Estimates and intervals may improve.
+"""
 
 import json
-import shlex
 from pathlib import Path
 
 import pandas as pd
@@ -12,28 +14,7 @@ from typer.testing import CliRunner
 from fitlimits.cli.app import app
 
 HERE = Path(__file__).parent
-RELEASED = [
-    pytest.param(line, entry, id=line)
-    for path in sorted(HERE.glob("results-*.yaml"))
-    for line, entry in yaml.safe_load(path.read_bytes()).items()
-]
-
-
-def write_tables(folder):
-    """Write small cuts of the examples. Where there are groups, the last one is unusable."""
-    trials, series, drawings, ranks = (
-        pd.read_csv(HERE.parents[1] / f"examples/{name}.csv")
-        for name in ("trials", "series", "drawings", "ranks")
-    )
-    series = series[:16].assign(depth=[n * 7 % 16 for n in range(16)], day=range(16))
-    tables = {
-        "trials": [trials.query("observer == 'sim1'"), trials[:1].assign(observer="once")],
-        "series": [series, series[:1].assign(site="once")],
-        "drawings": [drawings.query("task == 'wave' and participant in ['sim1', 'sim2', 'sim3']")],
-        "ranks": [ranks],
-    }
-    for name, parts in tables.items():
-        pd.concat(parts).to_csv(folder / f"{name}.csv", index=False)
+RELEASED = yaml.safe_load((HERE / "results.yaml").read_bytes())
 
 
 def kinds(value, name=""):
@@ -48,20 +29,19 @@ def kinds(value, name=""):
         yield f"{name}: {'text' if isinstance(value, str) else 'number'}"
 
 
-def keys(line):
-    result = CliRunner().invoke(app, [*shlex.split(line), "--json", "--output", "out.csv"])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", RELEASED)
+def test_keys_columns_and_values_remain(name, tmp_path, monkeypatch):
+    released, output = RELEASED[name], tmp_path / "out.csv"
+    monkeypatch.chdir(HERE / "tables")
+    words = [*released["command"].split(), "--json", "--output", str(output)]
+    result = CliRunner().invoke(app, words)
     assert result.exit_code == 0, result.exception
-    records = json.loads(result.stdout)
-    return {
-        "every_record": [key for key in records[0] if all(key in record for record in records)],
-        "json": list(dict.fromkeys(kind for record in records for kind in kinds(record))),
-        "csv": list(pd.read_csv("out.csv")),
-    }
-
-
-@pytest.mark.parametrize(("line", "released"), RELEASED)
-def test_keys_and_columns_remain(line, released, tmp_path, monkeypatch):
-    write_tables(tmp_path)
-    monkeypatch.chdir(tmp_path)
-    for form, names in keys(line).items():
-        assert set(released[form]) - set(names) == set(), form
+    records, table = json.loads(result.stdout), pd.read_csv(output)
+    assert all(set(released["every_record"]) <= set(record) for record in records)
+    assert set(released["json"]) - {kind for record in records for kind in kinds(record)} == set()
+    assert set(released["csv"]) - set(table) == set()
+    for key, value in released["values"].items():
+        assert table[key][0] == (value if isinstance(value, str) else pytest.approx(value, 1e-3)), (
+            key
+        )

@@ -15,7 +15,7 @@ from fitlimits.tables.rows import origin
 EXCEL_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 MISSING = ("", "na", "nan", "n/a", "null", *map(str.lower, EXCEL_ERRORS))
 FLAGS = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}  # each with its opposite
-NEEDS_A_VALUE = "every row needs a value here. Fill it in, or delete the row."
+NEEDS_A_VALUE = "every row needs a value here. Fill it in, or drop such rows: --where 'COLUMN!='."
 
 
 def complaint(cells: pd.Series, problem: str) -> str:
@@ -73,7 +73,7 @@ def identifiers(column: pd.Series) -> pd.Series:
     """Return the cells as text, none of which may be empty."""
     cells = text(column)
     if (cells == "").any():
-        refuse(cells, cells == "", NEEDS_A_VALUE)
+        refuse(cells, cells == "", NEEDS_A_VALUE.replace("COLUMN", str(column.name)))
     return cells
 
 

@@ -1,1 +1,0 @@
-"""The name under which the first release kept its export."""

@@ -1,0 +1,75 @@
+# The flags, arguments and values of options that release e36275b documents.
+flags:
+  ? ''
+  : [--version]
+  ceiling: [--stimulus, --response, --by, --trial, --positive, --missing, --predictions, --passes, --positives,
+    --rate, --options, --counts, --fixed-stimuli, --order, --summary, --where, --encoding, --columns,
+    --json, --output, --plot]
+  plan: [--trials, --consistency, --share, --json, --output, --plot]
+  lengthscale: [--x, --y, --by, --kernel, --missing, --x-type, --y-error, --trend, --where, --encoding,
+    --columns, --json, --output, --plot]
+  kernel: [--x, --y, --by, --min-time, --max-time, --max-roughness, --participant, --task, --given, --missing,
+    --x-type, --kernel, --reference, --where, --encoding, --columns, --json, --output, --plot]
+  ranks: [--by, --missing, --where, --encoding, --columns, --json, --output, --plot]
+  reproduce: []
+  experiment: []
+  experiment build: []
+  experiment serve: [--site, --database, --host, --port]
+  experiment export: [--database, --output, --byte-order-mark]
+functions:
+  fitlimits.ceiling:
+    positional: [table]
+    keywords: [stimulus, response, by, trial, positive, missing, predictions, passes, positives, progress,
+      rate, options, counts, fixed_stimuli, order, summary]
+  fitlimits.plan:
+    positional: []
+    keywords: [trials, consistency, progress, share]
+  fitlimits.lengthscale:
+    positional: [table]
+    keywords: [x, y, by, kernel, progress, missing, x_type, y_error, trend]
+  fitlimits.kernel:
+    positional: [table]
+    keywords: [x, y, by, min_time, max_time, max_roughness, progress, participant, task, given, missing,
+      x_type, kernel, reference]
+  fitlimits.ranks:
+    positional: [table]
+    keywords: [by, progress, missing]
+  fitlimits.read_table:
+    positional: [path, columns, optional]
+    keywords: [where, missing, encoding, names]
+  fitlimits.Results.to_json:
+    positional: []
+    keywords: []
+  fitlimits.Results.to_frame:
+    positional: []
+    keywords: []
+  fitlimits.Results.warnings:
+    positional: []
+    keywords: []
+  fitlimits.Results.plot:
+    positional: []
+    keywords: []
+  fitlimits.gp.fit_prefixes:
+    positional: [y]
+    keywords: [lengthscale, signal_sd, noise_sd, spacing, lengthscale_bounds, kernel, x, known]
+  fitlimits.gp.GaussianProcess:
+    positional: [lengthscale, signal_sd, noise_sd, mean, kernel]
+    keywords: []
+  fitlimits.gp.GaussianProcess.sample:
+    positional: [x, rng, size]
+    keywords: []
+  fitlimits.gp.GaussianProcess.log_likelihood:
+    positional: [x, y]
+    keywords: []
+  fitlimits.gp.GaussianProcess.predict:
+    positional: [x, y, x_new]
+    keywords: []
+choices:
+  lengthscale:
+    kernel: [rbf, matern12, matern32, matern52]
+    trend: [linear]
+    x_type: [number, date]
+  kernel:
+    kernel: [rbf, matern12, matern32, matern52, rational_quadratic, spectral_mixture, linear, linear_rbf,
+      linear_matern12, linear_matern32, linear_matern52]
+    x_type: [number, date]
