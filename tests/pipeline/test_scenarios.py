@@ -3,6 +3,7 @@ import pytest
 import yaml
 
 from fitlimits.errors import InputError
+from fitlimits.pipeline.batches import Plan
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.locations import WORKFLOW
 from fitlimits.pipeline.scenarios import scenario_cells
@@ -85,3 +86,15 @@ def test_a_dataset_and_its_fits_do_not_depend_on_the_others_or_on_max_n():
     part = own.fits(range(4, 6), 8)
     np.testing.assert_allclose(part["log_likelihood"], whole["log_likelihood"], atol=1e-6)
     np.testing.assert_allclose(part["log_noise_sd"], np.log(0.2))
+
+
+def test_a_few_dozen_cells_have_a_job_each_and_a_thousand_share_jobs():
+    def plan(seeds):
+        small = "{datasets: [100], max_n: 30}"
+        return Plan({"a": cells(f"{{study: gp, set: {small}, vary: {{seed: {list(seeds)}}}}}")})
+
+    assert len(set(plan(range(49)).files["a"]) - set(plan(range(1, 49)).files["a"])) == 1
+    large = plan(range(1000))
+    assert large.jobs < 20
+    computed = [key for batch in large.batches.values() for key, _, _ in batch]
+    assert sorted(computed) == sorted(key for key, _ in large.labels["a"])

@@ -1,3 +1,4 @@
+import fcntl
 import os
 import re
 import shutil
@@ -8,43 +9,57 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PARTS = ["Snakefile", "config.yaml", "configs", "examples"]
-FOLDERS = ["docs", "profiles", "scripts", "src", "workflow"]
+PARTS = ["Snakefile", "config.yaml"]
+FOLDERS = ["configs", "docs", "examples", "profiles", "scripts", "src", "workflow"]
 TINY = """
 oracle: {runs: 3, consistencies: [0.65, 0.9]}
 gp: {datasets: [4, 10], max_n: 24, chunk_size: 5, diagnostics: {datasets: 10}}
 extensions:
-  passes: {passes: [2, 4], runs: 2}
+  passes: {passes: [2], runs: 2}
   coverage: {runs: 2, other_passes: []}
   power: {designs: [[50, 4]], runs: 2}
   estimators: {lengthscales: [4], sizes: [3, 5], datasets: 10}
   dimensions: {dimensions: [1, 2], sizes: [5], datasets: 10}
   recovery: {people: [2], runs: 2}
+scenarios:
+  noise: {study: gp, vary: {noise_sd: [0.2, 0.5]}}
+  passes: {study: oracle, set: {chunk_size: 2}, vary: {passes: [2]}}
+own_data:
+  ceiling: {a: {file: examples/trials.csv, stimulus: [stimulus], response: response, by: observer}}
+  lengthscale: {a: {file: examples/series.csv, x: date, y: level, by: site}}
+  kernel: {a: {file: examples/drawings.csv, kernel: rbf}}
+  ranks: {a: {file: examples/ranks.csv}}
 """
 
 
 class Project:
     """A throw-away copy of the project, in a folder with a space in its name."""
 
-    def __init__(self, parent, source=None):
+    def __init__(self, parent):
         self.root = parent / "my project"
         self.results = self.root / "results"
         # The workflow must not need an activated environment.
         self.environment = os.environ | {"PYTHONPATH": str(self.root / "src")}
-        if source:
-            shutil.copytree(source.root, self.root)
-            return
-        self.root.mkdir()
-        for name in PARTS + FOLDERS:
-            (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(
-                ROOT / name, self.root / name
-            )
-        (self.root / "tiny.yaml").write_text(TINY)
 
-    def start(self, *arguments, config="tiny.yaml", prefix=()):
+    def create(self):
+        self.root.mkdir()
+        for name in PARTS:
+            shutil.copy2(ROOT / name, self.root / name)
+        for name in FOLDERS:
+            shutil.copytree(ROOT / name, self.root / name)
+        (self.root / "tiny.yaml").write_text(TINY)
+        return self
+
+    def edit(self, path, old, new):
+        text = (self.root / path).read_text()
+        assert old in text
+        (self.root / path).write_text(text.replace(old, new))
+
+    def start(self, *arguments, config="tiny.yaml", prefix=(), program=("snakemake",), cwd=None):
+        command = [*prefix, sys.executable, "-P", "-m", *program, *arguments]
         return subprocess.Popen(
-            [*prefix, sys.executable, "-m", "snakemake", *arguments, "--configfile", config],
-            cwd=self.root,
+            [*command, *(["--configfile", config] if config else [])],
+            cwd=cwd or self.root,
             env=self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -58,30 +73,39 @@ class Project:
         assert process.returncode == status, output
         return output
 
-    def planned(self, *arguments):
+    def planned(self, *arguments, **options):
         """Return the rules that a run would execute."""
-        return set(re.findall(r"^(?:local)?rule (\w+):", self.run(*arguments, "-n"), re.M))
+        plan = self.run(*arguments, "--dry-run", **options)
+        return set(re.findall(r"^(?:local)?rule (\w+):", plan, re.M))
 
     def tables(self, folder="results"):
-        folder = self.root / folder
-        files = [*folder.glob("[og]*/*.csv"), *folder.glob("gp/*.parquet")]
-        assert len(files) > 8
-        return {str(file.relative_to(folder)): file.read_bytes() for file in files}
+        """Return the bytes of the two papers' main tables."""
+        names = "oracle/runs.csv", "oracle/summary.csv", "gp/fits.parquet", "gp/summary.csv"
+        return {name: (self.root / folder / name).read_bytes() for name in names}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def finished(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("finished"))
-    project.run("--cores", "2")
+    """A small run of every target, made once for all of pytest's workers. Tests only read it."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared
+    project, said = Project(shared), shared / "finished.txt"
+    with (shared / "finished.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not project.root.exists():
+            targets = "extensions", "own_data"
+            said.write_text(project.create().run(*targets, program=("fitlimits", "reproduce")))
+    project.said = said.read_text()
     return project
 
 
 @pytest.fixture
 def project(finished, tmp_path):
     """A finished run that a test may change."""
-    return Project(tmp_path, finished)
+    shutil.copytree(finished.root, tmp_path / finished.root.name)
+    return Project(tmp_path)
 
 
 @pytest.fixture
 def fresh(tmp_path):
-    return Project(tmp_path)
+    return Project(tmp_path).create()

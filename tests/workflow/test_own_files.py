@@ -1,14 +1,30 @@
 import json
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 ENTRY = """
 own_data:
   ceiling: {a: {file: "lab/*.csv", stimulus: image, response: key, by: file, where: phase=test}}
 """
+# Python runs this at its start. It notes how many cores a script's libraries would use at its end.
+COUNT_CORES = """
+import atexit, sys
+if sys.orig_argv[-1].endswith("own_analysis.py"):
+    def note():
+        import joblib, pyarrow, threadpoolctl
+        pools = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+        open("cores", "w").write(str(max(joblib.cpu_count(), pyarrow.cpu_count(), *pools)))
+    atexit.register(note)
+"""
 
 
-def test_a_folder_with_one_file_a_session(fresh):
+def test_a_folder_with_one_file_a_session_on_one_core(fresh):
     (lab := fresh.root / "lab").mkdir()
     (fresh.root / "tiny.yaml").write_text(ENTRY)
+    (fresh.root / "src/sitecustomize.py").write_text(COUNT_CORES)
+    fresh.environment.pop("LOKY_MAX_CPU_COUNT", None)
     assert "own_data.ceiling.a.file: There is no file" in fresh.run("own_data", status=2)
 
     rows = "image,key,phase\n+,,pause\na,L,test\na,L,test\nb,R,test\nb,{},test\n"
@@ -18,10 +34,14 @@ def test_a_folder_with_one_file_a_session(fresh):
     results = json.loads((fresh.results / "own_data/ceiling/a.json").read_text())
     found = {result["group"]["file"]: result["consistency"] for result in results}
     assert found == {"ann's [first] day": 1, "bo": 0.5}
-    assert fresh.planned("own_data") == set()
+    assert (fresh.root / "cores").read_text() == "1"
 
     (lab / "bo.csv").rename(lab / "cy.csv")  # same bytes, same date, another group
     assert "own_analysis" in fresh.planned("own_data")
 
     (lab / "cy.csv").rename(lab / "{cy}.csv")
     assert "cannot take the braces" in fresh.run("own_data", status=2)
+
+
+def test_no_entry_is_said_in_a_line(fresh):
+    assert "list your files" in fresh.run("own_data", config=None, status=2)

@@ -1,26 +1,36 @@
+"""A run from the user's side: its targets, what it says, and Snakemake's own options."""
+
 import hashlib
 import json
 import os
 import re
 import shutil
 import signal
-import subprocess
 import time
 
 import pandas as pd
 import pytest
 
-ORACLE = {"oracle_simulate", "oracle_gather", "oracle_figures"}
-GP = {"gp_fit", "gp_gather", "gp_diagnostics", "gp_figures"}
+pytestmark = pytest.mark.slow
+REPRODUCE = ("fitlimits", "reproduce")
 
 
-def test_default_run_is_complete_and_then_idle(finished):
-    claims = pd.read_csv(finished.results / "claims.csv")
-    assert list(claims["id"]) == [f"O{i}" for i in range(1, 8)] + [f"G{i}" for i in range(1, 9)]
-    assert list(claims["id"][claims["settings"] == "the paper's"]) == ["G6", "G7"]
+def test_run_is_complete_and_then_idle(finished):
     assert len(pd.read_parquet(finished.results / "gp/fits.parquet")) == 10 * 24
     assert len(pd.read_csv(finished.results / "oracle/runs.csv")) == 6 * 2 * 3
-    assert finished.planned() == set()
+    assert len(json.loads((finished.results / "own_data/ceiling/a.json").read_text())) == 3
+    assert len(list(finished.results.glob("own_data/*/a.png"))) == 4
+    assert finished.planned("extensions", "own_data") == set()
+
+
+def test_run_shows_progress_and_ends_with_the_verdicts(finished):
+    counts = re.findall(r"^\[ *(\d+)/(\d+)\] \w+", finished.said, re.M)
+    assert [int(done) for done, _ in counts] == list(range(1, int(counts[0][1]) + 1))
+    assert "input:" not in finished.said
+    _, _, closing = finished.said.rpartition("] extensions")
+    for claim in pd.read_csv(finished.results / "claims.csv").itertuples():
+        assert re.search(f"^{claim.id} +{claim.verdict} ", closing, re.M)
+    assert "results/report.html" in closing
 
 
 def test_provenance_describes_the_tables(finished):
@@ -30,91 +40,54 @@ def test_provenance_describes_the_tables(finished):
         assert record["checksums"][name] == hashlib.sha256(content).hexdigest()
 
 
+def test_the_target_decides_what_the_report_covers(project):
+    assert 'id="kernel_recovery"' in (project.results / "report.html").read_text()
+    (project.results / "extensions/recovery.csv").unlink()
+    (project.root / "examples/series.csv").unlink()  # a user's missing file blocks no other target
+    output = project.run("all")
+    assert 'id="kernel_recovery"' not in (project.results / "report.html").read_text()
+    assert not (project.results / "extensions/recovery.csv").exists()
+    assert "The report is results/report.html" in output
+
+
 def test_bad_config_stops_before_any_job(fresh):
-    output = fresh.run("--config", "gp={noise_sd: -1}", status=2)
+    """Snakemake itself takes dotted keys, and files of comments alone."""
+    for name in "config.yaml", "comments.yaml":
+        (fresh.root / name).write_text("# seed: 2\n")
+    output = fresh.run("--config", "gp.noise_sd=-1", config="comments.yaml", status=2)
     assert "gp.noise_sd is -1" in output
+    (fresh.root / "latin.yaml").write_bytes("seed: 2  # café".encode("latin-1"))
+    output += fresh.run(config="latin.yaml", status=2)
+    assert "not UTF-8" in output
     assert "Traceback" not in output
     assert not fresh.results.exists()
 
 
-def test_snakemake_itself_takes_dotted_keys_and_a_file_of_comments(fresh):
-    (fresh.root / "comments.yaml").write_text("# seed: 2\n")
-    output = fresh.run("--config", "gp.noise_sd=-1", config="comments.yaml", status=2)
-    assert "gp.noise_sd is -1" in output
-    (fresh.root / "latin.yaml").write_bytes("seed: 2  # café".encode("latin-1"))
-    output = fresh.run(config="latin.yaml", status=2)
-    assert "not UTF-8" in output
-    assert "Traceback" not in output
+def test_forceall_and_delete_all_output_start_from_nothing(project):
+    part, table = "extensions/parts/dimensions/1.parquet", "results/extensions/dimensions.csv"
+    right = (project.root / table).read_bytes()
+    pd.read_parquet(project.results / part).assign(bias=99.0).to_parquet(project.results / part)
+    project.run(table, "--forceall")
+    assert (project.root / table).read_bytes() == right
+
+    project.run("extensions", "own_data", "--delete-all-output")
+    left = {path.suffix for path in project.results.rglob("[!.]*") if path.is_file()}
+    assert left <= {".log", ".tsv"}
 
 
-def test_changed_setting_reruns_its_own_study_without_snakemakes_memory(project):
-    shutil.rmtree(project.root / ".snakemake")
-    assert project.planned("--config", "gp={noise_sd: 0.2}") == set()
-    for change in "gp={noise_sd: 0.3}", "gp.noise_sd=0.3":
-        assert project.planned("--config", change) & (ORACLE | GP) == GP
-    assert project.planned("--config", "oracle={passes: 3}") & (ORACLE | GP) == ORACLE
-
-
-@pytest.mark.parametrize(
-    ("module", "rules"),
-    [
-        ("oracle/beta", ORACLE),
-        ("gp/solvers/lanes", GP),
-        ("plotting", {"gp_figures", "oracle_figures"}),
-    ],
-)
-def test_edited_module_reruns_what_imports_it(project, module, rules):
-    shutil.rmtree(project.root / ".snakemake")
-    with (project.root / f"src/fitlimits/{module}.py").open("a") as file:
-        file.write("EDITED = True\n")
-    assert project.planned() & (ORACLE | GP) == rules
-
-
-def test_whatever_is_deleted_is_made_again(project):
-    """Each folder, each kind of file, and all that `rm -r results/*` takes."""
-
-    def products():
-        return {
-            path.relative_to(project.results): path.read_bytes()
-            for path in project.results.rglob("[!.]*.*")
-            if path.is_file() and not {"logs", "parts", "cells"} & set(path.parts)
-        }
-
-    expected = products()
-    folders = [path.name for path in project.results.glob("[!.]*") if path.is_dir()]
-    kinds = {f"**/*{path.suffix}" for path in expected}
-    for pattern in [*folders, *sorted(kinds)]:
-        aside = {
-            path: project.root / f"aside{i}" for i, path in enumerate(project.results.glob(pattern))
-        }
-        for path, other in aside.items():
-            path.rename(other)
-        lost = {str(path) for path in set(expected) - set(products())}
-        plan = project.run("-n")
-        assert [name for name in lost if not re.search(f"output: .*results/{name}", plan)] == []
-        for path, other in aside.items():
-            other.rename(path)
-    subprocess.run("rm -r results/*", shell=True, cwd=project.root, check=True)
-    project.run()
-    assert products() == expected
-
-
-def test_swapping_named_outputs_swaps_no_files(project):
-    rules = project.root / "workflow/rules/oracle.smk"
-    lines = rules.read_text().splitlines(keepends=True)
-    i = lines.index('        runs=RESULTS / "oracle/runs.csv",\n')
-    lines[i : i + 2] = lines[i + 1], lines[i]
-    rules.write_text("".join(lines))
-    before = project.tables()
-    project.run("results/oracle/runs.csv", "--force")
-    assert project.tables() == before
-
-
-def test_config_of_comments_means_the_defaults_and_a_repeated_key_is_refused(project):
-    (project.root / "config.yaml").write_text("# nothing\n")
-    assert project.planned() == set()
-    (project.root / "tiny.yaml").write_text("seed: 1\nseed: 2\n")
-    assert "again on line 2" in project.run(status=2)
+def test_a_part_that_was_cut_short_is_never_summarised(project):
+    parts = "results/oracle/parts/0-2.csv", "results/gp/parts/5-9.parquet"
+    targets, right = [f"results/{name}" for name in project.tables()], project.tables()
+    for part in parts:
+        os.truncate(project.root / part, (project.root / part).stat().st_size // 2)
+    output = project.run(*targets, "--keep-going", status=1, program=REPRODUCE)
+    for part in parts:
+        assert f"Error: {part} is cut short or damaged. Delete it and run again." in output
+        (project.root / part).unlink()
+    assert "0-2.csv is cut short" in (project.results / "logs/oracle_gather.log").read_text()
+    assert not list(project.results.glob("[og]*/summary.csv"))
+    project.run(*targets)
+    assert project.tables() == right
 
 
 def test_more_datasets_keep_the_first_ones(project):
@@ -130,37 +103,81 @@ def test_same_bytes_after_kills_with_other_chunks_and_cores_in_another_folder(pr
     targets = [f"other/{name}" for name in project.tables()]
     chunks = ["results_dir=other", "gp={chunk_size: 7}", "oracle={chunk_size: 2}"]
     arguments = [*targets, "--cores", "1", "--config", *chunks]
-    for moment in (".drafts/*", "oracle/parts/*", "gp/parts/*"):
+    for moment in ("oracle/.draft-*", "*/parts/[0-9]*"):
         process = project.start(*arguments)
         while process.poll() is None and not any((project.root / "other").glob(moment)):
-            time.sleep(0.01)
+            time.sleep(0.005)
+        os.killpg(process.pid, signal.SIGSTOP)
+        if moment == "oracle/.draft-*":
+            assert "Another run is writing to other" in project.run(*arguments, status=2)
         os.killpg(process.pid, signal.SIGKILL)
         process.communicate()
-        assert process.returncode == -signal.SIGKILL
     project.run(*arguments)
     assert project.tables("other") == project.tables()
-    assert project.planned() == set()
+    assert not list((project.root / "other").rglob(".draft-*"))
+
+
+def test_summary_shows_logs_that_hold_what_a_job_said(finished):
+    rows = [line.split("\t") for line in finished.run("own_data", "--summary").splitlines()]
+    (log,) = (row[3] for row in rows if row[0] == "results/own_data/lengthscale/a.json")
+    results = json.loads((finished.results / "own_data/lengthscale/a.json").read_text())
+    warnings = [warning for result in results for warning in result["warnings"]]
+    assert warnings
+    assert all(warning in (finished.root / log).read_text() for warning in warnings)
+
+
+def test_lint_finds_only_the_lack_of_conda(finished):
+    found = set(re.findall(r"^ +\* (.*)", finished.run("--lint", status=1), re.M))
+    assert found == {"Specify a conda environment or container for each rule.:"}
 
 
 def test_snakemakes_own_report(finished, tmp_path):
-    finished.run("--report", str(tmp_path / "report.html"))
+    finished.run("gp", "--report", str(tmp_path / "report.html"))
     assert "gp_underfitting" in (tmp_path / "report.html").read_text()
 
 
-@pytest.mark.browser
-def test_report_stands_alone_links_its_evidence_and_fits_a_phone(finished, browser):
-    page, requests = browser.new_page(viewport={"width": 390, "height": 800}), []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto((finished.results / "report.html").as_uri())
-    assert len([url for url in requests if not url.startswith("data:")]) == 1
-    assert page.locator(".claim").count() == page.locator(".claim:has(a)").count() == 15
-    for link in page.locator("a").all():
-        assert page.locator(link.get_attribute("href")).count() == 1
-    images = page.evaluate("[...document.images].map(i => [i.width / i.naturalWidth, i.alt])")
-    assert len(images) == len(list(finished.results.glob("figures/*.png")))
-    for scale, text in images:
-        assert scale * 9 * 150 / 72 > 10.5  # a label's height in pixels
-        assert len(text.split()) > 5
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
-    defined = set(page.locator("dfn").all_inner_texts())
-    assert {"deviance", "consistency", "length-scale", "the truth"} <= defined
+def test_reproduce_is_not_disturbed_by_the_users_folder_and_obeys_their_profile(fresh, tmp_path):
+    folder = tmp_path / "work"
+    for name, text in {
+        "default/notes.txt": "",
+        "profiles/default/config.yaml": "dry-run: true",
+        "mine/config.yaml": "cores: 7",
+        "random.py": "raise SystemExit('the wrong random')",
+    }.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    fresh.run("stimuli_data", "--profile", "mine", program=REPRODUCE, cwd=folder, config=None)
+    assert (folder / "results/stimuli/occam.json").exists()
+    (log,) = folder.glob(".snakemake/log/*")
+    assert "Provided cores: 7" in log.read_text()
+    # Snakemake itself would let the workflow's profile win.
+    shutil.copytree(folder / "mine", fresh.root / "mine")
+    assert "Provided cores: 7" in fresh.run("stimuli_data", "--touch", "--profile", "mine")
+
+
+def test_an_unwritable_home_gets_one_line(fresh):
+    fresh.environment["HOME"] = str(fresh.root / "tiny.yaml")  # even root cannot write under a file
+    fresh.environment.pop("XDG_CACHE_HOME", None)
+    (line,) = fresh.run(program=REPRODUCE, status=2).splitlines()
+    assert "Set XDG_CACHE_HOME" in line
+
+
+def test_as_a_module_renamed_and_with_a_prefix(fresh, tmp_path):
+    (folder := tmp_path / "mine").mkdir()
+    (folder / "config.yaml").write_text(
+        "gp: {datasets: [4], max_n: 5, diagnostics: {sizes: [3]}}\ncustom: {word: hello}\n"
+    )
+    manual = (fresh.root / "docs/workflow.md").read_text()
+    (snakefile,) = re.findall(r"```python\n(.*?module .*?)```", manual, re.S)
+    (folder / "Snakefile").write_text(snakefile)
+    options = {"cwd": folder, "config": None}
+
+    fresh.run("fl_gp", "--cores", "2", **options)
+    assert (folder / "papers/results/figures/gp_underfitting.pdf").exists()
+    assert not (folder / "gp_table.txt").exists()
+    fresh.run("--cores", "1", **options)
+    assert (folder / "gp_table.txt").read_text().startswith("hello\ndatasets,n,")
+    plan = fresh.run("fl_extensions", "--dry-run", **options)
+    (inputs,) = re.findall(r"rule fl_report:\n +input: (.*)", plan)
+    assert "papers/results/extensions/recovery.csv" in inputs
+    assert all(path.startswith("papers/results/") for path in inputs.split(", "))

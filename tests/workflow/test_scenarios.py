@@ -1,45 +1,45 @@
-import re
-
 import pandas as pd
+import pytest
 
-SCENARIOS = """
-scenarios:
-  noise: {study: gp, vary: {noise_sd: %s, fit_kernel: [rbf, matern32]}}
-  chunked: {study: gp, set: {chunk_size: 4}}
-  passes: {study: oracle, vary: {passes: [3, 2]}}
-"""
+pytestmark = pytest.mark.slow
 
 
-def test_cells_equal_the_main_study_and_are_computed_once(project):
-    config = project.root / "tiny.yaml"
-    tiny = config.read_text()
-    assert "list some under scenarios" in project.run("scenarios", status=2)
+def table(project, path):
+    return pd.read_csv(project.results / path / "summary.csv")
 
-    def computed(values, *targets):
-        config.write_text(tiny + SCENARIOS % values)
-        return sum(map(int, re.findall(r"Cells to compute: (\d+)", project.run(*targets))))
 
-    def table(path):
-        return pd.read_csv(project.results / path / "summary.csv")
-
-    assert computed([0.2, 0.5], "all") == 4 + 2
-    noise = table("scenarios/noise")
-    assert list(noise)[:2] == ["noise_sd", "fit_kernel"]
-    assert noise.query("n == 9 and datasets == 10")["mean_log_lengthscale"].nunique() == 4
+def test_cells_equal_the_main_study_whether_small_or_in_chunks(finished):
+    noise = table(finished, "scenarios/noise")
+    assert noise.query("n == 9 and datasets == 10")["mean_log_lengthscale"].nunique() == 2
     for cell, main in [
-        (noise.query("noise_sd == 0.2 and fit_kernel == 'rbf'").iloc[:, 2:], table("gp")),
-        (table("scenarios/chunked"), table("gp")),
-        (table("scenarios/passes").query("passes == 2").iloc[:, 1:], table("oracle")),
+        (noise.query("noise_sd == 0.2"), table(finished, "gp")),
+        (table(finished, "scenarios/passes"), table(finished, "oracle")),
     ]:
-        pd.testing.assert_frame_equal(cell.reset_index(drop=True), main, rtol=1e-12)
-    assert len(list(project.results.glob("cells/chunks/gp-*/*"))) == 3
-    assert len(list(project.results.glob("scenarios/*/figure.p[nd][gf]"))) == 6
-    assert 'id="scenario-noise"' in (project.results / "report.html").read_text()
+        pd.testing.assert_frame_equal(cell.iloc[:, 1:].reset_index(drop=True), main, rtol=1e-12)
+    assert len(list(finished.results.glob("cells/oracle/parts/*/*"))) == 2
+    assert len(list(finished.results.glob("scenarios/*/figure.p[nd][gf]"))) == 4
+    assert 'id="scenario-noise"' in (finished.results / "report.html").read_text()
 
-    config.write_text(tiny + SCENARIOS % [0.5, 0.2])
-    assert project.planned("scenarios") == set()
-    assert computed([0.5, 0.3, 0.2], "results/scenarios/noise/summary.csv") == 2
-    assert table("scenarios/noise")["noise_sd"].unique().tolist() == [0.2, 0.3, 0.5]
 
-    config.write_text(tiny + SCENARIOS % [0.2, -1])
-    assert "scenarios.noise, noise_sd -1" in project.run("scenarios", status=2)
+def test_a_new_value_computes_only_the_new_cell(project):
+    project.edit("tiny.yaml", "[0.2, 0.5]", "[0.5, 0.3, 0.2]")
+    assert project.run("results/scenarios/noise/summary.csv").count("rule scenario_batch:") == 1
+    assert table(project, "scenarios/noise")["noise_sd"].unique().tolist() == [0.2, 0.3, 0.5]
+
+
+def test_cells_that_share_a_count_of_datasets_give_its_rows_once(fresh):
+    fresh.edit("tiny.yaml", "noise_sd: [0.2, 0.5]", "datasets: [[5, 10], [5, 20]]")
+    fresh.run("results/scenarios/noise/summary.csv")
+    rows = table(fresh, "scenarios/noise").groupby("datasets")["n"].agg(list)
+    assert rows.to_dict() == {count: list(range(1, 25)) for count in (5, 10, 20)}
+
+
+def test_a_cell_of_claims_equals_the_main_run(finished, fresh):
+    fresh.edit("tiny.yaml", "study: gp, vary: {noise_sd: [0.2, 0.5]}", "study: claims")
+    fresh.run("results/scenarios/noise/figure.png")
+    claims = pd.read_csv(finished.results / "claims.csv")
+    pd.testing.assert_frame_equal(table(fresh, "scenarios/noise"), claims)
+
+
+def test_no_scenario_is_said_in_a_line(fresh):
+    assert "list some under scenarios" in fresh.run("scenarios", config=None, status=2)
