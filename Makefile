@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: reproduce test lint benchmark figures lock
+.PHONY: reproduce test quick lint benchmark reference figures lock floors
 
 reproduce: .venv/run.installed
 	$(BIN)/fitlimits reproduce $(ARGS)
 
 test: .venv/dev.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+quick: .venv/dev.installed
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow" $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
@@ -18,15 +21,18 @@ lint: .venv/dev.installed
 benchmark: .venv/bench.installed
 	set -e; for name in sweep long_series alarms commands kernel kernel_coverage files ceiling scaling collection; do $(BIN)/python benchmarks/$$name.py; done
 
+# What `fitlimits verify` compares a run with. Remake it when a change is meant to alter results.
+reference: reproduce
+	$(BIN)/python -m fitlimits.pipeline.verification.folder results
+
 GRID := results-referee/scenarios/lengthscale_and_noise/figure.png
 
-# The graph leaves out the settings rule, and arrows that a longer path implies.
+# The graph leaves out arrows that a longer path implies.
 figures: reproduce
 	cp results/figures/oracle_deviance.png results/figures/gp_underfitting.png docs/figures
 	$(BIN)/snakemake $(GRID) --configfile configs/referee.yaml
 	cp $(GRID) docs/figures/lengthscale_and_noise.png
-	$(BIN)/snakemake extensions --rulegraph | gvpr -c 'N[label=="settings"]{delete($$G,$$)}' \
-		| tred | dot -Grankdir=LR -Tsvg > docs/figures/rules.svg
+	$(BIN)/snakemake --rulegraph | tred | dot -Grankdir=LR -Tsvg > docs/figures/rules.svg
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "fitlimits needs Python 3.11 or later: try make PYTHON=python3.11")'
@@ -43,3 +49,10 @@ lock:
 	$(LOCK) --group test --group lint --group bench -o requirements/bench.txt
 	$(LOCK) --group test --group lint -c requirements/bench.txt -o requirements/dev.txt
 	$(LOCK) -c requirements/bench.txt -o requirements/run.txt
+
+# Needs uv. Runs the quick tests with the oldest version of each dependency that we declare.
+floors: .venv/dev.installed
+	uv venv --quiet --clear --python $(BIN)/python .venv/floors
+	uv pip install --quiet --python .venv/floors --resolution lowest-direct --editable .
+	uv pip install --quiet --python .venv/floors --group test
+	.venv/floors/bin/pytest -m "not slow" $(ARGS)

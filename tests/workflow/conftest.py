@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PARTS = ["Snakefile", "config.yaml"]
-FOLDERS = ["configs", "docs", "examples", "profiles", "scripts", "src", "workflow"]
+FOLDERS = ["configs", "docs", "examples", "profiles", "reference", "scripts", "src", "workflow"]
 TINY = """
 oracle: {runs: 3, consistencies: [0.65, 0.9]}
 gp: {datasets: [4, 10], max_n: 24, chunk_size: 5, diagnostics: {datasets: 10}}

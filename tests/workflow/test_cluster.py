@@ -19,7 +19,7 @@ wait $! && squeue --noheader --states all --format 'asked: %k %m %l %a'
 def test_slurm_retries_with_more_keeps_local_steps_local_and_gives_the_same_bytes(finished, fresh):
     slurm = ["bash", str(Path(__file__).with_name("one-node-slurm")), "bash", "-c", CANCEL_ONE, "-"]
     eager = ["--slurm-init-seconds-before-status-checks=2", "--seconds-between-status-checks=1"]
-    account = ["--default-resources", "slurm_partition=all", "slurm_account=lab"]
+    account = ["--default-resources", "slurm_partition=short", "slurm_account=lab"]
     dotted = ["--config", "oracle.chunk_size=3"]  # jobs must get it in a form that they accept
     table = "oracle/summary.csv"
     arguments = [f"results/{table}", "--profile=profiles/slurm", *eager, *account, *dotted]

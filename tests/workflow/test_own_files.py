@@ -8,22 +8,19 @@ ENTRY = """
 own_data:
   ceiling: {a: {file: "lab/*.csv", stimulus: image, response: key, by: file, where: phase=test}}
 """
-# Python runs this at its start. It notes how many cores a script's libraries would use at its end.
+# Notes how many cores the script's libraries would use.
 COUNT_CORES = """
-import atexit, sys
-if sys.orig_argv[-1].endswith("own_analysis.py"):
-    def note():
-        import joblib, pyarrow, threadpoolctl
-        pools = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
-        open("cores", "w").write(str(max(joblib.cpu_count(), pyarrow.cpu_count(), *pools)))
-    atexit.register(note)
+import joblib, pyarrow, threadpoolctl
+pools = [pool["num_threads"] for pool in threadpoolctl.threadpool_info()]
+Path("cores").write_text(str(max(joblib.cpu_count(), pyarrow.cpu_count(), *pools)))
 """
 
 
 def test_a_folder_with_one_file_a_session_on_one_core(fresh):
     (lab := fresh.root / "lab").mkdir()
     (fresh.root / "tiny.yaml").write_text(ENTRY)
-    (fresh.root / "src/sitecustomize.py").write_text(COUNT_CORES)
+    with (fresh.root / "scripts/own_analysis.py").open("a") as script:
+        script.write(COUNT_CORES)
     fresh.environment.pop("LOKY_MAX_CPU_COUNT", None)
     assert "own_data.ceiling.a.file: There is no file" in fresh.run("own_data", status=2)
 

@@ -11,6 +11,7 @@ from fitlimits.analyses.options import options_of
 from fitlimits.cli import experiment
 from fitlimits.cli.analyses import FilesCommand, command
 from fitlimits.cli.reproduce import PASS_THROUGH, reproduce
+from fitlimits.cli.verify import verify
 from fitlimits.errors import InputError
 
 app = typer.Typer(
@@ -28,6 +29,7 @@ for name in COMMANDS:
 app.command(context_settings=PASS_THROUGH, options_metavar="[TARGETS] [SNAKEMAKE OPTIONS]")(
     reproduce
 )
+app.command()(verify)
 app.add_typer(experiment.app, name="experiment")
 
 

@@ -1,0 +1,1 @@
+"""`fitlimits verify`: do two runs of the workflow agree?"""

@@ -1,0 +1,93 @@
+"""The summary tables that are compared, and the Monte Carlo error of each of their columns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+FALSE_ALARMS = 0.01  # the chance that two honest runs with different seeds are said to differ
+
+
+@dataclass(frozen=True)
+class Summary:
+    """How to read one table.
+
+    Attributes:
+        keys: The columns that name a row.
+        replicates: Gives the runs or datasets behind each row, from the table and the config.
+        errors: The column with the standard error of each estimate, where it is not NAME_se.
+        medians: For each median, the column with the standard error of the same values' mean.
+        rounding: How far another NumPy or CPU may move an entry, relative to max(1, entry).
+
+    A column called `coverage` or NAME_share is a share of the replicates. Any other that has no
+    standard error does not depend on the seed.
+    """
+
+    keys: list[str]
+    replicates: Callable[[pd.DataFrame, dict[str, Any]], Any]
+    errors: dict[str, str] = field(default_factory=dict)
+    medians: dict[str, str] = field(default_factory=dict)
+    rounding: float = 1e-6
+
+    def estimates(self, table: pd.DataFrame) -> list[str]:
+        """Return the numeric columns that are neither keys nor standard errors."""
+        numeric = table.drop(columns=self.keys).select_dtypes("number")
+        return [column for column in numeric if not column.endswith("_se")]
+
+
+SUMMARIES = {
+    "oracle/calibration.csv": Summary(["model", "target_consistency"], lambda *_: 1),
+    "oracle/summary.csv": Summary(
+        ["model", "target_consistency"], lambda _, config: config["oracle"]["runs"]
+    ),
+    "gp/summary.csv": Summary(
+        ["datasets", "n"],
+        lambda table, _: table["datasets"],
+        errors={"mean_log_lengthscale": "mean_se", "sd_log_lengthscale": "sd_se"},
+        medians={"median_log_lengthscale": "mean_se"},
+    ),
+    "extensions/estimators.csv": Summary(
+        ["estimator", "true_lengthscale", "n"],
+        lambda _, config: config["extensions"]["estimators"]["datasets"],
+        medians={"median_bias": "bias_se"},
+    ),
+    "extensions/dimensions.csv": Summary(
+        ["design", "lengthscales", "dimension", "n"],
+        lambda _, config: config["extensions"]["dimensions"]["datasets"],
+        medians={"median_bias": "bias_se"},
+        rounding=1e-3,  # with more length-scales than points, where an ascent stops is ill-defined
+    ),
+}
+
+
+def monte_carlo_allowance(
+    summary: Summary,
+    column: str,
+    runs: list[tuple[pd.DataFrame, dict[str, Any]]],
+    comparisons: int,
+) -> np.ndarray:
+    """Return how far two independent runs may differ in each row of a column.
+
+    `runs` holds the two tables, with the same rows, each beside its config. The allowance is a
+    quantile of Student's t times the standard error of the difference, with Bonferroni's correction
+    for the number of `comparisons`. A median lies within one sd of the mean, so it gets both sds
+    besides.
+    """
+    tables = [table for table, _ in runs]
+    n = np.array([np.broadcast_to(summary.replicates(*run), len(run[0])) for run in runs])
+    error = summary.medians.get(column) or summary.errors.get(column, f"{column}_se")
+    if column == "coverage" or column.endswith("_share"):
+        pooled = (n * [table[column] for table in tables]).sum(0) / n.sum(0)
+        errors = np.sqrt(pooled * (1 - pooled) / n)
+    elif error in tables[0]:
+        errors = np.array([table[error] for table in tables])
+    else:
+        return np.zeros(len(tables[0]))
+    quantile = stdtrit(n.sum(0) - 2, 1 - FALSE_ALARMS / 2 / comparisons)
+    allowance = quantile * np.sqrt((errors**2).sum(0))
+    if column in summary.medians:
+        allowance += (errors * np.sqrt(n)).sum(0)
+    return np.nan_to_num(allowance, nan=np.inf)  # one replicate says nothing of its own error
