@@ -2,10 +2,14 @@ import io
 import warnings
 
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from fitlimits.plotting import legible, styled
+from fitlimits import plotting
+from fitlimits.plotting import legible, save, styled
 
 
 @styled
@@ -58,3 +62,36 @@ def test_a_character_in_no_font_is_spelled_out(monkeypatch):
     figure = drawn("北")
     assert figure.axes[0].get_xlabel() == r"\u5317"
     assert "no installed font" in figure.get_suptitle()
+
+
+def write_cff_font(path, character):
+    """Write an OpenType font without TrueType outlines, whose one glyph is a triangle."""
+    pen = T2CharStringPen(600, None)
+    pen.moveTo((0, 0))
+    pen.lineTo((300, 600))
+    pen.lineTo((600, 0))
+    pen.closePath()
+    glyphs = {".notdef": pen.getCharString(), "triangle": pen.getCharString()}
+    font = FontBuilder(1000, isTTF=False)
+    font.setupGlyphOrder(list(glyphs))
+    font.setupCharacterMap({ord(character): "triangle"})
+    font.setupCFF("Late", {}, glyphs, {})
+    font.setupHorizontalMetrics(dict.fromkeys(glyphs, (600, 0)))
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": "Late", "styleName": "Regular", "psName": "Late"})
+    font.setupOS2()
+    font.setupPost()
+    font.save(path)
+
+
+def test_a_font_installed_after_matplotlib_listed_them_is_found_and_embedded(tmp_path, monkeypatch):
+    character = "\U000f1234"  # for private use, so that no other font has it
+    write_cff_font(tmp_path / "late.otf", character)
+    monkeypatch.setattr(font_manager, "X11FontDirectories", [str(tmp_path)])
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", [*font_manager.fontManager.ttflist])
+    monkeypatch.setattr(plotting, "_installed_families", plotting._installed_families.__wrapped__)
+    for label, truetype in (character, False), ("plain", True):
+        figure = legible(labelled(label))
+        save(figure, tmp_path / "figure.pdf")
+        assert figure.axes[0].get_xlabel() == label
+        assert (b"/FontFile2" in (tmp_path / "figure.pdf").read_bytes()) == truetype

@@ -41,7 +41,11 @@ def anchored(settings: Any) -> Any:
         return {key: anchored(value) for key, value in settings.items()}
     if isinstance(settings, list):
         return [anchored(value) for value in settings]
-    return str(Path(settings).absolute()) if isinstance(settings, str) and is_own(settings) else settings
+    return (
+        str(Path(settings).absolute())
+        if isinstance(settings, str) and is_own(settings)
+        else settings
+    )
 
 
 @cache

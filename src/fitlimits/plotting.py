@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter, NullLocator
@@ -31,7 +33,6 @@ _STYLE: Any = {
     "font.size": 9,
     "legend.frameon": False,
     "lines.markersize": 4,
-    "pdf.fonttype": 42,
     "savefig.dpi": 150,
     "text.parse_math": False,  # labels come from users' files, where $ is only a dollar sign
 }
@@ -50,7 +51,7 @@ def styled(draw: Callable[..., Figure]) -> Callable[..., Figure]:
 
 def save(figure: Figure, *paths: Path) -> None:
     """Write the figure in the format of each path's extension."""
-    with matplotlib.rc_context(_STYLE):
+    with matplotlib.rc_context(_STYLE | {"pdf.fonttype": _pdf_font_type(figure)}):
         if engine := figure.get_layout_engine():  # savefig would draw twice more for each file
             engine.execute(figure)
         with matplotlib.rc_context({"figure.constrained_layout.use": False}):
@@ -140,13 +141,40 @@ def _shortened(line: str, letters: float) -> str:
 @cache
 def _font_with(character: str, preferred: str) -> str | None:
     """Return a font family that has the character, if there is one."""
-    regular = [
-        f for f in font_manager.fontManager.ttflist if (f.style, f.weight) == ("normal", 400)
-    ]
+    if not character.isprintable() and character <= "\x9f":
+        return None
+    if _has(preferred, character):
+        return preferred
+    return next((family for family in _installed_families() if _has(family, character)), None)
+
+
+def _has(family: str, character: str) -> bool:
+    return bool(_font(family).get_char_index(ord(character)))
+
+
+def _font(family: str) -> FT2Font:
+    return font_manager.get_font(
+        font_manager.findfont(font_manager.FontProperties(family=[family]))
+    )
+
+
+@cache
+def _installed_families() -> list[str]:
+    """Return the font families, with those installed since Matplotlib cached its list of them."""
+    manager = font_manager.fontManager
+    for path in sorted(set(font_manager.findSystemFonts()) - {f.fname for f in manager.ttflist}):
+        with suppress(OSError, RuntimeError):  # such as a font of bitmaps
+            manager.addfont(path)
+    regular = [font for font in manager.ttflist if (font.style, font.weight) == ("normal", 400)]
     # Last Resort draws only boxes, and TeX's fonts put other signs at the letters' places.
-    others = sorted({f.name for f in regular if not f.name.startswith(("Last Resort", "cm"))})
-    for family in (preferred, *others) if character.isprintable() or character > "\x9f" else ():
-        path = font_manager.findfont(font_manager.FontProperties(family=[family]))
-        if font_manager.get_font(path).get_char_index(ord(character)):
-            return family
-    return None
+    return sorted({f.name for f in regular if not f.name.startswith(("Last Resort", "cm"))})
+
+
+def _pdf_font_type(figure: Figure) -> int:
+    """Return 42, which journals ask for, unless a font has no TrueType outlines to embed so.
+
+    Noto's Chinese, Japanese and Korean fonts have none. Type 3 can hold any font.
+    """
+    families = {family for text in figure.findobj(Text) for family in text.get_fontfamily()}
+    truetype = ((_font(family).get_sfnt_table("maxp") or {}).get("version") for family in families)
+    return 42 if all(version == (1, 0) for version in truetype) else 3

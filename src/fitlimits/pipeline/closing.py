@@ -21,7 +21,9 @@ def closing_lines(results: Path) -> str:
         return ""
     with (results / "claims.csv").open(encoding="utf-8", newline="") as file:
         claims = [
-            fill(f"{row['id']:<4}{row['verdict']:<16}{row['claim']}", 100, subsequent_indent=" " * 20)
+            fill(
+                f"{row['id']:<4}{row['verdict']:<16}{row['claim']}", 100, subsequent_indent=" " * 20
+            )
             for row in csv.DictReader(file)
         ]
     comparison = compare(read_run(results), read_run(REFERENCE))

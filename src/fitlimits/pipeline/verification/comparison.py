@@ -24,7 +24,7 @@ class Difference:
 
 @dataclass(frozen=True)
 class Number:
-    """An entry of a summary table whose `difference`, ours less theirs, is more than is `allowed`."""
+    """An entry of a summary table whose `difference`, ours less theirs, is over `allowed`."""
 
     table: str
     row: dict[str, Any]
@@ -56,7 +56,9 @@ def compare(ours: Run, theirs: Run) -> Comparison:
     comparable = all(setting.name == "seed" for setting in settings)
     shared = [name for name in SUMMARIES if name in ours.tables and name in theirs.tables]
     # Under other settings a row that one run lacks is no finding.
-    pairs = {name: _aligned(name, ours, theirs, "outer" if comparable else "inner") for name in shared}
+    pairs = {
+        name: _aligned(name, ours, theirs, "outer" if comparable else "inner") for name in shared
+    }
     compared = sum(len(a) * len(SUMMARIES[name].estimates(b)) for name, (a, b) in pairs.items())
     numbers = []
     for name, (a, b) in pairs.items():
@@ -95,7 +97,7 @@ def _aligned(name: str, ours: Run, theirs: Run, join: Any) -> tuple[pd.DataFrame
 
 
 def _numbers(name: str, a: pd.DataFrame, b: pd.DataFrame, column: str, error: Any) -> list[Number]:
-    """Return the entries of a column that differ by more than rounding and this Monte Carlo error."""
+    """Return the entries of a column that differ by more than rounding plus this `error`."""
     ours, theirs = a[column], b[column]
     allowed = error + SUMMARIES[name].rounding * np.fmax(1, theirs.abs().replace(np.inf, 1))
     same = ((ours - theirs).abs() <= allowed) | (ours == theirs) | (ours.isna() & theirs.isna())

@@ -37,7 +37,9 @@ def read_run(folder: Path) -> Run:
     """Return the run in a results folder, or raise InputError."""
     record = folder / "provenance.json"
     if not record.is_file():
-        raise InputError(f"There is no {record}. Name the results of a whole `fitlimits reproduce`.")
+        raise InputError(
+            f"There is no {record}. Name the results of a whole `fitlimits reproduce`."
+        )
     try:
         provenance = json.loads(record.read_bytes())
         if provenance["format_version"] > FORMAT_VERSION:

@@ -26,7 +26,10 @@ def conclusion(comparison: Comparison, other: str) -> str:
 
 def details(comparison: Comparison) -> Iterator[str]:
     """Yield a line for each difference, under headings. Of many numbers, the worst are shown."""
-    for heading, differences in ("Settings", comparison.settings), ("Verdicts", comparison.verdicts):
+    for heading, differences in (
+        ("Settings", comparison.settings),
+        ("Verdicts", comparison.verdicts),
+    ):
         if differences:
             yield f"{heading}, here and there:"
             yield from (f"  {one.name}: {one.ours}, against {one.theirs}" for one in differences)
