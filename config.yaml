@@ -40,6 +40,8 @@ gp:
     profile_n: 5 # points behind the likelihood profile
     sizes: [3, 5, 10, 20] # n at which to refit under each of the other bounds
     other_bounds: [[1.0e-2, 1.0e+2], [1.0e-3, 1.0e+3], [1.0e-8, 1.0e+8]]
+    large_sample: 20000 # datasets behind the verdicts; with too few, claims are "not tested"
+    large_sample_max_n: 30 # they are fitted only up to this n, where fits are cheap
 
 # The human experiments. The numbers of tasks and judgments are the supplement's; the rest is ours.
 # Drawing tasks have one point at each whole x, and every signal sd is 1.

@@ -1,11 +1,12 @@
 # A small run, to try things out: snakemake --configfile configs/quick.yaml
 results_dir: results-quick
 oracle:
-  runs: 4
+  runs: 10
 gp:
   datasets: [10, 40]
   max_n: 30
   chunk_size: 20
+  diagnostics: { large_sample: 1000 }
 extensions:
   passes: { passes: [2, 4, 10], runs: 2 }
   coverage: { runs: 10 }

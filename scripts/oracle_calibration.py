@@ -2,7 +2,12 @@
 
 from fitlimits.oracle.simulation import Design
 from fitlimits.pipeline.outputs import outputs
-from fitlimits.studies.oracle.theory import bounds_table, calibration_table, sampling_range_table
+from fitlimits.studies.oracle.theory import (
+    bounds_table,
+    calibration_table,
+    prior_table,
+    sampling_range_table,
+)
 
 with outputs(snakemake) as output:
     design = Design(**snakemake.params.design)
@@ -10,3 +15,4 @@ with outputs(snakemake) as output:
     calibration.to_csv(output.calibration, index=False)
     bounds_table().to_csv(output.bounds, index=False)
     sampling_range_table().to_csv(output.sampling_range, index=False)
+    prior_table().to_csv(output.prior, index=False)

@@ -4,9 +4,10 @@ import pandas as pd
 
 from fitlimits.pipeline.outputs import outputs
 from fitlimits.plotting import save
-from fitlimits.studies.oracle.figures import oracle_deviance, oracle_errors
+from fitlimits.studies.oracle.figures import oracle_deviance, oracle_errors, oracle_mu
 
 with outputs(snakemake) as output:
-    summary, runs = pd.read_csv(snakemake.input.summary), pd.read_csv(snakemake.input.runs)
-    save(oracle_deviance(summary, snakemake.params.names), *output.oracle_deviance)
-    save(oracle_errors(summary, runs, snakemake.params.names), *output.oracle_errors)
+    tables, names = snakemake.input, snakemake.params.names
+    save(oracle_deviance(pd.read_csv(tables.summary), names), *output.oracle_deviance)
+    save(oracle_errors(pd.read_csv(tables.long_run), names), *output.oracle_errors)
+    save(oracle_mu(pd.read_csv(tables.mu), names), *output.oracle_mu)

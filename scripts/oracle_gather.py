@@ -1,12 +1,18 @@
-"""Write all runs, and their means."""
+"""Write all runs, their plain and long-run means, and the estimate of p(μ)."""
 
 import pandas as pd
 
+from fitlimits.oracle.simulation import Design
 from fitlimits.pipeline.outputs import outputs
 from fitlimits.pipeline.parts import join_csv
-from fitlimits.studies.oracle.simulation import summary_table
+from fitlimits.studies.oracle.mu import mu_table
+from fitlimits.studies.oracle.simulation import long_run_table, summary_table
 
 with outputs(snakemake) as output:
     calibration = pd.read_csv(snakemake.input.calibration)
     join_csv(snakemake.input.parts, output.runs, rows_a_replicate=len(calibration))
-    summary_table(calibration, pd.read_csv(output.runs)).to_csv(output.summary, index=False)
+    runs, settings = pd.read_csv(output.runs), snakemake.params.settings
+    summary_table(calibration, runs).to_csv(output.summary, index=False)
+    long_run_table(calibration, runs).to_csv(output.long_run, index=False)
+    mu = mu_table(calibration, Design(**settings["design"]), settings["seed"])
+    mu.to_csv(output.mu, index=False)

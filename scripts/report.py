@@ -7,8 +7,6 @@ from fitlimits.pipeline.parts import table_reader
 from fitlimits.pipeline.report import render_report
 
 with outputs(snakemake) as output:
-    results, params = Path(snakemake.output.page).parent, snakemake.params
-    tables = table_reader(results, snakemake.input)
-    output.page.write_text(
-        render_report(results, tables, params.studies, params.observers), "utf-8"
-    )
+    folder = Path(snakemake.output.page).parent
+    page = render_report(folder, table_reader(folder, snakemake.input), snakemake.params.studies)
+    output.page.write_text(page, "utf-8")

@@ -21,6 +21,7 @@ BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 MAGENTA, SKY, GREY, TRUTH = "#CC00AA", "#56B4E9", "#777777", "black"
 COLOURS = (BLUE, ORANGE, GREEN, MAGENTA, SKY, RED, GREY)
 MARKERS = "os^vDPX"
+WIDTH = 5.5  # inches, of a figure of the report; its labels can then be read on a phone
 LETTERS_AN_INCH, TICK_LETTERS, LABEL_LETTERS = 15, 40, 50
 
 _STYLE: Any = {

@@ -1,36 +1,44 @@
-"""Real, small runs at awkward settings: every claim gets a verdict, and no sentence is empty."""
+"""Real, small runs at awkward settings: every claim gets a verdict, and no sentence is broken."""
 
 import re
 
 import pytest
-from fitlimits.pipeline.job import steps
 
+from fitlimits.pipeline.claims import claims_table
 from fitlimits.pipeline.config import resolve
-from fitlimits.pipeline.scenarios import scenario_cells
+from fitlimits.pipeline.report import numbers_and_tables
+from fitlimits.studies.catalogue import DEFAULT
 
-SMALL = {
-    "oracle": {"runs": 3, "consistencies": [0.75], "models": [{"link": "logistic"}]},
-    "gp": {"datasets": [5, 20], "max_n": 6, "diagnostics": {"sizes": [3]}},
-    "extensions": {
-        "estimators": {"lengthscales": [4], "sizes": [3], "datasets": 4},
-        "dimensions": {"dimensions": [1], "sizes": [5], "datasets": 4},
-    },
+ORACLE = {"runs": 10, "consistencies": [0.75], "models": [{"link": "logistic"}]}
+GP = {"datasets": [100], "max_n": 6, "diagnostics": {"sizes": [3], "large_sample": 1000}}
+EXTENSIONS = {
+    "estimators": {"lengthscales": [4], "sizes": [3], "datasets": 4},
+    "dimensions": {"dimensions": [1], "sizes": [5], "datasets": 4},
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("settings", "untested"),
+    ("oracle", "gp", "untested"),
     [
-        ({"oracle.runs": 1, "gp.datasets": 1, "gp.max_n": 1}, "O1 O2 O3 O4 O5 G1 G2 G3 G4 G5"),
-        ({"oracle.repeated_stimuli": 1, "oracle.single_trials": 0}, "O1 O4 O5"),
-        ({"gp.lengthscale": 1e4, "gp.noise_sd": 50}, "G2 G7"),
-        ({"gp.inputs": "random", "gp.fit_kernel": "matern12", "gp.known": "noise_sd"}, "G1 G5"),
+        (
+            {"runs": 1},
+            {"datasets": [1], "max_n": 1, "diagnostics": {"large_sample": 1}},
+            "O1 O2 O3 O4 O5 O8 O9 G1 G2 G3 G4 G5 G6 G7 G8 G9 G10",
+        ),
+        (
+            {"repeated_stimuli": 1, "single_trials": 0},
+            {"lengthscale": 1e4, "noise_sd": 50},
+            "O1 O3 O4 O5 O9 G2",
+        ),
+        ({"passes": 9}, {"inputs": "random", "fit_kernel": "matern12"}, "O4 O8 G1 G3 G5 G10"),
     ],
 )
-def test_claims_at_extreme_settings(settings, untested):
-    config = resolve(SMALL | {"scenarios": {"a": {"study": "claims", "set": settings}}})
-    (cell,) = scenario_cells(config, "a")
-    claims = steps("claims")["cell"](cell.settings, range(1)).set_index("id")
-    assert len(claims) == 15
+def test_claims_and_numbers_at_extreme_settings(oracle, gp, untested, result_tables):
+    config = resolve({"oracle": ORACLE | oracle, "gp": GP | gp, "extensions": EXTENSIONS})
+    results = result_tables(config).__getitem__
+    claims = claims_table(DEFAULT, results, config).set_index("id")
+    assert list(claims.index) == [f"{paper}{i}" for paper in "OG" for i in range(1, 11)]
     assert set(claims.loc[untested.split(), "verdict"]) == {"not tested"}
-    assert not re.search(r"\b(nan|inf)\b|from 1.00 to 1.00", " ".join(claims["measured"]))
+    text = f"{claims.to_csv()} {numbers_and_tables(DEFAULT, results, config)}"
+    assert not re.search(r"\b(nan|inf)\b|from 1.00 to 1.00", text)

@@ -1,5 +1,7 @@
 """Each rule meets made-up results in which its claim is true, half true, false and undecidable."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,71 +12,90 @@ from fitlimits.studies.estimators import claims as estimators
 from fitlimits.studies.gp import claims as underfitting
 from fitlimits.studies.oracle import claims as oracle
 from fitlimits.studies.oracle.theory import bounds_table
+from fitlimits.studies.verdict import FAILS, HOLDS, UNDECIDED, above, judge, most
 
-RULES = {claim.id: claim.test for claim in (*oracle.CLAIMS, *underfitting.CLAIMS)}
-RUNS, SUMMARY, MODES = "oracle/runs.csv", "gp/summary.csv", "gp/modes.csv"
+MODULES = oracle, underfitting, estimators, dimensions
+RULES = {claim.id: claim.test for module in MODULES for claim in module.CLAIMS}
+RUNS, MEANS, PRIOR = "oracle/runs.csv", "oracle/long_run.csv", "oracle/prior.csv"
+LARGE, MODES, MASS = "gp/large_sample.csv", "gp/modes.csv", "gp/mass.csv"
+MEAN, SD = "mean_log_lengthscale", "sd_log_lengthscale"
 CONFIG = resolve({"gp": {"lengthscale": 1}})
+
+
+def grid(**levels):
+    return pd.DataFrame(product(*levels.values()), columns=list(levels))
+
+
+def oracle_results(rng):
+    runs = grid(model=[1, 2, 3], target_consistency=[0.65, 0.9], run=range(150))
+    centre, noise = np.where(runs["target_consistency"] < 0.8, 80, 20), rng.normal(size=len(runs))
+    runs = runs.assign(consistency=noise, lower=noise, upper=100 + noise, beta=centre + noise)
+    means = runs.assign(lower=0.0, upper=100.0, midline=50.0, beta=centre * 1.0).query("run == 0")
+    means = means.assign(
+        expected_deviance=means["beta"] + 4 * (means["model"] - 2),
+        **{f"{name}_se": 0.1 for name in ("lower", "upper", "midline", "beta")},
+    )
+    return {
+        RUNS: runs,
+        MEANS: means,
+        "oracle/summary.csv": means.assign(computed=means["expected_deviance"]),
+        "oracle/bounds.csv": bounds_table(),
+        "oracle/sampling_range.csv": pd.DataFrame(
+            {"consistency": [0.71, 0.79], "lower": [1608, 1164]}
+        ),
+        PRIOR: grid(repeated_stimuli=[8, 4000], estimate=[1.0], wide_estimate=[1.0]).assign(
+            maximum_likelihood=1.0
+        ),
+    }
+
+
+def gp_results(rng):
+    n = np.arange(1, 31)
+    bias = np.where(n < 3, 0, 9 / n**2)
+    summary = pd.DataFrame({"n": n, MEAN: bias, SD: 7 * bias, "median_log_lengthscale": 0.0})
+    summary = summary.assign(mean_se=0.001, sd_se=0.001, runaway_share=0.1)
+    return {
+        "gp/summary.csv": summary.assign(datasets=10, mean_se=9.0),
+        LARGE: summary.assign(datasets=20_000),
+        "gp/hundreds.csv": pd.DataFrame({"gap": np.linspace(0.01, 0.2, 200)}),
+        MODES: pd.DataFrame({"mode": rng.uniform(1, 2, 400)}),
+        MASS: grid(range=[2.5, 5, 10], datasets=[300], mass_left=[0.5], mass_left_se=[0.01]),
+        "gp/bound_sensitivity.csv": grid(n=[3], **{SD: [2, 9]}, sd_se=[0.1]),
+        "gp/degeneracy.csv": pd.DataFrame(
+            {"lengthscale": [1, 8, 64], "effective_rank": [5, 2, 1], "alignment": [0.3, 0.6, 0.9]}
+        ).assign(estimate_rank=1),
+        "extensions/estimators.csv": grid(
+            estimator=["uniform_20_mean", "uniform_100_mean"], true_lengthscale=[2, 4], n=[5]
+        ).assign(bias=0.0, bias_se=0.01),
+        "extensions/local_bias.csv": grid(true_lengthscale=[2, 4], n=[5], bias=[1], bias_se=[0.01]),
+        "extensions/dimensions.csv": grid(
+            dimension=[1, 8], lengthscales=["shared", "separate"], design=["a"], n=[5]
+        )
+        .eval("bias = dimension / 4")
+        .assign(bias_se=0.01),
+    }
 
 
 @pytest.fixture
 def world():
     """Results in which every claim is true. The true lengthscale is 1."""
     rng = np.random.default_rng(0)
-    levels = {"model": [1, 2, 3], "target_consistency": [0.65, 0.9], "run": range(50)}
-    runs = pd.MultiIndex.from_product(levels.values(), names=levels).to_frame(index=False)
-    centre = np.where(runs["target_consistency"] < 0.8, 80, 20)
-    truth = centre + 4 * (runs["model"] - 2)
-    noise = rng.normal(size=len(runs))
-    runs = runs.assign(lower=noise, upper=100 + noise, beta=centre + noise, computed=truth + noise)
-    n = np.arange(1, 31)
-    summary = pd.DataFrame({"n": n, "mean_log_lengthscale": np.where(n <= 10, 1.0, 0.0)}).assign(
-        median_log_lengthscale=0.0,
-        sd_log_lengthscale=np.select([n == 1, n == 3], [0, 7], 0.3),
-        mean_se=0.01,
-        sd_se=0.01,
-        runaway_share=0.1,
-    )
-    return {
-        RUNS: runs,
-        "oracle/calibration.csv": runs.assign(expected_deviance=truth).query("run == 0"),
-        "oracle/bounds.csv": bounds_table(),
-        "oracle/sampling_range.csv": pd.DataFrame(
-            {"consistency": [0.71, 0.79], "lower": [1608, 1164]}
-        ),
-        SUMMARY: pd.concat([summary.assign(datasets=count) for count in (100, 1000)]),
-        MODES: pd.DataFrame({"mode": rng.uniform(1, 2, 400), "mass_left": 0.5}),
-        "gp/bound_sensitivity.csv": pd.DataFrame(
-            {"lower_bound": 0.1, "upper_bound": [10, 1e8], "sd_log_lengthscale": [2, 9]}
-        ).assign(n=3),
-        "gp/degeneracy.csv": pd.DataFrame(
-            {"lengthscale": [1, 8, 64], "effective_rank": [5, 2, 1], "estimate_rank": 1}
-        ).assign(alignment=0.3),
-    }
+    return oracle_results(rng) | gp_results(rng)
 
 
-MEAN, SD = "mean_log_lengthscale", "sd_log_lengthscale"
+EXACT = "expected_deviance"
 # The table to change, and the changes that make the claim half true, false and undecidable.
 CHANGES = {
-    "O1": (
-        RUNS,
-        "computed = computed + 200 * (model == 1)",
-        "computed = upper + 10 + run / 50",
-        "computed = computed + 900 * (run % 2 - 0.5)",
-    ),
-    "O2": (RUNS, "beta = beta + 99 * (run == 0) * (model == 1)", "beta = upper + 1", "run < 2"),
+    "O1": (MEANS, f"{EXACT} = {EXACT} + 200 * (model == 1)", f"{EXACT} = 110", "upper_se = 20"),
+    "O2": (RUNS, "beta = beta + 99 * (run == 0) * (model == 1)", "beta = upper + 1", "run < 100"),
     "O3": (
-        RUNS,
+        MEANS,
         "beta = beta + 50 * (model == 1) * (target_consistency > 0.8)",
         "beta = beta + 60",
-        "run < 1",
+        "beta_se = 15",
     ),
-    "O4": (
-        RUNS,
-        "beta = 100 - beta",
-        "beta = 100 - beta \n computed = 100 - computed",
-        "target_consistency < 0.8",
-    ),
-    "O5": (RUNS, "beta = beta + 1.5 * model", "beta = computed", "beta = beta + 40 * (run % 2)"),
+    "O4": (MEANS, "beta = 100 - beta", f"beta = 100 - beta \n {EXACT} = beta", "beta_se = 40"),
+    "O5": (MEANS, "beta = beta + 1.5 * model", f"beta = {EXACT}", "beta_se = 1"),
     "O6": (
         "oracle/sampling_range.csv",
         "lower = lower - 9",
@@ -87,22 +108,34 @@ CHANGES = {
         "upper = lower - 0.1",
         None,
     ),
-    "G1": (SUMMARY, f"{MEAN} = {MEAN} * (n < 6)", f"{MEAN} = -{MEAN}", "mean_se = 2"),
-    "G2": (SUMMARY, f"{MEAN} = 0.1", f"{MEAN} = 0.5", "n <= 20"),
-    "G3": (
-        SUMMARY,
-        f"{MEAN} = {MEAN} + 0.4 * (datasets == 100)",
-        f"{MEAN} = {MEAN} + (datasets == 100)",
-        f"{MEAN} = 0",
+    "O8": (
+        MEANS,
+        "upper = upper + 20 * (model == 1) * (target_consistency > 0.8)",
+        "beta = beta + 10 * model",
+        "beta_se = 5",
     ),
-    "G4": (SUMMARY, f"{SD} = {SD} * 0.7", None, "sd_se = 1"),
-    "G5": (MODES, "mass_left = 0.2", "mode = mode / 3 \n mass_left = 0.1", "mode = 9"),
+    "O9": (RUNS, "beta = beta + 1.2 * (run % 2)", "beta = beta + 9 * (run % 2)", "run < 5"),
+    "O10": (PRIOR, "wide_estimate = 1.1", "estimate = 1.1", None),
+    "G1": (LARGE, f"{MEAN} = {MEAN} - 0.1", f"{MEAN} = -{MEAN}", "mean_se = 0.05"),
+    "G2": (LARGE, f"{MEAN} = 0.2 * (n == 21)", f"{MEAN} = -0.5", f"{MEAN} = 0.1"),
+    "G3": ("gp/hundreds.csv", "gap = gap + 0.25", "gap = gap + 0.5", "gap = gap + 0.145"),
+    "G4": (LARGE, f"{SD} = {SD} * 0.7", None, "sd_se = 1"),
+    "G5": (MASS, "mass_left = 0.5 - 0.3 * (range > 5)", None, "mass_left = 0.335"),
+    "G6": ("extensions/estimators.csv", "bias = 0.3", "bias = -2", "bias = 0.5"),
+    "G7": (
+        "extensions/dimensions.csv",
+        "bias = bias - 3 * (dimension == 8) * (lengthscales == 'shared')",
+        "bias = bias - 3",
+        "bias_se = 1",
+    ),
     "G8": (
         "gp/degeneracy.csv",
-        "effective_rank = effective_rank + 1",
-        "effective_rank = 5",
+        "alignment = 1 - alignment",
+        "alignment = 1 - alignment \n effective_rank = 5",
         "effective_rank = 1",
     ),
+    "G9": (LARGE, f"{SD} = {SD} + (n == 24)", f"{SD} = n", "sd_se = 1"),
+    "G10": (LARGE, f"{MEAN} = {MEAN} - (n == 24)", f"{MEAN} = n", "n < 24"),
 }
 CASES = [
     (claim, table, change, verdict)
@@ -119,34 +152,37 @@ def test_true_claim_is_reproduced(claim, world):
 
 
 @pytest.mark.parametrize(("claim", "name", "change", "verdict"), CASES)
-def test_rule_gives_each_other_verdict(claim, name, change, verdict, world):
+def test_rule_gives_each_other_verdict_and_another_reason(claim, name, change, verdict, world):
+    true = RULES[claim](world.get, CONFIG)
     table = world[name].reset_index(drop=True)
     world[name] = table.eval(change) if " = " in change else table.query(change)
-    assert RULES[claim](world.get, CONFIG).verdict == verdict
+    finding = RULES[claim](world.get, CONFIG)
+    assert finding.verdict == verdict
+    assert finding.reason != true.reason
+    assert finding.reason.endswith(".") and ". " not in finding.reason  # one sentence
 
 
-def test_g4_fails_if_no_bounds_bring_the_sd_to_seven(world):
-    for name in SUMMARY, "gp/bound_sensitivity.csv":
-        world[name][SD] /= 2
-    assert RULES["G4"](world.get, CONFIG).verdict == "not reproduced"
-    world["gp/bound_sensitivity.csv"]["n"] = 10
-    assert RULES["G4"](world.get, CONFIG).verdict == "not tested"
+@pytest.mark.parametrize(("fully", "partly"), [(UNDECIDED, HOLDS), (FAILS, UNDECIDED)])
+def test_doubt_is_never_partly(fully, partly):
+    words = {"measured": "", "fact": "It is 7", "conclusions": ("a", "b", "c"), "need": "more"}
+    finding = judge(fully=fully, partly=partly, **words)
+    assert (finding.verdict, finding.reason) == ("not tested", "It is 7, but a verdict needs more.")
 
 
-def test_g5_leaves_out_the_datasets_that_score_all_by_construction(world):
-    beyond = world[MODES].index % 2 == 0
-    world[MODES] = pd.DataFrame(
-        {"mode": np.where(beyond, 50, 2), "mass_left": np.where(beyond, 1, 0.3)}
-    )
-    finding = RULES["G5"](world.get, CONFIG)
-    assert finding.verdict == "partly"
-    assert "In the rest, 30.0%" in finding.measured
+def test_values_on_the_limit_are_called_clear_in_one_set_in_twenty():
+    noise = np.random.default_rng(1).normal(size=(4000, 8))
+    assert np.mean([above(row, 0, 1).any() for row in noise]) == pytest.approx(0.05, abs=0.012)
+    assert list(above([9, np.nan, 9], 0, [1, 1, np.nan])) == [HOLDS, UNDECIDED, UNDECIDED]
 
 
-def test_g1_and_g3_name_the_same_largest_bias_when_it_is_negative(world):
-    world[SUMMARY][MEAN] = np.where(world[SUMMARY]["n"] == 3, -1.4, -0.2)
-    assert "at n = 3, by -1.40" in RULES["G1"](world.get, CONFIG).measured
-    assert "1.40 from the truth, at n = 3" in RULES["G3"](world.get, CONFIG).measured
+def test_half_is_not_most():
+    outcomes = [[1, 1, 1, -1], [1, 1, 0, -1], [1, 1, -1, -1]]
+    assert [most(np.array(own)) for own in outcomes] == [HOLDS, UNDECIDED, FAILS]
+
+
+def test_o3_fails_if_the_variances_differ(world):
+    world[RUNS]["beta"] *= 1.4
+    assert RULES["O3"](world.get, CONFIG).verdict == "not reproduced"
 
 
 def test_o5_finds_its_observers_wherever_they_are_listed(world):
@@ -159,28 +195,28 @@ def test_o5_finds_its_observers_wherever_they_are_listed(world):
     assert finding(plain, probit, lapsing).verdict == "not tested"
 
 
-@pytest.mark.parametrize("claim", ["G1", "G2", "G3", "G5"])
+def test_g4_fails_if_no_bounds_bring_the_sd_to_seven(world):
+    for name in LARGE, "gp/bound_sensitivity.csv":
+        world[name][SD] /= 2
+    assert RULES["G4"](world.get, CONFIG).verdict == "not reproduced"
+    world["gp/bound_sensitivity.csv"]["n"] = 10
+    assert RULES["G4"](world.get, CONFIG).verdict == "not tested"
+
+
+def test_g5_names_the_half_that_fails(world):
+    world[MODES]["mode"] /= 3
+    assert "the mode is not usually too long" in RULES["G5"](world.get, CONFIG).reason
+    world[MASS]["mass_left"] = 0.1
+    assert RULES["G5"](world.get, CONFIG).verdict == "not reproduced"
+
+
+def test_g1_and_g3_name_the_same_largest_bias_when_it_is_negative(world):
+    world[LARGE][MEAN] = np.where(world[LARGE]["n"] == 3, -1.4, -0.2)
+    assert "at n = 3, where it is −1.40" in RULES["G1"](world.get, CONFIG).measured
+    assert "the largest bias is 1.40" in RULES["G3"](world.get, CONFIG).measured
+
+
+@pytest.mark.parametrize("claim", ["G1", "G2", "G3", "G5", "G10"])
 def test_a_wrong_kernel_has_no_true_lengthscale(claim, world):
     config = resolve({"gp": {"lengthscale": 1, "fit_kernel": "matern32"}})
     assert RULES[claim](world.get, config).verdict == "not tested"
-
-
-@pytest.mark.parametrize(
-    ("bias", "verdict"), [(0, "reproduced"), (0.3, "partly"), (2, "not reproduced")]
-)
-def test_g6_follows_the_bias_under_uniform_priors(bias, verdict):
-    table = pd.DataFrame({"estimator": ["local_ml", "uniform_20_mean"], "bias": [1, bias]})
-    finding = estimators.CLAIMS[0].test(lambda _: table.assign(n=5, bias_se=0.01), {})
-    assert finding.verdict == verdict
-
-
-@pytest.mark.parametrize(
-    ("biases", "verdict"), [([2, 2], "reproduced"), ([1, 2], "partly"), ([1, 0], "not reproduced")]
-)
-def test_g7_follows_the_rise_with_dimension(biases, verdict):
-    kinds = ["shared", "separate"] * 2
-    table = pd.DataFrame(
-        {"dimension": [1, 1, 8, 8], "lengthscales": kinds, "bias": [1, 1, *biases]}
-    )
-    finding = dimensions.CLAIMS[0].test(lambda _: table.assign(n=5, design="a", bias_se=0.01), {})
-    assert finding.verdict == verdict

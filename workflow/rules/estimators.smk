@@ -10,7 +10,13 @@ ESTIMATORS_SETTINGS = {
     "datasets": ESTIMATORS["datasets"],
     "seed": SEED,
 }
-ESTIMATORS_CODE = digest("gp", "jit", "lengthscales", "studies/estimators/simulation.py")
+ESTIMATORS_CODE = digest(
+    "gp",
+    "jit",
+    "lengthscales",
+    "studies/estimators/simulation.py",
+    "studies/estimators/local_bias.py",
+)
 
 
 rule estimators_simulate:
@@ -19,6 +25,7 @@ rule estimators_simulate:
         KNOWN_SINCE,
     output:
         rows=f"{RESULTS}/extensions/parts/estimators/{{lengthscale}}.parquet",
+        local_bias=f"{RESULTS}/extensions/parts/local_bias/{{lengthscale}}.parquet",
     params:
         settings=ESTIMATORS_SETTINGS,
         code=ESTIMATORS_CODE,
@@ -34,14 +41,19 @@ rule estimators_simulate:
 
 
 rule estimators_table:
-    """Join the parts into one table."""
+    """Join the parts of each table."""
     input:
         parts=expand(
             f"{RESULTS}/extensions/parts/estimators/{{lengthscale}}.parquet",
             lengthscale=sorted(ESTIMATORS["lengthscales"]),
         ),
+        local_bias=expand(
+            f"{RESULTS}/extensions/parts/local_bias/{{lengthscale}}.parquet",
+            lengthscale=sorted(ESTIMATORS["lengthscales"]),
+        ),
     output:
         table=f"{RESULTS}/extensions/estimators.csv",
+        local_bias=f"{RESULTS}/extensions/local_bias.csv",
     params:
         settings=ESTIMATORS_SETTINGS,
         code=ESTIMATORS_CODE,
@@ -52,11 +64,11 @@ rule estimators_table:
         mem_mb=growing(1000),
         runtime=growing(10),
     script:
-        "../../scripts/join_parts.py"
+        "../../scripts/estimators_table.py"
 
 
 rule estimators_figures:
-    """Draw each estimator's bias and error."""
+    """Draw the bias under each uniform prior, beside that of the paper's fit."""
     input:
         table=rules.estimators_table.output.table,
     output:

@@ -50,22 +50,30 @@ rule gp_gather:
 
 
 rule gp_diagnostics:
-    """Look closer at few points: other bounds, likelihood profiles and degeneracy."""
+    """Look closer at few points: many more datasets, other bounds, likelihoods and degeneracy."""
     input:
         KNOWN_SINCE,
     output:
         bound_sensitivity=f"{RESULTS}/gp/bound_sensitivity.csv",
         modes=f"{RESULTS}/gp/modes.csv",
+        mass=f"{RESULTS}/gp/mass.csv",
         profile=f"{RESULTS}/gp/profile.csv",
         degeneracy=f"{RESULTS}/gp/degeneracy.csv",
+        large_sample=f"{RESULTS}/gp/large_sample.csv",
+        hundreds=f"{RESULTS}/gp/hundreds.csv",
     params:
         sweep=sweep_of(CONFIG),
         diagnostics=diagnostics_of(CONFIG),
-        code=[GP_CODE, digest("studies/gp/diagnostics.py", "studies/gp/summary.py")],
+        code=[
+            GP_CODE,
+            digest("studies/gp/diagnostics.py", "studies/gp/large_sample.py"),
+            digest("studies/gp/summary.py"),
+        ],
     log:
         f"{RESULTS}/logs/gp_diagnostics.log",
     benchmark:
         f"{RESULTS}/benchmarks/gp_diagnostics.tsv"
+    priority: 1  # the longest job
     resources:
         mem_mb=growing(1000),
         runtime=growing(30),

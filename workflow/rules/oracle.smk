@@ -14,6 +14,7 @@ rule oracle_calibration:
         calibration=f"{RESULTS}/oracle/calibration.csv",
         bounds=f"{RESULTS}/oracle/bounds.csv",
         sampling_range=f"{RESULTS}/oracle/sampling_range.csv",
+        prior=f"{RESULTS}/oracle/prior.csv",
     params:
         observers=OBSERVERS,
         design=design_of(CONFIG),
@@ -51,7 +52,7 @@ rule oracle_simulate:
 
 
 rule oracle_gather:
-    """Join the chunks of runs, and average over them."""
+    """Join the chunks of runs, average over them, and estimate p(μ) from the first."""
     input:
         calibration=rules.oracle_calibration.output.calibration,
         parts=chunks(
@@ -60,9 +61,11 @@ rule oracle_gather:
     output:
         runs=f"{RESULTS}/oracle/runs.csv",
         summary=f"{RESULTS}/oracle/summary.csv",
+        long_run=f"{RESULTS}/oracle/long_run.csv",
+        mu=f"{RESULTS}/oracle/mu.csv",
     params:
         settings=ORACLE_SETTINGS,
-        code=ORACLE_CODE,
+        code=[ORACLE_CODE, digest("studies/oracle/mu.py")],
     log:
         f"{RESULTS}/logs/oracle_gather.log",
     localrule: True
@@ -74,13 +77,15 @@ rule oracle_gather:
 
 
 rule oracle_figures:
-    """Draw the oracle's deviance beside its estimates, and their errors."""
+    """Draw the oracle's deviance beside its estimates, their errors, and p(μ)."""
     input:
-        runs=rules.oracle_gather.output.runs,
         summary=rules.oracle_gather.output.summary,
+        long_run=rules.oracle_gather.output.long_run,
+        mu=rules.oracle_gather.output.mu,
     output:
         oracle_deviance=figure("oracle", "oracle_deviance"),
         oracle_errors=figure("oracle", "oracle_errors"),
+        oracle_mu=figure("oracle", "oracle_mu"),
     params:
         names=observer_names(CONFIG),
         code=digest("oracle", "studies/oracle", *PLOTTING),

@@ -62,7 +62,6 @@ rule report:
         page=f"{RESULTS}/report.html",
     params:
         studies=lambda _: reported_studies(),
-        observers=observer_names(CONFIG),
         code=[source_hash(), content_hash([DEPARTURES])],
     log:
         f"{RESULTS}/logs/report.log",

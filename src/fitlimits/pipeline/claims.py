@@ -1,7 +1,6 @@
-"""Test the claims of the studies, and say where the settings are not the paper's."""
+"""Judge the claims of the studies, and say where the settings are not the paper's."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from functools import reduce
 from importlib import import_module
 from importlib.util import find_spec
@@ -13,22 +12,25 @@ from fitlimits.studies.verdict import Config, Tables
 
 
 def claims_table(studies: Iterable[str], tables: Tables, config: Config) -> pd.DataFrame:
-    """Return one row a claim: id, claim, paper, measured, verdict, rule, settings and evidence."""
+    """Return claims.csv: a row for each claim of these studies, by paper and then by number."""
     rows = []
     for name in filter(find_spec, (f"fitlimits.studies.{study}.claims" for study in studies)):
         module = import_module(name)
         changed = [key for key in module.PAPER_KEYS if _at(config, key) != _default(key)]
         note = f"not the paper's: {', '.join(changed)}" if changed else "the paper's"
         for claim in module.CLAIMS:
-            statement = {"id": claim.id, "claim": claim.claim, "paper": claim.paper}
-            finding = asdict(claim.test(tables, config))
+            finding = claim.test(tables, config)
             rows.append(
                 {
-                    **statement,
-                    **finding,
+                    "id": claim.id,
+                    "claim": claim.claim,
+                    "paper": claim.paper,
+                    "measured": finding.measured,
+                    "verdict": finding.verdict,
                     "rule": claim.rule,
                     "settings": note,
                     "evidence": " ".join(claim.evidence),
+                    "reason": finding.reason,
                 }
             )
     letters = [row["id"][0] for row in rows]

@@ -3,65 +3,90 @@
 import base64
 import json
 import re
+from collections.abc import Iterable
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
 from fitlimits.pipeline.locations import DEPARTURES, PACKAGE, WORKFLOW
 from fitlimits.studies.catalogue import DEFAULT
-from fitlimits.studies.verdict import VERDICTS, Tables
+from fitlimits.studies.oracle.settings import observer_names
+from fitlimits.studies.reporting import Table
+from fitlimits.studies.verdict import VERDICTS, Config, Tables
 from fitlimits.studies.words import in_words
 
 _TEMPLATES = WORKFLOW / "workflow" / "report"
 _STUDIES = PACKAGE / "studies"
 
 
-def render_report(results: Path, table: Tables, studies: list[str], observers: list[str]) -> str:
-    """Return the HTML of the report on these studies. `observers` are the oracle's, by name."""
-    provenance = json.loads((results / "provenance.json").read_bytes())
-    departures = _departures()
+def numbers_and_tables(
+    studies: Iterable[str], results: Tables, config: Config
+) -> tuple[dict[str, dict[str, str]], dict[str, Table]]:
+    """Return the numbers of the report's prose, by study and name, and its tables by name.
+
+    They come from each study's report.py, if it has one. The claims' numbers are in claims.csv.
+    """
+    numbers, tables = {}, dict[str, Table]()
+    for study in studies:
+        if find_spec(name := f"fitlimits.studies.{study}.report"):
+            module = import_module(name)
+            numbers[study] = module.numbers(results, config)
+            if hasattr(module, "tables"):
+                tables |= module.tables(results, config)
+    return numbers, tables
+
+
+def caption(figure: str) -> str:
+    """Return the caption of the figure with this name, as one line."""
+    return " ".join(next(_STUDIES.glob(f"*/{figure}.rst")).read_text("utf-8").split())
+
+
+def render_report(folder: Path, results: Tables, studies: list[str]) -> str:
+    """Return the HTML of the report on these studies, whose figures are in the results `folder`."""
+    provenance = json.loads((folder / "provenance.json").read_bytes())
+    config, departures = provenance["config"], _departures()
+    numbers, tables = numbers_and_tables(studies, results, config)
     labels = dict.fromkeys(departures, "Departures from the paper")
 
     def number(kind: str, anchor: str) -> str:
+        """Give a figure or a table its label, such as "Table 3", in order of appearance."""
         count = sum(label.startswith(kind) for label in labels.values())
         return labels.setdefault(anchor, f"{kind} {count + 1}")
 
     def picture(path: str) -> dict[str, Any]:
-        png = (results / path).read_bytes()
+        """Return a PNG as base64, and the width that its header gives."""
+        png = (folder / path).read_bytes()
         return {"data": base64.b64encode(png).decode(), "pixels": int.from_bytes(png[16:20])}
 
     environment = Environment(
         loader=FileSystemLoader([_TEMPLATES, _STUDIES]), autoescape=True, undefined=StrictUndefined
     )
     environment.filters |= {
-        "fixed": lambda x, digits: "–" if pd.isna(x) else f"{x:z.{digits}f}".replace("-", "−"),
-        "percent": lambda x: f"{x:.1%}",
         "in_words": in_words,
-        "listed": lambda items: " and ".join(", ".join(map(str, items)).rsplit(", ", 1)),
-        "yaml": lambda x: yaml.safe_dump(
-            x, sort_keys=False, default_flow_style=None, allow_unicode=True
+        "yaml": lambda value: yaml.safe_dump(
+            value, sort_keys=False, default_flow_style=None, allow_unicode=True
         ),
     }
     template = environment.get_template("report.html.jinja")
     values = {
         "studies": studies,
-        "observers": observers,
-        "provenance": provenance,
-        "config": provenance["config"],
         "further": [study for study in studies if study not in DEFAULT],
+        "provenance": provenance,
+        "config": config,
+        "observers": observer_names(config),
+        "judged": results("claims.csv").set_index("id").to_dict("index"),
+        "verdicts": VERDICTS,
+        "numbers": numbers,
+        "tables": tables,
         "departures": departures,
-        "table": table,
-        "rows": lambda path: table(path).to_dict("records"),
-        "caption": lambda name: next(_STUDIES.glob(f"*/{name}.rst")).read_text("utf-8"),
+        "caption": caption,
         "picture": picture,
         "number": number,
-        "np": np,
-        "verdicts": VERDICTS,
     }
     template.render(values, label=str)  # numbers the figures and tables, which links then name
     return template.render(values, label=labels.__getitem__)
@@ -70,7 +95,7 @@ def render_report(results: Path, table: Tables, studies: list[str], observers: l
 def _departures() -> dict[str, tuple[str, str]]:
     """Return the title and HTML of each section of the manual's page, without its links."""
     text = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", DEPARTURES.read_text("utf-8"))
-    markdown, sections = MarkdownIt().enable("table"), {}
+    markdown, sections = MarkdownIt(), {}
     for section in text.split("\n## ")[1:]:
         title, _, body = section.partition("\n")
         sections[f"departures-{title.lower().replace(' ', '-')}"] = title, markdown.render(body)

@@ -2,53 +2,63 @@
 
 import numpy as np
 
+from fitlimits.studies.reporting import how_many, plus_minus
 from fitlimits.studies.verdict import (
+    HOLDS,
+    MIN_DATASETS,
     Claim,
     Config,
     Finding,
     Tables,
-    critical,
+    above,
+    judge,
     not_tested,
-    verdict,
 )
 
 
-def _stronger_in_higher_dimensions(tables: Tables, config: Config) -> Finding:
-    table = tables("extensions/dimensions.csv").set_index(
-        ["dimension", "design", "lengthscales", "n"]
-    )
-    lowest, highest = min(table.index)[0], max(table.index)[0]
-    if lowest == highest:
-        return not_tested("two or more dimensions")
-    low, high = table.loc[lowest], table.loc[highest]
+def _stronger_in_higher_dimensions(results: Tables, config: Config) -> Finding:
+    """Compare the bias in the most dimensions with that in the fewest, in each setting."""
+    table = results("extensions/dimensions.csv")
+    fewest, most = table["dimension"].min(), table["dimension"].max()
+    if fewest == most or config["extensions"]["dimensions"]["datasets"] < MIN_DATASETS:
+        return not_tested(f"two or more dimensions, with at least {MIN_DATASETS} datasets")
+    table = table.set_index(["dimension", "lengthscales", "design", "n"]).sort_index()
+    low, high = table.loc[fewest], table.loc[most]
     rise, error = high["bias"] - low["bias"], np.hypot(high["bias_se"], low["bias_se"])
-    stronger = (rise > critical(len(rise)) * error) & (high["bias"] > 0)
-    kinds = []
+    stronger = np.minimum(above(rise, 0, error), above(high["bias"], 0, high["bias_se"]))
+    counts, changes = {}, {}
     for kind in "shared", "separate":
         own = rise.index.get_level_values("lengthscales") == kind
-        ends = " to ".join(
-            f"{rise[i]:+.2f} ± {error[i]:.2f}" for i in (rise[own].idxmin(), rise[own].idxmax())
-        )
-        kinds.append(f"{stronger[own].sum()} of {own.sum()} cases (changes of {ends})")
-    measured = (
-        f"With the RBF kernel, going from {lowest} to {highest} dimensions clearly raises the "
-        f"over-estimate in {kinds[0]} with one shared length-scale, and in {kinds[1]} with one for "
-        "each dimension."
+        counts[kind] = how_many((stronger[own] == HOLDS).sum(), own.sum(), "settings")
+        ends = rise[own].idxmin(), rise[own].idxmax()
+        changes[kind] = " to ".join(plus_minus(rise[end], error[end], 2) for end in ends)
+    return judge(
+        fully=stronger.min(),
+        partly=stronger.max(),
+        measured=f"From {fewest} to {most} dimensions, the bias changes by {changes['separate']} "
+        f"with a length-scale for each dimension, and by {changes['shared']} with one shared "
+        "length-scale. A setting is one number of points in one of the two cubes.",
+        fact=f"Going from {fewest} to {most} dimensions clearly raises the over-estimate in "
+        f"{counts['separate']} if each has its own length-scale, and in {counts['shared']} if they "
+        "share one",
+        conclusions=(
+            "so it is stronger throughout",
+            "so it depends on the model",
+            "so it is nowhere stronger",
+        ),
+        need="more datasets in extensions.dimensions.datasets",
     )
-    if not stronger.any() and error.max() > 0.5:
-        return not_tested("more datasets", measured)
-    return Finding(measured, verdict(stronger.all(), stronger.any()))
 
 
 PAPER_KEYS = ("gp.lengthscale", "gp.signal_sd", "gp.noise_sd", "gp.lengthscale_bounds")
 CLAIMS = (
     Claim(
         "G7",
-        "Under-fitting may be stronger in higher dimensions.",
-        "Suggested, not tested",
-        "Reproduced if the bias in the most dimensions is positive and exceeds that in the fewest "
-        "beyond Monte Carlo error (5% over all comparisons) in every setting; partly if in some.",
+        "Under-fitting may be stronger when the curve has more inputs, or dimensions.",
+        "It suggests this without a test.",
+        "Reproduced if, in every setting, the bias in the most dimensions is positive and above "
+        "that in the fewest; partly if in some settings.",
         _stronger_in_higher_dimensions,
-        ("gp_dimensions",),
+        ("gp_dimensions", "dimensions_table"),
     ),
 )

@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.likelihood import Likelihood
 from fitlimits.gp.local_fit import STATUSES
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.gp.solvers.cholesky import Cholesky
+from fitlimits.gp.solvers.choice import solver_for
+from fitlimits.gp.solvers.interface import Solver
 from fitlimits.seeds import generator
 
 # Inputs are uniform in a cube. No one side keeps everything equal across dimensions, so there are
@@ -21,7 +21,7 @@ SIDES: dict[str, Callable[[int, int], float]] = {
 }
 BLOCK = 200  # datasets whose inputs are drawn together; changing it changes the datasets
 TOGETHER = 5 * BLOCK  # datasets in memory at once
-CELLS_IN_CACHE = 50_000
+ENTRIES_IN_CACHE = 50_000  # of the covariance matrices that are factorised in one call
 
 
 def dimensions_table(
@@ -32,7 +32,13 @@ def dimensions_table(
     datasets: int,
     seed: int,
 ) -> pd.DataFrame:
-    """Fit one shared lengthscale, and one for each dimension, starting from the truth."""
+    """Return the rows of extensions/dimensions.csv for one number of input dimensions.
+
+    For each design in SIDES and each n in `sizes`, so many `datasets` are drawn from the `truth`.
+    Each is fitted from the truth twice, within the lengthscale's `bounds`: with one shared
+    lengthscale, and with a separate one for each dimension (automatic relevance determination).
+    A fit's bias is its mean over lengthscales of log(fitted / true).
+    """
     runs = []
     for (design, side), n in product(SIDES.items(), sizes):
         rng = generator(seed, "dimensions", design, dimension, n)
@@ -41,12 +47,12 @@ def dimensions_table(
             shapes = [(min(BLOCK, last - at), n, dimension) for at in range(first, last, BLOCK)]
             blocks = [_draw(truth, side(n, dimension), shape, rng) for shape in shapes]
             x, y = map(np.concatenate, zip(*blocks, strict=True))
-            solver = Cholesky(KERNELS[truth.kernel], y, x)
+            solver = solver_for(truth.kernel, y, x)
             shared = _fit(solver, truth, bounds, scales=1)
             separate = _fit(solver, truth, bounds, dimension) if dimension > 1 else shared
             for kind, columns in ("shared", shared), ("separate", separate):
-                cell = {"design": design, "lengthscales": kind, "dimension": dimension, "n": n}
-                runs.append(pd.DataFrame(cell | columns))
+                setting = {"design": design, "lengthscales": kind, "dimension": dimension, "n": n}
+                runs.append(pd.DataFrame(setting | columns))
     grouped = pd.concat(runs).groupby(["design", "lengthscales", "dimension", "n"])
     bias = grouped["bias"]
     return grouped.mean().assign(bias_se=bias.sem(), median_bias=bias.median()).reset_index()
@@ -58,7 +64,7 @@ def _draw(
     """Return x, datasets × points × dimensions in a cube, and y at those inputs."""
     x = rng.uniform(0, side, shape)
     normals = rng.standard_normal(shape[:2])
-    y, step = np.empty_like(normals), max(1, CELLS_IN_CACHE // shape[1] ** 2)
+    y, step = np.empty_like(normals), max(1, ENTRIES_IN_CACHE // shape[1] ** 2)
     for first in range(0, len(x), step):
         part = slice(first, first + step)
         covariance = truth.covariance(x[part], x[part]) + truth.noise_sd**2 * np.eye(shape[1])
@@ -67,7 +73,7 @@ def _draw(
 
 
 def _fit(
-    solver: Cholesky, truth: GaussianProcess, bounds: tuple[float, float], scales: int
+    solver: Solver, truth: GaussianProcess, bounds: tuple[float, float], scales: int
 ) -> dict[str, np.ndarray]:
     """Fit so many lengthscales to each dataset; return its entries in the table's columns."""
     datasets, n = solver.y.shape

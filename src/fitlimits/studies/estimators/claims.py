@@ -1,42 +1,71 @@
 """Claim G6, which the supplement suggests without testing."""
 
+import numpy as np
+import pandas as pd
+
+from fitlimits.studies.reporting import how_many, plus_minus
 from fitlimits.studies.verdict import (
+    FAILS,
+    MIN_DATASETS,
+    NEGLIGIBLE,
     SMALL_N,
     Claim,
     Config,
     Finding,
     Tables,
-    critical,
+    below,
+    judge,
     not_tested,
-    verdict,
 )
 
 
-def _sampling_removes_bias(tables: Tables, config: Config) -> Finding:
-    table = tables("extensions/estimators.csv")
-    small = table[table["n"].between(*SMALL_N)].set_index("estimator")
-    if small.empty:
-        return not_tested("a size from 3 to 10")
-    uniform = small[small.index.str.startswith("uniform")]
-    clear = uniform["bias"].abs() - critical(len(uniform)) * uniform["bias_se"] > 0.1
-    size = small["bias"].abs().groupby("estimator").mean()
-    error = small["bias_se"].groupby("estimator").mean()  # an upper limit: the sizes share data
-    sizes = size[uniform.index.unique()]
-    best, worst = sizes.idxmin(), sizes.idxmax()
-    measured = (
-        f"With the RBF kernel, a uniform prior leaves a clear bias in {clear.sum()} of "
-        f"{len(clear)} cases. The mean |bias| runs from {size[best]:.2f} ± {error[best]:.2f} "
-        f"({_words(best)}) to {size[worst]:.2f} ± {error[worst]:.2f} ({_words(worst)}), against "
-        f"{size['local_ml']:.2f} ± {error['local_ml']:.2f} for the paper's fit."
+def _mean_absolute_bias(rows: pd.DataFrame) -> pd.Series:
+    """Return one estimator's mean |bias| over truths and sizes, and its standard error.
+
+    Truths are independent. Sizes share datasets, so their errors are taken as fully correlated.
+    """
+    errors = rows.groupby("true_lengthscale")["bias_se"].mean()
+    return pd.Series(
+        {"size": rows["bias"].abs().mean(), "se": np.linalg.norm(errors) / len(errors)}
     )
-    if not clear.any() and 2 * uniform["bias_se"].max() > 0.1:
-        return not_tested("more datasets", measured)
-    return Finding(measured, verdict(not clear.any(), size[best] < size["local_ml"] / 2))
 
 
-def _words(estimator: str) -> str:
-    _, longest, summary = estimator.split("_")
-    return f"the posterior {summary}, with a prior up to {longest}"
+def _sampling_removes_bias(results: Tables, config: Config) -> Finding:
+    """Is each uniform prior's bias negligible at small n, or at least half the paper's fit's?"""
+    table = results("extensions/estimators.csv")
+    uniform = table[table["n"].between(*SMALL_N) & table["estimator"].str.startswith("uniform")]
+    if uniform.empty or config["extensions"]["estimators"]["datasets"] < MIN_DATASETS:
+        return not_tested(f"a size from 3 to 10, with at least {MIN_DATASETS} datasets")
+    local = results("extensions/local_bias.csv")
+    paper, paper_se = _mean_absolute_bias(local[local["n"].isin(uniform["n"])])
+    priors = uniform.groupby("estimator").apply(_mean_absolute_bias)
+    removed = below(uniform["bias"].abs(), NEGLIGIBLE, uniform["bias_se"])
+    halved = below(priors["size"], paper / 2, np.hypot(priors["se"], paper_se / 2))
+    remaining = how_many((removed == FAILS).sum(), len(removed), "combinations")
+    best, worst = priors["size"].idxmin(), priors["size"].idxmax()
+
+    def described(estimator: str) -> str:
+        _, longest, summary = estimator.split("_")
+        size, error = priors.loc[estimator]
+        return f"{plus_minus(size, error, 2)} (the posterior {summary}, with a limit of {longest})"
+
+    return judge(
+        fully=removed.min(),
+        partly=halved.max(),
+        measured=f"From 3 to 10 points, the mean size of the bias runs from {described(best)} to "
+        f"{described(worst)}, against {plus_minus(paper, paper_se, 2)} for the paper's fit. It is "
+        f"clearly over 0.1 in {remaining} of the prior's limit, the posterior's mean or median, "
+        "the true length-scale and n.",
+        fact=f"Averaging leaves a bias of {priors['size'].min():.1f} to {priors['size'].max():.1f} "
+        f"in log length-scale, depending on the prior's limit, where the paper's fit has "
+        f"{paper:.1f}",
+        conclusions=(
+            "so it is negligible under every limit",
+            "so it is not removed, but the best limit halves it",
+            "so it is not removed, or even halved",
+        ),
+        need="more datasets in extensions.estimators.datasets",
+    )
 
 
 PAPER_KEYS = ("gp.signal_sd", "gp.noise_sd", "gp.lengthscale_bounds")
@@ -45,10 +74,10 @@ CLAIMS = (
         "G6",
         "Averaging over length-scales under a vague uniform prior, in place of taking the best "
         "one, removes the bias.",
-        "Suggested, not tested",
-        "For n from 3 to 10 and every true length-scale: reproduced if no uniform prior leaves a "
-        "bias clearly over 0.1; partly if some range at least halves the mean |bias|.",
+        "It suggests this without a test.",
+        "Reproduced if, from 3 to 10 points, every uniform prior leaves a bias under 0.1 at every "
+        "true length-scale; partly if some uniform prior halves the mean size of the bias.",
         _sampling_removes_bias,
-        ("gp_estimators",),
+        ("gp_estimators", "estimators_table"),
     ),
 )

@@ -1,6 +1,7 @@
-"""The figure of the study of estimators."""
+"""The figure of claim G6: does averaging under a uniform prior remove the bias?"""
 
 from itertools import cycle
+from math import ceil
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -8,53 +9,46 @@ from matplotlib.figure import Figure
 from fitlimits.plotting import (
     BLUE,
     GREEN,
-    GREY,
     MAGENTA,
+    MARKERS,
     ORANGE,
-    RED,
+    SKY,
     TRUTH,
+    WIDTH,
     legend_below,
     log_x,
     styled,
 )
 
-_LOOKS = {
-    "local_ml": ("The paper's fit", MAGENTA, "o-"),
-    "global_ml": ("Highest maximum", ORANGE, "s-"),
-    "global_ml_free_mean": ("Highest maximum, mean unknown", RED, "x-"),
-    "log_uniform_median": ("Log-uniform prior", GREEN, "^-"),
-    "recommended": ("Recommended, mean unknown", BLUE, "D-"),
-}
-_MEASURES = {
-    "bias": "Bias in log length-scale",
-    "rmse": "Root mean square error",
-    "coverage": "Share of 95% intervals\nthat hold the truth",
-    "held_out_crps": "Forecast error",
-}
-
 
 @styled
 def gp_estimators(table: pd.DataFrame) -> Figure:
-    """Draw each measure (rows) at each true lengthscale (columns) against n."""
-    looks = dict(_LOOKS)
-    ranges = {name.split("_")[1] for name in table["estimator"] if name.startswith("uniform")}
-    for longest, line in zip(sorted(ranges, key=float), cycle(["--", "-.", ":"])):
-        looks[f"uniform_{longest}_median"] = f"Uniform prior up to {longest}", GREY, line
+    """Draw the bias against n under each uniform prior and of the paper's fit, by true lengthscale.
+
+    `table` is extensions/estimators.csv.
+    """
+    lines = {"local_ml": ("The paper's fit", MAGENTA)}
+    limits = {name.split("_")[1] for name in table["estimator"] if name.startswith("uniform")}
+    for limit, colour in zip(sorted(limits, key=float), cycle([BLUE, GREEN, ORANGE, SKY])):
+        lines[f"uniform_{limit}_median"] = f"Uniform prior up to {limit}", colour
+
     panels = table.groupby("true_lengthscale")
-    figure = Figure(figsize=(max(8, 0.9 + 1.8 * len(panels)), 9))
-    grid = figure.subplots(len(_MEASURES), len(panels), sharex=True, sharey="row", squeeze=False)
-    for column, (truth, rows) in zip(grid.T, panels, strict=True):
-        for axes, measure in zip(column, _MEASURES, strict=True):
-            for name, (label, colour, form) in looks.items():
-                own = rows[rows["estimator"] == name]
-                look = {"fmt": form, "color": colour, "linewidth": 1, "markersize": 2.5}
-                axes.errorbar(own["n"], own[measure], own[f"{measure}_se"], label=label, **look)
-        column[0].axhline(0, color=TRUTH, linewidth=1)
-        column[2].axhline(0.95, color=TRUTH, linewidth=1)
-        column[0].set_title(f"True length-scale {truth:g}")
-        log_x(column[-1], sorted(set(rows["n"]))[::2])
-        column[-1].set_xlabel("Points, n")
-    for axes, label in zip(grid[:, 0], _MEASURES.values(), strict=True):
-        axes.set_ylabel(label)
+    columns = min(len(panels), 3)
+    rows = ceil(len(panels) / columns)
+    figure = Figure(figsize=(WIDTH, 0.8 + 1.8 * rows))
+    grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
+    for axes, (truth, panel) in zip(grid.flat, panels, strict=False):
+        for (name, (label, colour)), marker in zip(lines.items(), cycle(MARKERS)):
+            n, bias, error = (
+                panel[panel["estimator"] == name][["n", "bias", "bias_se"]].to_numpy().T
+            )
+            axes.plot(n, bias, color=colour, marker=marker, markersize=3, label=label)
+            axes.fill_between(n, bias - error, bias + error, color=colour, alpha=0.2, linewidth=0)
+        axes.axhline(0, color=TRUTH, linewidth=1, label="No bias")
+        log_x(axes, sorted(set(panel["n"]))[::2])
+        axes.set(title=f"Truth: {truth:g}", xlabel="Points, n")
+    for axes in grid.flat[len(panels) :]:
+        axes.remove()
+    figure.supylabel("Bias in log length-scale", fontsize="medium")
     legend_below(figure, grid[0, 0], 3)
     return figure

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from fitlimits.gp.process import GaussianProcess, whiten
+from fitlimits.studies.gp.large_sample import large_sample_tables
 from fitlimits.studies.gp.simulation import Sample, Sweep
 from fitlimits.studies.gp.summary import MASS_RANGE, summarise
 
@@ -18,16 +19,20 @@ def diagnostic_tables(
     profile_n: int,
     sizes: Sequence[int],
     other_bounds: Sequence[tuple[float, float]],
+    large_sample: int,
+    large_sample_max_n: int,
 ) -> dict[str, pd.DataFrame]:
-    """Return the four tables, by name. The arguments are the keys of `gp.diagnostics`."""
+    """Return each table gp/NAME.csv by its name. The arguments are the keys of `gp.diagnostics`."""
     sample = sweep.draw(range(datasets), max(*sizes, profile_n))
     few, fitted = sample.part(profile_n), sweep.process(sweep.fit_kernel)
     modes, bounds = modes_table(few, fitted), [sweep.lengthscale_bounds, *other_bounds]
     return {
         "bound_sensitivity": bound_sensitivity(sweep, sample, bounds, sizes),
         "modes": modes,
+        "mass": mass_table(few, fitted, modes["mode"].to_numpy()),
         "profile": profile_table(few, fitted, modes),
         "degeneracy": degeneracy_table(few, fitted),
+        **large_sample_tables(sweep, large_sample, large_sample_max_n),
     }
 
 
@@ -47,7 +52,7 @@ def bound_sensitivity(
 
 
 def _covariances(sample: Sample, process: GaussianProcess) -> np.ndarray:
-    """Return K without noise: one matrix on the even grid, else one for each dataset."""
+    """Return K without noise: n × n on the even grid, else datasets × n × n."""
     x = np.arange(sample.y.shape[1]) if sample.x is None else sample.x[..., None]
     return process.covariance(x, x)
 
@@ -76,10 +81,34 @@ def modes_table(sample: Sample, truth: GaussianProcess) -> pd.DataFrame:
     """
     grid = truth.lengthscale * np.exp(np.linspace(-6, 6, 1200))
     modes = grid[_profiles(sample, truth, grid).argmax(0)]
-    even = truth.lengthscale * MASS_RANGE * (np.arange(500) + 0.5) / 500
-    mass = softmax(_profiles(sample, truth, even), axis=0)
-    left = np.where(even[:, None] < modes, mass, 0).sum(0)
+    left = _mass_left(sample, truth, modes, MASS_RANGE)
     return pd.DataFrame({"dataset": np.arange(len(modes)), "mode": modes, "mass_left": left})
+
+
+def _mass_left(
+    sample: Sample, truth: GaussianProcess, modes: np.ndarray, multiple: float
+) -> np.ndarray:
+    """Return each dataset's posterior probability that the lengthscale is below its mode.
+
+    The prior is uniform from 0 to `multiple` times the truth, and the integral a midpoint rule.
+    """
+    midpoints = truth.lengthscale * multiple * (np.arange(500) + 0.5) / 500
+    posterior = softmax(_profiles(sample, truth, midpoints), axis=0)
+    return np.where(midpoints[:, None] < modes, posterior, 0).sum(0)
+
+
+def mass_table(sample: Sample, truth: GaussianProcess, modes: np.ndarray) -> pd.DataFrame:
+    """Return the mean mass left of the mode, over MASS_RANGE and over half and twice that range.
+
+    A dataset whose mode is past the range would have all of its mass on the left, whatever the
+    likelihood's shape, so only the `datasets` whose mode is within the range are averaged.
+    """
+    rows = []
+    for multiple in MASS_RANGE / 2, MASS_RANGE, MASS_RANGE * 2:
+        left = pd.Series(_mass_left(sample, truth, modes, multiple))
+        within = left[modes < multiple * truth.lengthscale]
+        rows.append((multiple, len(within), within.mean(), within.sem()))
+    return pd.DataFrame(rows, columns=["range", "datasets", "mass_left", "mass_left_se"])
 
 
 def profile_table(sample: Sample, truth: GaussianProcess, modes: pd.DataFrame) -> pd.DataFrame:

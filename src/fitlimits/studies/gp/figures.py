@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from fitlimits.plotting import BLUE, GREEN, GREY, MAGENTA, ORANGE, SKY, TRUTH, log_x, styled
+from fitlimits.plotting import BLUE, GREEN, GREY, MAGENTA, ORANGE, SKY, TRUTH, WIDTH, log_x, styled
 from fitlimits.studies.panels import Panels
 
 MAX_CURVES = 100
@@ -15,11 +15,15 @@ MAX_CURVES = 100
 
 @styled
 def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: float) -> Figure:
-    """Draw single datasets' fits (`curves`, n × datasets) and their summaries against n."""
-    figure = Figure(figsize=(9, 6.4))
+    """Draw the supplement's Figure 1 in panels a and b, with the sd and the fits at a bound.
+
+    `curves` holds single datasets' fitted log lengthscales (n × datasets), `summary` is
+    gp/summary.csv, and `lengthscale` is the truth.
+    """
+    figure = Figure(figsize=(WIDTH, 5.4))
     (each, centre), (spread, shares) = figure.subplots(2, 2, height_ratios=[3, 2])
     each.plot(curves.index, curves.to_numpy(), linewidth=0.6, alpha=0.6)
-    each.set(title=f"a. The first {curves.shape[1]} datasets", ylabel="Fitted log length-scale")
+    each.set(title=f"a. The first {curves.shape[1]} datasets", ylabel="Log length-scale")
 
     counts = sorted(summary["datasets"].unique(), reverse=True)
     for count, colour in zip(counts, [MAGENTA, SKY, *[GREY] * len(counts)], strict=False):
@@ -30,29 +34,28 @@ def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: fl
         spread.plot(n, rows["sd_log_lengthscale"], color=colour, label=f"{count} datasets")
     rows = summary[summary["datasets"] == counts[0]]
     median = rows["median_log_lengthscale"]
-    centre.plot(rows["n"], median, "--", color=ORANGE, label=f"Median of {counts[0]}")
-    truth = f"Truth: log {lengthscale:g} = {np.log(lengthscale):.2f}"
+    centre.plot(rows["n"], median, "--", color=ORANGE, label="Median")
     for axes in each, centre:
-        axes.axhline(np.log(lengthscale), color=TRUTH, linewidth=1, label=truth)
-    centre.set(title="b. Over datasets (bands: ± 1 standard error)", ylabel="Log length-scale")
+        axes.axhline(np.log(lengthscale), color=TRUTH, linewidth=1, label="Truth")
+    centre.set(title="b. Mean over datasets", ylabel="Log length-scale")
     spread.set(title="c. Spread over datasets", ylabel="Sd of log length-scale")
 
     shares.plot(rows["n"], rows["runaway_share"], color=MAGENTA, label="Run away")
-    shares.plot(rows["n"], rows["no_signal_share"], ":", color=GREY, label="Find only noise")
-    shares.set(title=f"d. Fits at a bound, of {counts[0]}", ylabel="Share of fits")
+    shares.plot(rows["n"], rows["no_signal_share"], ":", color=GREY, label="Only noise")
+    shares.set(title="d. Fits at a bound", ylabel="Share of fits")
 
-    ticks = [n for n in (1, 2, 3, 5, 10, 20, 50, 150, 500, 2000) if n <= summary["n"].max()]
+    ticks = [n for n in (1, 3, 10, 20, 50, 150, 1000) if n <= summary["n"].max()]
     for axes in figure.axes:
         log_x(axes, ticks)
-        axes.set_xlabel("Points fitted, n (log scale)")
-        axes.legend(loc="upper right")
+        axes.set_xlabel("Points, n (log scale)")
+        axes.legend(loc="upper right", handlelength=1.2, handletextpad=0.4, borderaxespad=0)
     return figure
 
 
 @styled
 def gp_likelihood_profile(profile: pd.DataFrame, lengthscale: float) -> Figure:
-    """Draw one dataset's log marginal likelihood against the lengthscale."""
-    figure = Figure(figsize=(6, 3.8))
+    """Draw the supplement's Figure 2 from gp/profile.csv. `lengthscale` is the truth."""
+    figure = Figure(figsize=(WIDTH, 3.2))
     axes = figure.subplots()
     dataset, n, mode = profile[["dataset", "n", "mode"]].iloc[0]
     axes.plot(profile["lengthscale"], profile["log_likelihood"], color=BLUE)

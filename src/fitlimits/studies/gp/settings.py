@@ -34,6 +34,8 @@ class Diagnostics(Section):
     other_bounds: list[Bounds] = Field(
         default=[[1e-2, 1e2], [1e-3, 1e3], [1e-8, 1e8]], max_length=20
     )
+    large_sample: Count = 20_000
+    large_sample_max_n: Whole = Field(default=30, ge=1, le=100)
 
 
 class Settings(Section):
@@ -69,6 +71,11 @@ class Settings(Section):
         profiled = min(self.diagnostics.datasets, max(self.datasets))
         if self.inputs == "random" and profiled * self.diagnostics.profile_n**3 > MAX_PROFILE_WORK:
             raise ValueError("gp.diagnostics: at random inputs, lower its profile_n or datasets")
+        if self.diagnostics.large_sample * self.diagnostics.large_sample_max_n > MAX_FITS_IN_CELL:
+            raise ValueError(
+                "gp.diagnostics: large_sample × large_sample_max_n must be at most "
+                f"{MAX_FITS_IN_CELL:,}"
+            )
         return self
 
 
@@ -81,9 +88,12 @@ def sweep_of(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def diagnostics_of(config: dict[str, Any]) -> dict[str, Any]:
-    """Return `gp.diagnostics`, with no more datasets than the study has."""
-    own = config["gp"]["diagnostics"]
-    return own | {"datasets": min(own["datasets"], max(config["gp"]["datasets"]))}
+    """Return `gp.diagnostics`, with `datasets` and `large_sample_max_n` cut to the study's own."""
+    gp, own = config["gp"], config["gp"]["diagnostics"]
+    return own | {
+        "datasets": min(own["datasets"], max(gp["datasets"])),
+        "large_sample_max_n": min(own["large_sample_max_n"], gp["max_n"]),
+    }
 
 
 def scenario_cell(config: dict[str, Any]) -> Cell:

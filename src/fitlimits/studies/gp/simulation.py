@@ -26,7 +26,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Sweep:
-    """How datasets are drawn and fitted. The fields are keys of the config."""
+    """How datasets are drawn and fitted. The fields are `seed` and keys of the config's `gp`."""
 
     seed: int
     lengthscale: float
@@ -43,7 +43,11 @@ class Sweep:
         return GaussianProcess(self.lengthscale, self.signal_sd, self.noise_sd, kernel=kernel)
 
     def draw(self, datasets: range, points: int) -> Sample:
-        """Draw the numbered datasets. Each depends on its own number alone."""
+        """Draw `points` values of each numbered dataset, as y = L z with L Lᵀ the covariance.
+
+        Each dataset has its own random stream, so it is the same whichever others are drawn, and
+        a shorter draw of it is the start of a longer one.
+        """
         truth = self.process(self.kernel)
         noise = [generator(self.seed, "gp", number).standard_normal(points) for number in datasets]
         if self.inputs == "even":
@@ -56,7 +60,7 @@ class Sweep:
         return Sample(x, np.array([truth.factor(own) @ z for own, z in zip(x, noise, strict=True)]))
 
     def fit(self, sample: Sample) -> pd.DataFrame:
-        """Fit every prefix of each dataset, starting from the truth."""
+        """Fit the first n points of each dataset from the truth; a row for each dataset and n."""
         return fit_prefixes(
             sample.y,
             lengthscale=self.lengthscale,

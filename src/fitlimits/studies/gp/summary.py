@@ -5,11 +5,16 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-MASS_RANGE = 5  # true lengthscales; a likelihood has "mass" only within a finite range
+# The likelihood levels off above zero at long lengthscales, so it has a finite integral, or "mass",
+# only over a finite range. That is from 0 to this many times the true lengthscale.
+MASS_RANGE = 5
 
 
 def summary_table(blocks: Iterable[pd.DataFrame], counts: Sequence[int]) -> pd.DataFrame:
-    """Summarise the first so many datasets, for each count. A block has all fits at some n."""
+    """Return gp/summary.csv: the rows of `summarise` for the first `count` datasets, by count.
+
+    The fits come in `blocks` to save memory. Each block has every dataset's fit at some sizes n.
+    """
     table = pd.concat(
         summarise(block[block["dataset"] < count]).assign(datasets=count)
         for block in blocks
@@ -19,7 +24,11 @@ def summary_table(blocks: Iterable[pd.DataFrame], counts: Sequence[int]) -> pd.D
 
 
 def summarise(fits: pd.DataFrame) -> pd.DataFrame:
-    """Return one row for each n. No fit is left out, whatever its status."""
+    """Return the log lengthscale's mean, median and sd, and each status's share, for each n.
+
+    No fit is left out, whatever its status. The standard error of the sd is by the delta method,
+    se(variance) / (2 sd), which does not assume a normal distribution.
+    """
     rows = []
     for n, group in fits.groupby("n"):
         values = group["log_lengthscale"].to_numpy()
@@ -40,3 +49,19 @@ def summarise(fits: pd.DataFrame) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows)
+
+
+def bias_by_size(
+    summary: pd.DataFrame, large_sample: pd.DataFrame, lengthscale: float
+) -> pd.DataFrame:
+    """Return the summary at each n (the index), from whichever table has most datasets there.
+
+    The added columns `bias` and `median_bias` are the mean and median of log(fitted / true).
+    """
+    both = pd.concat([summary, large_sample])
+    rows = both.sort_values(["n", "datasets"]).drop_duplicates("n", keep="last").set_index("n")
+    truth = np.log(lengthscale)
+    return rows.assign(
+        bias=rows["mean_log_lengthscale"] - truth,
+        median_bias=rows["median_log_lengthscale"] - truth,
+    )

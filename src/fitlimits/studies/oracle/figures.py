@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from fitlimits.plotting import BLUE, GREY, ORANGE, SKY, TRUTH, legend_below, styled
+from fitlimits.plotting import BLUE, GREY, ORANGE, SKY, TRUTH, WIDTH, legend_below, styled
 from fitlimits.studies.panels import Panels
 
 MARKS: dict[str, dict[str, Any]] = {
@@ -21,28 +21,29 @@ MARKS: dict[str, dict[str, Any]] = {
 }
 
 
-def _rows(figure: Figure, levels: int, names: Sequence[str], columns: int) -> np.ndarray:
-    """Lay out a row of panels for each consistency, with the observers down the side."""
-    figure.set_size_inches(6.5, 1.1 + levels * (0.55 + 0.23 * len(names)))
-    grid = figure.subplots(levels, columns, sharey=True, squeeze=False)
-    grid[0, 0].set_yticks(range(1, len(names) + 1), names)
-    grid[0, 0].set_ylim(len(names) + 0.6, 0.4)
-    for axes in grid.flat:
-        axes.xaxis.set_major_locator(MaxNLocator(8 // columns))
-    return grid
+def _panels(figure: Figure, levels: int, names: Sequence[str], sharex: bool = False) -> np.ndarray:
+    """Return a panel for each of so many consistencies, with the observers' names down the side."""
+    figure.set_size_inches(WIDTH, 0.9 + levels * (0.5 + 0.2 * len(names)))
+    column = figure.subplots(levels, sharex=sharex, sharey=True, squeeze=False)[:, 0]
+    column[0].set_yticks(range(1, len(names) + 1), names)
+    column[0].set_ylim(len(names) + 0.6, 0.4)
+    for axes in column:
+        axes.xaxis.set_major_locator(MaxNLocator(6))
+    return column
 
 
-def _points(axes: Axes, mark: str, values: pd.Series, errors: Any = None, shift: float = 0) -> Any:
+def _points(axes: Axes, mark: str, values: pd.Series, errors: Any = None, shift: float = 0) -> None:
+    """Mark a value for each observer (the index), moved down by `shift` rows to avoid others."""
     x, y = values.to_numpy(), values.index.to_numpy() + shift
-    return axes.errorbar(x, y, xerr=errors, linestyle="", elinewidth=1, **MARKS[mark])
+    axes.errorbar(x, y, xerr=errors, linestyle="", elinewidth=1, **MARKS[mark])
 
 
 @styled
 def oracle_deviance(summary: pd.DataFrame, names: Sequence[str]) -> Figure:
-    """Draw each observer's deviance and its estimates, with a panel for each consistency."""
+    """Draw the paper's Figure 1 from oracle/summary.csv, with a panel for each consistency."""
     figure, levels = Figure(), summary.set_index("model").groupby("target_consistency")
-    column = _rows(figure, len(levels), names, 1)[:, 0]
-    band = {"color": SKY, "alpha": 0.3, "label": "Between the bounds"}
+    column = _panels(figure, len(levels), names)
+    band = {"color": SKY, "alpha": 0.3, "label": "Bounds"}
     for axes, (consistency, rows) in zip(column, levels, strict=True):
         axes.barh(rows.index, rows["upper"] - rows["lower"], 0.8, rows["lower"], **band)
         _points(axes, "exact", rows["expected_deviance"])
@@ -50,44 +51,54 @@ def oracle_deviance(summary: pd.DataFrame, names: Sequence[str]) -> Figure:
         _points(axes, "beta", rows["beta"], rows["beta_se"], 0.18)
         axes.use_sticky_edges = False
         axes.set_title(f"Consistency {consistency:g}")
-    column[-1].set_xlabel("The oracle's deviance (means of runs ± 1 standard error)")
+    column[-1].set_xlabel("The oracle's deviance")
     legend_below(figure, column[0], 4)
     return figure
 
 
 @styled
-def oracle_errors(summary: pd.DataFrame, runs: pd.DataFrame, names: Sequence[str]) -> Figure:
-    """Draw each estimate's error, and how far beta and the exact deviance are above the midline."""
-    condition = ["target_consistency", "model"]
-    runs = runs.merge(summary[[*condition, "expected_deviance"]]).set_index(condition)
-    beta, exact = runs["beta"], runs["expected_deviance"]
-    midline = (runs["lower"] + runs["upper"]) / 2
-    differences = {
-        "beta": beta - exact,
-        "midline": midline - exact,
-        "beta_height": beta - midline,
-        "exact_height": exact - midline.groupby("target_consistency").transform("mean"),
-    }
-    grouped = pd.DataFrame(differences).groupby(condition)
-    means, errors = grouped.mean(), grouped.sem()
-    figure, levels = Figure(), means.index.unique("target_consistency")
-    grid = _rows(figure, len(levels), names, 2)
-    for (left, right), consistency in zip(grid, levels, strict=True):
-        mean, error = means.loc[consistency], errors.loc[consistency]
-        marks = [
-            _points(left, "beta", mean["beta"], error["beta"], 0.15),
-            _points(left, "midline", mean["midline"], error["midline"], -0.15),
-            _points(right, "exact", mean["exact_height"]),
-        ]
-        _points(right, "beta", mean["beta_height"], error["beta_height"])
-        for axes, letter in (left, "a"), (right, "b"):
-            axes.axvline(0, color=GREY, linewidth=0.8, zorder=0)
-            axes.set_title(f"{letter}. Consistency {consistency:g}")
-    left.set_xlabel("Error: estimate − exact deviance")
-    right.set_xlabel("Deviance − midline")
-    size = means.abs().mean()
-    labels = [f"{MARKS[m]['label']} (mean |error| {size[m]:.0f})" for m in ("beta", "midline")]
-    figure.legend(marks, [*labels, "Exact"], loc="outside lower center", ncols=3)
+def oracle_errors(long_run: pd.DataFrame, names: Sequence[str]) -> Figure:
+    """Draw the bias of the beta estimate and of the midline, from oracle/long_run.csv."""
+    figure, levels = Figure(), long_run.set_index("model").groupby("target_consistency")
+    column = _panels(figure, len(levels), names, sharex=True)
+    for axes, (consistency, rows) in zip(column, levels, strict=True):
+        axes.axvline(0, color=TRUTH, linewidth=1, label="No bias")
+        for name, shift in ("beta", 0.15), ("midline", -0.15):
+            _points(axes, name, rows[name] - rows["expected_deviance"], rows[f"{name}_se"], shift)
+        axes.set_title(f"Consistency {consistency:g}")
+    column[-1].set_xlabel("Bias: long-run mean − exact deviance")
+    legend_below(figure, column[0], 3)
+    return figure
+
+
+@styled
+def oracle_mu(table: pd.DataFrame, names: Sequence[str]) -> Figure:
+    """Draw oracle/mu.csv, with a row for each observer and a column for each consistency."""
+    levels = table["target_consistency"].unique()
+    figure = Figure(figsize=(max(WIDTH, 1.5 * len(levels)), 1.1 + 0.95 * len(names)))
+    grid = figure.subplots(len(names), len(levels), squeeze=False)
+    panels = table.groupby(["model", "target_consistency"])
+    for axes, (_, rows) in zip(grid.flat, panels, strict=True):
+        edges = [*rows["mu_low"], 1]
+        # A square-root axis shows both the tall bins at the ends and the low ones between them.
+        true, mean, low, high = np.sqrt(
+            rows[["true", "estimated", "estimated_low", "estimated_high"]].to_numpy().T
+        )
+        band = {"color": SKY, "alpha": 0.4, "label": "95% credible interval"}
+        axes.stairs(true, edges, baseline=None, color=TRUTH, zorder=3, label="True")
+        axes.stairs(mean, edges, baseline=None, color=BLUE, label="Estimated")
+        axes.stairs(high, edges, baseline=low, fill=True, **band)
+        top = np.sqrt(table[["true", "estimated_high"]].max(axis=None))
+        axes.set(xlim=(0, 1), ylim=(0, 1.05 * top), xticks=[], yticks=[])
+    for axes, name in zip(grid[:, 0], names, strict=True):
+        shares = [share for share in (0, 0.05, 0.2, 0.5) if share < top**2]
+        axes.set_yticks(np.sqrt(shares), [f"{share:.0%}" for share in shares])
+        axes.set_title(name, fontsize="medium")
+    for axes, level in zip(grid[-1], sorted(levels), strict=True):
+        axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+        axes.set_xlabel(f"μ, at consistency {level:g}")
+    figure.supylabel("Share of stimuli (square-root scale)", fontsize="medium")
+    legend_below(figure, axes, 3)
     return figure
 
 

@@ -16,10 +16,17 @@ from fitlimits.seeds import generator
 CONDITION = ["model", "target_consistency"]
 
 
+def draw_run(
+    observer: Observer, design: Design, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Simulate one experiment. Return each stimulus's μ, its passes and its number of 1 answers."""
+    mu = observer.draw(design.stimuli, rng)
+    return mu, *design.respond(mu, rng)
+
+
 def simulate_run(observer: Observer, design: Design, rng: np.random.Generator) -> dict[str, float]:
     """Return a run's consistency, its deviance under the true μ, and the estimates, as totals."""
-    mu = observer.draw(design.stimuli, rng)
-    passes, positives = design.respond(mu, rng)
+    mu, passes, positives = draw_run(observer, design, rng)
     counts = Counts.tally(passes, positives)
     lower, upper = deviance_bounds(consistency(counts))
     return {
@@ -62,3 +69,38 @@ def summary_table(calibration: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame
     grouped = runs.drop(columns="run").groupby(CONDITION)
     summary = grouped.mean().join(grouped.sem().add_suffix("_se"))
     return calibration[[*CONDITION, "expected_deviance"]].join(summary, on=CONDITION)
+
+
+def long_run_table(calibration: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
+    """Return what each estimate would average over endless runs, with its standard error.
+
+    Nearly all of an estimate's noise is that of the run's measured consistency, whose expectation
+    is known to be the target. So their difference serves as a control variate. At the paper's
+    settings that makes the standard error about a fortieth of the plain mean's.
+    """
+    names, rows = ["beta", "lower", "upper", "midline"], {}
+    runs = runs.assign(midline=(runs["lower"] + runs["upper"]) / 2)
+    for condition, own in runs.groupby(CONDITION):
+        control = (own["consistency"] - own["target_consistency"]).to_numpy()
+        rows[condition] = np.concatenate(_controlled_means(own[names].to_numpy(), control))
+    columns = [*names, *(f"{name}_se" for name in names)]
+    means = pd.DataFrame(rows.values(), pd.MultiIndex.from_tuples(rows), columns)
+    return calibration[[*CONDITION, "expected_deviance"]].join(means, on=CONDITION)
+
+
+def _controlled_means(values: np.ndarray, control: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the means of `values` (runs × quantities) and their standard errors.
+
+    Each mean is the intercept of a regression on `control`, whose expectation is 0. The values are
+    curved functions of the control, so the jackknife removes the intercept's bias and gives its
+    error. With under three distinct controls, the means are plain ones and have no error.
+    """
+    runs = len(control)
+    if len(np.unique(control.round(12))) < 3:
+        return values.mean(axis=0), np.full(values.shape[1], np.nan)
+    design = np.column_stack([np.ones(runs), control])
+    solver = np.linalg.pinv(design)  # 2 × runs
+    coefficients, leverage = solver @ values, (design * solver.T).sum(axis=1)
+    # How far the intercept falls when each run is left out.
+    drops = (solver[0] / (1 - leverage))[:, None] * (values - design @ coefficients)
+    return coefficients[0] + (runs - 1) * drops.mean(axis=0), np.sqrt(runs - 1) * drops.std(axis=0)

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr
 
+from fitlimits.oracle.beta import SIZE_RANGE, WIDE_SIZE_RANGE, beta_deviance, beta_estimate
 from fitlimits.oracle.calibration import calibrate_all
 from fitlimits.oracle.consistency import deviance_bounds, model_consistency_bounds
+from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import expected_deviance
 from fitlimits.oracle.simulation import Design
 
@@ -30,21 +32,22 @@ def calibration_table(
 
 
 def bounds_table() -> pd.DataFrame:
-    """Set the bounds' formulas beside what the paper's two extreme laws give by direct summation.
+    """Set the bounds' formulas beside direct sums over the paper's two extreme distributions of μ.
 
-    The lower law puts μ at 0, ½ and 1; the upper law at two points mirrored around ½.
+    That of the lower bound puts μ at 0, ½ and 1, and that of the upper at two points mirrored
+    around ½. The columns with `_law_` in their names hold the sums. Deviances are of one trial.
     """
     rows = []
     for consistency in np.arange(50, 101) / 100:
         guessing, offset = 2 * (1 - consistency), np.sqrt((consistency - 0.5) / 2)
-        laws = {
+        distributions = {
             "lower": ([0, 0.5, 1], [(1 - guessing) / 2, guessing, (1 - guessing) / 2]),
             "upper": ([0.5 - offset, 0.5 + offset], [0.5, 0.5]),
         }
         row = {"consistency": consistency}
         formulas = deviance_bounds(consistency), model_consistency_bounds(consistency)
-        for (name, law), bound, agreement in zip(laws.items(), *formulas, strict=True):
-            mu, weights = np.array(law)
+        for name, bound, agreement in zip(distributions, *formulas, strict=True):
+            mu, weights = np.array(distributions[name])
             row |= {
                 name: bound,
                 f"{name}_model_consistency": agreement,
@@ -67,3 +70,20 @@ def sampling_range_table(
     ends = np.searchsorted(bdtr(np.arange(pairs + 1), pairs, consistency), quantiles) / pairs
     lower = [trials * deviance_bounds(end)[0] for end in ends]
     return pd.DataFrame({"quantile": quantiles, "consistency": ends, "lower": lower})
+
+
+def prior_table() -> pd.DataFrame:
+    """Return how the beta estimate of one trial's deviance depends on its prior, as data grow.
+
+    The data are double-pass counts in the ratio 3 : 2 : 3, so the consistency is 0.75 and the
+    likelihood peaks at Beta(½, ½). `estimate` confines a + b to SIZE_RANGE and `wide_estimate` to
+    WIDE_SIZE_RANGE. They would agree if the paper's prior gave a proper posterior.
+    """
+    rows = []
+    for stimuli in 8, 16, 40, 400, 4000:
+        counts = Counts(np.full(3, 2), np.arange(3), np.array([3, 2, 3]) * stimuli // 8)
+        estimates = [beta_estimate(counts, own).deviance for own in (SIZE_RANGE, WIDE_SIZE_RANGE)]
+        rows.append((stimuli, *estimates, float(beta_deviance(np.array(0.5), np.array(0.5)))))
+    return pd.DataFrame(
+        rows, columns=["repeated_stimuli", "estimate", "wide_estimate", "maximum_likelihood"]
+    )

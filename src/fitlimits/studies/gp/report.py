@@ -1,0 +1,107 @@
+"""The numbers and tables of the report's section on under-fitting."""
+
+import numpy as np
+import pandas as pd
+
+from fitlimits.studies.gp.summary import bias_by_size
+from fitlimits.studies.reporting import Table, fixed, percent, plus_minus
+from fitlimits.studies.verdict import Config, Tables
+
+FEW_POINTS = 5  # as in the supplement's Figure 2
+SHOWN_SIZES = (2, 3, 4, 5, 6, 10, 12, 20, 21, 24, 30, 50)
+
+
+def numbers(results: Tables, config: Config) -> dict[str, str]:
+    """Return the design, and the fitted lengthscale with few points and with the most."""
+    own, sizes = config["gp"], _sizes(results, config)
+    values = {
+        **{key: f"{own[key]:g}" for key in ("lengthscale", "signal_sd", "noise_sd", "max_n")},
+        "log_lengthscale": fixed(np.log(own["lengthscale"]), 2),
+        "upper_bound": f"{own['lengthscale_bounds'][1]:,.12g}",
+        "datasets": str(max(own["datasets"])),
+        "large_sample": f"{own['diagnostics']['large_sample']:,}",
+        "large_sample_max_n": str(results("gp/large_sample.csv")["n"].max()),
+    }
+    for name, n in ("few", min(FEW_POINTS, own["max_n"])), ("many", own["max_n"]):
+        values |= {
+            f"{name}_points": str(n),
+            f"{name}_mean": fixed(np.exp(sizes.loc[n, "mean_log_lengthscale"]), 1),
+            f"{name}_median": fixed(np.exp(sizes.loc[n, "median_log_lengthscale"]), 1),
+            f"{name}_runaways": percent(sizes.loc[n, "runaway_share"], 0),
+        }
+    return values
+
+
+def tables(results: Tables, config: Config) -> dict[str, Table]:
+    """Return the section's tables by name."""
+    own, profiled = config["gp"], len(results("gp/modes.csv"))
+    n = own["diagnostics"]["profile_n"]
+    return {
+        "bias": _bias(_sizes(results, config)),
+        "bound_sensitivity": _refits(
+            results("gp/bound_sensitivity.csv"), own["lengthscale"], profiled
+        ),
+        "modes": Table(
+            f"The share of the likelihood's mass that is below its mode, at n = {n}. Each row "
+            "averages the datasets whose mode is within the measured range.",
+            ["Measured up to", "Modes in that range", "Mass below the mode, %"],
+            [
+                [
+                    f"{row.range:g} × the truth",
+                    percent(row.datasets / profiled),
+                    plus_minus(100 * row.mass_left, 100 * row.mass_left_se, 1),
+                ]
+                for row in results("gp/mass.csv").itertuples()
+            ],
+        ),
+        "degeneracy": Table(
+            f"The kernel's matrix for {n} points, as the length-scale grows. The free estimate has "
+            "rank 1.",
+            ["Length-scale", "Effective rank", "Cosine with the free estimate"],
+            [
+                [f"{row.lengthscale:g}", fixed(row.effective_rank, 2), fixed(row.alignment, 2)]
+                for row in results("gp/degeneracy.csv").iloc[[0, 1, 2, 3, 4, 5, -1]].itertuples()
+            ],
+        ),
+    }
+
+
+def _sizes(results: Tables, config: Config) -> pd.DataFrame:
+    summaries = results("gp/summary.csv"), results("gp/large_sample.csv")
+    return bias_by_size(*summaries, config["gp"]["lengthscale"])
+
+
+def _bias(sizes: pd.DataFrame) -> Table:
+    shown = sizes[sizes.index.isin([*SHOWN_SIZES, sizes.index[-1]])]
+    samples = shown.reset_index().groupby("datasets", sort=False)["n"].max()
+    counts = ", and ".join(f"{count:,} datasets up to n = {n}" for count, n in samples.items())
+    return Table(
+        f"The fitted log length-scale less the truth's, over {counts}.",
+        ["Points, n", "Mean (the bias)", "Median", "Sd", "Run away", "Only noise"],
+        [
+            [
+                str(row.Index),
+                plus_minus(row.bias, row.mean_se, 3),
+                fixed(row.median_bias, 2),
+                fixed(row.sd_log_lengthscale, 2),
+                percent(row.runaway_share),
+                percent(row.no_signal_share),
+            ]
+            for row in shown.itertuples()
+        ],
+    )
+
+
+def _refits(refits: pd.DataFrame, lengthscale: float, datasets: int) -> Table:
+    rows = []
+    for (upper, lower), own in refits.groupby(["upper_bound", "lower_bound"]):
+        biases = own["mean_log_lengthscale"] - np.log(lengthscale)
+        pairs = zip(biases, own["sd_log_lengthscale"], strict=True)
+        bounds = f"{np.format_float_positional(lower, trim='-')} to {upper:,.12g}"
+        rows.append([bounds, *(f"{fixed(bias, 2)} ({fixed(sd, 1)})" for bias, sd in pairs)])
+    return Table(
+        f"The first {datasets} datasets, refitted under other bounds on the length-scale. Each "
+        "entry is the bias, with the sd of the fitted log length-scale in brackets.",
+        ["Bounds", *(f"n = {n}" for n in refits["n"].unique())],
+        rows,
+    )

@@ -1,0 +1,47 @@
+"""How the studies hand their numbers and tables to the report, already formatted as text.
+
+A study's report.py has `numbers(results, config)`, which returns the numbers of its prose by name,
+and may have `tables(results, config)`, which returns each `Table` by name.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table of plain text. The first entry of each row names that row."""
+
+    caption: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def fixed(value: float, digits: int = 0) -> str:
+    """Return a number with so many decimals and a true minus sign, or a dash if it is missing."""
+    return "–" if pd.isna(value) else f"{value:z.{digits}f}".replace("-", "−")
+
+
+def plus_minus(value: float, error: float, digits: int = 0) -> str:
+    """Return a value and its standard error, such as "0.94 ± 0.13"."""
+    return f"{fixed(value, digits)} ± {fixed(error, digits)}"
+
+
+def percent(share: float, digits: int = 1) -> str:
+    """Return a share as a percentage, such as "7.6%", or a dash if it is missing."""
+    return "–" if pd.isna(share) else f"{fixed(100 * share, digits)}%"
+
+
+def listed(items: Iterable[object]) -> str:
+    """Return the items as in a sentence: "1, 2 and 4"."""
+    *others, last = map(str, items)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def how_many(count: int, total: int, things: str) -> str:
+    """Return "all 8 sizes", "3 of the 8 sizes" or "none of the 8 sizes"."""
+    return (
+        f"all {total} {things}" if count == total else f"{count or 'none'} of the {total} {things}"
+    )
