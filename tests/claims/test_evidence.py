@@ -64,18 +64,15 @@ def test_estimated_shares_recover_a_beta_distribution():
     assert (shares["estimated_low"] < true).all() and (true < shares["estimated_high"]).all()
 
 
-def test_mu_is_estimated_from_the_first_run():
+def test_mu_is_estimated_from_the_first_run(monkeypatch):
+    """Over fine bins, the entropy under the estimate of p(μ) is that run's beta estimate."""
+    monkeypatch.setattr("fitlimits.studies.oracle.mu.EDGES", np.arange(201) / 200)
     design = Design(1200, 400, 2)
-    calibration = calibration_table(
-        [{"link": "logistic", "accuracy": 0.75}], [0.64, 0.65, 0.66], design
-    )
-    table, runs = mu_table(calibration, design, 3), runs_table(calibration, design, [0], 3)
+    calibration = calibration_table([{"link": "logistic", "accuracy": 0.75}], [0.65], design)
+    table, runs = mu_table(calibration, design, 3), runs_table(calibration, design, range(5), 3)
     mu = (table["mu_low"] + table["mu_high"]) / 2
-    agreement = (mu**2 + (1 - mu) ** 2) * table["estimated"]
-    implied = agreement.groupby(table["target_consistency"]).sum()
-    assert implied.to_numpy() == pytest.approx(
-        runs["consistency"], abs=0.005
-    )  # runs differ by 0.03
+    deviance = 2 * 2000 * (entr(mu) + entr(1 - mu)) @ table["estimated"]
+    assert list(np.isclose(runs["beta"], deviance, rtol=5e-4)) == [True] + [False] * 4
 
 
 def test_the_prior_table_ends_at_the_entropy_of_the_arcsine_distribution():

@@ -9,7 +9,7 @@ def test_report_stands_alone_links_its_evidence_and_fits_a_phone(finished, brows
     page.on("request", lambda request: requests.append(request.url))
     page.goto((finished.results / "report.html").as_uri())
     assert len([url for url in requests if not url.startswith("data:")]) == 1
-    assert page.locator(".claim").count() == page.locator(".claim:has(a)").count() == 15
+    assert page.locator(".claim").count() == page.locator(".claim:has(a)").count() == 20
     for link in page.locator("a").all():
         assert page.locator(link.get_attribute("href")).count() == 1
     images = page.evaluate("[...document.images].map(i => [i.width / i.naturalWidth, i.alt])")
