@@ -13,7 +13,7 @@ PARTS = ["Snakefile", "config.yaml"]
 FOLDERS = ["configs", "docs", "examples", "profiles", "reference", "scripts", "src", "workflow"]
 TINY = """
 oracle: {runs: 3, consistencies: [0.65, 0.9]}
-gp: {datasets: [4, 10], max_n: 24, chunk_size: 5, diagnostics: {datasets: 10}}
+gp: {datasets: [4, 10], max_n: 24, chunk_size: 5, diagnostics: {datasets: 10, large_sample: 10}}
 extensions:
   passes: {passes: [2], runs: 2}
   coverage: {runs: 2, other_passes: []}

@@ -165,7 +165,7 @@ def test_an_unwritable_home_gets_one_line(fresh):
 def test_as_a_module_renamed_and_with_a_prefix(fresh, tmp_path):
     (folder := tmp_path / "mine").mkdir()
     (folder / "config.yaml").write_text(
-        "gp: {datasets: [4], max_n: 5, diagnostics: {sizes: [3]}}\ncustom: {word: hello}\n"
+        "gp: {datasets: [4], max_n: 5, diagnostics: {sizes: [3], large_sample: 4}}\ncustom: {word: hello}\n"
     )
     manual = (fresh.root / "docs/workflow.md").read_text()
     (snakefile,) = re.findall(r"```python\n(.*?module .*?)```", manual, re.S)
