@@ -44,7 +44,7 @@ def read_run(folder: Path) -> Run:
         provenance = json.loads(record.read_bytes())
         if provenance["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder} was written by a later fitlimits. Upgrade this one.")
-        config, checksums = _relevant(provenance["config"]), dict(provenance["checksums"])
+        config, checksums = relevant_settings(provenance["config"]), dict(provenance["checksums"])
     except InputError:
         raise
     except (KeyError, TypeError, ValueError):
@@ -75,7 +75,7 @@ def write_reference(results: Path, reference: Path) -> None:
         draft.write_text(json.dumps(record, indent=1) + "\n")
 
 
-def _relevant(config: dict[str, Any]) -> dict[str, Any]:
+def relevant_settings(config: dict[str, Any]) -> dict[str, Any]:
     """Return the settings that can change a verdict or a summary."""
     sections = {
         study: {key: value for key, value in config[study].items() if key != "chunk_size"}

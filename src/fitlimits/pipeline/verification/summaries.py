@@ -72,9 +72,9 @@ def monte_carlo_allowance(
     """Return how far two independent runs may differ in each row of a column.
 
     `runs` holds the two tables, with the same rows, each beside its config. The allowance is a
-    quantile of Student's t times the standard error of the difference, with Bonferroni's correction
-    for the number of `comparisons`. A median lies within one sd of the mean, so it gets both sds
-    besides.
+    quantile of Student's t times the standard error of the difference. The t has the degrees of
+    freedom of the smaller run, and Bonferroni's correction for the number of `comparisons`. A
+    median lies within one sd of the mean, so it gets both sds besides.
     """
     tables = [table for table, _ in runs]
     n = np.array([np.broadcast_to(summary.replicates(*run), len(run[0])) for run in runs])
@@ -86,7 +86,7 @@ def monte_carlo_allowance(
         errors = np.array([table[error] for table in tables])
     else:
         return np.zeros(len(tables[0]))
-    quantile = stdtrit(n.sum(0) - 2, 1 - FALSE_ALARMS / 2 / comparisons)
+    quantile = stdtrit(n.min(0) - 1, 1 - FALSE_ALARMS / 2 / comparisons)
     allowance = quantile * np.sqrt((errors**2).sum(0))
     if column in summary.medians:
         allowance += (errors * np.sqrt(n)).sum(0)
