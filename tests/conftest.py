@@ -16,6 +16,8 @@ settings.load_profile("quick")
 NEEDS = {
     "browser": ["chromium", "npm"],
     "firefox": ["firefox-esr", "npm"],
+    "webkit": ["WebKitWebDriver", "Xvfb", "npm"],
+    "nginx": ["nginx", "openssl"],
     "latex": ["pdflatex"],
     "slurm": ["slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare"],
 }

@@ -1,5 +1,5 @@
 import json
-import shutil
+import resource
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -8,7 +8,6 @@ import pytest
 import yaml
 
 from fitlimits.collection.export import export_tables
-from fitlimits.collection.site import ASSETS
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.locations import WORKFLOW
 from fitlimits.studies.stimuli.simulation import EXPERIMENTS
@@ -28,14 +27,22 @@ def study(settings):
 class Server:
     """`fitlimits experiment serve` on a free port of this machine."""
 
-    def __init__(self, site, database):
-        self.site, self.database, self.port = site, database, "0"
+    def __init__(self, site, database, open_files=None):
+        self.site, self.database, self.open_files, self.port = site, database, open_files, "0"
+
+    def limit_files(self):
+        if self.open_files:
+            resource.setrlimit(resource.RLIMIT_NOFILE, self.open_files)
 
     def start(self):
         options = ["--site", self.site, "--database", self.database, "--port", self.port]
         command = [sys.executable, "-m", "fitlimits", "experiment", "serve", *options]
         self.process = subprocess.Popen(
-            command, stderr=subprocess.PIPE, text=True, cwd=self.site.parent
+            command,
+            stderr=subprocess.PIPE,
+            text=True,
+            cwd=self.site.parent,
+            preexec_fn=self.limit_files,
         )
         self.address = self.process.stderr.readline().partition("/?")[0]
         assert self.address.startswith("http://127.0.0.1:")
@@ -55,8 +62,8 @@ def serving():
     """Return a context manager that serves a site."""
 
     @contextmanager
-    def serve(site, database):
-        running = Server(site, database)
+    def serve(site, database, **options):
+        running = Server(site, database, **options)
         running.start()
         try:
             yield running
@@ -68,8 +75,9 @@ def serving():
 
 @pytest.fixture
 def site(study, tmp_path):
-    """A site without its libraries, which needs no npm."""
-    shutil.copytree(ASSETS / "public", tmp_path / "site/public")
+    """A site with an empty page, which needs no npm."""
+    (tmp_path / "site/public").mkdir(parents=True)
+    (tmp_path / "site/public/index.html").write_text("<!doctype html>")
     (tmp_path / "site/study.json").write_text(json.dumps(study))
     return tmp_path / "site"
 

@@ -1,13 +1,14 @@
 """Simulated participants, through the real server and the export, to the findings."""
 
 import json
-import subprocess
-import sys
+from contextlib import closing
 from http.client import HTTPConnection
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
+from fitlimits.cli.app import app
 from fitlimits.gp import GaussianProcess
 from fitlimits.studies.stimuli.simulation import progressive
 
@@ -20,18 +21,22 @@ def study(study, settings):
 
 
 def command(*arguments):
-    return subprocess.check_output([sys.executable, "-m", "fitlimits", *arguments])
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0
+    return result.stdout
 
 
+@pytest.mark.slow
 def test_simulated_peoples_kernel_and_taste_are_recovered(server, tmp_path):
-    connection, rng = HTTPConnection("127.0.0.1", int(server.port)), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
 
     def post(token, route, **body):
         headers = {"Authorization": f"Bearer {token:032x}"}
-        connection.request("POST", f"/api/{route}", json.dumps(body), headers)
-        reply = connection.getresponse()
-        assert reply.status == 200
-        return json.load(reply)
+        with closing(HTTPConnection("127.0.0.1", int(server.port))) as connection:
+            connection.request("POST", f"/api/{route}", json.dumps(body).encode(), headers)
+            reply = connection.getresponse()
+            assert reply.status == 200
+            return json.load(reply)
 
     def answer(token, values):
         for step, value in enumerate(values):
@@ -49,12 +54,14 @@ def test_simulated_peoples_kernel_and_taste_are_recovered(server, tmp_path):
     for person in range(60, 70):  # they put the least bent curve first
         tasks = post(person, "participant", experiment="occam", participant=f"s{person}")["tasks"]
         answer(person, [np.argsort((np.diff(t["curves"], 2) ** 2).sum(1)).tolist() for t in tasks])
-        closing = {"plausible": "yes", "why": "=1+1", "unclear": ""}
-        assert post(person, "answers", step=4, value=closing, response_time=1)["completion_code"]
+        last = {"plausible": "yes", "why": "=1+1", "unclear": ""}
+        assert post(person, "answers", step=4, value=last, response_time=1)["completion_code"]
 
     command("experiment", "export", "--database", server.database, "--output", tmp_path)
     (learned,) = json.loads(
-        command("kernel", tmp_path / "drawings.csv", "--json", "--min-time", "0.5")
+        command(
+            "kernel", tmp_path / "drawings.csv", "--json", "--min-time", "0.5", "--kernel", "rbf"
+        )
     )
     assert (learned["participants"], learned["points"]) == (60, 900)
     assert learned["kernels"]["rbf"]["lengthscale"] == pytest.approx(3, rel=0.1)

@@ -1,6 +1,7 @@
-"""A study that was begun with the first release rebuilds, resumes, finishes and exports.
+"""A study that was begun with an earlier release rebuilds, resumes, finishes and exports.
 
-`site-1.json` is that release's `study.json`, less the stimuli, which the database also holds.
+`midway-1.sql` is a database that e1a04e0 wrote; e36275b writes the same schema. `site-1.json` is
+its `study.json`, less the stimuli, which the database also holds.
 """
 
 import json
@@ -16,7 +17,7 @@ from typer.testing import CliRunner
 
 from fitlimits import InputError
 from fitlimits.cli.app import app
-from fitlimits.collection.server import create_app
+from fitlimits.collection.routes import create_app
 from fitlimits.collection.site import read_study
 from fitlimits.collection.store import Store
 from fitlimits.pipeline.config import resolve
@@ -62,6 +63,8 @@ def visit(server, token):
 
 @pytest.fixture
 def database(tmp_path):
+    (tmp_path / "index.html").write_text('<script type="module" src="main.js"></script>')
+    (tmp_path / "main.js").write_text("// An earlier site had several files.")
     with closing(sqlite3.connect(tmp_path / "responses.sqlite")) as connection:
         connection.executescript((HERE / "midway-1.sql").read_text(encoding="utf-8"))
     return tmp_path / "responses.sqlite"
@@ -73,6 +76,9 @@ def test_the_study_resumes_finishes_and_exports(site, database, tmp_path):
     with closing(Store(database, study["stimuli"])) as store:
         server = create_app(tmp_path, study, store)
         assert "judge patterns" in visit(server, "f").get("/api/study").json["consent"]
+        with visit(server, "f").get("/main.js") as script:
+            assert script.status_code == 200
+            assert "default-src 'self';" in script.headers["Content-Security-Policy"]
         for token, (_, earlier) in EARLIER.items():
             client = visit(server, token)
             state = client.get("/api/participant").json

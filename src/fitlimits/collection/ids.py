@@ -23,7 +23,10 @@ def checked_id(text: Any) -> str:
 
 
 def folded(name: str) -> str:
-    """Return what two spellings of one id, such as Ab12 and ab12, have in common."""
+    """Return what two spellings of one id, such as Ab12 and ab12, have in common.
+
+    browser/page/ids.js must count the same spellings as one.
+    """
     return unicodedata.normalize("NFKC", name).casefold()
 
 

@@ -2,6 +2,7 @@
 
 import random
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,8 @@ from fitlimits.errors import InputError
 MAX_TEXT = 2000  # characters in a free answer
 MAX_SECONDS = 30 * 86400
 
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_BLANK = {"Zs", "Zl", "Zp", "Cc", "Cf"}  # Unicode's spaces, line breaks and zero-width characters
 _VISIBLE = ("kind", "height", "given_x", "given_y", "x")
 # Another processor moves a drawn value by 0.0001, and a fit's two figures by ten times that.
 _ROUNDING = 0.0005
@@ -37,9 +40,8 @@ class Step:
             valid = valid and sorted(value) == list(range(len(self.order)))
         else:
             valid = isinstance(value, dict) and set(value) == {"plausible", "why", "unclear"}
-            valid = valid and value["plausible"] in ("yes", "no")
-            if valid and not (_is_text(value["why"]) and _is_text(value["unclear"])):
-                raise InputError(f"Please write plain text of at most {MAX_TEXT} characters.")
+            if valid:
+                _check_closing(**value)
         if not valid:
             raise InputError(f"This is not a valid answer to a {self.kind} step.")
 
@@ -87,6 +89,22 @@ def is_number(value: Any, low: float, high: float) -> bool:
     return type(value) in (int, float) and low <= value <= high
 
 
-def _is_text(value: Any) -> bool:
-    unprintable = r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]"
-    return isinstance(value, str) and len(value) <= MAX_TEXT and not re.search(unprintable, value)
+def _check_closing(plausible: Any, why: Any, unclear: Any) -> None:
+    """Raise InputError, in words for the participant, unless these answer the closing questions."""
+    if plausible not in ("yes", "no"):
+        raise InputError("Please answer the first question with Yes or No.")
+    for question, text in ("Briefly, why?", why), ("Did anything confuse you?", unclear):
+        answer = f"Your answer to “{question}”"
+        if not isinstance(text, str):
+            raise InputError(f"{answer} is not text.")
+        if len(text) > MAX_TEXT:
+            raise InputError(f"{answer} has {len(text)} characters, and may have {MAX_TEXT}.")
+        if found := _UNPRINTABLE.search(text):
+            before = text[: found.start()][-20:]
+            where = f"after “{before}”" if before.strip() else "at its start"
+            raise InputError(
+                f"{answer} has a character that cannot be stored, {where}. It may be invisible, "
+                "and may have come with pasted text. Please type that part again."
+            )
+    if all(unicodedata.category(character) in _BLANK for character in why):
+        raise InputError("Your answer to “Briefly, why?” is blank. Please write a few words.")

@@ -1,9 +1,7 @@
 """Build the site. Only `public/` is ever served; `study.json` holds the secrets."""
 
-import filecmp
 import hashlib
 import json
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -17,11 +15,7 @@ from fitlimits.errors import InputError
 FORMAT_VERSION = 1
 ASSETS = Path(__file__).with_name("browser")
 CONFIG = Path("config.yaml")
-_LIBRARIES = {
-    "jspsych.js": "jspsych/dist/index.browser.min.js",
-    "jspsych.css": "jspsych/css/jspsych.css",
-    "sortable.js": "sortablejs/Sortable.min.js",
-}
+_BUNDLES = "main.js", "style.css"
 
 
 def find_npm() -> str:
@@ -46,30 +40,22 @@ def is_stale(study: dict[str, Any]) -> bool:
     return CONFIG.exists() and config_digest() != study.get("config_digest")
 
 
-def has_other_pages(folder: Path) -> bool:
-    """Return whether a built site's pages differ from this release's, as after an upgrade."""
-    names = [path.name for path in (ASSETS / "public").iterdir()]
-    same, _, _ = filecmp.cmpfiles(ASSETS / "public", folder / "public", names, shallow=False)
-    return same != names
+def has_other_page(study: dict[str, Any]) -> bool:
+    """Return whether the study's page was built by another release, as after an upgrade."""
+    return _sources_digest() != study.get("sources_digest")
 
 
 def build_site(stimuli: list[dict[str, Any]], settings: dict[str, Any], folder: Path) -> None:
-    """Write the pages, the pinned libraries and the study into a new folder."""
-    public = shutil.copytree(ASSETS / "public", folder / "public", copy_function=shutil.copyfile)
-    public.chmod(0o755)  # an installation may be read-only
-    with TemporaryDirectory() as work:
-        for name in "package.json", "package-lock.json":
-            shutil.copyfile(ASSETS / name, Path(work, name))
-        command = [find_npm(), "ci", "--ignore-scripts", "--no-audit", "--no-fund"]
-        npm = subprocess.run(command, cwd=work, capture_output=True, text=True)
-        if npm.returncode:
-            raise InputError(f"npm could not install jsPsych:\n{npm.stderr}")
-        for name, source in _LIBRARIES.items():
-            code = Path(work, "node_modules", source).read_bytes()
-            # A browser's developer tools would fetch the source map from another host.
-            (public / name).write_bytes(re.sub(rb"//# sourceMappingURL=\S+", b"", code))
-    experiments = {one["experiment"]: one for one in stimuli}
-    study = {"format_version": FORMAT_VERSION, **settings, "stimuli": experiments}
+    """Write the page and the study into a new folder."""
+    page = _bundled_page()
+    (folder / "public").mkdir(parents=True)
+    (folder / "public/index.html").write_text(page, encoding="utf-8")
+    study = {
+        "format_version": FORMAT_VERSION,
+        **settings,
+        "sources_digest": _sources_digest(),
+        "stimuli": {one["experiment"]: one for one in stimuli},
+    }
     (folder / "study.json").write_text(json.dumps(study))
 
 
@@ -84,3 +70,33 @@ def read_study(folder: Path) -> dict[str, Any]:
     if study.get("format_version") != FORMAT_VERSION:
         raise InputError(f"{folder} was built by another release of fitlimits. Build it again.")
     return study
+
+
+def _bundled_page() -> str:
+    """Return the page with its script, libraries and style inside it.
+
+    It is one file so that it arrives whole or not at all, whatever a proxy refuses.
+    """
+    with TemporaryDirectory() as work:
+        for source in _sources():
+            shutil.copyfile(source, Path(work, source.name))
+        _npm(work, "install the libraries", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
+        _npm(work, "bundle the page", "run", "bundle")
+        script, style = (Path(work, "bundle", name).read_bytes() for name in _BUNDLES)
+    page = (ASSETS / "page/index.html").read_text(encoding="utf-8")
+    page = page.replace("<style></style>", f"<style>{style.decode()}</style>")
+    return page.replace("<script></script>", f"<script>{script.decode()}</script>")
+
+
+def _npm(folder: str, purpose: str, *arguments: str) -> None:
+    npm = subprocess.run([find_npm(), *arguments], cwd=folder, capture_output=True, text=True)
+    if npm.returncode:
+        raise InputError(f"npm could not {purpose}:\n{npm.stderr}")
+
+
+def _sources() -> list[Path]:
+    return sorted([*ASSETS.glob("package*.json"), *ASSETS.glob("page/*.*")])
+
+
+def _sources_digest() -> str:
+    return hashlib.sha256(b"".join(source.read_bytes() for source in _sources())).hexdigest()

@@ -69,6 +69,10 @@ class Store:
             self._database = sqlite3.connect(
                 path, timeout=30, isolation_level=None, check_same_thread=False
             )
+            # A write-ahead log is faster, but holds answers that a copy of this file would lack.
+            self._database.execute("PRAGMA synchronous = EXTRA")
+            # On macOS a plain fsync leaves the data in the drive's cache.
+            self._database.execute("PRAGMA fullfsync = ON")
             with self._transaction() as database:
                 if not database.execute("SELECT * FROM sqlite_master").fetchone():
                     for statement in _SCHEMA:
@@ -82,8 +86,6 @@ class Store:
                         f"{path} was collected on other stimuli. Serve the site that it was "
                         "collected with, or name a new --database."
                     )
-            # A write-ahead log is faster, but holds answers that a copy of this file would lack.
-            self._database.execute("PRAGMA synchronous = EXTRA")
 
     def close(self) -> None:
         with self._lock:

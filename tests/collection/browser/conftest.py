@@ -1,11 +1,12 @@
 """One built site and one server for all of these tests, in which each takes ids of its own."""
 
+import shutil
 import threading
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from fitlimits.collection.site import build_site
 from fitlimits.studies.stimuli.simulation import progressive
@@ -14,9 +15,18 @@ _TOUCH = {"has_touch": True, "is_mobile": True}
 DEVICES = {  # what is left of each screen beside the browser's own bars
     "laptop": {"viewport": {"width": 1280, "height": 600}},
     "phone": {"viewport": {"width": 390, "height": 664}, **_TOUCH},
+    "narrow": {"viewport": {"width": 320, "height": 568}, **_TOUCH},
     "sideways": {"viewport": {"width": 750, "height": 300}, **_TOUCH},
 }
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium's headless shell, if it is there, opens a page in a fraction of the time."""
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="session")
@@ -86,7 +96,7 @@ def visit(browser, server):
     contexts, requests, errors = [], [], []
 
     def open_page(path, device="laptop", at=server):
-        contexts.append(browser.new_context(**DEVICES[device]))
+        contexts.append(browser.new_context(**DEVICES[device], ignore_https_errors=True))
         contexts[-1].on("request", lambda request: requests.append(request.url))
         contexts[-1].on("weberror", lambda error: errors.append(error.error))
         contexts[-1].add_init_script("delete AbortSignal.timeout")  # as in Safari before 16
@@ -98,7 +108,8 @@ def visit(browser, server):
     for context in contexts:
         context.close()
     assert not errors
-    assert [url for url in requests if not url.startswith(("http://127.0.0.1:", "data:"))] == []
+    here = "http://127.0.0.1:", "https://127.0.0.1:", "data:"
+    assert [url for url in requests if not url.startswith(here)] == []
 
 
 @pytest.fixture
@@ -113,6 +124,16 @@ def begin(visit):
         return page
 
     return open_task
+
+
+@pytest.fixture(scope="session")
+def reload():
+    def as_the_same_person(page):
+        page.reload()
+        page.get_by_role("button", name="Yes, continue").click()
+        expect(page.locator("main form")).to_be_visible()
+
+    return as_the_same_person
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,11 @@
+import time
 from itertools import combinations
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def overlap(one, other):
@@ -15,11 +16,11 @@ def overlap(one, other):
     )
 
 
-@pytest.mark.parametrize("device", ["phone", "sideways"])
+@pytest.mark.parametrize("device", ["narrow", "sideways"])
 def test_by_touch_everything_stays_on_the_screen_and_apart(device, begin, server, spot):
     name = device.ljust(24, "0")  # as long as an id from Prolific
     page, frames = begin("unconventional", name, device=device), []
-    parts = page.locator("h1, .status, .participant, .help, .canvas, button")
+    parts = page.locator("h1, .status, .participant, .who button, .help, .canvas, .main")
     for judgment in range(1, 12):
         page.touchscreen.tap(*spot(page, judgment, 0.5))
         if judgment in (1, 2, 11):
@@ -36,7 +37,7 @@ def test_by_touch_everything_stays_on_the_screen_and_apart(device, begin, server
     np.testing.assert_allclose(drawn["y"], [1] * 11, atol=0.03)
 
 
-def test_a_step_function_takes_few_keys(begin, server, spot):
+def test_a_step_function_takes_few_keys(begin, server, spot, reload):
     page = begin("unconventional", "keys")
     expect(page.get_by_text("up and down keys")).to_be_visible()
     presses = [["ArrowUp"], ["ArrowDown"] + ["Shift+ArrowDown"] * 5, ["ArrowUp"] * 2]
@@ -45,8 +46,58 @@ def test_a_step_function_takes_few_keys(begin, server, spot):
         for key in keys:
             page.keyboard.press(key)
         if judgment == 2:
-            page.reload()
+            reload(page)
             expect(page.locator(".placed")).to_have_count(1)
         page.keyboard.press("Enter")
     spot(page, 4, 0)
     assert list(server.export("drawings", "keys").query("not given")["y"]) == [1, -1, -0.96]
+
+
+def test_a_double_click_on_start_places_no_point_and_quick_work_loses_none(visit, spot):
+    page = visit("/?experiment=progressive&participant=twice")
+    page.get_by_role("button", name="I agree").click()
+    start = page.get_by_role("button", name="Start")
+    expect(start).to_be_enabled()
+    box, device, now = start.bounding_box(), page.context.new_cdp_session(page), time.time()
+    place = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left"}
+
+    def click(after):  # the time is stated, so that a busy machine does not stretch it
+        for kind in "mousePressed", "mouseReleased":
+            event = {"type": kind, "timestamp": now + after, "clickCount": 1, **place}
+            device.send("Input.dispatchMouseEvent", event)
+
+    click(after=0)
+    spot(page, 1, 0)
+    click(after=0.3)
+    expect(page.locator(".placed")).to_have_count(0)
+    for judgment, seconds in (2, 1), (3, 1.2):
+        click(after=seconds)
+        page.keyboard.press("Enter")
+        spot(page, judgment, 0)
+
+
+def test_a_pinch_neither_places_nor_moves_a_point_and_one_finger_drags_it(begin, server, spot):
+    page = begin("progressive", "pinch", device="phone")
+    device = page.context.new_cdp_session(page)
+
+    def touch(*moments):
+        """Each moment lists how high each finger is. They lift at the end."""
+        x, middle = spot(page, 1, 0)
+        down = 0
+        for fingers in [*moments, []]:
+            kind = "touchStart" if len(fingers) > down else "touchMove" if fingers else "touchEnd"
+            points = [{"id": i, "x": x, "y": middle - up} for i, up in enumerate(fingers)]
+            device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            down = len(fingers)
+
+    pinch = [[-90], [-90, 90], [-60, 60], [-30, 30]]
+    touch(*pinch)
+    expect(page.locator(".placed")).to_have_count(0)
+    expect(page.get_by_role("button", name="Submit")).to_be_disabled()
+    touch([0], [20], [40], [60])
+    touch(*pinch)
+    half = page.locator(".canvas").bounding_box()["height"] / 2
+    page.get_by_role("button", name="Submit").tap()
+    spot(page, 2, 0)
+    drawn = server.export("drawings", "pinch").query("not given")
+    np.testing.assert_allclose(drawn["y"], [3.5 * 60 / half], atol=0.03)

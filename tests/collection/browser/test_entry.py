@@ -1,9 +1,15 @@
 """Links, ids and consent."""
 
+import sys
+import unicodedata
+
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
+from fitlimits.collection.ids import folded
+from fitlimits.collection.site import ASSETS, has_other_page, read_study
+
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def press(page, name):
@@ -13,6 +19,24 @@ def press(page, name):
 def type_id(page, name):
     page.get_by_label("participant id").fill(name)
     page.keyboard.press("Enter")
+
+
+def test_the_site_is_one_small_file_of_this_release(site):
+    (page,) = (site / "public").iterdir()
+    assert page.stat().st_size < 200_000
+    assert not has_other_page(read_study(site))
+
+
+def test_the_browser_and_the_server_agree_on_which_spellings_are_one_id(visit):
+    letters = [letter for letter in map(chr, range(sys.maxunicode)) if letter.isalnum()]
+    changes = [str, str.upper, str.lower, str.casefold, lambda c: unicodedata.normalize("NFD", c)]
+    cased = [letter for letter in letters if letter.upper() != letter or folded(letter) != letter]
+    ids = sorted({change(f"a{letter}") for letter in cased for change in changes})
+    source = (ASSETS / "page/ids.js").read_text(encoding="utf-8").replace("export ", "")
+    script = f"(text) => {{ {source}; return text.split('/').map(folded).join('/'); }}"
+    theirs = visit("/").evaluate(script, "/".join(ids)).split("/")
+    ours = list(map(folded, ids))
+    assert len(set(zip(ours, theirs, strict=True))) == len(set(ours)) == len(set(theirs)) > 1000
 
 
 def test_a_bare_or_misspelt_link_leads_to_no_study(visit, server):
@@ -31,7 +55,7 @@ def test_an_experiments_name_as_the_path_keeps_the_id(parameter, visit, proxy):
     assert page.url.startswith(f"{proxy.address}/?")
 
 
-def test_a_bad_id_is_refused_before_consent_and_nothing_is_stored_until_then(visit, server):
+def test_a_bad_id_is_refused_before_consent_and_nothing_is_stored_until_then(visit, server, reload):
     page = visit("/?experiment=occam&participant=two%20words")
     expect(page.get_by_text("A participant id has")).to_be_visible()
     type_id(page, "Émil")
@@ -46,22 +70,23 @@ def test_a_bad_id_is_refused_before_consent_and_nothing_is_stored_until_then(vis
     press(page, "Back")
     press(page, "I agree")
     expect(page.get_by_role("heading")).to_have_text("What to do")
-    page.reload()
+    reload(page)
     expect(page.get_by_role("heading")).to_have_text("What to do")
     expect(page.get_by_text("Participant Émile")).to_be_visible()
     assert len(server.export("participants", "Émile")) == 1
 
 
 def test_an_id_in_another_case_is_the_same_person(begin, visit, server):
-    page = begin("occam", "Ab12")
-    page.goto(f"{server.address}/?experiment=occam&participant=ab12")
-    expect(page.get_by_text("Participant Ab12", exact=True)).to_be_visible()
-    elsewhere = visit("/?experiment=occam&participant=AB12")
+    page = begin("occam", "Strauß")
+    page.goto(f"{server.address}/?experiment=occam&participant=STRAUSS")
+    press(page, "Yes, continue as Strauß")
+    expect(page.get_by_text("Participant Strauß", exact=True)).to_be_visible()
+    elsewhere = visit("/?experiment=occam&participant=strauss")
     expect(elsewhere.get_by_text("has already started")).to_be_visible()
     expect(elsewhere.get_by_role("button")).to_have_count(0)
 
 
-def test_two_spellings_that_the_first_release_stored_each_resume(visit, server):
+def test_two_spellings_that_a_database_holds_as_two_people_each_resume(visit, server):
     page = visit("/")
     for token, name in ("a" * 32, "first"), ("b" * 32, "second"):
         page.request.post(
@@ -73,4 +98,18 @@ def test_two_spellings_that_the_first_release_stored_each_resume(visit, server):
     page.evaluate("localStorage['fitlimits/occam/cd34'] = 'b'.repeat(32)")
     for spelling, holder in ("Cd34", "first"), ("cd34", "second"):
         page.goto(f"{server.address}/?experiment=occam&participant={spelling}")
-        expect(page.get_by_text(f"Participant {holder}")).to_be_visible()
+        expect(page.get_by_text(f"Are you {holder}?")).to_be_visible()
+
+
+def test_declining_in_a_second_tab_does_not_deny_what_is_stored(visit, server):
+    page = visit("/?experiment=occam&participant=two-minds")
+    second, elsewhere = page.context.new_page(), visit("/?experiment=occam&participant=two-minds")
+    second.goto(page.url)
+    for tab in second, elsewhere:
+        expect(tab.get_by_role("heading")).to_have_text("Consent")
+    press(page, "I agree")
+    expect(page.get_by_role("heading")).to_have_text("What to do")
+    for tab, said in (second, "you gave there are stored"), (elsewhere, "has already started"):
+        press(tab, "I do not agree")
+        expect(tab.get_by_text(said)).to_be_visible()
+        expect(tab.get_by_text("Nothing about you")).to_have_count(0)

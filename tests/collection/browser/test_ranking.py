@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 
 def curve(page, letter):
@@ -16,7 +16,7 @@ def press(page, name):
 
 
 def order(page):
-    return "".join(re.findall(r"Curve (\w)", page.get_by_role("list").inner_text()))
+    return "".join(re.findall(r"Curve (\w)", page.get_by_role("list").text_content()))
 
 
 def centre(locator):
@@ -35,11 +35,10 @@ def swipe(page, start, end):
     for number, (x, y) in enumerate(np.linspace(start, end, 12)):
         kind = "touchMove" if number else "touchStart"
         device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
-    page.wait_for_timeout(300)  # Sortable looks at the finger's place every 50 ms
     device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
-def test_a_whole_session_by_drag_keys_and_buttons(begin, server, study):
+def test_a_whole_session_by_drag_keys_and_buttons(begin, server, study, reload):
     page, tops = begin("occam", "ranker"), []
     for number in range(1, 5):
         expect(page.get_by_role("heading")).to_have_text(f"Set {number} of 4")
@@ -54,7 +53,7 @@ def test_a_whole_session_by_drag_keys_and_buttons(begin, server, study):
             for key in "ArrowDown", "ArrowLeft", "ArrowLeft":
                 page.keyboard.press(key)
             expect(page.get_by_role("status")).to_have_text("Curve C is in place 1.")
-            page.reload()
+            reload(page)
             assert order(page) == "CABDEFG"
         else:
             curve(page, "A").click()
@@ -66,9 +65,16 @@ def test_a_whole_session_by_drag_keys_and_buttons(begin, server, study):
     assert heights(page.get_by_role("figure")) == tops[-1]
     why = '=1+1, "<i>très lisse</i>"\nand so on'
     page.get_by_label("No", exact=True).check()
+    page.get_by_label("Briefly").fill(" \n ")
+    press(page, "Finish")
+    complaint = page.get_by_label("Briefly").evaluate("box => box.validationMessage")
+    assert complaint == "Please write a few words."
+    page.get_by_label("Briefly").fill("Pasted\vtext")
+    press(page, "Finish")
+    expect(page.get_by_text("cannot be stored, after “Pasted”")).to_be_visible()
     page.get_by_label("Briefly").fill(why)
     page.get_by_label("confuse").fill("🙂" * 2003)
-    page.reload()
+    reload(page)
     press(page, "Finish")
     expect(page.get_by_text("2003 of 2000 characters. Please shorten this by 3.")).to_be_visible()
     page.get_by_label("confuse").fill("🙂" * 2000)
@@ -97,6 +103,47 @@ def test_all_seven_curves_fit_with_names_of_their_own(device, begin):
         expect(card).to_be_in_viewport(ratio=0.99)
         box = card.bounding_box()
         assert box["y"] + box["height"] <= footer.bounding_box()["y"] + 1
+
+
+def test_a_drag_keeps_the_numbers_true_and_the_keys_working(begin):
+    page = begin("occam", "dragger")
+
+    def drag(letter, to):
+        page.mouse.move(*centre(curve(page, letter)))
+        page.mouse.down()
+        page.mouse.move(*to, steps=4)
+
+    drag("E", centre(curve(page, "B")))
+    numbers = ["1 (likeliest)", *"23456", "7 (least)"]
+    expect(page.locator("li").nth(1)).to_contain_text("Curve E")
+    expect(page.locator(".place")).to_have_text([*numbers, "2"])  # the last is on the dragged card
+    page.mouse.up()
+    page.keyboard.press("ArrowRight")
+    assert order(page) == "ABECDFG"
+    press(page, "Less likely ►")
+    page.keyboard.press("ArrowRight")
+    assert order(page) == "ABCDEFG"
+
+    ahead, above, behind = centre(page.get_by_role("figure")), centre(curve(page, "A")), (1275, 500)
+    drops = [("D", ahead, "DABCEFG"), ("B", (above[0], 5), "BDACEFG"), ("C", behind, "BDAEFGC")]
+    for letter, place, expected in drops:
+        drag(letter, place)
+        page.mouse.up()
+        assert order(page) == expected
+    press(page, "Submit order")  # the first click after a drag counts
+    expect(page.get_by_role("heading")).to_have_text("Set 2 of 4")
+
+
+def test_the_grip_covers_no_label_at_any_width(begin):
+    page = begin("occam", "widths")
+    clear = """captions => captions.map((caption) => {
+        const [label, grip] = [...caption.children].slice(1).map((n) => n.getBoundingClientRect());
+        return grip.right - 23 - label.right;  // the mark fills the grip's last 23 pixels
+    })"""
+    for width in 320, 360, 417, 608, 609, 833, 961:  # the narrowest of each layout, and common ones
+        page.set_viewport_size({"width": width, "height": 600})
+        assert min(page.locator("li .caption").evaluate_all(clear)) >= 0, width
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_a_finger_drags_by_the_grip_scrolls_elsewhere_and_can_tap_twice(begin):
@@ -138,11 +185,11 @@ def test_an_untouched_order_is_questioned_and_a_double_click_submits_one(begin, 
     assert list(server.export("ranks", "hasty")["shown_at"]) == [1, 2, 3, 4, 5, 6, 7]
 
 
-def test_the_time_before_a_reload_counts(begin, server):
+def test_the_time_before_a_reload_counts(begin, server, reload):
     page = begin("occam", "slow")
     page.evaluate("const now = performance.now(); performance.now = () => now + 100_000")
     curve(page, "B").press("ArrowLeft")
-    page.reload()
+    reload(page)
     press(page, "Submit order")
     expect(page.get_by_role("heading")).to_have_text("Set 2 of 4")
     assert server.export("ranks", "slow")["response_time"].between(100, 160).all()

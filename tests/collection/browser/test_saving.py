@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.slow]
 
 REFUSALS = [
     (429, '{"message": "Too many requests"}'),
@@ -48,15 +48,19 @@ def test_a_proxy_that_asks_for_a_wait_gets_it(begin, spot):
     assert time.monotonic() - start >= 3
 
 
-def test_a_hung_server_shows_at_once_and_is_asked_again(begin, proxy, spot):
+def test_a_hung_server_shows_at_once_and_is_asked_again_and_keys_get_a_cue(
+    begin, proxy, spot, reload
+):
     page = begin("progressive", "waiting", at=proxy)
     page.clock.install()
-    page.reload()  # the new clock starts again from zero, so the screen must too
+    reload(page)  # the new clock starts again from zero, so the screen must too
     page.get_by_role("button", name="Start").click()
     page.mouse.click(*spot(page, 1, 0))
     proxy.flowing.clear()
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_have_text("Saving…")
+    page.keyboard.press("ArrowUp")
+    expect(page.get_by_text("That did not count")).to_be_visible()
     page.clock.fast_forward(15_000)
     expect(page.get_by_role("alert")).to_contain_text("not saved yet")
     proxy.flowing.set()
@@ -64,13 +68,13 @@ def test_a_hung_server_shows_at_once_and_is_asked_again(begin, proxy, spot):
     expect(page.get_by_role("alert")).to_be_empty()
 
 
-def test_a_reload_a_lost_reply_and_a_killed_server(begin, server, spot):
+def test_a_reload_a_lost_reply_and_a_killed_server(begin, server, spot, reload):
     page = begin("progressive", "unlucky")
     shares = np.linspace(-0.8, 0.8, 8)
     for step, share in enumerate(shares):
         place = spot(page, step % 4 + 1, share)
         if step == 2:
-            page.reload()
+            reload(page)
             expect(page.locator(".drawn")).to_have_count(2)
             page.keyboard.press("s")  # nothing is placed yet, so this must not count
         if step == 3:
@@ -94,7 +98,8 @@ def test_a_stale_tab_is_told_that_its_ranking_was_not_saved(begin, server):
     page = begin("occam", "two-tabs")
     stale = page.context.new_page()
     stale.goto(page.url)
-    stale.get_by_role("button", name="Start").click()
+    stale.get_by_role("button", name="Yes, continue").click()
+    stale.get_by_role("button", name="Start", exact=True).click()
     for tab, curve, then in (page, "B", "Set 2 of 4"), (stale, "C", "That answer was not saved"):
         tab.get_by_role("button", name=f"Curve {curve}").press("ArrowLeft")
         tab.get_by_role("button", name="Submit").click()
@@ -102,6 +107,34 @@ def test_a_stale_tab_is_told_that_its_ranking_was_not_saved(begin, server):
     stale.get_by_role("button", name="Continue").click()
     expect(stale.get_by_role("heading")).to_have_text("Set 2 of 4")
     assert list(server.export("ranks", "two-tabs")["shown_at"]) == [2, 1, 3, 4, 5, 6, 7]
+
+
+def test_a_server_with_another_database_is_not_taken_to_have_saved(
+    begin, proxy, server, serving, site, spot, tmp_path
+):
+    page = begin("progressive", "moved", at=proxy)
+    with serving(site, tmp_path / "another") as another:
+        proxy.behind = another
+        page.mouse.click(*spot(page, 1, 0.5))
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading")).to_have_text("That answer was not saved")
+        expect(page.get_by_text("no longer has a record of you")).to_be_visible()
+        proxy.behind = server
+        page.get_by_role("button", name="Send it again").click()
+        page.mouse.click(*spot(page, 2, 0))
+        drawn = server.export("drawings", "moved").query("not given")
+        np.testing.assert_allclose(drawn["y"], [1.75], atol=0.03)
+
+        proxy.behind = another  # a new visit is warned, and the first tab is then set back
+        second = page.context.new_page()
+        second.goto(page.url)
+        expect(second.get_by_text("the server has no record of it")).to_be_visible()
+        second.get_by_role("button", name="I agree").click()
+        expect(second.get_by_role("heading")).to_have_text("What to do")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("no longer has some of your earlier answers")).to_be_visible()
+        page.get_by_role("button", name="Continue").click()
+        spot(page, 1, 0)
 
 
 def test_the_completion_link_is_followed_once(begin, proxy, serving, site, spot, tmp_path):
@@ -119,6 +152,7 @@ def test_the_completion_link_is_followed_once(begin, proxy, serving, site, spot,
         page.wait_for_url(link)
         assert server.export("participants", "linked")["finished"].item()
         page.goto(address)
+        page.get_by_role("button", name="Yes, continue").click()
         expect(page.get_by_role("link")).to_have_attribute("href", link)
         expect(page.get_by_text("taken back")).to_have_count(0)
         expect(page.get_by_text("completion code")).to_have_count(0)  # a random one is no use there

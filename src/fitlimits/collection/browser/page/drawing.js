@@ -13,16 +13,35 @@ export function drawing(task, title, earlier, draft) {
   let height, marker;
   const place = (y) => {
     if (plot.node.closest("form")?.inert) return; // the point is on its way to the server
-    height = Math.max(-task.height, Math.min(task.height, Number(y.toFixed(4))));
+    height = y && Math.max(-task.height, Math.min(task.height, Number(y.toFixed(4))));
     marker?.remove();
-    marker = plot.point(x, height, "placed", 6);
+    if (height !== undefined) marker = plot.point(x, height, "placed", 6);
     changed(plot.node);
   };
   if (draft !== undefined) place(draft);
-  plot.node.onpointerdown = plot.node.onpointermove = (event) => {
-    const box = plot.node.getBoundingClientRect();
-    if (event.buttons & 1) place(task.height * (1 - (2 * (event.clientY - box.top)) / box.height));
+
+  // The point follows one pointer that went down on the plot. A second finger makes the gesture a
+  // pinch, and so does the browser by cancelling it. The point then goes back to where it was.
+  plot.node.onpointerdown = (press) => {
+    if (!press.isPrimary || press.button !== 0) return;
+    const [before, gesture] = [height, new AbortController()];
+    const on = (type, action) => addEventListener(type, action, { signal: gesture.signal });
+    const follow = (event) => {
+      if (event.pointerId !== press.pointerId) return;
+      const box = plot.node.getBoundingClientRect();
+      place(task.height * (1 - (2 * (event.clientY - box.top)) / box.height));
+    };
+    const undo = () => {
+      gesture.abort();
+      place(before);
+    };
+    follow(press);
+    on("pointermove", (event) => event.buttons && event.target === plot.node && follow(event));
+    on("pointerup", () => gesture.abort());
+    on("pointercancel", undo);
+    on("pointerdown", (other) => other.isPrimary || undo());
   };
+
   // The first press starts level with the last point, since the next is seldom far from it.
   const last = earlier.at(-1) ?? task.given_y.at(-1) ?? 0;
   const nudge = (direction) => (event) => {

@@ -1,25 +1,27 @@
 // One participant in one experiment: their token, their progress and their unfinished answer.
 // Nothing is stored, here or on the server, before `join`.
 
+import { folded } from "./ids.js";
 import { request } from "./request.js";
 
 const MAX_SECONDS = 30 * 86400; // the longest response time that the server takes
 
-const folded = (text) => text.normalize("NFKC").toLowerCase();
-
 export class Session {
   constructor(experiment, participant) {
     this.identity = { experiment, participant };
-    // An id is the same in any case. The exact spelling comes first, as a database of the first
-    // release may hold two.
-    const exact = `fitlimits/${experiment}/${participant}`;
-    const alike = Object.keys(localStorage).filter((key) => folded(key) === folded(exact));
-    this.key = alike.includes(exact) ? exact : (alike[0] ?? exact);
-    this.token = localStorage.getItem(this.key);
   }
 
-  // Fetch the progress, and return whether this browser has joined.
+  // Where this browser keeps the id's token, in whichever spelling it joined. The exact spelling
+  // comes first, since a database may hold two spellings as two people.
+  get key() {
+    const exact = `fitlimits/${this.identity.experiment}/${this.identity.participant}`;
+    const alike = Object.keys(localStorage).filter((key) => folded(key) === folded(exact));
+    return alike.includes(exact) ? exact : (alike[0] ?? exact);
+  }
+
+  // Fetch the progress, and return whether the server knows this browser by this id.
   async resume() {
+    this.token = localStorage.getItem(this.key) ?? this.token;
     const reply = this.token && (await request("participant", { token: this.token }));
     if (reply?.status !== 200) return false;
     this.state = reply;
@@ -43,10 +45,12 @@ export class Session {
     return reply;
   }
 
-  // Send the next answer. Status 200 means stored, and 409 that another one was stored before.
+  // Send the next answer. Status 200 means stored, 400 invalid, 401 that the server does not know
+  // the token, and 409 that its record differs from this page's.
   async answer({ value, seconds }) {
     const step = this.state.answers.length;
-    const body = { step, value, response_time: Math.min(seconds, MAX_SECONDS) };
+    const { started } = this.state;
+    const body = { step, value, response_time: Math.min(seconds, MAX_SECONDS), started };
     const reply = await request("answers", { token: this.token, body, saving: true });
     if ([200, 409].includes(reply.status)) localStorage.removeItem(this.draftKey());
     if (reply.status === 200)
@@ -59,10 +63,13 @@ export class Session {
   }
 
   draft() {
-    return JSON.parse(localStorage.getItem(this.draftKey()));
+    const draft = JSON.parse(localStorage.getItem(this.draftKey()));
+    // One that was made for another database may belong to another task, or order of curves.
+    return draft?.started && draft.started !== this.state.started ? null : draft;
   }
 
   keepDraft(answer) {
-    localStorage.setItem(this.draftKey(), JSON.stringify(answer));
+    const { started } = this.state;
+    localStorage.setItem(this.draftKey(), JSON.stringify({ ...answer, started }));
   }
 }

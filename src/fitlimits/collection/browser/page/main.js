@@ -1,10 +1,13 @@
 // Run the screens of a visit as jsPsych trials. The last screen has no button, and so stays.
 
+import { initJsPsych } from "jspsych";
 import { notify } from "./elements.js";
+import { ignoreStrayPresses } from "./form.js";
 import { ScreenPlugin } from "./plugin.js";
 import { visit } from "./visit.js";
 
 async function start() {
+  ignoreStrayPresses();
   const screens = visit(new URL(location));
   let current;
   const accept = async (answer) => {

@@ -1,6 +1,6 @@
-// The screens around the tasks. plugin.js lists what a screen may hold.
+// The screens around the tasks. form.js lists what a screen may hold.
 
-import { element, paragraph } from "./elements.js";
+import { button, element, paragraph } from "./elements.js";
 
 // A screen that needs no input waits this many milliseconds, or a double click would pass it unseen.
 export const pause = 600;
@@ -42,21 +42,73 @@ export const declined = () =>
   message(
     "You have not joined",
     [
-      "The study has stored nothing about you, and you may close this page.",
+      "Nothing about you is stored for this task, and you may close this page.",
       "If you came from a recruitment site such as Prolific, please return your submission there.",
     ],
     "Back to the consent text",
   );
 
-export const overtaken = (reason) =>
+export const declinedTooLate = () =>
   message(
-    "That answer was not saved",
+    "You have already joined",
     [
-      `${reason} If the study is also open in another tab or window, please close that one.`,
+      "You agreed to take part in another tab or window. Your id and any answers that you gave there are stored.",
+      "To stop, close the study's pages. To have your answers removed, please contact the researcher.",
+    ],
+    "Go on with the study",
+  );
+
+export const cannotJoin = (reason) => message("You cannot join here", [reason]);
+
+export const NO_RECORD =
+  "This id was used in this browser before, but the server has no record of it. If you have already given answers, please contact the researcher before you start again.";
+
+const NOT_SAVED = "That answer was not saved";
+
+export const overtaken = () =>
+  message(
+    NOT_SAVED,
+    [
+      "This step has already been answered. If the study is also open in another tab or window, please close that one.",
       "You will go on from your last saved answer.",
     ],
     "Continue",
   );
+
+export const setBack = () =>
+  message(
+    NOT_SAVED,
+    [
+      "The server no longer has some of your earlier answers. Please tell the researcher.",
+      "If you continue, you will go on from the last answer that it has.",
+    ],
+    "Continue",
+  );
+
+export const forgotten = () =>
+  message(
+    NOT_SAVED,
+    [
+      "The server no longer has a record of you. It may have been started with another database.",
+      "Please keep this page open and tell the researcher. Once they have put it right, you can send the answer again.",
+    ],
+    "Send it again",
+  );
+
+const choice = (value, label) => element("button", { type: "submit", value }, label);
+
+// Its value is "same" or "another".
+export const areYou = (participant) => ({
+  ...message(
+    `Are you ${participant}?`,
+    [
+      `Participant ${participant} began this task in this browser. Their saved answers are kept, whichever you choose.`,
+    ],
+    `Yes, continue as ${participant}`,
+  ),
+  controls: [choice("another", "No, start as someone else")],
+  value: (button) => button.value || "same",
+});
 
 export function identify(earlier) {
   const input = element("input", {
@@ -78,7 +130,6 @@ export function identify(earlier) {
 
 // Its value is "agree", "decline" or, for an id that was typed, "retype".
 export function consent(text, typed) {
-  const choice = (value, label) => element("button", { type: "submit", value }, label);
   return {
     ...message("Consent", [text], "I agree to take part"),
     controls: [choice("decline", "I do not agree"), typed ? choice("retype", "Correct my id") : ""],
@@ -87,7 +138,8 @@ export function consent(text, typed) {
 }
 
 // With a completion link, someone who has only now finished is taken there.
-export function farewell({ completion_code, completion_link, shared_code }, justFinished) {
+export function farewell(state, justFinished, startAsAnother) {
+  const { completion_code, completion_link, shared_code } = state;
   const content = [paragraph("All your answers are saved.")];
   if (completion_link) {
     const link = element("a", { href: completion_link }, "Complete your submission");
@@ -100,5 +152,6 @@ export function farewell({ completion_code, completion_link, shared_code }, just
   // The site behind a link would not know a code that was made up for this person.
   if (shared_code || !completion_link)
     content.push(paragraph("Your completion code is:"), element("code", {}, completion_code));
+  content.push(element("footer", {}, button("Start as someone else", startAsAnother)));
   return { title: "Thank you", content };
 }

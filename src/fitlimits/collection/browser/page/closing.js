@@ -3,6 +3,8 @@
 import { element } from "./elements.js";
 import { curveName, curvePlot } from "./ranking.js";
 
+const isBlank = (text) => /^[\p{Z}\p{Cc}\p{Cf}]*$/u.test(text); // nothing in it can be seen
+
 export function closing(task, top, maxText, draft = {}) {
   const choice = (value, text) => {
     const checked = draft.plausible === value;
@@ -29,7 +31,10 @@ export function closing(task, top, maxText, draft = {}) {
       box("unclear", "Did anything in this study confuse you? You may leave this empty.", false),
     ],
     button: "Finish",
-    value: () => Object.fromEntries(new FormData(plausible.form)),
+    value: () => {
+      const answers = [...new FormData(plausible.form)];
+      return Object.fromEntries(answers.map(([name, text]) => [name, isBlank(text) ? "" : text]));
+    },
   };
 }
 
@@ -42,7 +47,8 @@ function textBox(question, properties, maxText) {
     const excess = length > maxText ? `Please shorten this by ${length - maxText}.` : "";
     counter.textContent = `${length} of ${maxText} characters. ${excess}`;
     counter.className = excess && "problem";
-    area.setCustomValidity(excess && counter.textContent);
+    const blank = area.required && isBlank(area.value) ? "Please write a few words." : "";
+    area.setCustomValidity(excess ? counter.textContent : blank);
   };
   area.oninput();
   return element("div", {}, element("label", {}, question, area), counter);

@@ -26,6 +26,15 @@ export function notify(message) {
   document.getElementById("notice").textContent = message;
 }
 
+// Say for a few seconds why a key or a press had no effect.
+let cueTimer;
+export function cue(message) {
+  const node = document.getElementById("cue");
+  node.textContent = message;
+  clearTimeout(cueTimer);
+  cueTimer = setTimeout(() => (node.textContent = ""), 4000);
+}
+
 // A plot of a task's given points. Positions are percentages, so it fits any screen.
 export class Plot {
   constructor(task, className, label) {

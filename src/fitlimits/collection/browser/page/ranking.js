@@ -1,10 +1,12 @@
 // A ranking: curves in a grid, put in order from the likeliest to the least likely.
 
+import { distance, enableDragging } from "./dragging.js";
 import { Plot, button, changed, element, paragraph } from "./elements.js";
 import { pause } from "./screens.js";
 
 // A letter follows the participant's own shuffled order, so it says nothing about its curve.
-export const curveName = (position) => `Curve ${String.fromCharCode(65 + position)}`;
+const letter = (position) => String.fromCharCode(65 + position);
+export const curveName = (position) => `Curve ${letter(position)}`;
 
 export function curvePlot(task, position) {
   const ys = task.curves[position];
@@ -20,7 +22,8 @@ export function curvePlot(task, position) {
 export function ranking(task, title, draft) {
   const shown = [...task.curves.keys()];
   const list = element("ol", {}, ...(draft ?? shown).map((position) => card(task, position)));
-  const order = () => [...list.children].map((item) => Number(item.dataset.position));
+  const cards = () => [...list.querySelectorAll("li:not(.lifted)")];
+  const order = () => cards().map((item) => Number(item.dataset.position));
   const spoken = element("p", { className: "spoken", role: "status" });
 
   // These two buttons stay where they are, so a second tap moves the same curve further.
@@ -28,10 +31,11 @@ export function ranking(task, title, draft) {
   const likelier = button("◄ Likelier", () => move(-1));
   const lessLikely = button("Less likely ►", () => move(1));
   const relabel = () => {
-    [...list.children].forEach((item, place) => {
+    [...list.children].forEach((item) => {
+      const place = order().indexOf(Number(item.dataset.position));
       const end = { 0: " (likeliest)", [shown.length - 1]: " (least)" }[place] ?? "";
       item.querySelector(".place").textContent = `${place + 1}${end}`;
-      item.firstChild.setAttribute("aria-pressed", item === chosen);
+      item.firstChild.setAttribute("aria-pressed", item === chosen || item.matches(".lifted"));
     });
     likelier.disabled = lessLikely.disabled = !chosen;
   };
@@ -45,34 +49,36 @@ export function ranking(task, title, draft) {
     spoken.textContent = `${curveName(position)} is in place ${order().indexOf(position) + 1}.`;
     changed(list);
   };
+  // The neighbours move instead of the chosen card, which so keeps the focus and the finger.
+  const moveTo = (place) => {
+    while (cards().indexOf(chosen) > place) chosen.after(chosen.previousSibling);
+    while (cards().indexOf(chosen) < place) chosen.before(chosen.nextSibling);
+  };
   const move = (direction) => {
-    if (!chosen) return;
-    // The neighbour moves instead of the curve, which so keeps the focus.
-    if (direction < 0 && chosen.previousSibling) chosen.after(chosen.previousSibling);
-    if (direction > 0 && chosen.nextSibling) chosen.before(chosen.nextSibling);
+    if (!chosen || list.querySelector(".lifted")) return;
+    moveTo(Math.max(0, Math.min(shown.length - 1, cards().indexOf(chosen) + direction)));
     chosen.scrollIntoView({ block: "nearest" });
     moved();
   };
   relabel();
   list.onclick = (event) => choose(event.target.closest("li"));
   // Tab passes other curves on its way to the buttons, so only the arrow keys follow the focus.
-  list.onkeydown = (event) => {
-    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!direction || event.altKey || event.metaKey || event.ctrlKey) return;
-    event.preventDefault();
+  const arrow = (direction) => (event) => {
     choose(event.target.closest("li"));
     move(direction);
   };
-  new Sortable(list, {
-    forceFallback: true,
-    fallbackTolerance: 4,
-    // A finger drags by the grip, at once. Anywhere else it scrolls.
-    filter: (event) =>
-      (event.pointerType === "touch" || event.type === "touchstart") &&
-      !event.target.closest(".grip"),
-    preventOnFilter: false,
-    onStart: ({ item }) => choose(item),
-    onEnd: moved,
+  enableDragging(list, {
+    // The card takes the nearest place. The cell of the measurements counts as the first.
+    over: (item, x, y) => {
+      const distances = [sample, ...cards()].map((cell) => distance(cell, x, y));
+      chosen = item;
+      moveTo(Math.max(0, distances.indexOf(Math.min(...distances)) - 1));
+      relabel();
+    },
+    drop: () => {
+      chosen.firstChild.focus({ preventScroll: true });
+      moved();
+    },
   });
 
   const sample = element(
@@ -94,6 +100,7 @@ export function ranking(task, title, draft) {
     content: [help, element("div", { className: "board" }, sample, list), spoken],
     button: "Submit order",
     controls: [likelier, lessLikely],
+    keys: { arrowleft: arrow(-1), arrowright: arrow(1) },
     pause,
     value: order,
     confirm: () => String(order()) !== String(shown) || askIfMeant(list.closest("form")),
@@ -101,11 +108,12 @@ export function ranking(task, title, draft) {
 }
 
 function card(task, position) {
+  const word = element("span", { className: "word" }, "Curve "); // a narrow card leaves it out
   const caption = element(
     "span",
     { className: "caption" },
     element("b", { className: "place" }),
-    element("span", { "aria-hidden": true }, curveName(position)),
+    element("span", { "aria-hidden": true }, word, letter(position)),
     element("span", { className: "grip", "aria-hidden": true }),
   );
   const face = element("button", { type: "button" }, caption, curvePlot(task, position));
