@@ -1,11 +1,15 @@
-"""Judge every claim under seeds 1 to 20, and count the verdicts: python benchmarks/seeds.py
+"""Judge every claim under seeds 1 to 20: python benchmarks/seeds.py [FOLDER]
 
 This calls the studies' functions directly, without Snakemake or figures. It also judges a small run
 under each seed, which may leave a claim untested but must not give it another verdict. It exits
 with 1 if a verdict depends on the seed or on the size of the run.
+
+With a FOLDER, each seed's tables and provenance are kept in FOLDER/SEED, for `fitlimits verify`.
 """
 
+import json
 import sys
+from pathlib import Path
 
 import pandas as pd
 
@@ -13,6 +17,7 @@ from fitlimits.gp.process import GaussianProcess
 from fitlimits.oracle.simulation import Design
 from fitlimits.pipeline.claims import claims_table
 from fitlimits.pipeline.config import resolve
+from fitlimits.pipeline.provenance import provenance, software
 from fitlimits.studies.catalogue import DEFAULT
 from fitlimits.studies.dimensions.simulation import dimensions_table
 from fitlimits.studies.estimators.local_bias import local_bias_table
@@ -32,7 +37,7 @@ SMALL = {
     "gp": {"datasets": [100], "max_n": 40, "diagnostics": {"large_sample": 1000}},
     "extensions": {
         "estimators": {"sizes": [3, 4, 5, 7, 10], "datasets": 100},
-        "dimensions": {"sizes": [5, 10], "datasets": 100},
+        "dimensions": {"dimensions": [1, 8], "sizes": [5, 10], "datasets": 100},
     },
 }
 
@@ -42,6 +47,7 @@ def oracle_tables(config: Config) -> dict[str, pd.DataFrame]:
     calibration = theory.calibration_table(own["models"], own["consistencies"], design)
     runs = simulation.runs_table(calibration, design, range(own["runs"]), config["seed"])
     return {
+        "calibration": calibration,
         "runs": runs,
         "summary": simulation.summary_table(calibration, runs),
         "long_run": simulation.long_run_table(calibration, runs),
@@ -72,9 +78,7 @@ def extension_tables(config: Config) -> dict[str, pd.DataFrame]:
     own, process = config["extensions"]["dimensions"], GaussianProcess(gp["lengthscale"], **sds)
     dimensions = [
         dimensions_table(process, bounds, dimension, own["sizes"], own["datasets"], seed)
-        for dimension in sorted(
-            {min(own["dimensions"]), max(own["dimensions"])}
-        )  # G7 needs no more
+        for dimension in sorted(own["dimensions"])
     ]
     parts = {"estimators": estimators, "local_bias": local, "dimensions": dimensions}
     return {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
@@ -90,12 +94,24 @@ def result_tables(config: Config) -> dict[str, pd.DataFrame]:
     }
 
 
-def verdicts(settings: Config) -> pd.DataFrame:
+def keep(tables: dict[str, pd.DataFrame], config: Config, folder: Path) -> None:
+    """Write the tables and their provenance as the workflow would."""
+    for name, table in tables.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        table.to_csv(folder / name, index=False)
+    record = provenance(config, software(), folder, [folder / name for name in tables])
+    (folder / "provenance.json").write_text(json.dumps(record, indent=2) + "\n")
+
+
+def verdicts(settings: Config, folder: Path | None = None) -> pd.DataFrame:
     """Print how many seeds give each claim each verdict. Return the verdicts, claims × seeds."""
     columns = {}
     for seed in SEEDS:
         config = resolve(settings | {"seed": seed})
-        claims = claims_table(DEFAULT, result_tables(config).__getitem__, config)
+        tables = result_tables(config)
+        claims = claims_table(DEFAULT, tables.__getitem__, config)
+        if folder:
+            keep(tables | {"claims.csv": claims}, config, folder / str(seed))
         columns[seed] = claims.set_index("id")["verdict"]
     table = pd.DataFrame(columns)
     print(table.apply(pd.Series.value_counts, axis=1).fillna(0).astype(int), flush=True)
@@ -104,7 +120,7 @@ def verdicts(settings: Config) -> pd.DataFrame:
 
 if __name__ == "__main__":
     print("The default run")
-    default = verdicts({})
+    default = verdicts({}, Path(sys.argv[1]) if sys.argv[1:] else None)
     print("A small run")
     small = verdicts(SMALL)
     stable = (default.nunique(axis=1) == 1).all() and (default != NOT_TESTED).all(axis=None)
