@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from fitlimits.studies.reporting import how_many, plus_minus
+from fitlimits.studies.estimators.local_bias import MORE_DATASETS
+from fitlimits.studies.reporting import percent, plus_minus
 from fitlimits.studies.verdict import (
     FAILS,
     MIN_DATASETS,
@@ -41,7 +42,6 @@ def _sampling_removes_bias(results: Tables, config: Config) -> Finding:
     priors = uniform.groupby("estimator").apply(_mean_absolute_bias)
     removed = below(uniform["bias"].abs(), NEGLIGIBLE, uniform["bias_se"])
     halved = below(priors["size"], paper / 2, np.hypot(priors["se"], paper_se / 2))
-    remaining = how_many((removed == FAILS).sum(), len(removed), "combinations")
     best, worst = priors["size"].idxmin(), priors["size"].idxmax()
 
     def described(estimator: str) -> str:
@@ -53,9 +53,10 @@ def _sampling_removes_bias(results: Tables, config: Config) -> Finding:
         fully=removed.min(),
         partly=halved.max(),
         measured=f"From 3 to 10 points, the mean size of the bias runs from {described(best)} to "
-        f"{described(worst)}, against {plus_minus(paper, paper_se, 2)} for the paper's fit. It is "
-        f"clearly over 0.1 in {remaining} of the prior's limit, the posterior's mean or median, "
-        "the true length-scale and n.",
+        f"{described(worst)}, against {plus_minus(paper, paper_se, 2)} for the paper's fit, which "
+        f"got {MORE_DATASETS} times as many datasets here because it is noisier. Taking each "
+        "prior, true length-scale and number of points on its own, the bias is clearly over 0.1 in "
+        f"{percent((removed == FAILS).mean(), 0)} of them.",
         fact=f"Averaging leaves a bias of {priors['size'].min():.1f} to {priors['size'].max():.1f} "
         f"in log length-scale, depending on the prior's limit, where the paper's fit has "
         f"{paper:.1f}",

@@ -46,7 +46,7 @@ def gp_estimators(table: pd.DataFrame) -> Figure:
             axes.fill_between(n, bias - error, bias + error, color=colour, alpha=0.2, linewidth=0)
         axes.axhline(0, color=TRUTH, linewidth=1, label="No bias")
         log_x(axes, sorted(set(panel["n"]))[::2])
-        axes.set(title=f"Truth: {truth:g}", xlabel="Points, n")
+        axes.set(title=f"True length-scale {truth:g}", xlabel="Points, n")
     for axes in grid.flat[len(panels) :]:
         axes.remove()
     figure.supylabel("Bias in log length-scale", fontsize="medium")

@@ -27,7 +27,11 @@ def tables(results: Tables, config: Config) -> dict[str, Table]:
     small = table[table["n"] <= max(SMALL_N[1], table["n"].min())]
     means = small.assign(bias=small["bias"].abs()).groupby("estimator").mean()
     limits = sorted(config["extensions"]["estimators"]["uniform_ranges"])
-    uniform = {f"uniform_{limit:g}_median": f"Uniform prior up to {limit:g}" for limit in limits}
+    uniform = {
+        f"uniform_{limit:g}_{summary}": f"Uniform up to {limit:g}, {summary}"
+        for limit in limits
+        for summary in ("median", "mean")
+    }
     names = {"local_ml": "The paper's fit"} | uniform | _OTHERS
     caption = (
         f"All estimators on the same datasets, averaged over the truths and over up to "

@@ -13,7 +13,7 @@ CLAIMS = (
     Claim(
         "G1",
         "With few points, the fitted length-scale is too long on average.",
-        "Its Figure 1 shows a systematic over-estimate of the log length-scale below 20 points.",
+        "It reads a systematic over-estimate from its Figure 1, above all below 20 points.",
         "Reproduced if the mean log length-scale is above the truth at every n from 3 to 10; "
         "partly if at most of them.",
         criteria.overestimated,
@@ -71,11 +71,11 @@ CLAIMS = (
     Claim(
         "G9",
         "The standard deviation of the fitted log length-scale follows the same trend as its mean.",
-        "The caption of its Figure 1 says so, but the figure does not draw it.",
+        "The caption of its Figure 1 says so, in words.",
         "Reproduced if the two move the same way in every step from n = 1 to 3, 6, 12 and 24; "
         "partly if in most steps.",
         criteria.sd_follows_mean,
-        ("gp_underfitting", "bias"),
+        ("gp_underfitting", "bias", _DEPARTURES),
     ),
     Claim(
         "G10",

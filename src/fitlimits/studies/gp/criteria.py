@@ -137,12 +137,12 @@ def hundred_is_enough(results: Tables, config: Config) -> Finding:
         "of that bias in "
         f"{percent(close, 0)} ± {percent(close_se, 0)} of the sets, and under half in "
         f"{percent(rough, 0)} ± {percent(rough_se, 0)}.",
-        fact=f"The mean of {FEW} datasets follows that of {MANY} closely in {percent(close, 0)} of "
-        f"tries and roughly in {percent(rough, 0)}",
+        fact=f"The two curves stay within a quarter of the largest bias of each other in "
+        f"{percent(close, 0)} of tries, and within half of it in {percent(rough, 0)}",
         conclusions=(
             "so close agreement is the usual outcome",
-            "so the curves usually look alike, but close agreement takes luck",
-            "so the curves usually differ",
+            "so they usually look alike, but close agreement takes luck",
+            "so they usually differ",
         ),
         need=MORE,
     )
@@ -200,12 +200,12 @@ def mode_right_of_truth(results: Tables, config: Config) -> Finding:
         f"in {percent(right.mean())} ± {percent(right.sem())} of {len(right)} datasets. Measured "
         f"up to {listed(f'{multiple:g}' for multiple in mass['range'])} times the truth, the mass "
         f"below the mode is {listed(shares)}.",
-        fact=f"The mode is above the truth in {percent(right.mean(), 0)} of datasets, and "
+        fact=f"The mode is too long in {percent(right.mean(), 0)} of datasets, and "
         f"{percent(mass['mass_left'].min(), 0)} to {percent(mass['mass_left'].max(), 0)} of the "
-        "mass is below it, depending on how far out the mass is measured",
+        "mass is below the mode, depending on how far out it is measured",
         conclusions=(
             "so both halves of the claim hold",
-            "so the first half holds but the mass is not always over a third"
+            "so the mode is as claimed but the mass does not always reach our limit of a third"
             if usually == HOLDS
             else "so the mass is as claimed but the mode is not usually too long",
             "so neither half of the claim holds",
@@ -233,7 +233,8 @@ def towards_degeneracy(results: Tables, config: Config) -> Finding:
         f"matrices goes from {first['alignment']:.2f} to {last['alignment']:.2f}, where 1 is the "
         "same direction and 0 is a right angle.",
         fact=f"A long length-scale takes the matrix's effective rank to {ranks[-1]:.1f}, and its "
-        f"cosine with the free estimate from {first['alignment']:.2f} to {last['alignment']:.2f}",
+        f"likeness (cosine) to the free estimate from {first['alignment']:.2f} to "
+        f"{last['alignment']:.2f}",
         conclusions=(
             "so it collapses and moves towards that estimate",
             "so it collapses as the paper says, but away from that estimate and not towards it"

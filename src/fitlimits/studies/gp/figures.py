@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from fitlimits.plotting import BLUE, GREEN, GREY, MAGENTA, ORANGE, SKY, TRUTH, WIDTH, log_x, styled
 from fitlimits.studies.panels import Panels
@@ -43,6 +44,9 @@ def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: fl
     shares.plot(rows["n"], rows["runaway_share"], color=MAGENTA, label="Run away")
     shares.plot(rows["n"], rows["no_signal_share"], ":", color=GREY, label="Only noise")
     shares.set(title="d. Fits at a bound", ylabel="Share of fits")
+    shares.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    shares.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    shares.set_ylim(top=max(shares.get_ylim()[1], 0.05))
 
     ticks = [n for n in (1, 3, 10, 20, 50, 150, 1000) if n <= summary["n"].max()]
     for axes in figure.axes:

@@ -12,7 +12,7 @@ CLAIMS = (
     Claim(
         "O1",
         "On average, the oracle's deviance lies between the two bounds, for every observer.",
-        "Its Figure 1 shows this in all 18 conditions.",
+        "It finds this in all 18 conditions of its Figure 1.",
         "Reproduced if the long-run mean of the computed deviance is between those of the bounds "
         "in every condition; partly if in most.",
         criteria.computed_within_bounds,
@@ -82,7 +82,7 @@ CLAIMS = (
         "bound varies over observers by under 10% of the gap between the bounds; partly if that "
         "holds in most of these comparisons.",
         criteria.beta_parallel_to_bounds,
-        ("oracle_deviance", "oracle_errors"),
+        ("oracle_deviance", "long_run"),
     ),
     Claim(
         "O9",

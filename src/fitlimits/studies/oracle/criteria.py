@@ -119,8 +119,8 @@ def beta_less_biased(results: Tables, config: Config) -> Finding:
         f"exact deviance than the midline's by {plus_minus(gains.mean(), gain_se, 1)}. Its sd over "
         f"runs is {plus_minus(ratio, ratio * log_ratio_se, 3)} times the midline's. The midline is "
         f"clearly closer in {worse}.",
-        fact=f"On average the beta estimate is off by {bias['beta'].mean():.0f} and the midline by "
-        f"{bias['midline'].mean():.0f}",
+        fact=f"On average the beta estimate misses the deviance by {bias['beta'].mean():.0f} and "
+        f"the midline misses it by {bias['midline'].mean():.0f}",
         conclusions=(
             "and the beta estimate is the closer in every condition, with a similar variance",
             f"with a similar variance, but the midline is the closer in {worse}",
@@ -150,12 +150,13 @@ def position_between_bounds(results: Tables, config: Config) -> Finding:
         measured=f"At consistency {ends.index[0]:g}, the beta estimate is {noisy[0]} of the way "
         f"from the lower bound to the upper, and the computed deviance {noisy[1]}. At "
         f"{ends.index[1]:g}, they are at {reliable[0]} and {reliable[1]}.",
-        fact=f"The two sit {noisy[0]} and {noisy[1]} of the way up to the upper bound for noisy "
-        f"observers, and {reliable[0]} and {reliable[1]} for reliable ones",
+        fact=f"On the way from the lower bound to the upper, the estimate is at {noisy[0]} for "
+        f"noisy observers and {reliable[0]} for reliable ones, and the oracle's deviance at "
+        f"{noisy[1]} and {reliable[1]}",
         conclusions=(
-            "so both change sides as the paper says",
-            "so only some are on the side that the paper says",
-            "so most are not on the side that the paper says",
+            "so both cross the midline as the paper says",
+            "so only some are on the side of the midline that the paper says",
+            "so most are not on the side of the midline that the paper says",
         ),
         need=MORE,
     )
@@ -230,12 +231,16 @@ def bounds_are_attained(results: Tables, config: Config) -> Finding:
     )
     ends = np.abs(gap[[0, -1]]).max()
     parts = np.where([gap[1:-1].min() > 0, ends < 1e-9, miss < 1e-9], HOLDS, FAILS)
+
+    def agreement(error: float) -> str:
+        return "agree to nine decimal places" if error < 1e-9 else f"differ by up to {error:.2g}"
+
     return judge(
         fully=parts.min(),
         partly=most(parts),
         measured=f"Between the ends, the upper bound exceeds the lower by at least "
-        f"{fixed(gap[1:-1].min(), 4)} a trial. At the ends they differ by {ends:.9f}, and the "
-        f"extreme observers differ from the formulas by at most {miss:.9f}.",
+        f"{fixed(gap[1:-1].min(), 4)} a trial. At the ends the two {agreement(ends)}. The "
+        f"extreme observers and the formulas {agreement(miss)}.",
         fact=f"We checked the formulas by direct arithmetic at {len(table)} consistencies",
         conclusions=(
             "and all three parts of the claim hold",
@@ -315,13 +320,13 @@ def prior_is_harmless(results: Tables, config: Config) -> Finding:
         f"trial moves from {little['estimate']:.3f} to {little['wide_estimate']:.3f} when the "
         f"prior's range is widened. With {much['repeated_stimuli']:.0f} it is "
         f"{much['estimate']:.4f}, and without any prior {much['maximum_likelihood']:.4f}.",
-        fact=f"With much data the prior changes the estimate by {percent(influence, 2)}, and with "
-        f"little data the estimate moves by {percent(shift, 0)} with where the prior is cut off",
+        fact=f"The prior changes the estimate by {percent(influence, 2)} with much data, and "
+        f"cutting the prior off elsewhere changes it by {percent(shift, 0)} with little",
         conclusions=(
             "so both halves of the claim hold",
-            "so its influence does vanish, but it does not settle a small experiment"
+            "so its influence does vanish, but a small experiment's estimate is not well defined"
             if vanishes == HOLDS
-            else "so it settles a small experiment, but its influence does not vanish",
+            else "so a small experiment's estimate is well defined, but the influence stays",
             "so neither half of the claim holds",
         ),
     )

@@ -28,7 +28,7 @@ def _panels(figure: Figure, levels: int, names: Sequence[str], sharex: bool = Fa
     column[0].set_yticks(range(1, len(names) + 1), names)
     column[0].set_ylim(len(names) + 0.6, 0.4)
     for axes in column:
-        axes.xaxis.set_major_locator(MaxNLocator(6))
+        axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     return column
 
 
@@ -75,7 +75,7 @@ def oracle_errors(long_run: pd.DataFrame, names: Sequence[str]) -> Figure:
 def oracle_mu(table: pd.DataFrame, names: Sequence[str]) -> Figure:
     """Draw oracle/mu.csv, with a row for each observer and a column for each consistency."""
     levels = table["target_consistency"].unique()
-    figure = Figure(figsize=(max(WIDTH, 1.5 * len(levels)), 1.1 + 0.95 * len(names)))
+    figure = Figure(figsize=(max(WIDTH, 1.5 * len(levels)), 1.3 + 0.9 * len(names)))
     grid = figure.subplots(len(names), len(levels), squeeze=False)
     panels = table.groupby(["model", "target_consistency"])
     for axes, (_, rows) in zip(grid.flat, panels, strict=True):
@@ -94,9 +94,11 @@ def oracle_mu(table: pd.DataFrame, names: Sequence[str]) -> Figure:
         shares = [share for share in (0, 0.05, 0.2, 0.5) if share < top**2]
         axes.set_yticks(np.sqrt(shares), [f"{share:.0%}" for share in shares])
         axes.set_title(name, fontsize="medium")
-    for axes, level in zip(grid[-1], sorted(levels), strict=True):
+    for head, axes, level in zip(grid[0], grid[-1], sorted(levels), strict=True):
+        above = {"xycoords": "axes fraction", "textcoords": "offset points", "fontsize": 10}
+        head.annotate(f"Consistency {level:g}", (0, 1), (0, 22), **above)
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
-        axes.set_xlabel(f"μ, at consistency {level:g}")
+        axes.set_xlabel("μ, the probability of a yes" if axes is grid[-1, len(levels) // 2] else "")
     figure.supylabel("Share of stimuli (square-root scale)", fontsize="medium")
     legend_below(figure, axes, 3)
     return figure

@@ -1,5 +1,6 @@
 """The numbers and tables of the report's section on the oracle."""
 
+import numpy as np
 import pandas as pd
 
 from fitlimits.studies.oracle.settings import observer_names
@@ -11,6 +12,7 @@ def numbers(results: Tables, config: Config) -> dict[str, str]:
     """Return the design, and the size of the deviances and of the estimates' errors."""
     own, means = config["oracle"], results("oracle/long_run.csv")
     exact = means["expected_deviance"]
+    trials = own["single_trials"] + own["repeated_stimuli"] * own["passes"]
     variances = results("oracle/runs.csv").groupby(["model", "target_consistency"])["beta"].var()
     mu = results("oracle/mu.csv")
     misplaced = (
@@ -21,7 +23,8 @@ def numbers(results: Tables, config: Config) -> dict[str, str]:
         **{key: str(own[key]) for key in ("runs", "single_trials", "repeated_stimuli", "passes")},
         "observers": str(len(own["models"])),
         "consistencies": listed(own["consistencies"]),
-        "trials": str(own["single_trials"] + own["repeated_stimuli"] * own["passes"]),
+        "trials": str(trials),
+        "chance_deviance": fixed(2 * np.log(2) * trials),
         "lowest_deviance": fixed(exact.min()),
         "highest_deviance": fixed(exact.max()),
         "bounds_width": fixed((means["upper"] - means["lower"]).mean()),

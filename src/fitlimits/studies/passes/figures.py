@@ -3,14 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from fitlimits.plotting import (
-    GREY,
-    MARKERS,
-    TRUTH,
-    legend_below,
-    log_x,
-    styled,
-)
+from fitlimits.plotting import GREY, MARKERS, TRUTH, WIDTH, legend_below, log_x, styled
 
 _ESTIMATORS = {
     "beta": "Beta",
@@ -23,8 +16,8 @@ _ESTIMATORS = {
 @styled
 def oracle_passes(table: pd.DataFrame) -> Figure:
     """Draw each estimate's bias and RMSE, and the width of the bounds, against the passes."""
-    figure = Figure(figsize=(10, 3.7))
-    bias, rmse, width = figure.subplots(1, 3)
+    figure = Figure(figsize=(WIDTH, 5))
+    bias, rmse, width = figure.subplot_mosaic("aa;bc").values()
     for (name, label), marker in zip(_ESTIMATORS.items(), MARKERS, strict=False):
         rows = table[table["estimator"] == name]
         for axes, column in (bias, "bias"), (rmse, "rmse"):
@@ -32,7 +25,7 @@ def oracle_passes(table: pd.DataFrame) -> Figure:
             axes.errorbar(rows["passes"], values, errors, marker=marker, label=label)
     bias.axhline(0, color=TRUTH, linewidth=1)
     bias.set(title="a. Bias (± 1 standard error)", ylabel="Deviance a trial")
-    rmse.set(title="b. Root mean squared error", ylim=(0, None))
+    rmse.set(title="b. Root mean squared error", ylabel="Deviance a trial", ylim=(0, None))
     width.plot(rows["passes"], rows["interval_width"], "o--", color=GREY, label="95% interval")
     width.plot(rows["passes"], rows["sharp_width"], "o-", color=GREY, label="Sharp bounds")
     width.set(title="c. Mean width", ylim=(0, None))

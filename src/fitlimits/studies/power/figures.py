@@ -4,21 +4,21 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from fitlimits.plotting import MARKERS, TRUTH, legend_below, styled
+from fitlimits.plotting import MARKERS, TRUTH, WIDTH, legend_below, styled
 
 # The model, the column, the title and the rate that is promised.
 _PANELS = (
     ("oracle", "rejected", "a. False alarms", 5),
     ("imperfect", "rejected", "b. Power", None),
-    ("imperfect", "variance_share_coverage", "c. Coverage of the variance share", 95),
-    ("imperfect", "gap_coverage", "d. Coverage of the gap", 95),
+    ("imperfect", "variance_share_coverage", "c. Coverage: variance share", 95),
+    ("imperfect", "gap_coverage", "d. Coverage: gap", 95),
 )
 
 
 @styled
 def oracle_power(table: pd.DataFrame) -> Figure:
     """Draw the level, the power and two coverages, for each design and law of μ."""
-    figure = Figure(figsize=(9, 6))
+    figure = Figure(figsize=(WIDTH, 5))
     designs = table[["stimuli", "passes"]].drop_duplicates().to_numpy()
     laws = table["law"].unique()
     for axes, (model, column, title, promise) in zip(
@@ -39,5 +39,5 @@ def oracle_power(table: pd.DataFrame) -> Figure:
         axes.set_ylim(bottom=0)
     for axes in figure.axes[2:]:
         axes.set_xlabel("Stimuli × passes")
-    legend_below(figure, figure.axes[0], 4)
+    legend_below(figure, figure.axes[0], 3)
     return figure

@@ -9,6 +9,7 @@ from fitlimits.plotting import (
     GREEN,
     MARKERS,
     ORANGE,
+    WIDTH,
     legend_below,
     log_x,
     plain_ticks,
@@ -25,9 +26,9 @@ _KERNELS = {
 @styled
 def kernel_recovery(table: pd.DataFrame) -> Figure:
     """Draw the error of the learned kernel against the number of simulated people."""
-    figure = Figure(figsize=(9.5, 3.8))
+    figure = Figure(figsize=(WIDTH, 3.2))
     measures = {
-        "kernel_error": "Root mean square error of the correlation",
+        "kernel_error": "RMS error of the correlation",
         "lengthscale_error": "Relative error of the length-scale",
     }
     for axes, (measure, title) in zip(figure.subplots(1, 2), measures.items(), strict=True):

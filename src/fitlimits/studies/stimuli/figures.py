@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from fitlimits.plotting import BLUE, GREY, RED, TRUTH, legend_below, styled
+from fitlimits.plotting import BLUE, GREY, RED, TRUTH, WIDTH, legend_below, styled
 
 
 def _boxes(figure: Figure, rows: int, columns: int, left: float, below: float) -> np.ndarray:
@@ -21,13 +21,13 @@ def _boxes(figure: Figure, rows: int, columns: int, left: float, below: float) -
 @styled
 def drawing_stimuli(sets: list[list[dict[str, Any]]]) -> Figure:
     """Draw each task's given points and hidden values, with one column for each set."""
-    figure = Figure(figsize=(max(6, 3.8 * len(sets)), 0.8 + 1.1 * len(sets[0])))
+    figure = Figure(figsize=(max(WIDTH, 2.75 * len(sets)), 0.8 + 0.9 * len(sets[0])))
     grid = _boxes(figure, len(sets[0]), len(sets), left=0.1, below=0.5)
     for column, (own, tasks) in enumerate(zip(grid.T, sets, strict=True), 1):
         for row, (axes, task) in enumerate(zip(own, tasks, strict=True), 1):
-            axes.plot(task["given_x"], task["given_y"], "o", color=TRUTH, ms=3, label="Given")
+            axes.plot(task["given_x"], task["given_y"], "o", color=TRUTH, ms=2.5, label="Given")
             axes.plot(
-                task["x"], task["hidden_y"], "o", color=GREY, mfc="none", ms=3, label="Hidden"
+                task["x"], task["hidden_y"], "o", color=GREY, mfc="none", ms=2.5, label="Hidden"
             )
             axes.axvline(task["x"][0], color=BLUE, linewidth=1, label="First judgment")
             name = task["name"].capitalize()
@@ -41,8 +41,8 @@ def drawing_stimuli(sets: list[list[dict[str, Any]]]) -> Figure:
 def ranking_stimuli(tasks: list[dict[str, Any]]) -> Figure:
     """Draw each dataset, as a column, under each of its curves."""
     rows = len(tasks[0]["curves"])
-    figure = Figure(figsize=(1.4 + 1.7 * len(tasks), 0.4 + 0.9 * rows))
-    grid = _boxes(figure, rows, len(tasks), left=1.4, below=0.1)
+    figure = Figure(figsize=(max(WIDTH, 1.1 + 1.1 * len(tasks)), 0.4 + 0.8 * rows))
+    grid = _boxes(figure, rows, len(tasks), left=1.1, below=0.1)
     for number, (column, task) in enumerate(zip(grid.T, tasks, strict=True), 1):
         for axes, curve in zip(column, task["curves"], strict=True):
             axes.plot(task["x"], curve["y"], color=RED)
@@ -57,6 +57,4 @@ def ranking_stimuli(tasks: list[dict[str, Any]]) -> Figure:
 def _in_words(log_factor: float | None) -> str:
     if log_factor is None:
         return "The true curve"
-    return (
-        f"{np.exp(log_factor):.2g} × the chosen\nlength-scale" if log_factor else "The chosen fit"
-    )
+    return f"{np.exp(log_factor):.2g} × its\nlength-scale" if log_factor else "The chosen fit"
