@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fitlimits import InputError, read_table
-from fitlimits.tables import delimited, headers
-from fitlimits.tables.times import positions
+from fitlimits.tables import delimited
+from fitlimits.tables.times import read_axes
 
 CLEAN = {"id": ["01", "1", "NA"], "answer": ["yes", "no", ""]}
 
@@ -72,7 +72,7 @@ def test_unreadable_file_names_the_cause(tmp_path, content, name, cause):
 
 def test_chunks_keep_row_numbers_and_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "CELLS_IN_MEMORY", 4)
-    monkeypatch.setattr(headers, "MAX_ROWS", 10)
+    monkeypatch.setattr(delimited, "MAX_ROWS", 10)
     assert list(read(tmp_path, "id,answer\n" + "1,2\n\n" * 4).index) == [2, 4, 6, 8]
     with pytest.raises(InputError, match="limit of 10 rows"):
         read(tmp_path, "id,answer\n" + "1,2\n" * 11)
@@ -211,8 +211,7 @@ def test_several_files_have_their_names_and_count_once(tmp_path):
     pd.DataFrame({"ID": [7]}).to_parquet(files[1])
     table = read_table(files[:2], "file,id", missing=-9).dropna()
     assert table.to_dict("list") == {"file": ["s2"], "id": [7]}
-    with pytest.raises(InputError, match="tell them apart"):
-        read_table(files, "file,id")
+    assert list(read_table(files, "file,id")["file"]) == list(map(str, files))
     with pytest.raises(InputError, match="given twice"):
         read_table([files[0], tmp_path / "b/../s.1.csv"], "id")
 
@@ -226,7 +225,7 @@ def test_excel_errors_and_long_times(tmp_path):
     with pytest.warns(UserWarning, match="1 in 'answer'"):
         table = read_table(tmp_path / "a.xlsx", "id,answer")
     assert list(table["answer"]) == ["", "1", "2"]
-    assert list(positions(table["id"]).values / 3600) == [23.5, 25.5, 30]
+    assert list(read_axes(table, ["id"])["id"].values / 3600) == [23.5, 25.5, 30]
 
 
 def test_excel_errors_in_text_are_missing(tmp_path):
@@ -256,7 +255,11 @@ def test_a_formula_needs_a_stored_value(tmp_path):
         read_table(edited_workbook(path, rows), "id,answer")
     with pytest.raises(InputError, match="Row 2 has a formula"):
         read_table(edited_workbook(path, [("id", "answer"), ("=1", "=2")]), "id,answer")
-    formula = rb'<c r="B3">.*?</c>'
+    formula, rows[1] = rb'<c r="B3">.*?</c>', (1, 2)
+    for stored in b"><f>1+2</f><v>0</v>", b' t="str"><f>1+2</f>':  # XlsxWriter's, and R's openxlsx
+        edited_workbook(path, rows, formula, b'<c r="B3"%s</c>' % stored)
+        with pytest.raises(InputError, match="Row 3 has a formula"):
+            read_table(path, "id,answer")
     for stored, value in (b"><f>1+2</f><v>3</v>", "3"), (b' t="str"><f>""</f><v></v>', ""):
         edited_workbook(path, rows, formula, b'<c r="B3"%s</c>' % stored)
         assert list(read_table(path, "id,answer")["answer"]) == ["2", value]
@@ -282,8 +285,8 @@ def test_one_of_two_sheets(tmp_path):
 
 
 @pytest.mark.parametrize("separator", ",;\t")
-@pytest.mark.parametrize("columns", ["Time, UTC,a,b,c", ["Time, UTC", "a,b", "c"]])
-def test_commas_in_names(tmp_path, separator, columns):
+def test_commas_in_names(tmp_path, separator):
+    columns = ["Time, UTC", "a,b", "c"]
     table = pd.DataFrame({"c": ["1"], "a,b": ["2"], "Time, UTC": ["3"]})
     table.to_csv(tmp_path / "a.csv", sep=separator, index=False)
     assert read_table(tmp_path / "a.csv", columns).iloc[0].to_dict() == table.iloc[0].to_dict()

@@ -7,12 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fitlimits import InputError
-from fitlimits.tables.times import positions, read_axes
+from fitlimits.tables.times import read_axes
 
 
 def axis_of(columns, **options):
     (axis,) = read_axes(pd.DataFrame(columns), list(columns), **options).values()
     return axis
+
+
+def positions(cells, x_type=None):
+    return axis_of({"x": cells}, x_type=x_type)
 
 
 @pytest.mark.parametrize(
@@ -58,11 +62,12 @@ def test_clock_times_are_seconds():
         (["1/31/60", "2/28/60"], "century"),
         (["24-Jan-01", "24-Jan-02", "24-Jan-03"], "24 January 2001 or 01 January 2024"),
         (["31 Jan 24", "32 Feb 24"], "'32 Feb 24': it is no date"),
-        ([20240130, 20240131, 20240132], "'20240132': it is no date"),
-        (["1871.01", "1871.02", "1871.12"], "--date-format %Y.%m"),
-        ([1871.09, 1871.1, 1872.01], "--date-format %Y.%m"),
-        ([240130, 240131, 240201], "--date-format %y%m%d"),
-        ([30012024, 31012024, 1022024], "--date-format %d%m%Y"),
+        ([20240130, 20240131, 20240132], "'20240132': it is not a date"),
+        (["1871.01", "1871.02", "1871.12"], "--date-format such as %Y.%m"),
+        ([1871.09, 1871.1, 1872.01], "--date-format such as %Y.%m"),
+        ([240130, 240131, 240201], "--date-format such as %y%m%d"),
+        (["013124", "020124", "020324"], "--date-format such as %m%d%y"),
+        ([30012024, 31012024, 1022024], "--date-format such as %d%m%Y"),
         (["2024-12-01 00:00:00", "13/01/2024", "14/01/2024"], "swapped its day and month"),
         (["Jan-24", "Feb-24"], "a date like"),
         (["2024-01-01", "2024-01-02", "soon"], "known shape"),
@@ -133,7 +138,7 @@ def test_further_values_are_placed_as_the_column_is(cells, new, expected):
 
 def test_further_values_of_another_kind_are_refused():
     for new in "10:00", "2024-01-31 10:00Z":
-        with pytest.raises(InputError, match="as the table does"):
+        with pytest.raises(InputError, match=f"Row 0 of column 'x' is '{new}'"):
             axis_of({"x": ["2024-01-31", "2024-02-02"]}).place(pd.DataFrame({"x": [new]}))
 
 
@@ -144,7 +149,18 @@ ORDERS = [
     for month in ("%m", "%b")
     for fields in ([year, month, "%d"], ["%d", month, year], [month, "%d", year])
 ]
-SPELLINGS = [*ORDERS, "%Y%m%d", "%y%m%d", "%d%m%Y", "%m%d%Y", "%d%b%y", "%A %d %B %Y", "%B %d, %Y"]
+SPELLINGS = [
+    *ORDERS,
+    "%Y%m%d",
+    "%y%m%d",
+    "%d%m%Y",
+    "%m%d%Y",
+    "%d%m%y",
+    "%m%d%y",
+    "%d%b%y",
+    "%A %d %B %Y",
+    "%B %d, %Y",
+]
 
 
 @pytest.mark.slow
@@ -183,7 +199,14 @@ def test_two_digit_years_are_read_last_but_never_first(step):
 
 
 @pytest.mark.parametrize(
-    "cells", [[2001.5, 2002.5, 2003.5], [2000.9, 2001.0, 2001.1], [100101, 110101, 120101]]
+    "cells",
+    [
+        [2001.5, 2002.5, 2003.5],
+        [2000.9, 2001.0, 2001.1],
+        [100101, 110101, 120101],
+        [1701010800, 1701011400, 1701012300],  # Unix times, and not hours of the year 1701
+        [40101, 40102, 40105],  # Excel's serial days
+    ],
 )
 def test_plain_numbers_near_dates_stay_numbers(cells):
     assert list(positions(pd.Series(cells)).values) == cells

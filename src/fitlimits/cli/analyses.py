@@ -58,7 +58,8 @@ def command(name: str) -> Callable[..., None]:
         files = find_files(files) if files else []
         _check_destinations(output, plot, files)  # first, so that a wrong path wastes no work
         for key, value in given.items():
-            if isinstance(value, list) and key != "where":  # a repeated option adds to its list
+            # A repeated option adds to its list. Conditions and columns may have commas inside.
+            if isinstance(value, list) and key not in ("where", *options.described(Column)):
                 given[key] = ",".join(value)
         checked = options.checked(given)
         if files:

@@ -21,7 +21,7 @@ def listed(names: Columns) -> list[str]:
 
 def entries(names: Columns) -> list[str]:
     """Return the names as a list, but leave text uncut until `named` has a header to cut it by."""
-    return [names] if isinstance(names, str) else listed(names)
+    return [names] if isinstance(names, str) else list(map(str, listed(names)))
 
 
 def fold(name: object) -> str:
@@ -52,16 +52,9 @@ def present(header: Iterable[object], names: Iterable[str]) -> list[str]:
 
 
 def named(header: Iterable[object], names: Columns) -> list[str]:
-    """Return the names as a list, without cutting one of the header's at the commas in it."""
-    if not isinstance(names, str) or "," not in names:
-        return listed(names)
-    known, pieces, found = set(map(fold, header)), names.split(","), []
-    while pieces:
-        joined = (n for n in range(len(pieces), 1, -1) if fold(",".join(pieces[:n])) in known)
-        size = next(joined, 1)
-        found.append(",".join(pieces[:size]).strip())
-        pieces = pieces[size:]
-    return listed(list(filter(None, found)))
+    """Return the names as a list. An entry is cut at its commas, unless it is a column's name."""
+    cut = ([e] if "," in e and present(header, [e]) else listed(e) for e in entries(names))
+    return listed([name for entry in cut for name in entry])
 
 
 def select(table: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:

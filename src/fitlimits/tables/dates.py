@@ -1,6 +1,7 @@
-"""Read dates. pandas is always given a format: the user's, or each of those listed here."""
+"""Read dates and clock times. pandas is given a format: the user's, or each of those here."""
 
 import re
+from functools import reduce
 
 import pandas as pd
 
@@ -9,42 +10,39 @@ from fitlimits.tables.cells import refuse, refuse_value
 
 DAY = 86400
 
-# The formats of a day, once its fields are parted by spaces. Those of ORDERS rival one another.
-CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y %b")
-ORDERS = {
-    "day": ("%d %m %Y", "%d %m %y", "%d %b %y"),
-    "month": ("%m %d %Y", "%m %d %y", "%d %b %y"),
-    "year": ("%y %m %d", "%y %b %d"),  # never chosen: 32 Feb 24 is a slip, not a day of 2032
-}
-Order = str | None  # a key of ORDERS, if the cells settle it
+# The formats of a day or a month, once its fields are parted by spaces.
+_CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y", "%Y %b")
+_DAY_FIRST = ("%d %m %Y", "%d %m %y", "%d %b %y")
+_MONTH_FIRST = ("%m %d %Y", "%m %d %y", "%d %b %y")
+_YEAR_FIRST = ("%y %m %d", "%y %b %d")  # never chosen: 32 Feb 24 is a slip, not a day of 2032
 
+YEAR, MONTH, DAY_OF_MONTH = r"(?:1[7-9]|2[01])\d\d", "(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])"
 _NAME = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _RESPELLINGS = (
+    (r"^(\d+)\.0$", r"\1"),  # pandas makes floats of whole numbers beside a blank
     (r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,]*| \(.*\)$", ""),  # a weekday; a zone's name
-    (rf"({_NAME})[a-z]{{0,6}}\.?|(\d)(?:st|nd|rd|th)(?: of)?", r"\1\2"),  # 1st of March
+    (r"(\d)(?:st|nd|rd|th)(?: of)?", r"\1"),  # 1st of March
     ("[\\s\u00a0\u202f]+", " "),
-    (r"^ ?([a-z]{3} \d\d?) (\d\d:.*) (\d{4})$", r"\1 \3 \2"),  # Jan 31 14:30:05 2024
-    (r"^(\d\d?:[\d:]+(?: ?[ap]m)?),? (.*\d)$", r"\2 \1"),  # 14:30 31 Jan 2024
-    (r"^(\d{4})(\d\d)(\d\d)([t_ ])", r"\1-\2-\3\4"),  # 20240131T1430
+    (rf"[-/., ]*({_NAME})[a-z]{{0,6}}[-/., ]*", r"-\1-"),  # 1 March 2024 becomes 1-mar-2024
+    # 20240131T1430, and 202401311430 if it is no Unix time, as 1701011400 is
+    (rf"^({YEAR})({MONTH})({DAY_OF_MONTH})([t_ ]|$)", r"\1-\2-\3\4"),
+    (rf"^(19\d\d|20\d\d)({MONTH})({DAY_OF_MONTH})((?:\d\d){{1,3}})$", r"\1-\2-\3 \4"),
 )
-_GAP = r"(?:[-/ ]|[.,] ?)"
-_DAY = (  # 2024-01-31 and 1/31/24; 31-Jan-24 and 2024-Jan-31; Jan 31, 2024
-    rf"\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}|\d{{1,4}}{_GAP}?{_NAME}{_GAP}?\d{{1,4}}"
-    rf"|{_NAME}{_GAP}\d\d?{_GAP}\d{{4}}"
+DATE = (  # the start of a cell that is meant as a date, with three fields or two
+    rf"(?:\d{{1,4}}[-/.](?:\d\d?|{_NAME})[-/.]|-{_NAME}-\d\d?[-/., ]+)\d{{1,4}}"
+    rf"|(?:\d{{4}}[-/](?:\d\d?|{_NAME}-)|(?:\d\d?/|-{_NAME}-)\d{{4}})$"
 )
-_MONTH = rf"\d{{4}}[-/]\d\d?|\d\d?/\d{{4}}|{_NAME}{_GAP}\d{{4}}|\d{{4}}{_GAP}{_NAME}"
-LIKE_A_DATE = rf"(?:{_DAY}|{_MONTH})(?:$|[^\d.])"
+_HALF = r"(?: ?(?P<half>[ap])\.?m\.?)?"
 _MOMENT = (
-    rf"^(?P<day>{_DAY}|(?:{_MONTH})$)(?:(?:[t_ ]|, | at | ?- ?(?=\d\d?:))"
-    r"(?P<time>(?:\d\d?[:h]\d\d|\d{4})(?::?\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"  # 14:30:05.2, 1430
-    r"|\d\d?(?: ?[ap]\.?m\.?|h)?(?= ?(?:z|utc|gmt)?$))"  # 14, 2 pm; but not 10-15
+    rf"^(?P<day>{DATE})(?:(?:[t_ ]|, | at | ?- ?(?=\d\d?:))(?!\d\d? ?[+-])"  # but not 10-15
+    rf"(?P<h>\d\d?)[:h]?(?:(?P<m>[0-5]\d)(?::?(?P<s>[0-5]\d(?:[.,]\d+)?))?)?{_HALF}"
     r" ?(?P<zone>z|utc|gmt|(?:utc|gmt)? ?(?P<sign>[+-])"
-    r"(?P<hours>0\d|1[0-4]|\d(?!\d)):?(?P<minutes>00|30|45)?)?)?$"  # but not +130
+    r"(?P<zone_h>0\d|1[0-4]|\d(?!\d)):?(?P<zone_m>00|30|45)?)?)?$"  # but not +130
 )
 # Excel hands over 25:30 as "1 day, 1:30:00", or with some formats as "1900-01-01 01:30:00".
 _CLOCK = (
-    r"^(?:(?:1900-01-|(?=\d+ day))(\d{1,6})(?: days?\.?)? )?"
-    r"(\d{1,9}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?$"
+    r"^(?:(?:1900-01-|(?=\d+ day))(?P<d>\d{1,6})(?: days?,?)? )?"
+    rf"(?P<h>\d{{1,9}}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:[.,]\d+)?))?{_HALF}$"
 )
 _REMEDY = "Give its --date-format, such as '%d/%m/%Y %H:%M', '%m/%d/%Y' or '%y-%b-%d'."
 
@@ -59,64 +57,58 @@ def plain(cells: pd.Series) -> pd.Series:
 
 def clock_seconds(cells: pd.Series) -> pd.Series:
     """Return the seconds of `plain` clock times or durations, and NaN for any other cell."""
-    codes, distinct = pd.factorize(cells.str.replace(",", "."))
-    parts = pd.Series(distinct).str.extract(_CLOCK)
-    days, hours, minutes, seconds = (parts[i].astype(float) for i in range(4))
-    hours = hours.where(parts[4].isna(), hours[hours <= 12] % 12 + 12 * (parts[4] == "p"))
-    seconds = DAY * days.fillna(0) + 3600 * hours + 60 * minutes + seconds.fillna(0)
-    return pd.Series(seconds.to_numpy()[codes], cells.index)
+    parts = cells.str.extract(_CLOCK)
+    return (DAY * parts["d"].astype(float).fillna(0) + _seconds(parts)).where(parts["h"].notna())
 
 
-def by_shape(cells: pd.Series, written: pd.Series, order: Order) -> tuple[pd.Series, Order]:
-    """Return the moments that the `plain` cells stand for, and their order of day and month.
+def _seconds(parts: pd.DataFrame) -> pd.Series:
+    """Add up the hours h, minutes m and seconds s. `half` is a or p on a 12-hour clock."""
+    h, m, s = (parts[name].fillna("0").str.replace(",", ".").astype(float) for name in "hms")
+    h = h.where(parts["half"].isna(), h[h <= 12] % 12 + 12 * (parts["half"] == "p"))
+    return 3600 * h + 60 * m + s
 
-    `order` is that order if it is known already. Messages quote the cells as `written`.
-    """
+
+def by_shape(cells: pd.Series, written: pd.Series) -> pd.Series:
+    """Return the moments that `plain` cells stand for. Messages quote the cells as `written`."""
     parts = cells.str.extract(_MOMENT)
-    times = parts["time"].fillna("0").str.replace(r"^(\d\d?)h?([ apm.]*)$", r"\1:00\2", regex=True)
-    times = times.str.replace(r"^(\d\d)(\d\d)(\d\d)", r"\1:\2:\3", regex=True)
-    seconds = clock_seconds(times.str.replace(r"^(\d\d?)h?(\d\d)", r"\1:\2", regex=True))
-    if (unknown := parts["day"].isna() | ~(seconds <= DAY)).any():
+    if (unknown := parts["day"].isna() | ~((seconds := _seconds(parts)) <= DAY)).any():
         refuse_value(written, unknown, f"it is not a date and time of a known shape. {_REMEDY}")
     if (zoned := parts["zone"].notna()).nunique() > 1:
         refuse(written, zoned != zoned.iloc[0], "give a time zone in every row, or in none.")
-    zones = 3600 * parts["hours"].astype(float) + 60 * parts["minutes"].astype(float).fillna(0)
-    seconds -= zones.mask(parts["sign"] == "-", -zones).fillna(0)
-    fields = parts["day"].str.replace(r"(\d+|[a-z]+)[-/., ]*", r"\1 ", regex=True).str.strip()
-    days, order = _days(fields, written, order)
+    zones = parts[["zone_h", "zone_m"]].astype(float).fillna(0) @ [3600, 60]
+    seconds -= zones.mask(parts["sign"] == "-", -zones)
+    days = _days(parts["day"].str.replace("[-/., ]+", " ", regex=True).str.strip(), written)
     moments = days + pd.to_timedelta((seconds * 1e6).round(), unit="us")
-    return moments.dt.tz_localize("UTC" if zoned.any() else None), order
+    return moments.dt.tz_localize("UTC" if zoned.any() else None)
 
 
-def _days(fields: pd.Series, written: pd.Series, order: Order) -> tuple[pd.Series, Order]:
+def _days(fields: pd.Series, written: pd.Series) -> pd.Series:
     """Read the column in each order of day, month and year, and refuse it if two orders fit."""
-    certain = _in_any(fields, CERTAIN)
-    read = {key: certain.fillna(_in_any(fields[certain.isna()], ORDERS[key])) for key in ORDERS}
-    key = order or max(("day", "month"), key=lambda key: read[key].count())
-    if (days := read[key]).isna().any():
+    certain = _filled(pd.Series(pd.NaT, fields.index, "datetime64[us]"), fields, _CERTAIN)
+    orders = [_filled(certain, fields, order) for order in (_DAY_FIRST, _MONTH_FIRST)]
+    days, other = sorted(orders, key=pd.Series.count, reverse=True)
+    if days.hasnans:
         problem = "it is no date that exists, or has another order of day, month and year"
         refuse(written, days.isna(), f"{problem}. {_REMEDY} For numbers, add --x-type number.")
-    for other, rival in read.items():
-        if order or rival.isna().any() or rival.equals(days):
-            continue
-        if other != "year" or not _is_in_sequence(days, rival):
-            both = " or ".join(f"{one[rival != days].iloc[0]:%d %B %Y}" for one in (days, rival))
-            refuse(written, rival != days, f"it could be {both}. {_REMEDY}")
-    as_iso, as_text = days[fields.str.match(r"\d{4} \d+ ")], days[certain.isna()]
-    if as_iso.dt.day.max() <= 12 < as_text.dt.day.min() and not order:
+    year_first = _filled(certain, fields, _YEAR_FIRST)
+    for rival in [other] if _is_in_sequence(days, year_first) else [other, year_first]:
+        if not rival.hasnans and (differs := rival != days).any():
+            both = " or ".join(f"{one[differs].iloc[0]:%d %B %Y}" for one in (days, rival))
+            refuse(written, differs, f"it could be {both}. {_REMEDY}")
+    iso = fields.str.match(r"\d{4} \d+ ")
+    if days[iso].dt.day.max() <= 12 < days[certain.isna()].dt.day.min():
         problem = "a spreadsheet seems to have swapped its day and month. Import the dates as text."
-        refuse(written, fields.index.isin(as_iso.index), problem)
+        refuse(written, iso, problem)
     years, short = days.dt.year, ~fields.str.contains(r"\d{4}")
     if (doubtful := short & (years.between(2040, 2068) | (years > years.min() + 50))).any():
         refuse(written, doubtful, f"its century is in doubt. Write the year in full. {_REMEDY}")
-    return days, key if (as_text.dt.day != as_text.dt.month).any() else None
+    return days
 
 
-def _in_any(fields: pd.Series, formats: tuple[str, ...]) -> pd.Series:
-    days = pd.Series(pd.NaT, fields.index, "datetime64[us]")
+def _filled(days: pd.Series, fields: pd.Series, formats: tuple[str, ...]) -> pd.Series:
+    """Return `days`, with each NaT replaced by its `fields` in the first format that fits them."""
     for form in formats:
-        if days.hasnans:
-            days = days.fillna(pd.to_datetime(fields, format=form, errors="coerce"))
+        days = days.fillna(pd.to_datetime(fields[days.isna()], format=form, errors="coerce"))
     return days
 
 
@@ -132,26 +124,22 @@ def _is_in_sequence(days: pd.Series, rival: pd.Series) -> bool:
     return days.nunique() >= 10 and 2 * own < other and full_months
 
 
-def by_format(columns: pd.DataFrame, written: pd.Series, form: str) -> pd.Series:
+def by_format(columns: pd.DataFrame, form: str) -> pd.Series:
     """Return the moments in text `columns`, which joined by spaces have the strptime `form`."""
     pieces = [column.str.replace(r"^(\d+)\.0$", r"\1", regex=True) for _, column in columns.items()]
     if len(parts := form.split()) == len(pieces):
         pieces = list(map(_with_lost_zeros, pieces, parts))
-    cells = pieces[0].str.cat(pieces[1:], sep=" ") if pieces[1:] else pieces[0]
+    cells = reduce(lambda left, right: left + " " + right, pieces).rename(" ".join(columns))
     try:
         moments = pd.to_datetime(cells, format=form, errors="coerce", utc="%z" in form.lower())
     except (ValueError, re.error) as error:
         raise InputError(f"--date-format {form!r} cannot be used: {error}") from None
     if (wrong := moments.isna() | cells.isin(["now", "today"])).any():  # pandas knows these words
         problem = f"it does not fit --date-format {form!r}. The date's columns must be named first."
-        refuse_value(written, wrong, problem)
+        refuse_value(cells, wrong, problem)
     if "%y" in form and moments.dt.year.min() < 2000 and (late := moments.dt.year >= 2040).any():
-        refuse(written, late, "%y would put it after the year 2039. Write the year in full.")
-    if (
-        re.search("%[djmbB]", form)
-        and "%y" not in form.lower()
-        and moments.dt.month.diff().min() < -6
-    ):
+        refuse(cells, late, "%y would put it after the year 2039. Write the year in full.")
+    if "%y" not in form.lower() and moments.dt.month.diff().min() < -6:
         raise InputError(f"--date-format {form!r} has no year, and the dates seem to span two.")
     return moments
 

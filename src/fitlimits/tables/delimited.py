@@ -7,27 +7,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, repeat, zip_longest
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
+import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from fitlimits.errors import InputError
-from fitlimits.tables import headers
 from fitlimits.tables.columns import present
-from fitlimits.tables.headers import (
-    HEADER_ROWS,
-    MARK,
-    Layout,
-    Request,
-    is_filled,
-    text_columns,
-)
+from fitlimits.tables.headers import HEADER_ROWS, MARK, MAX_ROWS, Request, refuse_over, take_columns
 
 SEPARATORS = ",\t;|"
 SPACES = " "  # any run of spaces and tabs
-CELLS_IN_MEMORY = 2_000_000
+CELLS_IN_MEMORY = 1_000_000
 
 _COMMENT = re.compile(r"^[ \t]*#+(?:[ \t].*)?$", re.MULTILINE)  # but not a value such as #ff0000
 _JOINED = "If files of different layouts were joined, give them as separate files."
@@ -45,8 +36,10 @@ def read_text(path: Path, request: Request) -> pd.DataFrame:
     """Return the requested columns as text, indexed by the row's number in the file."""
     try:
         with path.open(encoding=request.encoding or "utf-8-sig") as file:
-            return _read(file, request)
-    except UnicodeError:
+            start = _find_start(file, request)
+            chunks = _chunks(file, start, request.needed_in(start.header))
+            return take_columns(start.header, chunks, request, start.skipped + 1)
+    except (UnicodeError, LookupError):  # the latter is for an encoding that Python does not know
         raise InputError(
             f"It is not {request.encoding or 'UTF-8'} text. Name its encoding, as in "
             "--encoding cp1252 or --encoding utf-16, or save it as CSV UTF-8."
@@ -57,52 +50,55 @@ def read_text(path: Path, request: Request) -> pd.DataFrame:
         raise InputError(f"It cannot be read: {cause}. {remedy}") from None
 
 
-def _read(file: TextIO, request: Request) -> pd.DataFrame:
+def _find_start(file: TextIO, request: Request) -> _Start:
+    """Find the first row that holds all the needed names, or else the one most like a header."""
     lines = list(islice(iter(lambda: file.readline(1_000_000), ""), HEADER_ROWS))
     if not any(line.strip() for line in lines):
         raise InputError("It is empty.")
     if any("\0" in line for line in lines):
         raise UnicodeError
     lines[0] = lines[0].removeprefix(MARK)
-    names = request.given_header()
-    start = _without_header(lines, names) if names else _header(lines, request)
+    if request.names:
+        return _without_header(lines, request.given_header())
+    start = next((s for s in _possible_headers(lines) if request.fitness(s.header)[0]), None)
+    start = start or max(_possible_headers(lines), key=lambda s: request.fitness(s.header))
     header, separator, skipped = start
     needed = request.needed_in(header)
     if len(header) == 1 < len(needed) and not present(header, needed):
         raise InputError(
             "It has one column. Separate cells by commas, tabs, semicolons, bars or spaces."
         )
-    above = _rows(lines[: skipped - 1], separator) if skipped and separator != SPACES else []
+    above = _rows(lines[: skipped - 1], separator) if separator != SPACES else []
     if any(len(row) > 1 and present(row, needed) for row in above):
-        request.warnings.append(
-            f"The rows above row {skipped} are skipped as a title, although one names a column. "
-            + _JOINED
-        )
-    if not names and _has_row_names(lines, start):
-        header = ["", *header]
-    layout = Layout(header, request, is_first_row=not "".join(lines[: skipped - 1]).strip())
+        title = f"The rows above row {skipped} are skipped as a title, although one names a column."
+        request.warnings.append(f"{title} {_JOINED}")
+    return start._replace(header=["", *header]) if _has_row_names(lines, start) else start
+
+
+def _chunks(file: TextIO, start: _Start, needed: list[str]) -> Iterator[np.ndarray]:
+    """Yield the rows under the header, as (rows, columns) arrays of text that has been checked."""
+    header, separator, skipped = start
     file.seek(0)
     with pd.read_csv(
         io.StringIO(_COMMENT.sub("", file.read().lstrip(MARK))) if separator == SPACES else file,
         sep=r"\s+" if separator == SPACES else separator,
         skiprows=max(skipped - 1, 0),  # one row is kept, so that no row of data sets the width
         names=range(len(header) + 1),  # room for a separator at the end of each row
-        dtype=headers.TEXT,
+        dtype=object,
         low_memory=False,  # the chunks see to that
         na_filter=False,
         skip_blank_lines=False,
         skipinitialspace=True,
         chunksize=CELLS_IN_MEMORY // len(header) + 2,
     ) as chunks:
-        parts, row = list[pd.DataFrame](), skipped + 1
-        for chunk in chunks:
-            cells = [column[bool(skipped and not parts) :] for column in text_columns(chunk)]
-            headers.refuse_over(row + len(cells[0]) - skipped - 1, headers.MAX_ROWS, "rows")
-            _check_shape(cells, separator, row)
-            _check_separator(cells, needed, row)
-            parts.append(layout.take(cells[:-1], row))
-            row += len(cells[0])
-    return pd.concat(parts) if len(parts) > 1 else parts[0]
+        row = skipped + 1
+        for number, chunk in enumerate(chunks):
+            cells = chunk.to_numpy()[bool(skipped and not number) :]
+            refuse_over(row + len(cells) - skipped - 1, MAX_ROWS, "rows")
+            for place, fault in _faults(cells, separator, needed):
+                raise InputError(f"Row {row + place} {fault}")
+            yield cells[:, :-1]
+            row += len(cells)
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
@@ -112,23 +108,11 @@ def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
         yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _header(lines: list[str], request: Request) -> _Start:
-    """Return the first row that holds all the needed names, or else the one most like a header."""
-    starts = []
-    for start in _possible_headers(lines):
-        if request.fitness(start.header)[0]:
-            return start
-        starts.append(start)
-    return max(starts, key=lambda s: request.fitness(s.header), default=_Start([""], ",", 1))
-
-
 def _possible_headers(lines: list[str]) -> Iterator[_Start]:
     """Yield each row under each separator; then those behind a #; then those parted by spaces."""
     bare = [line.lstrip("# ") for line in lines]
     for text in lines, bare:
-        readings = zip_longest(
-            *(_rows(text, separator) for separator in SEPARATORS), fillvalue=[""]
-        )
+        readings = zip_longest(*(_rows(text, mark) for mark in SEPARATORS), fillvalue=[""])
         for number, reading in enumerate(readings, 1):
             yield from map(_Start, reading, SEPARATORS, repeat(number))
     # Prose has spaces too. So a header must be as wide as the data, which is the next row that is
@@ -169,41 +153,29 @@ def _has_row_names(lines: list[str], start: _Start) -> bool:
     return wider and any(row[-1] for row in rows) and len({row[0] for row in rows}) == len(rows)
 
 
-def _check_separator(cells: list[pa.Array], needed: list[str], first_row: int) -> None:
-    """Refuse a later header that has another separator. Its rows would pass for empty answers."""
-    if len(needed) < 2 or (filled := is_filled(cells[1])).all():
-        return
-    lone = pc.and_(~filled, pc.match_substring_regex(cells[0], f"[{SEPARATORS}]"))
-    for cell in pc.unique(cells[0].filter(lone)).to_pylist():
-        names = [name.strip(f'"{MARK}') for name in re.split(f"[{SEPARATORS}]", cell)]
-        if present(names, needed) == needed:
-            row = first_row + pc.index(cells[0], cell).as_py()
-            raise InputError(f"Row {row} is a header with another separator. {_JOINED}")
+def _faults(cells: np.ndarray, separator: str, needed: list[str]) -> Iterator[tuple[Any, str]]:
+    """Yield each row that would be misread, with the cause. The last column should be empty."""
+    filled, width = cells != "", cells.shape[1] - 1
+    for row in np.flatnonzero(filled[:, -1]):
+        if cells[row, -1].strip():
+            quote = f"Put quotes around any value that holds {separator!r}"
+            yield row, f"has more cells than the header. {quote}, and name every column. {_JOINED}"
+    for row in np.flatnonzero(filled[:, 0] & ~filled[:, -2] & (separator == SPACES)):
+        yield row, "has fewer cells than the header. Spaces do not show which is lacking: write NA."
+    for row in np.flatnonzero(filled[:, 0] & ~filled[:, 1:].any(axis=1)):
+        names = re.split(f'[{SEPARATORS}"{MARK}]', cells[row, 0])
+        if len(names) > 1 and len(present(names, needed)) == len(needed) > 1:
+            yield row, f"is a header with another separator. {_JOINED}"
+    for place, cell in enumerate(cells.flat):
+        if "\n" in cell and _swallows_rows(cell, separator, width):
+            remedy = "Delete it or, if that cell is a note, put the note on one line."
+            yield place // (width + 1), f'has a stray quote (") that swallows later rows. {remedy}'
 
 
-def _check_shape(cells: list[pa.Array], separator: str, first_row: int) -> None:
-    """Refuse rows that spill into the spare last column, and cells that hold whole rows."""
-    *columns, spare = cells
-    if (long := is_filled(pc.utf8_trim_whitespace(spare))).any():
-        raise InputError(
-            f"Row {first_row + long.argmax()} has more cells than the header. Put quotes around "
-            f"any value that holds {separator!r}, and give every column a name, also one of row "
-            f"names. {_JOINED}"
-        )
-    if separator == SPACES and (short := is_filled(columns[0]) & ~is_filled(columns[-1])).any():
-        raise InputError(
-            f"Row {first_row + short.argmax()} has fewer cells than the header, and spaces do not "
-            "show which is lacking. Write NA in its place."
-        )
-    every = pa.concat_arrays(columns)
-    for place in pc.indices_nonzero(pc.match_substring(every, "\n")).to_pylist():
-        first, *whole, _ = (cell := every[place].as_py()).split("\n")
-        if cell.lstrip().startswith("<") and cell.rstrip().endswith(">"):
-            continue  # a page of instructions in HTML, as jsPsych stores it
-        ditto = first[:1] in ("", separator) and separator in cell
-        if ditto or any(line.count(separator) >= len(columns) - 1 > 0 for line in whole):
-            raise InputError(
-                f'Row {first_row + place % len(spare)} seems to have a stray quote ("), which '
-                "swallows the rows after it. Delete it or, if that cell is a note, put the note "
-                "on one line."
-            )
+def _swallows_rows(cell: str, separator: str, width: int) -> bool:
+    """Return whether a cell of several lines holds rows of `width` cells, and so is no note."""
+    if cell.lstrip().startswith("<") and cell.rstrip().endswith(">"):
+        return False  # a page of instructions in HTML, as jsPsych stores it
+    first, *whole, _ = cell.split("\n")
+    ditto = first[:1] in ("", separator) and separator in cell
+    return ditto or any(line.count(separator) >= width - 1 > 0 for line in whole)

@@ -1,13 +1,12 @@
 """Find a file's header, and follow the columns through any later header, as in joined files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from fitlimits.errors import InputError
 from fitlimits.tables.columns import Columns, fold, listed, locate, named, present, quoted
@@ -15,9 +14,8 @@ from fitlimits.tables.columns import Columns, fold, listed, locate, named, prese
 HEADER_ROWS = 100  # how far down the header may be
 MAX_ROWS = 5_000_000
 MARK = "\ufeff"  # the byte-order mark, which each of several joined files may start with
-TEXT = pd.StringDtype("pyarrow", na_value=np.nan)  # "str", without looking it up for every file
 
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d*)?")
+_is_number = re.compile(r" *[-+]?\d+([.,]\d*)? *").fullmatch
 
 
 @dataclass(frozen=True)
@@ -38,12 +36,11 @@ class Request:
 
     def needed_in(self, header: Sequence[str]) -> list[str]:
         """Return the columns that this header must have. `file` can be made from the path."""
-        names = [name for entry in self.needed for name in named(header, entry)]
-        return [name for name in listed(names) if fold(name) != "file"]
+        return [name for name in named(header, self.needed) if fold(name) != "file"]
 
     def columns(self, header: Sequence[str]) -> list[str]:
         """Return the columns to read from a file that has this header."""
-        asked = [name for entry in self.needed + self.optional for name in named(header, entry)]
+        asked = named(header, self.needed + self.optional)
         starts = tuple(prefix.casefold() for prefix in self.prefixes)
         prefixed = [cell.strip() for cell in header if cell.strip().casefold().startswith(starts)]
         return listed(self.needed_in(header) + present(header, asked) + prefixed)
@@ -62,83 +59,52 @@ def refuse_over(amount: int, limit: int, unit: str) -> None:
         raise InputError(f"The data are over the limit of {limit:,} {unit}. Split them by group.")
 
 
-def unmarked(row: Sequence[str]) -> list[str]:
-    """Return the cells without a byte-order mark, and without the quotes that it hid."""
-    return [cell[1:].strip('"') if cell.startswith(MARK) else cell for cell in row]
+def take_columns(
+    header: list[str], chunks: Iterable[np.ndarray], request: Request, first_row: int
+) -> pd.DataFrame:
+    """Return the requested columns, by row number, without later headers and empty rows.
+
+    Each chunk is a (rows, columns) array of text. `first_row` is the number of the row under the
+    header.
+    """
+    columns = request.columns(header)
+    places, tables = [locate(header, name) for name in columns], []
+    if not request.names and all(map(_is_number, filter(None, header))):
+        doubt = (
+            f"The header, {quoted(header)}, looks like data. If the file has no header, "
+            "name its columns with --columns."
+        )
+        if first_row > 2:  # it was picked from among the data
+            raise InputError(doubt)
+        request.warnings.append(doubt)
+    for cells in chunks:
+        later, taken = _later_headers(cells, header, columns), cells[:, places]
+        for (row, names), (end, _) in pairwise([*later.items(), (len(cells), [])]):
+            try:
+                places = [locate(names, name) for name in columns]
+            except InputError as error:
+                raise InputError(f"Row {first_row + row} is another header. {error}") from None
+            header, taken[row], taken[row + 1 : end] = names, "", cells[row + 1 : end, places]
+        taken = np.frompyfunc(str.strip, 1, 1)(taken)
+        filled = np.flatnonzero((taken != "").any(axis=1))
+        tables.append(pd.DataFrame(taken[filled], first_row + filled, columns, dtype="str"))
+        first_row += len(cells)
+    return pd.concat(tables)
 
 
-class Layout:
-    """Where the requested columns are, from one header down to the next."""
+def _later_headers(cells: np.ndarray, header: list[str], asked: list[str]) -> dict[int, list[str]]:
+    """Return the rows that are headers, by their position among `cells`.
 
-    def __init__(self, header: list[str], request: Request, is_first_row: bool) -> None:
-        self.columns = request.columns(header)
-        self._header = header
-        self._places = [locate(header, name) for name in self.columns]
-        words = {fold(cell) for cell in header if not _NUMBER.fullmatch(cell.strip())} - {""}
-        self._words = pa.array(sorted(words), pa.large_string())
-        self._numeric = all(_NUMBER.fullmatch(name) for name in self.columns)
-        if self._numeric and not words and not request.names:
-            doubt = (
-                f"The header, {quoted(header)}, looks like data. If the file has no header, "
-                "name its columns with --columns."
-            )
-            if not is_first_row:
-                raise InputError(doubt)
-            request.warnings.append(doubt)
-
-    def take(self, cells: list[pa.Array], first_row: int) -> pd.DataFrame:
-        """Return the requested columns of these rows, without headers and empty rows.
-
-        `cells` has every column as text. `first_row` is the number of their first row in the file.
-        """
-        parts, start = [], 0
-        for row in self._rows_with_names(cells):
-            header = unmarked([column[row].as_py() for column in cells])
-            if self._is_header(header):
-                parts.append(self._rows(cells, start, row))
-                try:
-                    self._places = [locate(header, name) for name in self.columns]
-                except InputError as error:
-                    raise InputError(f"Row {first_row + row} is another header. {error}") from None
-                self._header, start = header, row + 1
-        parts.append(self._rows(cells, start, len(cells[0])))
-        tables, rows = zip(*parts, strict=True)
-        whole, index = pa.concat_tables(tables), pd.Index(first_row + np.concatenate(rows))
-        text = {name: pd.arrays.ArrowStringArray(whole[name], dtype=TEXT) for name in self.columns}
-        return pd.DataFrame(text, index, copy=False)
-
-    def _rows_with_names(self, cells: list[pa.Array]) -> list[int]:
-        """Return the few rows that hold enough of the header's names to deserve a closer look."""
-        every = pc.utf8_lower(pc.utf8_trim(pa.concat_arrays(cells), f' \t"{MARK}'))
-        known = pc.is_in(pc.replace_substring(every, "_", " "), self._words)
-        counts = known.to_numpy(zero_copy_only=False).reshape(len(cells), -1).sum(0)
-        enough = max(2, min(len(self.columns), len(self._words) // 2 + 1))
-        return np.flatnonzero(counts >= enough).tolist()
-
-    def _is_header(self, row: list[str]) -> bool:
-        """A value may happen to be a column's name, as `left` is, but not most of a row's."""
-        names = set(map(fold, self._header)) - {""}
-        if 2 * len(names & set(map(fold, row))) > len(names):
-            return True
-        return present(row, self.columns) == self.columns and not any(map(_NUMBER.fullmatch, row))
-
-    def _rows(self, cells: list[pa.Array], start: int, end: int) -> tuple[pa.Table, np.ndarray]:
-        columns = [pc.utf8_trim_whitespace(cells[place][start:end]) for place in self._places]
-        filled, differs = np.zeros(end - start, bool), np.full(end - start, self._numeric)
-        for column, place in zip(columns, self._places, strict=True):
-            filled |= is_filled(column)
-            name = pa.scalar(self._header[place].strip(), column.type)
-            differs |= pc.not_equal(column, name).to_numpy(zero_copy_only=False)
-        table, kept = pa.table(columns, self.columns), filled & differs
-        return table if kept.all() else table.filter(kept), start + np.flatnonzero(kept)
-
-
-def is_filled(column: pa.Array) -> np.ndarray:
-    """Mark the cells that are not empty."""
-    return pc.binary_length(column).to_numpy() > 0
-
-
-def text_columns(rows: pd.DataFrame) -> list[pa.Array]:
-    """Return the columns of a table of text, in the form that `Layout.take` needs."""
-    arrays = (pa.array(column.array, pa.large_string()) for _, column in rows.items())
-    return [a.combine_chunks() if isinstance(a, pa.ChunkedArray) else a for a in arrays]
+    A value may happen to be a column's name, as `left` is. So a header must have most of the names
+    of the first, or else have all of the several that are `asked` for, and no number.
+    """
+    names, found = {fold(cell) for cell in header if not _is_number(cell)} - {""}, {}
+    every = pd.Series(cells.ravel(), dtype="str").str.strip(f' \t"{MARK}').str.lower()
+    known = every.str.replace("_", " ").isin(names)
+    counts = known.to_numpy().reshape(cells.shape).sum(axis=1)  # few rows need a closer look
+    for position in np.flatnonzero(counts >= (2 if len(names) > 1 else 1)):
+        row = [cell.strip(f'"{MARK}') for cell in cells[position]]
+        most = 2 * len(names & set(map(fold, row))) > len(names)
+        if most or (len(present(row, asked)) == len(asked) > 1 and not any(map(_is_number, row))):
+            found[int(position)] = row
+    return found

@@ -5,24 +5,23 @@ from dataclasses import replace
 from pathlib import Path
 from warnings import warn
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fitlimits.errors import InputError
-from fitlimits.tables import headers
 from fitlimits.tables.cells import EXCEL_ERRORS
-from fitlimits.tables.columns import Columns, entries, fold, listed, locate, named, quoted
+from fitlimits.tables.columns import Columns, entries, fold, locate, named, quoted
 from fitlimits.tables.conditions import conditions, rows_where
 from fitlimits.tables.delimited import read_text
-from fitlimits.tables.headers import Request, refuse_over
+from fitlimits.tables.headers import MAX_ROWS, Request, refuse_over
 from fitlimits.tables.missing import Codes, without_codes
 from fitlimits.tables.paths import Paths, find_files
 from fitlimits.tables.workbooks import read_workbook
 
 MAX_BYTES = 1_000_000_000
 
+_OWN_COLUMN = "The files have a column 'file' of their own, which is used in place of their names."
 _SAVE = "Save the table as CSV, .xlsx or Parquet."
 _NOT_READ = {
     ".mat": "In MATLAB: load('data.mat'); writetable(table(stimulus, response), 'data.csv')",
@@ -65,55 +64,44 @@ def read_table(
     """
     request = Request(entries(columns), entries(optional), names, encoding, sheet)
     table, warnings = read_files(path, request, where)
-    asked = listed(named(table, columns) + named(table, optional))
-    table = table[[name for name in asked if name in table]]
+    table = table.filter(named(table, request.needed + request.optional))
     for warning in warnings:
         warn(warning, stacklevel=2)
-    if missing is not None:
-        for name, column in table.items():
-            emptied = without_codes(column, missing)
-            table[name] = emptied.fillna("") if column.dtype == "str" else emptied
-    return table
+    table = table.apply(without_codes, missing=missing)
+    return table.fillna(dict.fromkeys(table.select_dtypes("str"), ""))
 
 
 def read_files(paths: Paths, request: Request, where: Columns) -> tuple[pd.DataFrame, list[str]]:
     """Return the columns of the request and of the conditions `where`, and any warnings."""
-    files, wanted = _files(paths), conditions(where)
-    try:
-        "".encode(encoding := request.encoding or "utf-8")
-    except (LookupError, UnicodeError):
-        raise InputError(f"--encoding {encoding!r} is not known. Try cp1252 or utf-16.") from None
-    needed = request.needed + [condition.column for condition in wanted]
-    own_name = [name for entry in needed for name in listed(entry) if fold(name) == "file"]
-    parts, rows_before, warnings, rows, kept = [], {}, [], 0, 0
-    for file, name in files.items():
+    files, wanted = find_files(paths), conditions(where)
+    refuse_over(sum(file.stat().st_size for file in files), MAX_BYTES, "bytes")
+    needed = request.needed + [column for column, _, _ in wanted]
+    distinct = len({file.stem for file in files}) == len(files)  # or else go by the whole path
+    parts, rows_before, warnings = dict[str, pd.DataFrame](), {}, []
+    rows = kept = 0
+    for file in files:
+        name = file.name if distinct else str(file)
         try:
             part = _read(file, own := replace(request, needed=needed, warnings=[]))
-            refuse_over(kept := kept + len(part), headers.MAX_ROWS, "rows")
+            refuse_over(kept := kept + len(part), MAX_ROWS, "rows")
         except (InputError, OSError) as error:
             raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
         warnings += [f"{name}: {warning}" for warning in own.warnings]
-        rows_before[name] = rows
-        parts.append(part)
+        for column in (column for column in named([], needed) if fold(column) == "file"):
+            if column not in part:
+                part[column] = file.stem if distinct else name
+            elif len(files) > 1 and _OWN_COLUMN not in warnings:
+                warnings.append(_OWN_COLUMN)
+        parts[name], rows_before[name] = part.set_axis(part.index + rows), rows
         rows += int(part.index[-1]) if len(part) else 0
-    warnings += _add_names(parts, list(files), own_name) + _uneven(parts, list(files.values()))
-    table = pd.concat(parts) if len(parts) > 1 else parts[0]
-    table.index += np.repeat(list(rows_before.values()), list(map(len, parts)))
-    for name, cells in table.select_dtypes("str").items():
-        if errors := cells.isin(EXCEL_ERRORS).sum():
-            table[name] = cells.mask(cells.isin(EXCEL_ERRORS), "")
-            warnings.append(f"Excel errors such as #DIV/0! count as empty: {errors} in {name!r}.")
+    table, warnings = pd.concat(parts.values()), warnings + _uneven(parts)
+    for column, cells in table.select_dtypes("str").items():
+        if (errors := cells.isin(EXCEL_ERRORS)).any():
+            table[column] = cells.mask(errors, "")
+            warnings.append(f"Excel errors such as #N/A are empty: {errors.sum()} in {column!r}.")
     table = rows_where(table, wanted, warnings) if wanted else table
     table.attrs["files"] = rows_before  # for messages; see rows.py
     return table, warnings
-
-
-def _files(paths: Paths) -> dict[Path, str]:
-    """Return each file with the name that messages call it by."""
-    files = find_files(paths)
-    refuse_over(sum(file.stat().st_size for file in files), MAX_BYTES, "bytes")
-    distinct = len({file.name for file in files}) == len(files)
-    return {file: file.name if distinct else str(file) for file in files}
 
 
 def _read(path: Path, request: Request) -> pd.DataFrame:
@@ -131,7 +119,7 @@ def _read_parquet(path: Path, request: Request) -> pd.DataFrame:
         raise InputError("A Parquet file names its own columns. Leave out --columns.")
     try:
         with pq.ParquetFile(path) as file:
-            refuse_over(file.metadata.num_rows, headers.MAX_ROWS, "rows")
+            refuse_over(file.metadata.num_rows, MAX_ROWS, "rows")
             header = file.schema_arrow.names
             names = request.columns(header)
             stored = [header[locate(header, name)] for name in names]
@@ -141,29 +129,11 @@ def _read_parquet(path: Path, request: Request) -> pd.DataFrame:
     return table[stored].set_axis(names, axis=1).set_axis(table.index + 1).dropna(how="all")
 
 
-def _add_names(parts: list[pd.DataFrame], files: list[Path], columns: list[str]) -> list[str]:
-    """Give the column `file` each file's name, unless the files have such a column."""
-    if columns and any(columns[0] in part for part in parts):
-        own = "The files have a column 'file' of their own, which is used in place of their names."
-        return [own] if len(files) > 1 else []
-    stems = pd.Index([file.stem for file in files])
-    if columns and stems.has_duplicates:
-        raise InputError(
-            f"Several files are named {stems[stems.duplicated()][0]!r}, so the column 'file' "
-            "would not tell them apart. Rename them."
-        )
-    for part, stem in zip(parts, stems, strict=True):
-        for column in columns:
-            part[column] = stem
-    return []
-
-
-def _uneven(parts: list[pd.DataFrame], files: list[str]) -> list[str]:
+def _uneven(parts: dict[str, pd.DataFrame]) -> list[str]:
     """Warn of files without rows, and of columns that only some of the files have."""
-    pairs = list(zip(parts, files, strict=True))
-    empty = [file for part, file in pairs if not len(part)]
-    warnings = [f"There are no rows in {quoted(empty)}."] if 0 < len(empty) < len(files) else []
-    for column in dict.fromkeys(column for part in parts for column in part):
-        if lacking := [file for part, file in pairs if column not in part]:
+    empty = [file for file, part in parts.items() if not len(part)]
+    warnings = [f"There are no rows in {quoted(empty)}."] if 0 < len(empty) < len(parts) else []
+    for column in dict.fromkeys(column for part in parts.values() for column in part):
+        if lacking := [file for file, part in parts.items() if column not in part]:
             warnings.append(f"Column {column!r} is not in {quoted(lacking)}, and is empty there.")
     return warnings

@@ -143,7 +143,7 @@ def _time(table: pd.DataFrame, options: Options, answered: pd.Series, faults: Fa
     axes = read_axes(table, listed(options.order), date_format=options.date_format)
     times = pd.DataFrame({name: axis.values for name, axis in axes.items()})
     for axis in axes.values():
-        faults.add(axis.column, answered & axis.values.isna(), NEEDS_A_VALUE)
+        faults.add(axis.cells.iloc[:, 0], answered & axis.values.isna(), NEEDS_A_VALUE)
     return times.groupby(list(times), dropna=False).ngroup().to_numpy()
 
 
