@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import fitlimits
 from fitlimits.analyses.results import GroupResult, Results
@@ -22,6 +23,7 @@ def test_a_table_follows_types_and_not_names():
     assert type(results[0]["ends"]) is list
 
 
+@pytest.mark.slow
 def test_a_constant_x_column_keeps_its_place_in_the_table():
     x = np.arange(12.0)
     table = pd.DataFrame({"depth": 1, "a": x, "b": x * 5 % 12, "y": np.sin(x / 2) + x % 2 / 10})

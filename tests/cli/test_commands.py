@@ -32,6 +32,7 @@ def run(tmp_path, monkeypatch, capsys):
     return command
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", re.findall(r"^fitlimits (.*)", TUTORIAL.replace("\\\n", ""), re.M))
 def test_tutorial_command(run, line, tmp_path):
     assert len(run(line).out.splitlines()) > 3
@@ -39,12 +40,14 @@ def test_tutorial_command(run, line, tmp_path):
         assert (tmp_path / name).stat().st_size > 200
 
 
+@pytest.mark.slow
 def test_tutorial_python(run, capsys):
     (code,) = re.findall(r"```python\n(.*?)```", TUTORIAL, re.S)
     exec(code, {})
     assert "sim3" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_json_and_csv_agree_and_users_text_stays_text(run, tmp_path):
     table, name = pd.read_csv("examples/trials.csv"), r"=$\nope$ [/b]"
     table.replace("sim1", name).to_csv("examples/trials.csv")
@@ -83,6 +86,7 @@ def test_a_repeated_option_adds_to_its_list(run):
     assert result["stimuli_by_passes"] == {"2": 600}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flag", "name"), [("--output", "a.csv"), ("--plot", "a.png")])
 def test_a_full_disk_leaves_the_earlier_file(run, tmp_path, flag, name):
     run(f"{CEILING} {flag} {name}")
@@ -109,7 +113,7 @@ COMMANDS = dict(commands(typer.main.get_command(app)))
 @pytest.mark.parametrize("line", COMMANDS)
 def test_help_explains_every_option_and_shows_no_python(run, line):
     assert not re.search(r"<[\w ]+>|[{}]|[a-z]\.\.\.$", run(f"{line} --help").out, re.M)
-    assert all(option.help or option.name == "files" for option in COMMANDS[line].params)
+    assert all(option.help or option.hidden for option in COMMANDS[line].params)
 
 
 def test_a_pattern_that_takes_in_the_output_is_refused(run):

@@ -70,6 +70,7 @@ def database(tmp_path):
     return tmp_path / "responses.sqlite"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("site", ["rebuilt", "as released"])
 def test_the_study_resumes_finishes_and_exports(site, database, tmp_path):
     study = rebuilt() if site == "rebuilt" else as_released(database)

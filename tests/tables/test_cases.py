@@ -132,6 +132,10 @@ AXES = {
         csv(pd.DataFrame({"Time, UTC+02:00": STAMPS, "Temp, C": SERIES["level"]})),
         {"x": "Time, UTC+02:00", "y": "Temp, C"},
     ),
+    "commas that could group thousands": (
+        csv(LEVELS.assign(t=STAMPS), sep=";", decimal=",", float_format="%.3f"),
+        {"x": "t", "decimal": ","},
+    ),
     "date and time": (csv(LEVELS.assign(d=STAMPS.dt.date, t=STAMPS.dt.time)), {"x": "d,t"}),
     "four columns": (
         csv(LEVELS.assign(a=2023, m=5, d=STAMPS.dt.day, h=STAMPS.dt.hour)),
@@ -154,7 +158,7 @@ def test_layouts_of_a_series(analyse, clean, layout):
     content, options = AXES[layout]
     results = analyse("lengthscale", [content], **MODEL | options)
     assert (results[0]["lengthscale"], results[0]["unit"]) == (pytest.approx(clean), "days")
-    assert len(results.predict(pd.read_csv("s0.csv")[:2])) == 2
+    assert len(results.predict(pd.read_csv("s0.csv", sep=";" if ";" in content else ",")[:2])) == 2
 
 
 @pytest.mark.parametrize(
@@ -188,6 +192,7 @@ def test_digits_may_be_kept_as_numbers(analyse, clean):
     assert result["lengthscale"] == pytest.approx(400 * clean)
 
 
+@pytest.mark.slow
 def test_kernel_takes_the_users_names(analyse):
     usual = SERIES.set_axis(["x", "y"], axis=1).assign(participant="p", task="t", given=DAYS < 2)
     own = usual.rename(columns={"participant": "who", "task": "plot", "given": "shown"})

@@ -32,7 +32,12 @@ def test_numbers_keep_every_bit(values):
 
 @pytest.mark.parametrize(
     ("cells", "cause"),
-    [(["7", "1,234"], "decimals or thousands"), (["0.5", "0,5"], "mixes"), (["1", "inf"], "plain")],
+    [
+        (["7", "1,234"], "decimals or thousands. Add --decimal"),
+        (["0.5", "0,5"], "one decimal mark"),
+        (["1", "inf"], "plain"),
+        (["1.234", "1.234.567"], "plain"),
+    ],
 )
 def test_doubtful_numbers_name_the_row(cells, cause):
     with pytest.raises(InputError, match=f"Row 1 of column 'y'.*{cause}"):

@@ -216,6 +216,22 @@ def test_several_files_have_their_names_and_count_once(tmp_path):
         read_table([files[0], tmp_path / "b/../s.1.csv"], "id")
 
 
+@pytest.mark.parametrize(
+    ("decimal", "expected"),
+    [(",", ["1.234", "-5678", "31.01.2024"]), (".", ["1234", "-5.678", "31.01.2024"])],
+)
+def test_the_decimal_mark_respells_numbers_and_nothing_else(tmp_path, decimal, expected):
+    (tmp_path / "a.csv").write_text("id;a\n01;1,234\n1;-5.678\nx,y;31.01.2024\n")
+    table = read_table(tmp_path / "a.csv", "id,a", decimal=decimal)
+    assert table.to_dict("list") == {"id": ["01", "1", "x,y"], "a": expected}
+
+
+def test_an_unknown_encoding_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("id\n1\n")
+    with pytest.raises(InputError, match="not ansi-x text. Name its encoding"):
+        read_table(tmp_path / "a.csv", "id", encoding="ansi-x")
+
+
 def test_excel_errors_and_long_times(tmp_path):
     book = openpyxl.Workbook()
     for row in ("id", "answer"), (time(23, 30), "#DIV/0!"), (timedelta(hours=25.5), 1), (1.25, 2):

@@ -56,7 +56,7 @@ def _read(
     if not needed and not alternatives:
         raise InputError(f"Name the columns to use; see `fitlimits {command} --help`.")
     prefixes = [prefix for entry in values(Prefixes) for prefix in listed(entry)]
-    how = reading.columns, reading.encoding, reading.sheet, prefixes
+    how = reading.columns, reading.encoding, reading.sheet, reading.decimal, prefixes
     try:
         return read_files(paths, Request(needed + alternatives, optional, *how), reading.where)
     except InputError:

@@ -163,6 +163,10 @@ class Reading(OptionModel):
         Texts | None, Option("The names of all the columns of a file without a header.", "NAMES")
     ] = None
     sheet: Annotated[Text | None, Option("Which sheet of an Excel workbook.", "NAME")] = None
+    decimal: Annotated[
+        Literal[",", "."] | None,
+        Option("The decimal mark of a text file, if numbers such as 1,234 leave it open.", "MARK"),
+    ] = None
 
 
 def options_of(command: str) -> type[CommandOptions]:

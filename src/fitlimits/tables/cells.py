@@ -101,38 +101,30 @@ def flags(column: pd.Series) -> pd.Series:
 
 
 def numbers(column: pd.Series, expected: str = "a plain number") -> pd.Series:
-    """Return floats, with NaN for missing cells. The decimal mark may be a point or a comma."""
-    if is_numeric_dtype(column):
-        values = column.astype(float)
-    else:
-        present = ~is_missing(column)
-        cells = text(column)[present].str.replace("−", "-")
-        cells = cells.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})", r"\1\2", regex=True)
-        cells = _with_decimal_point(cells) if cells.str.contains(",").any() else cells
-        valid = cells.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?\d+)?")
-        if not valid.all():
-            refuse_value(column[present], ~valid, f"it must be {expected}, or empty.")
-        values = cells.astype(float).reindex(column.index)
+    """Return floats, with NaN for missing cells. The column settles what its commas mean."""
+    values = column
+    if not is_numeric_dtype(column):
+        cells = text(column)[~is_missing(column)]
+        values, commas = with_point(cells, "."), cells.str.contains(",")
+        if commas.any():
+            values, rival = sorted([values, with_point(cells, ",")], key=lambda read: -read.count())
+            if not rival.hasnans:
+                problem = "its comma could mark decimals or thousands. Add --decimal , or else"
+                refuse(cells, commas, f"{problem} --decimal . for thousands.")
+        if values.hasnans:
+            mixed = " A column may have only one decimal mark." * bool(commas.any())
+            refuse_value(cells, values.isna(), f"it must be {expected}, or empty.{mixed}")
+    values = values.astype(float).reindex(column.index)
     if (huge := values.abs() > 1e100).any():
         refuse(column, huge, "it must be finite, and under 1e100.")
     return values
 
 
-def _with_decimal_point(cells: pd.Series) -> pd.Series:
-    """Decide, for a whole column, whether its commas are decimal marks or group thousands."""
-
-    def fits(thousands: str, decimal: str) -> pd.Series:
-        grouped = rf"[-+]?[1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{decimal}]\d*)?"
-        plain = ~cells.str.contains(thousands, regex=False) & (cells.str.count(f"[{decimal}]") < 2)
-        return plain | cells.str.fullmatch(grouped)
-
-    point, comma = fits(",", "."), fits(".", ",")
-    if point.all() and comma.all():
-        problem = "its comma could mark decimals or thousands. Save numbers like 1234 or 1.234."
-        refuse(cells, cells.str.contains(","), problem)
-    if point.all():
-        return cells.str.replace(",", "")
-    if not comma.all():
-        problem = "it is no number, or the column mixes decimal points and commas."
-        refuse_value(cells, ~comma if comma.sum() > point.sum() else ~point, problem)
-    return cells.str.replace(".", "").str.replace(",", ".")
+def with_point(cells: pd.Series, decimal: str) -> pd.Series:
+    """Spell numbers with this decimal mark as Python does: 1.234,5 as 1234.5. Others become NaN."""
+    group = "," if decimal == "." else "."
+    cells = cells.str.replace("(\\d)[ '’\u00a0\u202f](\\d{3})", r"\1\2", regex=True)
+    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}][0-9]{{3}})+)"
+    shape = rf"[-+−]?(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+−]?[0-9]+)?"
+    plain = cells.str.replace(group, "").str.replace(decimal, ".").str.replace("−", "-")
+    return plain.where(cells.str.fullmatch(shape))

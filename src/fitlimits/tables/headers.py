@@ -27,6 +27,7 @@ class Request:
     names: Columns = None  # of all the columns of a file without a header
     encoding: str | None = None
     sheet: str | None = None
+    decimal: str | None = None
     prefixes: Sequence[str] = ()  # every column that starts with one of these is read too
     warnings: list[str] = field(default_factory=list)
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fitlimits.errors import InputError
-from fitlimits.tables.cells import EXCEL_ERRORS
+from fitlimits.tables.cells import EXCEL_ERRORS, with_point
 from fitlimits.tables.columns import Columns, entries, fold, locate, named, quoted
 from fitlimits.tables.conditions import conditions, rows_where
 from fitlimits.tables.delimited import read_text
@@ -44,6 +44,7 @@ def read_table(
     encoding: str | None = None,
     names: Columns = None,
     sheet: str | None = None,
+    decimal: str | None = None,
 ) -> pd.DataFrame:
     """Read the named columns of one file, or of several, as the commands do.
 
@@ -61,8 +62,11 @@ def read_table(
         encoding: The encoding of text files, if it is not UTF-8.
         names: The names of all the columns of a file without a header, as `--columns` gives them.
         sheet: The sheet of an Excel workbook. By default it is the one that has the columns.
+        decimal: The decimal mark, "," or ".". Numbers are then respelled, 1.234,5 as 1234.5.
     """
-    request = Request(entries(columns), entries(optional), names, encoding, sheet)
+    if decimal not in (",", ".", None):
+        raise InputError(f"`decimal` is {decimal!r}. It must be ',' or '.'.")
+    request = Request(entries(columns), entries(optional), names, encoding, sheet, decimal)
     table, warnings = read_files(path, request, where)
     table = table.filter(named(table, request.needed + request.optional))
     for warning in warnings:
@@ -111,7 +115,10 @@ def _read(path: Path, request: Request) -> pd.DataFrame:
         raise InputError(f"{suffix} files are not read. {remedy}")
     if suffix in (".parquet", ".pq"):
         return _read_parquet(path, request)
-    return (read_workbook if suffix in (".xlsx", ".xlsm") else read_text)(path, request)
+    if suffix in (".xlsx", ".xlsm"):
+        return read_workbook(path, request)
+    table, mark = read_text(path, request), request.decimal
+    return table.apply(lambda cells: with_point(cells, mark).fillna(cells)) if mark else table
 
 
 def _read_parquet(path: Path, request: Request) -> pd.DataFrame:

@@ -37,14 +37,10 @@ class Positions:
     values: pd.Series
     unit: str | None
     start: pd.Timestamp | None  # the date at position 0
-    cells: pd.DataFrame  # the columns that it was read from
+    names: list[str]  # of the columns that it was read from
+    cells: pd.DataFrame  # those columns
     date_format: str | None
     warnings: list[str]
-
-    @property
-    def names(self) -> list[str]:
-        """The names of its columns."""
-        return list(self.cells)
 
     def place(self, new: pd.DataFrame) -> np.ndarray:
         """Return the positions of further rows. They are read as if added to the table."""
@@ -104,7 +100,7 @@ def _axis(cells: pd.DataFrame, x_type: str | None, form: str | None = None) -> P
         read = (read - read.min()) / pd.Timedelta(days=1)
     elif read.dtype.kind == "m":
         unit, read = "seconds", read.dt.total_seconds()
-    return Positions(read.astype(float), unit, start, cells, form, warnings)
+    return Positions(read.astype(float), unit, start, list(cells), cells, form, warnings)
 
 
 def _by_shape(column: pd.Series, x_type: str | None, warnings: list[str]) -> pd.Series:
