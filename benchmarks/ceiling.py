@@ -10,8 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from commands import CEILING
-from files import cpu_cost
-from measure import FITLIMITS, judge, released
+from measure import FITLIMITS, cpu_cost, judge, released
 from scipy.special import expit
 
 

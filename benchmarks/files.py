@@ -1,48 +1,42 @@
-"""Time `ceiling` on a million rows, in one file and in 500, beside release e1a04e0 on the one.
+"""Time `read_table` on a million simulated trials, in one file and in 500, beside pandas.
 
-Times are CPU seconds from start to exit, the least of three runs. It needs the Git history.
+The peer is `pandas.read_csv` with every cell kept as text. It is told the separator and the header,
+and checks nothing. Times are CPU seconds from start to exit, the least of three runs.
 """
 
-import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from commands import CEILING, trials
-from measure import FITLIMITS, Cost, cost, judge, released
+import numpy as np
+import pandas as pd
+from measure import judge, least_costs
 
-FILES, MOST = 500, 1.2
+ROWS = 1_000_000
+MOST = 3  # times as long as the peer
+
+OURS = "import sys, fitlimits; fitlimits.read_table(sys.argv[1:], 'observer,stimulus,response')"
+PANDAS = """
+import sys, pandas
+pandas.concat(pandas.read_csv(file, dtype=str, na_filter=False) for file in sys.argv[1:])
+"""
 
 
-def cpu_cost(*command: object) -> Cost:
-    before = sum(os.times()[2:4])
-    megabytes = cost(*command).megabytes
-    return Cost(sum(os.times()[2:4]) - before, megabytes)
-
-
-def least_costs(*commands: list[object]) -> list[Cost]:
-    """Let the commands take turns, so that a change in the machine's load meets them all."""
-    rounds = [[cpu_cost(*command) for command in commands] for _ in range(3)]
-    return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
+def trials() -> pd.DataFrame:
+    """Return 100 observers' answers, with a column of response times that is not asked for."""
+    rng = np.random.default_rng(1)
+    observer, stimulus = np.divmod(np.arange(ROWS) // 2, ROWS // 200)
+    answers = {"response": rng.choice(["yes", "no"], ROWS), "time": rng.gamma(4, 0.2, ROWS)}
+    return pd.DataFrame({"observer": observer, "stimulus": stimulus, **answers}).round(3)
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as name, released() as release:
-        folder, table = Path(name), trials(100, 5000)
-        whole, parts = folder / "all.csv", [folder / f"{number}.csv" for number in range(FILES)]
-        table.to_csv(whole, index=False)
-        for part, (_, rows) in zip(
-            parts, table.groupby(table.index * FILES // len(table)), strict=True
-        ):
-            rows.to_csv(part, index=False)
-        options = [*CEILING.split(), "--json"]
-        peer, one, many = least_costs(
-            [*release, *options, whole],
-            [*FITLIMITS, *options, whole],
-            [*FITLIMITS, *options, *parts],
-        )
-    met = [
-        judge("a million rows in one file", one, peer, MOST),
-        judge(f"a million rows in {FILES} files", many, peer, MOST),
-    ]
+    table, met = trials(), []
+    for count in 1, 500:
+        with TemporaryDirectory() as folder:
+            files = [Path(folder, f"{number}.csv") for number in range(count)]
+            for number, rows in table.groupby(table.index * count // ROWS):
+                rows.to_csv(files[number], index=False)
+            costs = least_costs(*([sys.executable, "-c", code, *files] for code in (OURS, PANDAS)))
+        met.append(judge(f"a million rows in {count} file(s)", *costs, MOST))
     sys.exit(not all(met))

@@ -33,6 +33,19 @@ def cost(*command: object, cwd: object = None) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss / unit)
 
 
+def cpu_cost(*command: object) -> Cost:
+    """Run a command, and count the CPU seconds of its processes, not the time that passes."""
+    before = sum(os.times()[2:4])
+    megabytes = cost(*command).megabytes
+    return Cost(sum(os.times()[2:4]) - before, megabytes)
+
+
+def least_costs(*commands: list[object]) -> list[Cost]:
+    """Return each command's least `cpu_cost` of three. They take turns, to meet the same load."""
+    rounds = [[cpu_cost(*command) for command in commands] for _ in range(3)]
+    return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
+
+
 @contextmanager
 def released() -> Iterator[list[object]]:
     """Yield the command `fitlimits` of the first release, which is taken from the Git history."""

@@ -228,7 +228,7 @@ def test_the_decimal_mark_respells_numbers_and_nothing_else(tmp_path, decimal, e
 
 def test_an_unknown_encoding_is_refused(tmp_path):
     (tmp_path / "a.csv").write_text("id\n1\n")
-    with pytest.raises(InputError, match="not ansi-x text. Name its encoding"):
+    with pytest.raises(InputError, match=r"not ansi-x text\. Name its encoding"):
         read_table(tmp_path / "a.csv", "id", encoding="ansi-x")
 
 

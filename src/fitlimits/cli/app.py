@@ -29,7 +29,7 @@ for name in COMMANDS:
 app.command(context_settings=PASS_THROUGH, options_metavar="[TARGETS] [SNAKEMAKE OPTIONS]")(
     reproduce
 )
-app.command()(verify)
+app.command(short_help="Check a results folder against the reference.")(verify)
 app.add_typer(experiment.app, name="experiment")
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_numeric_dtype
 
 from fitlimits.errors import InputError
-from fitlimits.tables.rows import origin
+from fitlimits.tables.rows import row_name
 
 EXCEL_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 MISSING = ("", "na", "nan", "n/a", "null", *map(str.lower, EXCEL_ERRORS))
@@ -20,9 +20,8 @@ NEEDS_A_VALUE = "every row needs a value here. Fill it in, or drop such rows: --
 
 def complaint(cells: pd.Series, problem: str) -> str:
     """Name the first of these cells, and say what is wrong with it."""
-    row, file = origin(cells.index, cells.index[0])
-    where = f"Row {row} of column {cells.name!r}" + (f" in {file}" if file else "")
-    return f"{where} is {str(cells.iloc[0])[:60]!r}: {problem}"
+    where = row_name(cells.index, cells.index[0], cells.name)
+    return f"Row{where.removeprefix('row')} is {str(cells.iloc[0])[:60]!r}: {problem}"
 
 
 def refuse(column: pd.Series, wrong: pd.Series | np.ndarray, problem: str) -> NoReturn:

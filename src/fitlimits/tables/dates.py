@@ -23,9 +23,11 @@ _RESPELLINGS = (
     (r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b[.,]*| \(.*\)$", ""),  # a weekday; a zone's name
     (r"(\d)(?:st|nd|rd|th)(?: of)?", r"\1"),  # 1st of March
     ("[\\s\u00a0\u202f]+", " "),
+    (r"^ ?([a-z]{3} \d\d?) (\d\d:.*) (\d{4})$", r"\1 \3 \2"),  # Jan 31 14:30:05 2024
+    (r"^(\d\d?:[\d:]+(?: ?[ap]m)?),? (.*\d)$", r"\2 \1"),  # 14:30 31 Jan 2024
     (rf"[-/., ]*({_NAME})[a-z]{{0,6}}[-/., ]*", r"-\1-"),  # 1 March 2024 becomes 1-mar-2024
     # 20240131T1430, and 202401311430 if it is no Unix time, as 1701011400 is
-    (rf"^({YEAR})({MONTH})({DAY_OF_MONTH})([t_ ]|$)", r"\1-\2-\3\4"),
+    (rf"^({YEAR})({MONTH})({DAY_OF_MONTH})([-t_, ]|$)", r"\1-\2-\3\4"),
     (rf"^(19\d\d|20\d\d)({MONTH})({DAY_OF_MONTH})((?:\d\d){{1,3}})$", r"\1-\2-\3 \4"),
 )
 DATE = (  # the start of a cell that is meant as a date, with three fields or two

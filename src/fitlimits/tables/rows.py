@@ -18,15 +18,11 @@ class Sources:
     rows_before: list[int]
 
 
-def origin(index: pd.Index, row: Any) -> tuple[Any, str | None]:
-    """Return a row's number in its own file, and that file's name if it came from one."""
-    if not isinstance(sources := index.name, Sources) or not pd.api.types.is_integer(row):
-        return row, None
-    file = max(bisect_left(sources.rows_before, row) - 1, 0)
-    return row - sources.rows_before[file], sources.names[file]
-
-
-def row_name(index: pd.Index, row: Any) -> str:
-    """Return words for a message, such as "row 12 of session3.csv". `row` is a label of `index`."""
-    number, file = origin(index, row)
-    return f"row {number} of {file}" if file else f"row {number}"
+def row_name(index: pd.Index, row: Any, column: object = None) -> str:
+    """Name a label of `index` for a message: "row 2 of a.csv", "row 2 of column 'x' in a.csv"."""
+    within = [] if column is None else [f"column {column!r}"]
+    if isinstance(sources := index.name, Sources) and pd.api.types.is_integer(row):
+        file = max(bisect_left(sources.rows_before, row) - 1, 0)
+        row -= sources.rows_before[file]
+        within.append(sources.names[file])
+    return f"row {row} of {' in '.join(within)}" if within else f"row {row}"

@@ -17,6 +17,7 @@ from fitlimits.tables.rows import row_name
 
 _NUMBER_OR_DATE = {  # a column of such numbers is refused, since it may be either
     "%Y.%m": rf"{YEAR}\.(?:0?[1-9]|1[0-2])",
+    "%m.%Y": rf"(?:{MONTH}|[1-9])\.{YEAR}",
     "%y%m%d": rf"\d\d{MONTH}{DAY_OF_MONTH}",
     "%d%m%y": rf"{DAY_OF_MONTH}{MONTH}\d\d",
     "%m%d%y": rf"{MONTH}{DAY_OF_MONTH}\d\d",
