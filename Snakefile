@@ -29,7 +29,7 @@ RESULTS = Path(CONFIG["results_dir"]).expanduser()
 report: "workflow/report/workflow.rst"
 
 
-for name in "conventions", *STUDIES, "scenarios", "own_data", "report":
+for name in "conventions", *STUDIES, "scenarios", "own_data", "report", "publishing":
 
     include: f"workflow/rules/{name}.smk"
 

@@ -1,9 +1,9 @@
 """Write a row for each run under each distribution of μ."""
 
-from fitlimits.oracle.calibration import calibrate_all
 from fitlimits.oracle.simulation import Design
 from fitlimits.pipeline.outputs import chunk, outputs
 from fitlimits.studies.coverage.simulation import coverage_runs
+from fitlimits.studies.observers import calibrate_all
 
 with outputs(snakemake) as output:
     settings = snakemake.params.settings

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from fitlimits.pipeline.outputs import outputs
-from fitlimits.plotting import save
+from fitlimits.plotting import save_for_report
 from fitlimits.studies.estimators.figures import gp_estimators
 
 with outputs(snakemake) as output:
-    save(gp_estimators(pd.read_csv(snakemake.input.table)), *output.gp_estimators)
+    save_for_report(gp_estimators(pd.read_csv(snakemake.input.table)), *output.gp_estimators)

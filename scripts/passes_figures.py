@@ -3,8 +3,8 @@
 import pandas as pd
 
 from fitlimits.pipeline.outputs import outputs
-from fitlimits.plotting import save
+from fitlimits.plotting import save_for_report
 from fitlimits.studies.passes.figures import oracle_passes
 
 with outputs(snakemake) as output:
-    save(oracle_passes(pd.read_csv(snakemake.input.table)), *output.oracle_passes)
+    save_for_report(oracle_passes(pd.read_csv(snakemake.input.table)), *output.oracle_passes)

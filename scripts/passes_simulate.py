@@ -1,7 +1,7 @@
 """Write a row for each run of each observer in the chunk."""
 
-from fitlimits.oracle.calibration import calibrate_all
 from fitlimits.pipeline.outputs import chunk, outputs
+from fitlimits.studies.observers import calibrate_all
 from fitlimits.studies.passes.simulation import passes_runs
 
 with outputs(snakemake) as output:

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from fitlimits.pipeline.outputs import outputs
-from fitlimits.plotting import save
+from fitlimits.plotting import save_for_report
 from fitlimits.studies.power.figures import oracle_power
 
 with outputs(snakemake) as output:
-    save(oracle_power(pd.read_csv(snakemake.input.table)), *output.oracle_power)
+    save_for_report(oracle_power(pd.read_csv(snakemake.input.table)), *output.oracle_power)

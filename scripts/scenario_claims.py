@@ -11,11 +11,12 @@ import pandas as pd
 from fitlimits.errors import InputError
 from fitlimits.pipeline.locations import SNAKEFILE
 from fitlimits.pipeline.outputs import outputs
+from fitlimits.studies.own_functions import relocated
 
 with outputs(snakemake) as output:
     ((key, config, _),) = snakemake.params.cells
     with TemporaryDirectory() as folder:
-        Path(folder, "cell.json").write_text(json.dumps(config))
+        Path(folder, "cell.json").write_text(json.dumps(relocated(config, Path.absolute)))
         command = [sys.executable, "-m", "snakemake", "claims", "--snakefile", SNAKEFILE]
         command += ["--profile", "none", "--workflow-profile", "none", "--scheduler", "greedy"]
         command += ["--cores", str(snakemake.threads), "--quiet", "all"]

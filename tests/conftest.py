@@ -18,7 +18,7 @@ NEEDS = {
     "firefox": ["firefox-esr", "npm"],
     "webkit": ["WebKitWebDriver", "Xvfb", "npm"],
     "nginx": ["nginx", "openssl"],
-    "latex": ["pdflatex"],
+    "latex": ["pdflatex", "pdftotext"],
     "slurm": ["slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare"],
 }
 

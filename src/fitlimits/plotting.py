@@ -22,6 +22,7 @@ MAGENTA, SKY, GREY, TRUTH = "#CC00AA", "#56B4E9", "#777777", "black"
 COLOURS = (BLUE, ORANGE, GREEN, MAGENTA, SKY, RED, GREY)
 MARKERS = "os^vDPX"
 WIDTH = 5.5  # inches, of a figure of the report; its labels can then be read on a phone
+ONE_COLUMN, TWO_COLUMNS = 88 / 25.4, 180 / 25.4  # inches, of a journal's page
 LETTERS_AN_INCH, TICK_LETTERS, LABEL_LETTERS = 15, 40, 50
 
 _STYLE: Any = {
@@ -60,6 +61,21 @@ def save(figure: Figure, *paths: Path) -> None:
             for path in paths:
                 undated = {"CreationDate": None} if path.suffix == ".pdf" else None
                 figure.savefig(path, metadata=undated)
+
+
+def save_for_report(figure: Figure, png: Path, pdf: Path) -> None:
+    """Write a PNG as the figure was drawn, and a PDF laid out anew for a journal's page.
+
+    One panel gets one column, and several get two. A figure far too wide for that keeps its width.
+    """
+    layout, (width, height) = figure.get_layout_engine(), figure.get_size_inches()
+    save(figure, png)
+    if len(figure.axes) == 1 and not figure.legends:
+        figure.set_size_inches(ONE_COLUMN, min(height, 0.8 * ONE_COLUMN))
+    elif width < 1.5 * TWO_COLUMNS:
+        figure.set_figwidth(TWO_COLUMNS)
+    figure.set_layout_engine(layout)
+    save(figure, pdf)
 
 
 def log_x(axes: Axes, ticks: Sequence[float]) -> None:

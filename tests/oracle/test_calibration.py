@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from fitlimits.errors import InputError
 from fitlimits.oracle.calibration import calibrate
-from fitlimits.oracle.observers import LINKS
+from fitlimits.oracle.links import LINKS
 from fitlimits.oracle.simulation import Design
 from fitlimits.oracle.targets import Model
 from fitlimits.pipeline.config import resolve

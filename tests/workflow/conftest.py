@@ -9,8 +9,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PARTS = ["Snakefile", "config.yaml"]
-FOLDERS = ["configs", "docs", "examples", "profiles", "reference", "scripts", "src", "workflow"]
+PARTS = ["CITATION.cff", "LICENSE", "README.md", "Snakefile", "config.yaml", "pyproject.toml"]
+FOLDERS = [
+    "configs",
+    "docs",
+    "examples",
+    "profiles",
+    "reference",
+    "requirements",
+    "scripts",
+    "src",
+    "workflow",
+]
 TINY = """
 oracle: {runs: 3, consistencies: [0.65, 0.9]}
 gp: {datasets: [4, 10], max_n: 24, chunk_size: 5, diagnostics: {datasets: 10, large_sample: 10}}
@@ -24,6 +34,8 @@ extensions:
 scenarios:
   noise: {study: gp, vary: {noise_sd: [0.2, 0.5]}}
   passes: {study: oracle, set: {chunk_size: 2}, vary: {passes: [2]}}
+  own: {study: gp, vary: {kernel: [rbf, "examples/mine.py:bump"]}}
+experiment: {completion_code: PAID-IN-FULL}
 own_data:
   ceiling: {a: {file: examples/trials.csv, stimulus: [stimulus], response: response, by: observer}}
   lengthscale: {a: {file: examples/series.csv, x: date, y: level, by: site}}
@@ -40,6 +52,7 @@ class Project:
         self.results = self.root / "results"
         # The workflow must not need an activated environment.
         self.environment = os.environ | {"PYTHONPATH": str(self.root / "src")}
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or each job would compile anew
 
     def create(self):
         self.root.mkdir()
@@ -93,7 +106,7 @@ def finished(tmp_path_factory):
     with (shared / "finished.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not project.root.exists():
-            targets = "extensions", "own_data"
+            targets = "extensions", "own_data", "paper", "datasets", "bundle"
             said.write_text(project.create().run(*targets, program=("fitlimits", "reproduce")))
     project.said = said.read_text()
     return project

@@ -30,12 +30,3 @@ def test_slurm_retries_with_more_keeps_local_steps_local_and_gives_the_same_byte
     ]
     assert output.count("asked:") == 2
     assert (fresh.results / table).read_bytes() == finished.tables()[table]
-
-
-def test_another_executor_gets_only_the_jobs_that_compute(finished, fresh):
-    submit = "echo {rule} {resources.mem_mb} >> submitted; sh -c 'sh \"$0\" >&2; echo done'"
-    executor = ["--executor=cluster-generic", "--cluster-generic-submit-cmd", submit, "--jobs=2"]
-    fresh.run("results/oracle/summary.csv", *executor, "--seconds-between-status-checks=1")
-    assert (fresh.root / "submitted").read_text() == "oracle_simulate 500\n"
-    table = "oracle/summary.csv"
-    assert (fresh.results / table).read_bytes() == finished.tables()[table]

@@ -13,9 +13,8 @@ def test_report_stands_alone_links_its_evidence_and_fits_a_phone(finished, brows
     for link in page.locator("a").all():
         assert page.locator(link.get_attribute("href")).count() == 1
     images = page.evaluate("[...document.images].map(i => [i.width / i.naturalWidth, i.alt])")
-    assert (
-        len(images) == len(list(finished.results.glob("figures/*.png"))) + 2
-    )  # and the scenarios'
+    drawn = [*finished.results.glob("figures/*.png"), *finished.results.glob("scenarios/*/*.png")]
+    assert len(images) == len(drawn)
     for scale, text in images:
         assert scale * 9 * 150 / 72 > 10.5  # a label's height in pixels
         assert len(text.split()) > 5

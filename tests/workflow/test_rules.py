@@ -101,4 +101,5 @@ def test_whatever_is_deleted_is_made_again(rules):
     wanted = {str(file) for rule in rules if rule.norun for file in rule.input}
     made = {str(file) for rule in rules if not rule.wildcard_names for file in rule.output}
     assert len(made) > 30
-    assert made - wanted == set()
+    targets = [rule for rule in rules if rule.name in ("paper", "bundle")]
+    assert made - wanted == {str(file) for rule in targets for file in rule.output}

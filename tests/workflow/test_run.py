@@ -27,7 +27,7 @@ def test_run_shows_progress_and_ends_with_the_verdicts(finished):
     counts = re.findall(r"^\[ *(\d+)/(\d+)\] \w+", finished.said, re.M)
     assert [int(done) for done, _ in counts] == list(range(1, int(counts[0][1]) + 1))
     assert "input:" not in finished.said
-    _, _, closing = finished.said.rpartition("] extensions")
+    _, _, closing = finished.said.rpartition("] ")
     for claim in pd.read_csv(finished.results / "claims.csv").itertuples():
         assert re.search(f"^{claim.id} +{claim.verdict} ", closing, re.M)
     assert "results/report.html" in closing
@@ -70,7 +70,7 @@ def test_forceall_and_delete_all_output_start_from_nothing(project):
     project.run(table, "--forceall")
     assert (project.root / table).read_bytes() == right
 
-    project.run("extensions", "own_data", "--delete-all-output")
+    project.run("extensions", "own_data", "paper", "datasets", "bundle", "--delete-all-output")
     left = {path.suffix for path in project.results.rglob("[!.]*") if path.is_file()}
     assert left <= {".log", ".tsv"}
 
@@ -165,7 +165,8 @@ def test_an_unwritable_home_gets_one_line(fresh):
 def test_as_a_module_renamed_and_with_a_prefix(fresh, tmp_path):
     (folder := tmp_path / "mine").mkdir()
     (folder / "config.yaml").write_text(
-        "gp: {datasets: [4], max_n: 5, diagnostics: {sizes: [3], large_sample: 4}}\ncustom: {word: hello}\n"
+        "gp: {datasets: [4], max_n: 5, diagnostics: {sizes: [3], large_sample: 4}}\n"
+        "custom: {word: hello}\n"
     )
     manual = (fresh.root / "docs/workflow.md").read_text()
     (snakefile,) = re.findall(r"```python\n(.*?module .*?)```", manual, re.S)

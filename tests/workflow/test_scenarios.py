@@ -17,7 +17,7 @@ def test_cells_equal_the_main_study_whether_small_or_in_chunks(finished):
     ]:
         pd.testing.assert_frame_equal(cell.iloc[:, 1:].reset_index(drop=True), main, rtol=1e-12)
     assert len(list(finished.results.glob("cells/oracle/parts/*/*"))) == 2
-    assert len(list(finished.results.glob("scenarios/*/figure.p[nd][gf]"))) == 4
+    assert len(list(finished.results.glob("scenarios/*/figure.p[nd][gf]"))) == 6
     assert 'id="scenario-noise"' in (finished.results / "report.html").read_text()
 
 

@@ -9,10 +9,12 @@ import sys
 from fitlimits.pipeline.digests import digest
 from fitlimits.pipeline.folder import known_since
 from fitlimits.pipeline.locations import PACKAGE
+from fitlimits.studies.own_functions import own_hashes
 
 MAX_JOBS = 20_000  # Snakemake takes about half a minute to plan this many
 SEED = CONFIG["seed"]
 METHODS = "oracle", "jit", "gp", "lengthscales", "human_kernel"
+OBSERVER_CODE = "oracle", "studies/observers.py", "studies/own_functions.py"
 PLOTTING = "plotting.py", "studies/panels.py", "studies/words.py"
 
 # The input of each rule that has no other. Results older than this file are of unknown origin.
@@ -48,9 +50,14 @@ def figure(study, name):
     return [png, f"{RESULTS}/figures/{name}.pdf"]
 
 
+def is_target(rule):
+    """Return whether the command line asks for this rule, by the name that a module gave it."""
+    return rule.rule.name in workflow.dag_settings.targets
+
+
 def reported_studies():
-    """Return the studies in the report: all of them if `extensions`, by any name, is a target."""
-    return STUDIES if rules.extensions.rule.name in workflow.dag_settings.targets else DEFAULT
+    """Return the studies in the report: all of them if `extensions` is a target."""
+    return STUDIES if is_target(rules.extensions) else DEFAULT
 
 
 def reported_results():

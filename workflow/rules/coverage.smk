@@ -1,11 +1,12 @@
 COVERAGE = CONFIG["extensions"]["coverage"]
 COVERAGE_SETTINGS = {
     "observers": OBSERVERS,
+    "own": OWN_LINKS,
     "design": design_of(CONFIG),
     "passes": sorted(COVERAGE["other_passes"]),
     "seed": SEED,
 }
-COVERAGE_CODE = digest("oracle", "studies/coverage/simulation.py")
+COVERAGE_CODE = digest(*OBSERVER_CODE, "studies/coverage/simulation.py")
 
 
 rule coverage_simulate:

@@ -1,8 +1,9 @@
 from fitlimits.studies.gp.settings import diagnostics_of, sweep_of
 
 GP = CONFIG["gp"]
-GP_SETTINGS = {"sweep": sweep_of(CONFIG), "max_n": GP["max_n"]}
-GP_CODE = digest("gp", "jit", "studies/gp/simulation.py")
+OWN_KERNELS = own_hashes(GP)  # so that an edit to the user's file reruns what used it
+GP_SETTINGS = {"sweep": sweep_of(CONFIG), "own": OWN_KERNELS, "max_n": GP["max_n"]}
+GP_CODE = digest("gp", "jit", "studies/gp/simulation.py", "studies/own_functions.py")
 
 
 rule gp_fit:
@@ -63,6 +64,7 @@ rule gp_diagnostics:
         hundreds=f"{RESULTS}/gp/hundreds.csv",
     params:
         sweep=sweep_of(CONFIG),
+        own=OWN_KERNELS,
         diagnostics=diagnostics_of(CONFIG),
         code=[
             GP_CODE,

@@ -2,8 +2,9 @@ from fitlimits.studies.oracle.settings import design_of, observer_names
 
 ORACLE = CONFIG["oracle"]
 OBSERVERS = {"models": ORACLE["models"], "consistencies": ORACLE["consistencies"]}
-ORACLE_SETTINGS = {**OBSERVERS, "design": design_of(CONFIG), "seed": SEED}
-ORACLE_CODE = digest("oracle", "studies/oracle/simulation.py", "studies/oracle/theory.py")
+OWN_LINKS = own_hashes(OBSERVERS)  # so that an edit to the user's file reruns what used it
+ORACLE_SETTINGS = {**OBSERVERS, "own": OWN_LINKS, "design": design_of(CONFIG), "seed": SEED}
+ORACLE_CODE = digest(*OBSERVER_CODE, "studies/oracle/simulation.py", "studies/oracle/theory.py")
 
 
 rule oracle_calibration:
@@ -17,6 +18,7 @@ rule oracle_calibration:
         prior=f"{RESULTS}/oracle/prior.csv",
     params:
         observers=OBSERVERS,
+        own=OWN_LINKS,
         design=design_of(CONFIG),
         code=ORACLE_CODE,
     log:
@@ -88,7 +90,7 @@ rule oracle_figures:
         oracle_mu=figure("oracle", "oracle_mu"),
     params:
         names=observer_names(CONFIG),
-        code=digest("oracle", "studies/oracle", *PLOTTING),
+        code=digest(*OBSERVER_CODE, "studies/oracle", *PLOTTING),
     log:
         f"{RESULTS}/logs/oracle_figures.log",
     localrule: True

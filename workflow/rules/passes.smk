@@ -1,6 +1,11 @@
 PASSES = CONFIG["extensions"]["passes"]
-PASSES_SETTINGS = {"observers": OBSERVERS, "trials": PASSES["trials"], "seed": SEED}
-PASSES_CODE = digest("oracle", "studies/passes/simulation.py")
+PASSES_SETTINGS = {
+    "observers": OBSERVERS,
+    "own": OWN_LINKS,
+    "trials": PASSES["trials"],
+    "seed": SEED,
+}
+PASSES_CODE = digest(*OBSERVER_CODE, "studies/passes/simulation.py")
 
 
 rule passes_simulate:

@@ -40,7 +40,11 @@ rule provenance:
         provenance=f"{RESULTS}/provenance.json",
     params:
         config=CONFIG,
-        software=software(),
+        software=software(
+            own_hashes(
+                [OBSERVERS, GP, [cell.settings for grid in PLAN.grids.values() for cell in grid]]
+            )
+        ),
         code=source_hash(),
     log:
         f"{RESULTS}/logs/provenance.log",

@@ -1,26 +1,15 @@
 """Solve for the observer that meets a model's targets, where the paper tuned by hand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
 import numpy as np
 from scipy.optimize import brentq
 
+from fitlimits.oracle.links import as_link
 from fitlimits.oracle.observers import Observer
 from fitlimits.oracle.targets import Model
-
-
-def calibrate_all(
-    models: Sequence[dict[str, Any]], consistencies: Sequence[float]
-) -> dict[tuple[int, float], Observer]:
-    """Return an observer for each condition: a model's number, from 1, and a consistency."""
-    return {
-        (number, consistency): calibrate(Model(**model), consistency)
-        for consistency in consistencies
-        for number, model in enumerate(models, 1)
-    }
 
 
 @cache
@@ -40,7 +29,7 @@ def calibrate(model: Model, consistency: float) -> Observer:
                 mu, weights = replace(centred, bias=shift).law()
                 return float((weights * mu).sum()) - mean
 
-            return _root(excess, 40 + 9 * centred.sigma)
+            return _root(excess, as_link(model.link).reach + 9 * centred.sigma)
 
         high = centre(model.positive_rate + model.accuracy - 0.5)
         unbiased = model.positive_rate == 0.5
@@ -55,4 +44,4 @@ def calibrate(model: Model, consistency: float) -> Observer:
 
 
 def _root(function: Callable[[float], float], reach: float) -> float:
-    return brentq(function, -reach, reach, xtol=1e-12)
+    return brentq(function, -reach, reach, xtol=1e-12, maxiter=500)

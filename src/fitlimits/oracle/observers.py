@@ -1,26 +1,18 @@
 """Simulated observers: how an internal variable v becomes a probability μ of answering 1."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, ndtr
 
 from fitlimits.oracle.deviance import expected_deviance
-
-# Each link rises from 0 to 1, and link(−v) = 1 − link(v).
-LINKS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "logistic": expit,
-    "cubic": lambda v: expit(v**3),
-    "probit": ndtr,
-}
+from fitlimits.oracle.links import Link, as_link
 
 
 @dataclass(frozen=True)
 class Observer:
     """μ = lapse/2 + (1 − lapse)·link(v + bias), where v ~ ½·N(−a, sigma²) + ½·N(a, sigma²)."""
 
-    link: str
+    link: str | Link
     lapse: float
     a: float
     sigma: float
@@ -28,7 +20,7 @@ class Observer:
 
     def probability(self, v: np.ndarray) -> np.ndarray:
         """Return μ at v."""
-        return self.lapse / 2 + (1 - self.lapse) * LINKS[self.link](v + self.bias)
+        return self.lapse / 2 + (1 - self.lapse) * as_link(self.link).function(v + self.bias)
 
     def draw(self, stimuli: int, rng: np.random.Generator) -> np.ndarray:
         """Return μ for new random stimuli."""
@@ -43,7 +35,7 @@ class Observer:
         """Return p(μ) as quadrature nodes and weights; row 0 is category −a and row 1 is +a."""
         centres = np.array([[-self.a], [self.a]])
         # Panels follow the Gaussian, and crowd where the link turns, however sharp that is.
-        turning = np.clip((_LINK_EDGES - self.bias - centres) / self.sigma, -9, 9)
+        turning = np.clip((as_link(self.link).knots - self.bias - centres) / self.sigma, -9, 9)
         edges = np.sort(np.hstack([np.tile(_GAUSSIAN_EDGES, (2, 1)), turning]))
         half_width = np.diff(edges)[..., None] / 2
         z = edges[:, :-1, None] + half_width * (1 + _NODES)
@@ -53,4 +45,3 @@ class Observer:
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 _GAUSSIAN_EDGES = np.linspace(-9, 9, 13)
-_LINK_EDGES = np.sinh(np.linspace(-4.4, 4.4, 23))

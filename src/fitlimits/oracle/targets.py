@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from fitlimits.errors import InputError
+from fitlimits.oracle.links import Link
 
 
 @dataclass(frozen=True)
 class Model:
     """An observer's form (`link`, `lapse`) and its targets: shares of correct and of 1 answers."""
 
-    link: str
+    link: str | Link
     accuracy: float = 0.75
     lapse: float = 0.0
     positive_rate: float = 0.5

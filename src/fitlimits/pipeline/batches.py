@@ -12,6 +12,7 @@ from typing import Any
 
 from fitlimits.pipeline.digests import fingerprint
 from fitlimits.studies.cell import Cell
+from fitlimits.studies.own_functions import own_hashes
 
 JOB_SECONDS = 10  # starting Python takes about one
 MAX_SINGLE_CELLS = 60  # up to here a cell has its own job, so a new value computes only new cells
@@ -54,7 +55,7 @@ class Plan:
 
 
 def _key(cell: Cell) -> str:
-    return fingerprint([cell.study, cell.settings, cell.replicates])
+    return fingerprint([cell.study, cell.settings, cell.replicates, own_hashes(cell.settings)])
 
 
 def _chunk_size(cell: Cell) -> int:

@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
@@ -46,6 +47,14 @@ def join_parquet(parts: list[str], output: Path) -> None:
             while len(pending) >= (1 if part == parts[-1] else ROW_GROUP):
                 writer.write_table(pending.slice(0, ROW_GROUP).combine_chunks())
                 pending = pending.slice(min(ROW_GROUP, len(pending)))
+
+
+def write_parquet(tables: Iterator[pd.DataFrame], output: Path) -> None:
+    """Write tables with the same columns to one file, holding only one in memory at a time."""
+    parts = (pa.Table.from_pandas(table, preserve_index=False) for table in tables)
+    with pq.ParquetWriter(output, (first := next(parts)).schema, compression="zstd") as writer:
+        for part in chain([first], parts):
+            writer.write_table(part)
 
 
 def fits_by_size(path: Path, datasets: int, max_n: int) -> Iterator[pd.DataFrame]:

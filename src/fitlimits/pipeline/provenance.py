@@ -16,8 +16,11 @@ from fitlimits.pipeline.locations import WORKFLOW
 FORMAT_VERSION = 1  # of the results folder as a whole
 
 
-def software() -> dict[str, Any]:
-    """Return the versions of Python and the packages, the platform, and which source this is."""
+def software(own_files: dict[str, str]) -> dict[str, Any]:
+    """Return the versions of Python and the packages, the platform, and which source this is.
+
+    `own_files` has the SHA-256 of each file that holds a user's link or kernel.
+    """
     dependencies = [re.split(r"[^\w-]", line)[0] for line in requires("fitlimits") or []]
     versions = {name: version(name) for name in ("fitlimits", *dependencies)}
     return {
@@ -25,6 +28,7 @@ def software() -> dict[str, Any]:
         "platform": f"{platform.system()} {platform.machine()}",
         "source_hash": source_hash(),
         "git_commit": git_commit(),
+        "own_files": own_files,
     }
 
 
@@ -45,6 +49,14 @@ def git_commit() -> str | None:
 def provenance(
     config: dict[str, Any], software: dict[str, Any], results: Path, tables: Iterable[Path]
 ) -> dict[str, Any]:
-    """Return the content of provenance.json, with the SHA-256 of each of the `tables`."""
-    checksums = {str(table.relative_to(results)): checksum(table) for table in tables}
-    return {"format_version": FORMAT_VERSION, "config": config, **software, "checksums": checksums}
+    """Return the content of provenance.json, with the SHA-256 of each of the `tables`.
+
+    The record is for publishing, so it leaves out what a participant is paid for showing.
+    """
+    experiment = config["experiment"] | {"completion_code": "", "completion_link": ""}
+    return {
+        "format_version": FORMAT_VERSION,
+        "config": config | {"experiment": experiment},
+        **software,
+        "checksums": {str(table.relative_to(results)): checksum(table) for table in tables},
+    }

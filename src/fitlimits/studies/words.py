@@ -6,5 +6,7 @@ import re
 def in_words(value: object) -> str:
     """Return a setting's value as a reader would write it, such as "Matérn 3/2"."""
     text = f"{value:g}" if isinstance(value, float) else str(value)
+    if ".py:" in text:  # a user's own function
+        return text
     text = text.replace("noise_sd signal_sd", "both sds").replace("rbf", "RBF")
     return re.sub(r"matern(\d)2", r"Matérn \1/2", text)

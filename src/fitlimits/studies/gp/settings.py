@@ -5,11 +5,13 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from fitlimits.errors import InputError
-from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.custom import kernel_from
+from fitlimits.gp.kernels import KERNELS, as_kernel
 from fitlimits.gp.local_fit import LENGTHSCALE_BOUNDS, RATIO_BOUNDS
 from fitlimits.gp.solvers.choice import max_points
 from fitlimits.settings import AnyOf, Count, OrNull, Scale, Section, Several, Whole, one_of
 from fitlimits.studies.cell import Cell
+from fitlimits.studies.own_functions import built_in_or_own, named
 
 MAX_FITS_IN_JOB = 1_500_000  # keeps a job under 1 GB
 MAX_FITS_IN_CELL = 5_000_000  # likewise, when a scenario's cell is summarised
@@ -23,7 +25,7 @@ def _rising(pair: list[float]) -> list[float]:
     return pair
 
 
-KernelName = Annotated[str, one_of(KERNELS)]
+KernelName = Annotated[str, built_in_or_own(KERNELS, kernel_from)]
 Bounds = Annotated[list[Scale], AfterValidator(_rising)]
 
 
@@ -66,7 +68,7 @@ class Settings(Section):
         if min(self.chunk_size, max(self.datasets)) * self.max_n > MAX_FITS_IN_JOB:
             raise ValueError(f"gp.chunk_size must be at most {MAX_FITS_IN_JOB // self.max_n}")
         kernel = self.fit_kernel or self.kernel
-        if self.max_n > (most := max_points(kernel, self.inputs == "even")):
+        if self.max_n > (most := max_points(named(kernel, kernel_from), self.inputs == "even")):
             raise ValueError(f"gp.max_n must be at most {most} to fit {kernel} at these inputs")
         profiled = min(self.diagnostics.datasets, max(self.datasets))
         if self.inputs == "random" and profiled * self.diagnostics.profile_n**3 > MAX_PROFILE_WORK:
@@ -102,7 +104,7 @@ def scenario_cell(config: dict[str, Any]) -> Cell:
     if counts[-1] * n > MAX_FITS_IN_CELL:
         raise InputError(f"gp.datasets × gp.max_n may be at most {MAX_FITS_IN_CELL:,} in a cell.")
     random = sweep["inputs"] == "random"
-    if KERNELS[sweep["fit_kernel"]].states:
+    if as_kernel(named(sweep["fit_kernel"], kernel_from)).states:
         solving = 3e-8 * n**2
     else:
         solving = 6e-11 * n**4 if random else 2e-10 * n**3

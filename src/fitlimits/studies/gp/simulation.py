@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from fitlimits.gp.custom import kernel_from
 from fitlimits.gp.prefixes import fit_prefixes
 from fitlimits.gp.process import GaussianProcess
 from fitlimits.seeds import generator
+from fitlimits.studies.own_functions import named
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Sweep:
 
     def process(self, kernel: str) -> GaussianProcess:
         """Return the process with the true parameters and this kernel."""
-        return GaussianProcess(self.lengthscale, self.signal_sd, self.noise_sd, kernel=kernel)
+        truth = self.lengthscale, self.signal_sd, self.noise_sd
+        return GaussianProcess(*truth, kernel=named(kernel, kernel_from))
 
     def draw(self, datasets: range, points: int) -> Sample:
         """Draw `points` values of each numbered dataset, as y = L z with L Lᵀ the covariance.
@@ -67,7 +70,7 @@ class Sweep:
             signal_sd=self.signal_sd,
             noise_sd=self.noise_sd,
             lengthscale_bounds=self.lengthscale_bounds,
-            kernel=self.fit_kernel,
+            kernel=named(self.fit_kernel, kernel_from),
             x=sample.x,
             known=self.known,
         )

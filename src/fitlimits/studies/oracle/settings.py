@@ -5,18 +5,20 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from fitlimits.errors import InputError
-from fitlimits.oracle.observers import LINKS
+from fitlimits.oracle.links import LINKS, link_from
 from fitlimits.oracle.targets import Model
-from fitlimits.settings import Count, Number, Passes, Section, Several, Whole, one_of
+from fitlimits.settings import Count, Number, Passes, Section, Several, Whole
 from fitlimits.studies.cell import Cell
+from fitlimits.studies.own_functions import built_in_or_own
 
 MAX_RUNS = 2_000_000  # over all conditions; keeps a job under 1 GB
+MAX_SAVED_TRIALS = 200_000_000  # about 2 GB of Parquet
 
 AboveHalf = Annotated[Number, Field(gt=0.5, lt=1)]
 
 
 class Observer(Section):
-    link: Annotated[str, one_of(LINKS)]
+    link: Annotated[str, built_in_or_own(LINKS, link_from)]
     accuracy: AboveHalf = 0.75
     lapse: Number = Field(default=0, ge=0, lt=1)
     positive_rate: Number = Field(default=0.5, gt=0, lt=1)
@@ -58,6 +60,17 @@ def design_of(config: dict[str, Any]) -> dict[str, int]:
     return {key: config["oracle"][key] for key in ("single_trials", "repeated_stimuli", "passes")}
 
 
+def saved_runs(config: dict[str, Any]) -> int:
+    """Return the runs in oracle/trials.parquet, or raise InputError if that would be too large."""
+    own = config["oracle"]
+    each = own["single_trials"] + own["repeated_stimuli"] * own["passes"]
+    if each * own["runs"] * len(own["models"]) * len(own["consistencies"]) > MAX_SAVED_TRIALS:
+        raise InputError(
+            f"datasets would save over {MAX_SAVED_TRIALS:,} trials. Lower oracle.runs."
+        )
+    return own["runs"]
+
+
 def observer_names(config: dict[str, Any]) -> list[str]:
     """Name each observer by its number, its link and what else sets it apart."""
     words = {"lapse": "lapses", "accuracy": "correct", "positive_rate": "yes"}
@@ -65,7 +78,8 @@ def observer_names(config: dict[str, Any]) -> list[str]:
     for number, model in enumerate(config["oracle"]["models"], 1):
         own = [key for key in words if model[key] != Observer.model_fields[key].default]
         traits = [f"{100 * model[key]:g}% {words[key]}" for key in own]
-        names.append(", ".join([f"{number}. {model['link'].capitalize()}", *traits]))
+        link = model["link"].rpartition(":")[2].replace("_", " ").capitalize()
+        names.append(", ".join([f"{number}. {link}", *traits]))
     return names
 
 

@@ -9,9 +9,11 @@ from fitlimits.oracle.beta import beta_estimate
 from fitlimits.oracle.consistency import consistency, deviance_bounds
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import deviance
+from fitlimits.oracle.links import link_from
 from fitlimits.oracle.observers import Observer
 from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
+from fitlimits.studies.own_functions import named
 
 CONDITION = ["model", "target_consistency"]
 
@@ -42,7 +44,7 @@ def observers(calibration: pd.DataFrame) -> dict[tuple[int, float], Observer]:
     """Return the observers of a calibration table, by model and target consistency."""
     return {
         (row.model, row.target_consistency): Observer(
-            row.link, row.lapse, row.a, row.sigma, row.bias
+            named(row.link, link_from), row.lapse, row.a, row.sigma, row.bias
         )
         for row in calibration.itertuples()
     }

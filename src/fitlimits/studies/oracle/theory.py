@@ -1,7 +1,6 @@
 """Tables that need no simulation: the calibrated observers, and the paper's arithmetic."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -9,11 +8,11 @@ import pandas as pd
 from scipy.special import bdtr
 
 from fitlimits.oracle.beta import SIZE_RANGE, WIDE_SIZE_RANGE, beta_deviance, beta_estimate
-from fitlimits.oracle.calibration import calibrate_all
 from fitlimits.oracle.consistency import deviance_bounds, model_consistency_bounds
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import expected_deviance
 from fitlimits.oracle.simulation import Design
+from fitlimits.studies.observers import calibrate_all
 
 
 def calibration_table(
@@ -24,7 +23,8 @@ def calibration_table(
         {
             "model": model,
             "target_consistency": consistency,
-            **asdict(observer),
+            **vars(observer),
+            "link": models[model - 1]["link"],
             "expected_deviance": design.trials * observer.expected_deviance(),
         }
         for (model, consistency), observer in calibrate_all(models, consistencies).items()

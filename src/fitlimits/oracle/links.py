@@ -1,0 +1,98 @@
+"""Links, or psychometric functions: from an internal variable v to a probability of answering 1."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import expit, ndtr
+
+from fitlimits.errors import InputError
+
+MIN_SCALE, MAX_SCALE = 1e-3, 1e3  # of the v at which a user's link reaches 0.73
+_FAR = 1e15  # a user's link must be within 1e-9 of 0 and 1 by here
+_PROBES = np.geomspace(1e-9, _FAR, 2401)
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """A function that rises from 0 to 1, with function(−v) = 1 − function(v).
+
+    Attributes:
+        function: Maps an array of v to probabilities, elementwise.
+        knots: Values of v between which the function is smooth enough for Gauss-Legendre rules.
+        reach: A v beyond which the function is as good as 1.
+    """
+
+    function: Callable[[np.ndarray], np.ndarray]
+    knots: np.ndarray = field(default_factory=lambda: np.sinh(np.linspace(-4.4, 4.4, 23)))
+    reach: float = 40
+
+
+LINKS = {"logistic": Link(expit), "cubic": Link(lambda v: expit(v**3)), "probit": Link(ndtr)}
+
+
+def as_link(link: str | Link) -> Link:
+    """Return the link itself, or the built-in one of that name."""
+    return link if isinstance(link, Link) else LINKS[link]
+
+
+def link_from(function: Callable[[np.ndarray], np.ndarray], name: str) -> Link:
+    """Return a user's function as a link, or raise InputError that says why `name` is none.
+
+    The knots are the function's own quantiles, so they suit any scale and any weight of tails.
+    """
+
+    def quiet(v: np.ndarray) -> np.ndarray:
+        with np.errstate(all="ignore"):  # 1 / (1 + exp(−v)) overflows, and is right
+            return function(np.array(v))
+
+    if fault := _fault(quiet):
+        raise InputError(f"The link {name} {fault}")
+    log_odds = np.concatenate([np.arange(0.25, 4, 0.25), np.arange(4, 21)])
+    knots = _quantiles(quiet, expit(log_odds))
+    if not MIN_SCALE <= (scale := knots[log_odds == 1].item()) <= MAX_SCALE:
+        raise InputError(
+            f"The link {name} reaches 0.73 at v = {scale:.2g}. It must do so between "
+            f"{MIN_SCALE:g} and {MAX_SCALE:g}: rescale v."
+        )
+    return Link(quiet, np.concatenate([-knots[::-1], [0], knots]), knots[-1])
+
+
+def _fault(function: Callable[[np.ndarray], np.ndarray]) -> str | None:
+    """Return why a function is no link, as the rest of a sentence that starts with its name."""
+    v = np.array([-_PROBES, _PROBES])
+    advice = "It must take a NumPy array of v and return an array of probabilities of that shape."
+    try:
+        p, some = function(v), function(v[1, 1000:800:-1])
+    except Exception as error:
+        return (
+            f"failed with {type(error).__name__}: {error}. {advice} "
+            "Use np.exp for math.exp, and np.where for `if`."
+        )
+    if not isinstance(p, np.ndarray) or p.shape != v.shape or p.dtype != float:
+        return f"did not return one float64 for each v. {advice}"
+    if (outside := ~((p >= 0) & (p <= 1))).any():
+        return f"is {p[outside][0]:.13g} at v = {v[outside][0]:.3g}. It must lie from 0 to 1."
+    if not np.allclose(some, p[1, 1000:800:-1], rtol=0, atol=1e-13):
+        return "must be elementwise: each probability may depend on its own v alone."
+    if (falls := np.diff(p[1]) < -1e-12).any():
+        return f"falls near v = {v[1, 1:][falls][0]:.3g}. It must rise from 0 to 1."
+    if (skew := np.abs(p.sum(axis=0) - 1)).max() > 1e-9:
+        low, high = p[:, skew.argmax()]
+        return (
+            f"is {low:.3g} and {high:.3g} at v = ∓{_PROBES[skew.argmax()]:.3g}. "
+            "It must be symmetric, with link(−v) = 1 − link(v)."
+        )
+    if p[1, -1] < 1 - 1e-9:
+        return f"only rises to {p[1, -1]:.9g}. It must reach 1; the key `lapse` adds lapses."
+    return None
+
+
+def _quantiles(function: Callable[[np.ndarray], np.ndarray], levels: np.ndarray) -> np.ndarray:
+    """Return the least v > 0 at which a rising function reaches each level, by bisection."""
+    low, high = np.full_like(levels, _PROBES[0]), np.full_like(levels, _FAR)
+    for _ in range(60):
+        middle = np.sqrt(low * high)
+        reached = function(middle) >= levels
+        low, high = np.where(reached, low, middle), np.where(reached, middle, high)
+    return high

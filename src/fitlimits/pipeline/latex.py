@@ -1,0 +1,64 @@
+"""The report's numbers and tables as LaTeX, for a manuscript to `\\input`."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from textwrap import wrap
+
+from fitlimits.studies.reporting import Table
+
+HEADING_LETTERS = 12  # a longer heading is set on several lines
+
+_DIGITS = "Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"
+_MATH = {
+    **{sign: sign for sign in "<>|[]*"},  # `[` and `*` would be read as part of a `\\` before them
+    **{"−": "-", "±": r"\pm", "×": r"\times", "÷": r"\div", "·": r"\cdot", "√": r"\surd"},
+    **{"≤": r"\leq", "≥": r"\geq", "≈": r"\approx", "∞": r"\infty", "ℓ": r"\ell", "→": r"\to"},
+    **{"²": "^2", "³": "^3", "ᵀ": r"^\top", "′": "'", "½": r"\frac{1}{2}", "\\": r"\backslash"},
+    **{letter: "\\" + unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεθμνπρστ"},
+}
+_ESCAPES = {
+    **{sign: "\\" + sign for sign in "#$%&_{}"},
+    **{"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--", "\n": " "},
+    **{sign: rf"\ensuremath{{{{{math}}}}}" for sign, math in _MATH.items()},
+}
+
+
+def escaped(text: str) -> str:
+    """Return LaTeX that prints this plain text, and needs no package."""
+    quoted = re.sub(r'"([^"]*)"', r"``\1''", text)
+    return quoted.translate(str.maketrans(_ESCAPES))
+
+
+def macro_name(words: str) -> str:
+    """Return "oracle beta_bias" as OracleBetaBias. A macro has no digits, so G2 becomes GTwo."""
+    spelled = re.sub(
+        r"\d", lambda digit: f" {_DIGITS[int(digit[0])]} ", words.replace("10", " ten ")
+    )
+    return "".join(word.capitalize() for word in re.findall("[A-Za-z]+", spelled))
+
+
+def macros(texts: Mapping[str, str]) -> str:
+    """Return a `\\newcommand` for each text, under the `macro_name` of its key."""
+    return "".join(
+        f"\\newcommand{{\\{macro_name(key)}}}{{{escaped(text)}}}\n" for key, text in texts.items()
+    )
+
+
+def booktabs(table: Table) -> str:
+    """Return a table as a `tabular` for booktabs, with columns of numbers flush right."""
+    columns = zip(*table.rows, strict=True) if table.rows else [()] * len(table.headings)
+    sides = ["l" if re.search("[A-Za-z]", "".join(column)) else "r" for column in columns]
+    headings = [
+        rf"\shortstack[{side}]{{{_stacked(heading)}}}"
+        for side, heading in zip(sides, table.headings, strict=True)
+    ]
+    rows = [" & ".join(map(escaped, row)) + r" \\" for row in table.rows]
+    begin = rf"\begin{{tabular}}{{@{{}}{''.join(sides)}@{{}}}}"
+    lines = begin, r"\toprule", " & ".join(headings) + r" \\", r"\midrule", *rows
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _stacked(heading: str) -> str:
+    lines = wrap(heading, HEADING_LETTERS, break_long_words=False, break_on_hyphens=False)
+    return r" \\ ".join(rf"\strut {escaped(line)}" for line in lines)

@@ -1,0 +1,121 @@
+"""The targets `paper`, `datasets` and `bundle`."""
+
+import hashlib
+import re
+import subprocess
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+import fitlimits
+from fitlimits.gp import fit_prefixes
+from fitlimits.pipeline.bundle import write_bundle
+from fitlimits.pipeline.config import resolve
+from fitlimits.pipeline.latex import booktabs, macros
+from fitlimits.studies.reporting import Table
+
+pytestmark = pytest.mark.slow
+
+
+def compiled(folder, preamble, body):
+    """Return the text of a document, after checking that nothing sticks out of its page."""
+    (folder / "main.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs,graphicx}\parindent=0pt\raggedright"
+        rf"\textwidth=181mm\textheight=240mm{preamble}\begin{{document}}{body}\end{{document}}"
+    )
+    latex = ["pdflatex", "-interaction=nonstopmode", "main.tex"]
+    run = subprocess.run(latex, cwd=folder, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout
+    assert "Overfull" not in run.stdout
+    assert "Missing character" not in (folder / "main.log").read_text(errors="replace")
+    return subprocess.check_output(["pdftotext", "-layout", "main.pdf", "-"], cwd=folder, text=True)
+
+
+@pytest.mark.latex
+def test_a_document_compiles_from_every_macro_table_and_figure(finished, tmp_path):
+    (paper := tmp_path / "paper").symlink_to(finished.results / "paper")
+    names = re.findall(r"newcommand\{(\\\w+)\}", (paper / "numbers.tex").read_text())
+    body = [f"{name[1:]}: {name}" for name in names]
+    body += [rf"\input{{paper/tables/{table.name}}}" for table in paper.glob("tables/*.tex")]
+    body += [
+        rf"\includegraphics{{paper/figures/{pdf.name}}}" for pdf in paper.glob("figures/*.pdf")
+    ]
+    text = compiled(tmp_path, r"\input{paper/numbers}", "\n\n".join(body))
+
+    exact = pd.read_csv(finished.results / "oracle/calibration.csv")["expected_deviance"]
+    assert f"OracleHighestDeviance: {exact.max():.0f}\n" in text
+    assert re.search(rf"3\. Logistic, 2% lapses +0\.65 +\d+ +{exact[2]:.0f} ", text)
+    verdicts = pd.read_csv(finished.results / "claims.csv", index_col="id")["verdict"]
+    assert f"ClaimGTenVerdict: {verdicts['G10']}\n" in text
+
+
+def test_figures_have_the_width_of_one_column_or_two(finished):
+    widths = {
+        pdf.stem: round(
+            float(re.search(rb"MediaBox \[ 0 0 (\S+)", pdf.read_bytes())[1]) / 72 * 25.4
+        )
+        for pdf in finished.results.glob("paper/figures/*.pdf")
+    }
+    assert set(widths) == {png.stem for png in finished.results.glob("figures/*.png")}
+    assert set(widths.values()) == {88, 180}
+
+
+@pytest.mark.latex
+def test_text_stays_text_in_latex(tmp_path):
+    text = r"[5%] & $x #1 {\input{nothing}} <a|b> a_b ~ ^"
+    table = booktabs(Table("", [text, "b"], [[text, "1"], [text, "2"]]))
+    printed = compiled(tmp_path, macros({"a1": text}), rf"\AOne\par {table}")
+    assert printed.replace(" ", "").count(r"[5%]&$x#1{\input{nothing}}<a|b>") == 3
+
+
+def test_saved_series_give_the_studys_fits_again(finished):
+    file = finished.results / "gp/datasets.parquet"
+    series = fitlimits.read_table(file, ["x", "y"], where="dataset=7")
+    again = fit_prefixes([series["y"].astype(float)], lengthscale=4, signal_sd=1, noise_sd=0.2)
+    fits = pd.read_parquet(finished.results / "gp/fits.parquet").query("dataset == 7")
+    assert np.array_equal(again["log_lengthscale"], fits["log_lengthscale"])
+    assert fitlimits.lengthscale(series, x="x", y="y")[0]["points"] == 24
+
+
+def test_saved_trials_give_the_studys_runs_again(finished):
+    trials = pd.read_parquet(finished.results / "oracle/trials.parquet")
+    runs = pd.read_csv(finished.results / "oracle/runs.csv")
+    keys = ["model", "target_consistency", "run"]
+    likelihood = np.where(trials["response"], trials["mu"], 1 - trials["mu"])
+    deviances = trials.assign(deviance=-2 * np.log(likelihood)).groupby(keys)["deviance"].sum()
+    assert np.allclose(deviances, runs.sort_values(keys)["computed"], rtol=1e-12)
+    # Were the 1 answers dealt to the first passes, the observer would seem to change.
+    repeated = trials[trials["stimulus"] >= 1200].groupby("pass")["response"].mean()
+    assert abs(repeated[1] - repeated[2]) < 0.02
+
+    one = trials.query("model == 2 and target_consistency == 0.9 and run == 1")
+    (result,) = fitlimits.ceiling(one, stimulus="stimulus", response="response")
+    expected = runs.set_index(keys).loc[2, 0.9, 1]
+    assert result["consistency"] == pytest.approx(expected["consistency"])
+    assert result["beta"] == pytest.approx(expected["beta"])
+
+
+def test_bundle_is_whole_and_holds_nothing_private(finished):
+    with zipfile.ZipFile(finished.results / "bundle.zip") as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    sums = dict(line.split("  ")[::-1] for line in files.pop("SHA256SUMS").decode().splitlines())
+    assert sums == {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    for name, content in finished.tables().items():
+        assert files[f"results/{name}"] == content
+    wanted = "results/report.html", "results/paper/tables/bias.tex", "results/gp/datasets.parquet"
+    assert {*wanted, "source/requirements/run.txt", "source/src/fitlimits/seeds.py"} <= set(files)
+    assert files["examples/mine.py"] == (finished.root / "examples/mine.py").read_bytes()
+    assert resolve(yaml.safe_load(files["config.yaml"]))["gp"]["max_n"] == 24
+    assert not [name for name in files if re.search(r"results/own_data|trials\.csv|\.pyc", name)]
+    assert not [name for name, content in files.items() if b"PAID-IN-FULL" in content]
+
+
+def test_the_same_results_give_the_same_archive(project, monkeypatch):
+    monkeypatch.chdir(project.root)
+    for name in "ab":
+        (project.results / "claims.csv").touch()
+        write_bundle(project.root / name, project.results, [project.results / "claims.csv"])
+    assert (project.root / "a").read_bytes() == (project.root / "b").read_bytes()
