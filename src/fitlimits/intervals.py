@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri, stdtr, stdtrit
+from scipy.special import ndtri, stdtrit
 
 Z95 = float(ndtri(0.975))
 
@@ -39,20 +39,3 @@ def t_interval(values: np.ndarray, low: float = -np.inf, high: float = np.inf) -
     """Return Student's interval for the mean of two or more values, within a known range."""
     half = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values))
     return Interval(max(low, values.mean() - half), min(high, values.mean() + half))
-
-
-def t_test(values: np.ndarray) -> float:
-    """Return Student's one-sided p against a mean of 0 or less, from two or more values."""
-    error = max(values.std(ddof=1) / np.sqrt(len(values)), 1e-100)
-    return float(stdtr(len(values) - 1, -values.mean() / error))
-
-
-def fieller_interval(top: np.ndarray, bottom: np.ndarray) -> Interval | None:
-    """Return the interval for Σ top / Σ bottom, or None if the bottom may be 0 or less."""
-    if t_interval(bottom)[0] <= 0:
-        return None
-    means = np.array([top.mean(), bottom.mean()])
-    noise = stdtrit(len(top) - 1, 0.975) ** 2 * np.cov(top, bottom) / len(top)
-    (tops, both), (_, bottoms) = np.outer(means, means) - noise
-    half = np.sqrt(max(both**2 - tops * bottoms, 0))
-    return Interval(float((both - half) / bottoms), float((both + half) / bottoms))

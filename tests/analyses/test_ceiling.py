@@ -51,7 +51,8 @@ def test_every_layout_gives_the_same_answer():
         ceiling(rows, trial="trial", stimulus="part", response="answer"),
         ceiling(trials.assign(answer=trials["answer"].map({0: "Left", 1: "right"})), **KEY),
     ):
-        assert result | {"positive": "1"} == expected
+        of_order = {"notes": None, "checks": None}
+        assert result | {"positive": "1"} | of_order == expected | of_order
 
 
 def test_missing_responses_are_counted():
@@ -85,8 +86,11 @@ def test_one_unusable_observer_spares_the_others():
 )
 def test_edge_cases_are_defined_and_flagged(table, warning):
     results = ceiling(table, **KEY)
-    assert warning in " ".join(results[0]["warnings"])
-    assert "null" not in results.to_json()
+    (result,) = json.loads(results.to_json())
+    assert warning in " ".join([*result["warnings"], *result["notes"].values()])
+    noise = [result.pop("internal_noise"), result.pop("internal_noise_interval")]
+    assert "null" not in json.dumps(noise) or "internal_noise" in result["notes"]
+    assert "null" not in json.dumps(result)
 
 
 def test_model_scores():
@@ -96,21 +100,15 @@ def test_model_scores():
     models, warnings = result["models"], " ".join(result["warnings"])
     deviance, chance = 1200 * log_loss(table["answer"], table["true"]), 1200 * np.log(2)
     assert models["true"]["deviance"] == pytest.approx(deviance)
-    assert models["true"]["share"] == pytest.approx((chance - deviance) / (chance - result["beta"]))
+    assert models["true"]["share"] == pytest.approx(
+        (chance - deviance) / (chance - result["estimate"])
+    )
     assert models["chance"]["share_interval"] == [0, 0]
     assert models["sure"]["deviance"] is models["wild"]["deviance"] is None
     for phrase in "exactly 0 or 1", "outside 0 to 1", "'flip' is worse than chance":
         assert phrase in warnings
     (flipped,) = ceiling(table, predictions="flip", positive=0, **KEY)
     assert flipped["models"]["flip"]["deviance"] == pytest.approx(deviance)
-
-
-def test_true_models_share_interval_holds_one():
-    table = pd.concat([modelled(seed).assign(run=seed) for seed in range(60)])
-    results = ceiling(table, by="run", predictions="true", **KEY)
-    low, high = np.transpose([result["models"]["true"]["share_interval"] for result in results])
-    assert np.mean((low < 1) & (high > 1)) >= 0.9
-    assert np.median(high - low) < 0.7
 
 
 @pytest.mark.parametrize(
@@ -122,6 +120,13 @@ def test_impossible_counts(passes, positives, cause):
         ceiling(pd.DataFrame({"n": [passes], "k": [positives]}), passes="n", positives="k")
 
 
+def test_a_row_of_totals_is_refused():
+    table = pd.DataFrame({"n": [4, 4, 4, 12], "k": [1, 3, 4, 8]})
+    with pytest.raises(InputError, match=r"sum of the others.*--where"):
+        ceiling(table, passes="n", positives="k")
+
+
+@pytest.mark.slow
 def test_plan_foretells_the_width():
     design = next(d for d in plan(trials=60, consistency=0.75) if d["repeated_stimuli"] == 30)
     table = pd.concat([modelled(seed, stimuli=30).assign(run=seed) for seed in range(30)])

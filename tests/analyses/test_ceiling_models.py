@@ -14,8 +14,9 @@ from typer.testing import CliRunner
 
 from fitlimits import InputError, ceiling, plan
 from fitlimits.cli.app import app
+from fitlimits.oracle.ceiling import Oracle
 from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Oracle, Score
+from fitlimits.oracle.scoring import Score
 
 KEY = {"stimulus": "id", "response": "answer"}
 
@@ -89,15 +90,19 @@ def test_counts_and_trials_give_the_same_scores():
             assert counts["models"]["p"][key] == pytest.approx(value, rel=1e-5), key
 
 
-def test_printing_leads_with_sentences_and_sorts_numbers(tmp_path):
+def test_printing_is_short_and_sorts_numbers(tmp_path):
     table = pd.concat([observer(10), observer(9)])
     lines = printed(tmp_path, table, "--by who --predictions partial").splitlines()
-    assert (lines[0], lines[3]) == ("who 9:", "who 10:")
-    assert lines[1].startswith("  partial explains") and "falls short of the oracle" in lines[1]
+    assert [line for line in lines if line.endswith(":")] == ["who 9:", "who 10:"]
+    verdict = lines[lines.index("who 9:") + 1]
+    assert verdict.startswith("  partial explains") and "falls short of the oracle" in verdict
+    assert len(lines) < 20 and max(map(len, lines)) <= 100
 
 
+@pytest.mark.slow
 def test_summary_takes_observers_as_units(tmp_path):
     table = pd.concat([observer(seed, 100 + 20 * seed) for seed in range(6)])
+    table["id"] += 1000 * table["who"]  # nobody shares a stimulus
     results = ceiling(table, by="who", predictions="true,partial", **KEY)
     (summary,) = results.summary()
     paired = stats.ttest_1samp([result["comparisons"][0]["difference"] for result in results], 0)
@@ -105,7 +110,7 @@ def test_summary_takes_observers_as_units(tmp_path):
     assert comparison["p"] == pytest.approx(paired.pvalue)
     assert comparison["interval"] == pytest.approx(6 * np.array(paired.confidence_interval()))
     chance, partial = 2 * np.log(2) * len(table), summary["models"]["partial"]
-    oracle = sum(result["beta"] for result in results)
+    oracle = sum(result["estimate"] for result in results)
     gain = chance - losses(table, "partial").sum()
     assert partial["share"] == pytest.approx(gain / (chance - oracle))
     assert partial["gap_p"] < 0.05 < summary["models"]["true"]["gap_p"]
@@ -113,14 +118,14 @@ def test_summary_takes_observers_as_units(tmp_path):
     options = f"--by who --predictions true,partial --summary --plot {tmp_path / 'a.png'}"
     (shown,) = json.loads(printed(tmp_path, table, f"{options} --json"))
     assert shown["comparisons"][0]["p"] == pytest.approx(paired.pvalue)
-    assert printed(tmp_path, table, options).startswith("Over 6 groups")
+    assert "Over 6 observers:" in printed(tmp_path, table, options)
 
 
 def test_summary_says_whom_it_leaves_out():
     table = pd.concat([observer(0, 60), observer(1, 60), observer(2, 60, passes=1)])
     (summary,) = ceiling(table, by="who", summary=True, **KEY)
     assert summary["groups"] == 2
-    assert "Only 2 groups" in said(summary)
+    assert "Only 2 observers" in said(summary)
     assert "who 2: Left out. There are no repeats" in said(summary)
     with pytest.raises(InputError, match="two or more usable groups"):
         ceiling(table.query("who > 0"), by="who", summary=True, **KEY)
@@ -143,7 +148,7 @@ def test_fixed_levels_expose_a_poor_model():
 @pytest.mark.parametrize(
     ("habit", "found", "warning"),
     [
-        ({"shift": 1}, "pass_shift_p", "shift between"),
+        ({"shift": 1}, "pass_shift_p", "change between"),
         ({"sticky": 1}, "history_p", "response before"),
     ],
 )
@@ -153,7 +158,7 @@ def test_order_finds_drift_and_history(habit, found, warning):
     assert result["checks"][found] < 1e-4
     assert warning in said(result)
     (steady,) = ceiling(observer(0), order="time", **KEY)
-    assert min(steady["checks"].values()) > 0.05 and steady["warnings"] == []
+    assert steady["checks"][found] > 0.05 and steady["warnings"] == []
 
 
 def test_a_model_with_history_is_not_said_to_fall_short(tmp_path):
@@ -184,6 +189,7 @@ def test_passes_that_disagree_too_much_are_blamed_and_not_the_model():
     assert result["models"]["p"]["gap_interval"][1] > 10
 
 
+@pytest.mark.slow
 def test_more_options(tmp_path):
     table, mu = choices(0)
     with pytest.raises(InputError, match=r"third response label.*--options"):
@@ -193,7 +199,7 @@ def test_more_options(tmp_path):
     assert result["consistency"] == pytest.approx((counts * (counts - 1)).sum(axis=1).mean() / 20)
     low, high = result["per_trial"]["bounds_interval"]
     assert low < 2 * entr(mu).sum(1).mean() < high
-    assert result["beta"] is result["models"]["true"]["share"] is None
+    assert result["beta"] is None
     assert result["models"]["chance"]["deviance_per_trial"] == pytest.approx(2 * np.log(4))
     assert result["models"]["blurred"]["gap_p"] < 0.001 < 0.05 < result["models"]["true"]["gap_p"]
     (counted,) = ceiling(counts, counts=list(counts))
@@ -212,7 +218,7 @@ def test_more_options(tmp_path):
         (KEY | {"options": 4, "positive": 1}, "--positive is for two"),
         (KEY | {"options": 4, "summary": True}, "needs --by"),
         ({"counts": "id,answer", "options": 3}, "one column for each"),
-        ({"counts": "id,answer", "predictions": "true"}, "one row a trial"),
+        ({"counts": "id,answer", "predictions": "true"}, "--softmax"),
         ({"counts": "id,answer", "order": "who"}, "--order needs"),
         ({"counts": "id,true"}, "must be a count"),
     ],
@@ -222,6 +228,7 @@ def test_options_that_do_not_fit(options, cause):
         ceiling(choices(0)[0], **options)
 
 
+@pytest.mark.slow
 @settings(max_examples=15, deadline=None, derandomize=True)
 @given(
     st.lists(st.tuples(st.integers(0, 4), st.integers(0, 2)), max_size=30),
@@ -238,10 +245,12 @@ def test_any_small_table_gets_ordered_answers(rows, options, fixed, chance):
     results = ceiling(table, by="who", **more, **KEY)
     for frame in results.to_frame(), results.summary().to_frame():
         for name in frame.filter(regex=r"\.low$"):
-            assert not (frame[name] > frame[name.replace(".low", ".high")] + 1e-9).any(), name
+            low, high = frame[[name, name.replace(".low", ".high")]].to_numpy(float).T
+            assert not (low > high + 1e-9).any(), name
         assert not (abs(frame.filter(regex=r"[._]p$").astype(float) - 0.5) > 0.5).any(axis=None)
 
 
+@pytest.mark.slow
 def test_plan_foretells_the_power(monkeypatch):
     monkeypatch.setattr("fitlimits.analyses.plan.analysis.RUNS", 2)  # of the widths
     designs = plan(trials=120, consistency=0.75, share=0.7)

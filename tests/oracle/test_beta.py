@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.special import softmax
 
-from fitlimits.oracle.beta import SIZE_RANGE, beta_deviance, beta_estimate, posterior
-from fitlimits.oracle.counts import Counts
+from fitlimits.oracle.beta import SIZE_RANGE, beta_deviance, beta_estimate
 from fitlimits.oracle.deviance import CHANCE
 
 
@@ -23,12 +22,14 @@ def test_real_observers(reference, counts):
         assert total == pytest.approx(row.beta, rel=1e-3)
 
 
+@pytest.mark.slow
 @given(st.floats(0.5, 30), st.floats(0.5, 30))
 def test_mean_entropy_matches_integration(a, b):
     expected = stats.beta(a, b).expect(lambda mu: -2 * (mu * np.log(mu) + (1 - mu) * np.log1p(-mu)))
     assert beta_deviance(a, b) == pytest.approx(expected, rel=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", [[8, 7, 5], [20, 0, 20], [5, 30, 5], [0, 12, 40]])
 def test_posterior_without_a_gaussian_mode_matches_brute_force(counts, row):
     edges = np.linspace(*np.log(SIZE_RANGE), 401)
@@ -45,16 +46,3 @@ def test_defined_for_any_counts_and_blind_to_the_labels(counts, row):
     assert 0 <= estimate.interval[0] <= estimate.interval[1] <= CHANCE
     flipped = beta_estimate(counts(row[::-1]))
     assert flipped.deviance == pytest.approx(estimate.deviance, rel=1e-3)
-
-
-def test_bias_is_that_of_refits_without_each_stimulus():
-    rng = np.random.default_rng(0)
-    passes = np.full(30, 12)
-    ones = rng.binomial(passes, rng.random(30))
-    refits = [
-        beta_estimate(Counts.tally(passes[1:], np.delete(ones, left))).deviance
-        for left in range(30)
-    ]
-    whole = posterior(Counts.tally(passes, ones))
-    expected = 29 * (np.mean(refits) - whole.estimate().deviance)
-    assert whole.bias() == pytest.approx(expected, rel=0.1)

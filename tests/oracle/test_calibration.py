@@ -19,6 +19,7 @@ def test_all_conditions_match_the_reference(reference):
     np.testing.assert_allclose(table[expected.columns], expected, rtol=1e-4)
 
 
+@pytest.mark.slow
 @given(st.sampled_from(list(LINKS)), st.floats(0.67, 0.95), st.floats(0.45, 0.55))
 def test_sampled_observer_meets_its_targets(link, consistency, rate):
     observer = calibrate(Model(link, lapse=0.01, positive_rate=rate), consistency)

@@ -9,7 +9,8 @@ from fitlimits.oracle.simulation import Design
 from fitlimits.studies.coverage.simulation import coverage_runs, coverage_table
 from fitlimits.studies.observers import calibrate_all
 from fitlimits.studies.passes.simulation import passes_runs, passes_table
-from fitlimits.studies.power.simulation import cases, power_runs, power_table
+from fitlimits.studies.power.observers import populations
+from fitlimits.studies.power.simulation import power_runs, power_table
 
 DESIGN = Design(1200, 400, 2)
 
@@ -31,6 +32,7 @@ def test_plug_in_on_pairs(counts):
     assert plug_in(counts([150, 100, 150])) == pytest.approx(np.log(2) / 2)
 
 
+@pytest.mark.slow
 def test_interval_covers_the_hardest_laws(calibration):
     table = coverage_table(coverage_runs(calibration, DESIGN, [], range(60), seed=0))
     assert len(table) == 5
@@ -38,6 +40,7 @@ def test_interval_covers_the_hardest_laws(calibration):
     assert (table["width"] < 0.4).all()
 
 
+@pytest.mark.slow
 def test_passes_cure_the_plug_in_and_close_the_bounds(calibration):
     table = passes_table(
         pd.concat(passes_runs(calibration, 4000, n, range(10), 0) for n in (2, 40))
@@ -49,16 +52,17 @@ def test_passes_cure_the_plug_in_and_close_the_bounds(calibration):
 
 
 def test_power_studys_truths_match_closed_forms():
-    case = cases(50)["skewed beta"]
-    assert case.truth(case.mu) == (1, 0, 1)
-    assert case.truth(case.imperfect)[0] == pytest.approx(1 - 0.4**2)
-    gap = case.truth(np.full_like(case.mu, 0.5))[1]
+    case = populations(50)["skewed beta"]
+    assert [case.truth(case.mu)[key] for key in ("variance_share", "gap", "share")] == [1, 0, 1]
+    assert case.truth(case.imperfect)["variance_share"] == pytest.approx(1 - 0.4**2)
+    gap = case.truth(np.full_like(case.mu, 0.5))["gap"]
     assert gap == pytest.approx(2 * np.log(2) - beta_deviance(0.4, 2), abs=1e-4)
 
 
+@pytest.mark.slow
 def test_power_study_is_the_same_in_chunks_and_parts_the_models():
-    runs = power_runs(200, 8, range(3), 1)
-    chunks = [power_runs(200, 8, chunk, 1) for chunk in (range(1), range(1, 3))]
+    runs = power_runs(200, 8, range(2), 1)
+    chunks = [power_runs(200, 8, chunk, 1) for chunk in (range(1), range(1, 2))]
     pd.testing.assert_frame_equal(pd.concat(chunks, ignore_index=True), runs)
     models = power_table(runs).groupby("model")
     rejected, compared = models["rejected"].mean(), models["difference_coverage"].mean()

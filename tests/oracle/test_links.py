@@ -18,6 +18,7 @@ OWN = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OWN)
 @pytest.mark.parametrize("consistency", [0.68, 0.97])
 def test_own_link_meets_its_targets_by_a_plain_sum(name, consistency):

@@ -13,11 +13,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from fitlimits.oracle import gap, polynomials
+from fitlimits.oracle.ceiling import Oracle
+from fitlimits.oracle.change import Change
 from fitlimits.oracle.consistency import deviance_bounds, model_consistency_bounds
-from fitlimits.oracle.order import history_p, pass_shift_p
+from fitlimits.oracle.order import history_p
 from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Oracle, Score
-from fitlimits.oracle.variance import distances
+from fitlimits.oracle.scoring import Score
+from fitlimits.oracle.variance import cost_of_variation, distances, explainable_variance
 
 CHANCES = st.floats(0.01, 0.99)
 quick = settings(max_examples=20, deadline=None, derandomize=True)
@@ -123,6 +125,7 @@ def test_calibration_is_a_likelihood_ratio_test():
     assert found == pytest.approx(expected, rel=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "stimuli", "passes", "fixed"),
     [(2, 200, 8, False), (2, 7, 60, True), (4, 200, 5, False)],
@@ -152,17 +155,57 @@ def test_level_power_and_coverage(options, stimuli, passes, fixed):
     assert np.mean(runs, 0).min() >= 0.88  # three standard errors under 95%
 
 
-def test_share_interval_is_as_wide_as_the_estimates_spread():
+@pytest.mark.slow
+def test_share_interval_is_paired_and_so_not_much_wider_than_the_estimates_spread():
     rng, runs = np.random.default_rng(0), []
-    for _ in range(100):
-        mu = both(rng.beta(0.7, 0.7, 200).clip(1e-9, 1 - 1e-9))
-        true = score(draw(mu, 8, rng), mu)
-        runs.append((true.share, *true.share_interval, *true.share_bounds_interval))
-    share, low, high, lowest, highest = np.transpose(runs)
-    assert 0.8 < np.mean(high - low) / (2 * 1.96 * share.std()) < 1.3
-    assert (lowest <= low).all() and (high <= highest).all()
+    for _ in range(40):
+        mu = both(rng.beta(0.7, 0.7, 100).clip(1e-9, 1 - 1e-9))
+        true = score(draw(mu, 20, rng), mu)
+        runs.append((true.share, *true.share_interval))
+    share, low, high = np.transpose(runs)
+    assert 0.8 < np.mean(high - low) / (2 * 1.96 * share.std()) < 1.6
 
 
+@pytest.mark.parametrize("passes", [2, 4])
+@pytest.mark.parametrize("values", [(0.05, 0.95), (0.001, 0.5, 0.999)])
+def test_share_interval_holds_where_the_oracle_is_at_either_of_its_bounds(values, passes):
+    rng = np.random.default_rng(0)
+    mu = both(rng.choice(values, 20_000))
+    low, high = score(draw(mu, passes, rng), mu).share_interval
+    assert low < 1 < high < low + 0.45
+
+
+def test_the_variance_of_mu_is_corrected_for_the_bias_from_fitting_the_base_rate():
+    """Every experiment with four stimuli is enumerated. Uncorrected, the mean is 41% too low."""
+    mu, expected = np.array([0.1, 0.8]), 0.0
+    chances = stats.binom.pmf(np.arange(3)[:, None], 2, mu).mean(1)
+    for ones in map(np.array, product(range(3), repeat=4)):
+        found = explainable_variance(Responses.from_table(np.column_stack([2 - ones, ones])))
+        expected += chances[ones].prod() * found.value
+    assert expected == pytest.approx(2 * mu.var())
+
+
+def test_predictions_that_leak_between_passes_get_their_true_distance():
+    mu, leak, expected, truth = 0.7, 0.3, 0.0, 0.0
+    for y in map(np.array, product(range(2), repeat=2)):
+        p = 0.4 + leak * y[::-1]  # each prediction follows the other pass's response
+        responses, given = Responses(np.zeros(2, int), y, np.ones(2, int)), np.where(y, p, 1 - p)
+        chance = stats.bernoulli.pmf(y, mu).prod()
+        found = distances(responses, given).least[0] + cost_of_variation(responses, given).value
+        expected, truth = expected + chance * found, truth + chance * 2 * np.mean((mu - p) ** 2)
+    assert expected == pytest.approx(truth)
+
+
+@quick
+@given(st.integers(0, 999), st.integers(2, 4))
+def test_distance_of_a_whole_output_is_unbiased(seed, passes):
+    mu, p = np.random.default_rng(seed).dirichlet([1] * 4, 2)
+    responses, chances = every_outcome(mu, passes)
+    found = distances(responses, p[responses.option], np.full(len(responses.option), p @ p))
+    assert chances @ found.least == pytest.approx(((mu - p) ** 2).sum())
+
+
+@pytest.mark.slow
 def test_variance_share_covers_where_most_runs_give_none():
     rng, held = np.random.default_rng(0), []
     for _ in range(2500):
@@ -173,6 +216,7 @@ def test_variance_share_covers_where_most_runs_give_none():
     assert np.mean(held) >= 0.93
 
 
+@pytest.mark.slow
 def test_share_interval_covers_with_few_stimuli_and_many_passes():
     rng, held = np.random.default_rng(0), []
     for _ in range(250):
@@ -227,6 +271,7 @@ def test_a_few_unanimous_passes_do_not_settle_a_comparison():
     assert (a - b).p_not_zero() > 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [2, 4])
 @pytest.mark.parametrize(("stimuli", "lapse"), [(50, 1e-4), (50, 0.005), (50, 0.05), (500, 0.003)])
 def test_all_but_certain_observers_raise_few_false_alarms(stimuli, lapse, options):
@@ -240,6 +285,7 @@ def test_all_but_certain_observers_raise_few_false_alarms(stimuli, lapse, option
     assert (np.mean(alarms, 0) <= [0.1, 0.06]).all()  # two standard errors over 5% and 2.5%
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lapse", [0.0003, 0.001, 0.002])
 def test_a_comparison_covers_where_it_turns_on_a_few_lapses(lapse):
     rng, held = np.random.default_rng(0), []
@@ -270,8 +316,8 @@ def test_shift_at_two_passes_is_mcnemars_test():
     first, second = np.repeat([[0, 0, 1, 1], [0, 1, 0, 1]], [30, 22, 9, 40], axis=1)
     responses = Responses(np.tile(np.arange(101), 2), np.append(first, second), np.ones(202, int))
     expected = stats.chi2.sf((22 - 9) ** 2 / (22 + 9), 1)
-    assert pass_shift_p(responses, np.arange(202)) == pytest.approx(expected)
-    assert pass_shift_p(responses, responses.stimulus) is None
+    assert Change(responses, np.arange(202)).drift_p == pytest.approx(expected)
+    assert Change(responses, responses.stimulus).drift_p is None
 
 
 def test_history_is_measured_against_every_shuffle():

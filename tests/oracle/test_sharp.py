@@ -28,11 +28,12 @@ def test_pairs(counts, row, expected):
     ("passes", "expected"), [(3, (1386.3, 1666.0)), (4, (1515.3, 1591.8)), (10, (1561.3, 1568.9))]
 )
 def test_exact_moments(counts, passes, expected):
-    mu, weights = (array.ravel() for array in calibrate(Model("logistic"), 0.75).law())
+    mu, weights = (array.ravel() for array in calibrate(Model("logistic"), 0.75).quadrature())
     row = 1000 * binom.pmf(np.arange(passes + 1)[:, None], passes, mu) @ weights
     assert totals(counts(row)) == pytest.approx(expected, abs=0.5)
 
 
+@pytest.mark.slow
 @given(st.floats(0.3, 5), st.floats(0.3, 5), st.integers(2, 5))
 def test_agrees_with_a_linear_program(counts, a, b, passes):
     mu = np.linspace(0, 1, 1001)
@@ -63,6 +64,7 @@ def test_interval_for_an_unbiased_observer_is_the_papers_bounds_at_the_likelihoo
     assert sharp_bounds(counts([150, 100, 150])).interval == pytest.approx((low, high), abs=3e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("row", [[10, 80, 310], [30, 12, 9, 14, 35]])
 def test_interval_is_the_95_percent_profile_likelihood(counts, row):
     """A general optimiser moves the weights of a law. At 90%, each end is about 0.02 further in."""

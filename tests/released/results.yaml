@@ -33,7 +33,7 @@ ceiling:
     beta, beta_interval.low, beta_interval.high, lower, upper, sharp_lower, sharp_upper, bounds_interval.low,
     bounds_interval.high, per_trial.beta, per_trial.beta_interval.low, per_trial.beta_interval.high, per_trial.lower,
     per_trial.upper, per_trial.sharp_lower, per_trial.sharp_upper, per_trial.bounds_interval.low, per_trial.bounds_interval.high,
-    models.chance.deviance, models.chance.deviance_per_trial, models.chance.share, models.chance.share_bounds_interval,
+    models.chance.deviance, models.chance.deviance_per_trial, models.chance.share, models.chance.share_bounds_interval.low,
     models.chance.variance_share, models.chance.variance_share_interval, models.chance.gap_interval.low,
     models.chance.gap_interval.high, models.chance.gap_p, models.chance.beats_oracle, models.constant_rate.deviance,
     models.constant_rate.deviance_per_trial, models.constant_rate.share, models.constant_rate.share_interval,

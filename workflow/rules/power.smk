@@ -1,6 +1,11 @@
 POWER = CONFIG["extensions"]["power"]
 POWER_SETTINGS = {"seed": SEED}
-POWER_CODE = digest("oracle", "studies/power/simulation.py")
+POWER_CODE = digest(
+    "oracle",
+    "studies/power/experiments.py",
+    "studies/power/observers.py",
+    "studies/power/simulation.py",
+)
 
 
 rule power_simulate:

@@ -1,15 +1,17 @@
-"""The paper's estimate: the posterior mean deviance if μ follows a Beta(a, b) law.
+"""The paper's estimate: the oracle's posterior mean deviance if μ ~ Beta(a, b).
 
-The prior 1/(ab) is flat in (log a, log b), and so also in the coordinates used here, the log odds
-log(a/b) and the log size log(a + b). The posterior is improper, so the size needs a stated range.
+The counts are then beta-binomial. The prior 1/(ab) is flat in (log a, log b), and so also in the
+coordinates of the grids here: the log odds log(a/b) and the log size log(a + b). The posterior is
+improper, so the size needs a stated range.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import betaln, digamma, expit, gammaln, softmax
+from scipy.special import digamma, expit, gammaln, softmax
 
+from fitlimits.intervals import Interval
 from fitlimits.oracle.counts import Counts
 
 SIZE_RANGE = (1e-3, 1e3)
@@ -23,16 +25,25 @@ _STENCIL = np.stack(np.meshgrid([-1, 0, 1], [-1, 0, 1], indexing="ij"))
 
 @dataclass(frozen=True)
 class BetaEstimate:
-    """The oracle's deviance on one trial, its 95% credible interval, and which grid gave them."""
+    """The oracle's deviance on one trial, with its central 95% credible interval.
+
+    `gaussian_grid` says whether the paper's grid, from a Laplace approximation, was used.
+    """
 
     deviance: float
-    interval: tuple[float, float]
+    interval: Interval
     gaussian_grid: bool
 
 
 @dataclass(frozen=True)
-class _Survey:
-    """A box around all of the posterior's mass, and a coarse picture of the posterior."""
+class _CoarsePosterior:
+    """The posterior on a coarse grid.
+
+    Attributes:
+        box: The ranges of log odds and log size (rows) that hold all its mass, with shape (2, 2).
+        points: The grid, with shape (2, points).
+        weights: The posterior probability of each point.
+    """
 
     box: np.ndarray
     points: np.ndarray
@@ -45,8 +56,8 @@ def beta_deviance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Posterior:
-    """The beta laws (`a`, `b`) of a grid, with their `weights` given the `counts`."""
+class BetaPosterior:
+    """The posterior of (a, b) given the `counts`. `a`, `b` and `weights` have shape (points,)."""
 
     counts: Counts
     a: np.ndarray
@@ -56,28 +67,31 @@ class Posterior:
 
     def estimate(self) -> BetaEstimate:
         """Return the mean and the central 95% of the deviance on one trial."""
-        deviances, weights = self._of_law, self.weights
+        deviances, weights = self._of_population, self.weights
         order = np.argsort(deviances)
         below = np.cumsum(weights[order]) - weights[order] / 2
         low, high = np.interp([0.025, 0.975], below, deviances[order])
         mean = float(np.average(deviances, weights=weights))
-        return BetaEstimate(mean, (float(low), float(high)), self.gaussian_grid)
+        return BetaEstimate(mean, Interval(float(low), float(high)), self.gaussian_grid)
 
     def deviances(self, fixed: bool) -> np.ndarray:
-        """Return each law's deviance on one trial: for new stimuli, or for the `fixed` ones."""
-        return self._of_stimuli if fixed else self._of_law
+        """Return the deviance on one trial at each grid point, for new or for `fixed` stimuli.
 
-    def worth(self, passes: np.ndarray, positives: np.ndarray, fixed: bool) -> np.ndarray:
-        """Return values whose mean over trials moves as the estimate does, to first order.
-
-        One more stimulus moves a posterior mean by its covariance with that stimulus's log
-        likelihood. If the stimuli are `fixed`, its own deviance counts as well.
+        For fixed stimuli it is the mean over their own posteriors, Beta(a + k, b + n − k).
         """
-        deviances = self.deviances(fixed)
-        mean = self.weights @ deviances
-        centred = self.weights * (deviances - mean)
+        return self._of_stimuli if fixed else self._of_population
+
+    def influence(self, passes: np.ndarray, positives: np.ndarray) -> np.ndarray:
+        """Return the influence function of the estimate for fixed stimuli, at these outcomes.
+
+        To first order, the estimate changes as the mean of these values over trials does. A
+        stimulus counts with its own posterior deviance. It also moves the posterior mean, by the
+        posterior covariance of the deviance with its log likelihood.
+        """
+        centred = self.weights * (self._of_stimuli - self.weights @ self._of_stimuli)
 
         def rising(base: np.ndarray, steps: np.ndarray) -> np.ndarray:
+            """Return the deviance's covariance with log [Γ(base + steps) / Γ(base)]."""
             table = np.zeros(steps.max(initial=0) + 1)
             for step in range(1, len(table)):
                 table[step] = table[step - 1] + centred @ np.log(base + (step - 1))
@@ -86,27 +100,11 @@ class Posterior:
         negatives = passes - positives
         moved = rising(self.a, positives) + rising(self.b, negatives)
         moved -= rising(self.a + self.b, passes)
-        if fixed:
-            a, b = np.exp(np.log([self.a, self.b]) @ self.weights)
-            mean = beta_deviance(a + positives, b + negatives)
-        return mean + moved * self.counts.trials / passes
-
-    def bias(self) -> float:
-        """Return the jackknife's estimate of the bias, for sampled stimuli, on one trial.
-
-        Dividing the weights by one stimulus's likelihood gives the posterior without it.
-        """
-        counts, mean, total = self.counts, self.weights @ self._of_law, 0.0
-        start = np.log(self.weights + 1e-300) + betaln(self.a, self.b)
-        for passes, ones, stimuli in zip(
-            counts.passes, counts.positives, counts.stimuli, strict=True
-        ):
-            without = softmax(start - betaln(self.a + ones, self.b + (passes - ones)))
-            total += stimuli * (without @ self._of_law - mean)
-        return float(total * (1 - 1 / counts.stimuli.sum()))
+        a, b = np.exp(np.log([self.a, self.b]) @ self.weights)
+        return beta_deviance(a + positives, b + negatives) + moved * self.counts.trials / passes
 
     @cached_property
-    def _of_law(self) -> np.ndarray:
+    def _of_population(self) -> np.ndarray:
         return beta_deviance(self.a, self.b)
 
     @cached_property
@@ -119,14 +117,14 @@ class Posterior:
         return total / counts.trials
 
 
-def posterior(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) -> Posterior:
-    """Weigh the paper's grid where it holds the posterior, else a grid over the whole range."""
+def posterior(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) -> BetaPosterior:
+    """Return the posterior on the paper's grid or, if that misses mass, on a rectangular one."""
     box = np.array([[-MAX_LOG_ODDS, MAX_LOG_ODDS], np.log(size_range)])
-    survey = _survey(counts, box)
-    grid = _gaussian_grid(counts, survey, box)
-    points = _midpoints(survey.box, (48, 160)) if grid is None else grid
+    coarse = _coarse_posterior(counts, box)
+    grid = _gaussian_grid(counts, coarse, box)
+    points = _midpoints(coarse.box, (48, 160)) if grid is None else grid
     weights = softmax(_log_likelihood(counts, points))
-    return Posterior(counts, *_shapes(points), weights, grid is not None)
+    return BetaPosterior(counts, *_shapes(points), weights, grid is not None)
 
 
 def beta_estimate(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) -> BetaEstimate:
@@ -135,6 +133,7 @@ def beta_estimate(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) 
 
 
 def _shapes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return a and b at `points` of log odds and log size, which have shape (2, ...)."""
     size = np.exp(points[1])
     return size * expit(points[0]), size * expit(-points[0])
 
@@ -155,16 +154,17 @@ def _log_likelihood(counts: Counts, points: np.ndarray) -> np.ndarray:
     return rising(a, counts.positives) + rising(b, negatives) - rising(a + b, counts.passes)
 
 
-def _midpoints(box: np.ndarray, cells: tuple[int, int]) -> np.ndarray:
+def _midpoints(box: np.ndarray, bins: tuple[int, int]) -> np.ndarray:
+    """Return the midpoints of so many equal `bins` along each side of `box`: shape (2, points)."""
     axes = [
         low + (high - low) * (np.arange(n) + 0.5) / n
-        for (low, high), n in zip(box, cells, strict=True)
+        for (low, high), n in zip(box, bins, strict=True)
     ]
     return np.stack(np.meshgrid(*axes, indexing="ij")).reshape(2, -1)
 
 
-def _survey(counts: Counts, box: np.ndarray) -> _Survey:
-    """Shrink `box` for as long as that loses no mass."""
+def _coarse_posterior(counts: Counts, box: np.ndarray) -> _CoarsePosterior:
+    """Shrink `box` to the points within 14 of the highest log likelihood, until it settles."""
     while True:
         points = _midpoints(box, (25, 25))
         values = _log_likelihood(counts, points)
@@ -173,33 +173,33 @@ def _survey(counts: Counts, box: np.ndarray) -> _Survey:
         ends = np.column_stack([held.min(1) - margin, held.max(1) + margin])
         smaller = np.clip(ends, box[:, :1], box[:, 1:])
         if (np.diff(smaller) > 0.6 * np.diff(box)).all():
-            return _Survey(smaller, points, softmax(values))
+            return _CoarsePosterior(smaller, points, softmax(values))
         box = smaller
 
 
-def _gaussian_grid(counts: Counts, survey: _Survey, box: np.ndarray) -> np.ndarray | None:
-    """Lay the paper's grid on the Hessian's principal axes, or return None if it is unfit.
+def _gaussian_grid(counts: Counts, coarse: _CoarsePosterior, box: np.ndarray) -> np.ndarray | None:
+    """Lay the paper's grid on the Hessian's principal axes, with shape (2, points).
 
-    It is unfit if there is no mode, if it leaves the prior's range, or if it misses over 0.5%
-    of the posterior.
+    Return None if there is no mode, if the grid leaves the prior's range `box`, or if it misses
+    over 0.5% of the posterior.
     """
-    mode = survey.points[:, survey.weights.argmax()]
-    h = np.diff(survey.box)[:, 0] / 500
+    mode = coarse.points[:, coarse.weights.argmax()]
+    h = np.diff(coarse.box)[:, 0] / 500
     for _ in range(4):  # Newton's method, from within half a standard deviation of the mode
         f = _log_likelihood(counts, mode[:, None, None] + h[:, None, None] * _STENCIL)
         gradient = np.array([f[2, 1] - f[0, 1], f[1, 2] - f[1, 0]]) / (2 * h)
         cross = (f[2, 2] - f[2, 0] - f[0, 2] + f[0, 0]) / 4
-        bends = np.array([[np.diff(f[:, 1], 2)[0], cross], [cross, np.diff(f[1], 2)[0]]])
-        precisions, axes = np.linalg.eigh(-bends / np.outer(h, h))
+        hessian = np.array([[np.diff(f[:, 1], 2)[0], cross], [cross, np.diff(f[1], 2)[0]]])
+        precisions, axes = np.linalg.eigh(-hessian / np.outer(h, h))
         if precisions[0] <= 0:
             return None
         mode = mode + axes @ (axes.T @ gradient / precisions)
-        if (mode < survey.box[:, 0]).any() or (mode > survey.box[:, 1]).any():
+        if (mode < coarse.box[:, 0]).any() or (mode > coarse.box[:, 1]).any():
             return None
-    # Shearing each row by part of a cell spreads the deviances evenly, for smooth quantiles.
+    # Shearing each row by part of a step spreads the deviances evenly, for smooth quantiles.
     square = _midpoints(np.array([[-_RADIUS, _RADIUS]] * 2), (41, 41))
     grid = mode[:, None] + (axes / np.sqrt(precisions)) @ (square + square[::-1] / 41)
     inside = (grid.min(1) > box[:, 0]).all() and (grid.max(1) < box[:, 1]).all()
-    distances = (axes * np.sqrt(precisions)).T @ (survey.points - mode[:, None])
-    missed = survey.weights[np.abs(distances).max(0) > _RADIUS].sum()
+    distances = (axes * np.sqrt(precisions)).T @ (coarse.points - mode[:, None])
+    missed = coarse.weights[np.abs(distances).max(0) > _RADIUS].sum()
     return grid if inside and missed < 0.005 else None

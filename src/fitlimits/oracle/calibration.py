@@ -16,8 +16,9 @@ from fitlimits.oracle.targets import Model
 def calibrate(model: Model, consistency: float) -> Observer:
     """Return the observer with this consistency and the model's accuracy and positive rate.
 
-    At a given sigma, each category's mean response fixes its own centre, bias ± a. Consistency
-    then rises with sigma, so every search is one-dimensional and bracketed.
+    At a given sigma, the mean of μ in each stimulus category determines that category's centre,
+    bias ± a. Consistency then rises with sigma. So the three equations reduce to nested searches
+    for one root each, by Brent's method.
     """
     model.check_reachable(consistency)
 
@@ -26,7 +27,7 @@ def calibrate(model: Model, consistency: float) -> Observer:
 
         def centre(mean: float) -> float:
             def excess(shift: float) -> float:
-                mu, weights = replace(centred, bias=shift).law()
+                mu, weights = replace(centred, bias=shift).quadrature()
                 return float((weights * mu).sum()) - mean
 
             return _root(excess, as_link(model.link).reach + 9 * centred.sigma)
@@ -37,11 +38,12 @@ def calibrate(model: Model, consistency: float) -> Observer:
         return replace(centred, a=(high - low) / 2, bias=(high + low) / 2)
 
     def excess_consistency(log_sigma: float) -> float:
-        mu, weights = observer_at(log_sigma).law()
+        mu, weights = observer_at(log_sigma).quadrature()
         return 1 - 2 * float((weights * mu * (1 - mu)).sum()) - consistency
 
     return observer_at(_root(excess_consistency, 25))
 
 
 def _root(function: Callable[[float], float], reach: float) -> float:
+    """Return the root of a monotonic function between −`reach` and `reach`."""
     return brentq(function, -reach, reach, xtol=1e-12, maxiter=500)

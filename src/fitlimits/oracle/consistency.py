@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from fitlimits.intervals import wilson_interval
+from fitlimits.intervals import Interval, wilson_interval
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import CHANCE, expected_deviance
-from fitlimits.oracle.estimates import Estimate
+from fitlimits.oracle.means import Mean
 from fitlimits.oracle.responses import Responses
 
 
 def _agreement(counts: Counts) -> tuple[np.ndarray, np.ndarray]:
-    """Return the share of agreeing pairs in each repeated cell, and its number of stimuli."""
+    """Return each repeated outcome's share of agreeing pairs of passes, and its frequency."""
     repeated = counts.passes > 1
     passes, positives = counts.passes[repeated], counts.positives[repeated]
     disagreement = 2 * positives * (passes - positives) / (passes * (passes - 1))
@@ -32,26 +32,26 @@ def consistency_over_trials(counts: Counts) -> float:
     return float(np.average(shares, weights=stimuli * counts.passes[counts.passes > 1]))
 
 
-def consistency_interval(counts: Counts) -> tuple[float, float]:
-    """Return a 95% interval, with the stimulus as the unit."""
+def consistency_interval(counts: Counts) -> Interval:
+    """Return Wilson's 95% interval for the consistency, with the stimulus as the unit."""
     return wilson_interval(*_agreement(counts))
 
 
-def mean_agreement(responses: Responses, weights: np.ndarray) -> Estimate:
-    """Average each stimulus's share of agreeing pairs, for any number of options."""
+def mean_agreement(responses: Responses, weights: np.ndarray) -> Mean:
+    """Average each stimulus's share of agreeing pairs, with `weights` of shape (stimuli,)."""
     pairs = responses.pairs[responses.tallies.stimulus]
     estimate = responses.mean(responses.agreement, weights, lambda k: k * (k - 1) / pairs)
     dissent = weights**2 @ (2 / responses.passes)  # what one dissenting response would take off
     return replace(estimate, unseen=1.5 * float(dissent))
 
 
-def observed_consistency(responses: Responses) -> tuple[float, tuple[float, float]]:
+def observed_consistency(responses: Responses) -> tuple[float, Interval]:
     """Return the consistency and its 95% interval, for any number of options."""
     repeated = responses.passes > 1
     estimate = mean_agreement(responses, repeated / repeated.sum())
     if responses.fixed:
         low, high = estimate.interval()
-        return min(estimate.value, 1.0), (max(low, 0.0), min(high, 1.0))
+        return min(estimate.value, 1.0), Interval(max(low, 0.0), min(high, 1.0))
     if responses.options == 2:  # from the counts, so that the order of the rows changes no digit
         return consistency(responses.counts), consistency_interval(responses.counts)
     shares = responses.agreement[repeated]
@@ -60,7 +60,7 @@ def observed_consistency(responses: Responses) -> tuple[float, tuple[float, floa
 
 def model_consistency_bounds(
     consistency: float, rates: Sequence[float] | np.ndarray = (0.5, 0.5)
-) -> tuple[float, float]:
+) -> Interval:
     """Bound how often the best model agrees with an observer who gives the options at `rates`.
 
     For an unbiased observer with two options the bounds are C and (1 + √(2C − 1)) / 2. Always
@@ -69,32 +69,32 @@ def model_consistency_bounds(
     """
     consistency = max(consistency, float(np.dot(rates, rates)))
     lowest = max(consistency, float(np.max(rates)))
-    return lowest, max(lowest, _largest_chance(consistency, len(rates)))
+    return Interval(lowest, max(lowest, _largest_probability(consistency, len(rates))))
 
 
-def deviance_bounds(consistency: float, options: int = 2) -> tuple[float, float]:
+def deviance_bounds(consistency: float, options: int = 2) -> Interval:
     """Bound the oracle's deviance on one trial.
 
-    For two options the bounds are 4(1 − C)·log 2 and 2·H((1 + √(2C − 1)) / 2). In general the lower
-    is the broken line through guessing among 1, 2, … options. The upper has one large chance and
-    the rest equal, or a mix of that with pure guessing where the mix has more entropy.
+    For two options the bounds are 4(1 − C)·log 2 and 2·H((1 + √(2C − 1)) / 2). For K options, the
+    lower bound interpolates linearly between the points (1/k, 2·log k), for k = 1 to K. The upper
+    is the concave envelope of the deviance when one option is likely and the others are equal.
     """
     consistency = min(max(consistency, 1 / options), 1.0)
     if options == 2:
-        largest = _largest_chance(consistency, 2)
-        return 2 * (1 - consistency) * CHANCE, float(expected_deviance(largest))
+        largest = _largest_probability(consistency, 2)
+        return Interval(2 * (1 - consistency) * CHANCE, float(expected_deviance(largest)))
     among = np.arange(options, 0, -1)
     lower = np.interp(consistency, 1 / among, 2 * np.log(among))
-    # The line from guessing touches the curve where the large chance is 1 − 1/K.
+    # The line from guessing touches the curve where the largest probability is 1 − 1/K.
     touching = (1 - 1 / options) ** 2 + 1 / (options**2 * (options - 1))
     on_curve = max(consistency, touching)
-    largest = _largest_chance(on_curve, options)
+    largest = _largest_probability(on_curve, options)
     deviance = expected_deviance(largest) + 2 * (1 - largest) * np.log(options - 1)
     upper = np.interp(consistency, [1 / options, on_curve], [2 * np.log(options), deviance])
-    return float(lower), float(upper)
+    return Interval(float(lower), float(upper))
 
 
-def _largest_chance(consistency: float, options: int) -> float:
-    """Return the one large chance that, with the rest equal, gives this consistency."""
+def _largest_probability(consistency: float, options: int) -> float:
+    """Return the probability of one option that, with the others equal, gives this consistency."""
     excess = max(options * consistency - 1, 0)
     return min(float(1 + np.sqrt((options - 1) * excess)) / options, 1.0)

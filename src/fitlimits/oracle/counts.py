@@ -11,9 +11,10 @@ MAX_PASSES = 2000
 
 @dataclass(frozen=True)
 class Counts:
-    """``stimuli[i]`` stimuli were shown ``passes[i]`` times and answered 1 ``positives[i]`` times.
+    """A frequency table of binomial outcomes. Each array has shape (outcomes,).
 
-    Each such outcome is a cell. Empty cells are left out.
+    ``stimuli[i]`` stimuli were shown ``passes[i]`` times and answered 1 ``positives[i]`` times.
+    Outcomes that no stimulus had are left out.
     """
 
     passes: np.ndarray
@@ -24,12 +25,12 @@ class Counts:
     def tally(cls, passes: np.ndarray, positives: np.ndarray) -> Self:
         """Count the outcomes in two integer arrays with one entry for each stimulus."""
         base = passes.max() + 1
-        cells, stimuli = np.unique(passes * base + positives, return_counts=True)
-        return cls(cells // base, cells % base, stimuli)
+        outcomes, stimuli = np.unique(passes * base + positives, return_counts=True)
+        return cls(outcomes // base, outcomes % base, stimuli)
 
-    def where(self, cells: np.ndarray) -> Self:
-        """Keep the cells that a mask selects."""
-        return type(self)(self.passes[cells], self.positives[cells], self.stimuli[cells])
+    def where(self, kept: np.ndarray) -> Self:
+        """Keep the outcomes that a boolean mask selects."""
+        return type(self)(self.passes[kept], self.positives[kept], self.stimuli[kept])
 
     @property
     def trials(self) -> int:
@@ -40,7 +41,7 @@ class Counts:
         return float(self.positives @ self.stimuli / (self.passes @ self.stimuli))
 
     def probabilities(self, mu: np.ndarray) -> np.ndarray:
-        """Return the binomial probability of each cell (rows) at each μ (columns)."""
+        """Return the binomial probability of each outcome (rows) at each μ (columns)."""
         return binomial(self.passes, self.positives, mu)
 
 

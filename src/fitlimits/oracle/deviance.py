@@ -14,6 +14,6 @@ def expected_deviance(mu: ArrayLike) -> np.ndarray:
 
 
 def deviance(probability: ArrayLike, positives: np.ndarray, passes: np.ndarray) -> np.ndarray:
-    """Return the deviance of each prediction, given `positives` answers of 1 in `passes` trials."""
+    """Return −2·[k·log p + (n − k)·log(1 − p)] elementwise, for k `positives` in n `passes`."""
     probability = np.asarray(probability, dtype=float)
     return -2 * (xlogy(positives, probability) + xlog1py(passes - positives, -probability))

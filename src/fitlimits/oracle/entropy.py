@@ -1,4 +1,7 @@
-"""Estimates that treat each stimulus alone, as others have. They need many passes."""
+"""Estimates of the oracle's deviance from each stimulus's own entropy, for comparison.
+
+They share nothing between stimuli, and so are biased unless each stimulus has many passes.
+"""
 
 import numpy as np
 from scipy.special import digamma

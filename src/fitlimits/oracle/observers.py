@@ -10,7 +10,18 @@ from fitlimits.oracle.links import Link, as_link
 
 @dataclass(frozen=True)
 class Observer:
-    """μ = lapse/2 + (1 − lapse)·link(v + bias), where v ~ ½·N(−a, sigma²) + ½·N(a, sigma²)."""
+    """An observer who answers 1 with probability μ = lapse/2 + (1 − lapse)·link(v + bias).
+
+    The internal variable v comes from one of two equally likely stimulus categories:
+    v ~ ½·N(−a, sigma²) + ½·N(a, sigma²).
+
+    Attributes:
+        link: The psychometric function, or the name of a built-in one.
+        lapse: The share of trials on which the observer guesses.
+        a: Half the distance between the categories' means.
+        sigma: The standard deviation of v within a category.
+        bias: The shift of the criterion towards answering 1.
+    """
 
     link: str | Link
     lapse: float
@@ -19,22 +30,26 @@ class Observer:
     bias: float
 
     def probability(self, v: np.ndarray) -> np.ndarray:
-        """Return μ at v."""
+        """Return μ at each value of the internal variable, in the shape of `v`."""
         return self.lapse / 2 + (1 - self.lapse) * as_link(self.link).function(v + self.bias)
 
     def draw(self, stimuli: int, rng: np.random.Generator) -> np.ndarray:
-        """Return μ for new random stimuli."""
+        """Return μ for this many new random stimuli, with shape (stimuli,)."""
         return self.probability(rng.normal(rng.choice([-self.a, self.a], stimuli), self.sigma))
 
     def expected_deviance(self) -> float:
-        """Return the oracle's exact expected deviance on one trial."""
-        mu, weights = self.law()
+        """Return the oracle's exact expected deviance on one trial, 2·E[H(μ)]."""
+        mu, weights = self.quadrature()
         return float((weights * expected_deviance(mu)).sum())
 
-    def law(self) -> tuple[np.ndarray, np.ndarray]:
-        """Return p(μ) as quadrature nodes and weights; row 0 is category −a and row 1 is +a."""
+    def quadrature(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the distribution of μ as the nodes and weights of a Gauss-Legendre rule.
+
+        Both have shape (2, nodes), with row 0 for category −a and row 1 for +a. The weights add up
+        to 1, so E[f(μ)] is `(weights * f(nodes)).sum()`.
+        """
         centres = np.array([[-self.a], [self.a]])
-        # Panels follow the Gaussian, and crowd where the link turns, however sharp that is.
+        # The rule is composite. Its panels span ±9 sd, with more where the link is steep.
         turning = np.clip((as_link(self.link).knots - self.bias - centres) / self.sigma, -9, 9)
         edges = np.sort(np.hstack([np.tile(_GAUSSIAN_EDGES, (2, 1)), turning]))
         half_width = np.diff(edges)[..., None] / 2

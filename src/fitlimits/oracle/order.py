@@ -1,7 +1,6 @@
-"""Tests that passes are independent of the time and of the response before.
+"""What the order of the trials can tell: whether it is one of time, and whether history matters.
 
-Both ask what shuffling each stimulus's responses among its own passes would give, so neither can
-mistake a difference between stimuli for an effect of order. Each row must be one response.
+Each row of the responses must be one trial, and `time` has shape (rows,).
 """
 
 import numpy as np
@@ -10,34 +9,56 @@ from scipy.special import chdtrc
 
 from fitlimits.oracle.responses import Responses
 
+ONE_WAY_CHANGES = 20  # so many changes of answer, and never one back, are no observer's doing
 
-def pass_shift_p(responses: Responses, time: np.ndarray) -> float | None:
-    """Test whether the options' rates drift from a stimulus's early passes to its late ones.
 
-    This is Mantel's test for a trend in the rank of the pass, and McNemar's at two passes of two
-    options. It is None if no stimulus has passes that differ both in `time` and in response.
+def pass_numbers(responses: Responses, time: np.ndarray) -> np.ndarray:
+    """Number each stimulus's rows from 0 in the order of `time`, with ties as they come."""
+    order, numbers = np.lexsort((time, responses.stimulus)), np.empty(len(time), int)
+    starts = np.cumsum(responses.passes) - responses.passes
+    numbers[order] = np.arange(len(order)) - starts[responses.stimulus[order]]
+    return numbers
+
+
+def file_time(responses: Responses) -> np.ndarray | None:
+    """Return the rows' numbers as their time, or None if the rows were sorted by response.
+
+    Sorting shows in that a stimulus's answer changes from j to k but never from k to j: either
+    throughout or, if each session was sorted by itself, from one pass to the next.
     """
-    stimulus, passes = responses.stimulus, responses.passes
-    moments, time = np.unique(time, return_inverse=True)
-    keys = stimulus * len(moments) + time
-    _, moment, tied = np.unique(keys, return_inverse=True, return_counts=True)
-    rank = (np.cumsum(tied) - tied / 2)[moment]
-    rank = (rank - (responses.sum(rank) / passes)[stimulus]) / passes[stimulus]
-    trend = np.bincount(responses.option, rank, responses.options)
-    spread = responses.sum(rank**2) / np.maximum(passes - 1, 1)
-    table = _table(stimulus, responses.option, (len(passes), responses.options))
-    covariance = (
-        np.diag(spread @ table) - (table.T @ (table * (spread / passes)[:, None])).toarray()
-    )
-    variances, axes = np.linalg.eigh(covariance)
-    kept = variances > 1e-9 * (1 + variances[-1])
-    statistic = ((trend @ axes[:, kept]) ** 2 / variances[kept]).sum()
-    return float(chdtrc(kept.sum(), statistic)) if kept.any() else None
+    order, size = np.argsort(responses.stimulus, kind="stable"), responses.options
+    stimulus, option = responses.stimulus[order], responses.option[order]
+    changed = np.flatnonzero((stimulus[1:] == stimulus[:-1]) & (option[1:] != option[:-1]))
+    step = changed - (np.cumsum(responses.passes) - responses.passes)[stimulus[changed]]
+    forth = option[changed] * size + option[changed + 1]
+    back = option[changed + 1] * size + option[changed]
+    if not np.isin(back, forth).any():
+        return None
+    undone = np.isin(step * size**2 + back, step * size**2 + forth)
+    # With many options most changes are of a kind that occurs once, and those show nothing.
+    kinds = np.unique(step * size**2 + forth) // size**2
+    recurring = np.bincount(step) - np.bincount(kinds)
+    if ((np.bincount(step, undone) == 0) & (recurring >= ONE_WAY_CHANGES)).any():
+        return None
+    return np.arange(len(order))
+
+
+def refined_time(responses: Responses, time: np.ndarray) -> np.ndarray:
+    """Return the rows' numbers in place of a `time` with ties, if they say the same and more.
+
+    They do if `time` only rises through the file, as a session's number does, or if it rises in
+    long runs and starts again, as a trial's number within its session does.
+    """
+    steps = np.diff(time)
+    if len(np.unique(time)) == len(time) or (steps.min() < 0 and (steps <= 0).mean() > 0.1):
+        return time
+    return time if (rows := file_time(responses)) is None else rows
 
 
 def history_p(responses: Responses, time: np.ndarray) -> float | None:
     """Test whether a response repeats the one before it more, or less, than its stimulus explains.
 
+    It is a permutation test that shuffles each stimulus's responses among its own passes.
     A trial that follows its own stimulus is left out, because the shuffle would move the response
     before it too. The result is None if that leaves nothing to test, or if `time` has ties.
     """

@@ -8,11 +8,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fitlimits.oracle.counts import Counts
-from fitlimits.oracle.estimates import Estimate
+from fitlimits.oracle.means import Mean
 
 
 class Tallies(NamedTuple):
-    """How often each stimulus got each option, zeros left out. `of_row` finds a row's tally."""
+    """How often each stimulus got each option: a sparse table, sorted by stimulus.
+
+    The first three arrays have shape (tallies,). `of_row` gives each response row its tally.
+    """
 
     stimulus: np.ndarray
     option: np.ndarray
@@ -23,6 +26,9 @@ class Tallies(NamedTuple):
 @dataclass(frozen=True)
 class Responses:
     """Rows that each say: this `stimulus` got this `option`, `count` times.
+
+    The three arrays have shape (rows,). Elsewhere, `given` is an array of the same shape, with the
+    probability that a model gave to each row's option.
 
     Attributes:
         stimulus: Numbers from 0, with none skipped.
@@ -44,12 +50,21 @@ class Responses:
         stimulus, option = np.nonzero(table)
         return cls(stimulus, option, table[stimulus, option], table.shape[1], fixed)
 
+    def subset(self, count: np.ndarray) -> Self:
+        """Keep `count` of each row's responses. Rows and stimuli with none left are dropped."""
+        kept = count > 0
+        numbers = np.cumsum(self.sum(count) > 0) - 1
+        stimulus = numbers[self.stimulus[kept]]
+        return replace(self, stimulus=stimulus, option=self.option[kept], count=count[kept])
+
     @cached_property
     def passes(self) -> np.ndarray:
+        """How often each stimulus was answered."""
         return self.sum(self.count).astype(int)
 
     @cached_property
     def positives(self) -> np.ndarray:
+        """How often each stimulus got option 1."""
         return self.sum(self.count * (self.option == 1)).astype(int)
 
     @cached_property
@@ -94,7 +109,11 @@ class Responses:
 
     @cached_property
     def repeat_weights(self) -> np.ndarray:
-        """The same, but the half with the fewest repeats stands in for the stimuli shown once."""
+        """Each stimulus's weight in a mean that needs repeats.
+
+        It is its share of the trials. The stimuli that were shown once pass theirs on to the half
+        of the others that has the fewest repeats.
+        """
         repeated = self.passes > 1
         few = repeated & (self.passes <= np.median(self.passes[repeated]))
         stand_in = few * (~repeated).sum() / self.passes[few].sum()
@@ -104,6 +123,10 @@ class Responses:
         """Add up one value for each row, by stimulus."""
         return np.bincount(self.stimulus, values)
 
+    def average(self, values: np.ndarray) -> np.ndarray:
+        """Average one value for each row over each stimulus's passes."""
+        return self.sum(self.count * values) / self.passes
+
     def by_tally(self, values: np.ndarray) -> np.ndarray:
         """Average one value for each row, by tally."""
         return np.bincount(self.tallies.of_row, self.count * values) / self.tallies.count
@@ -112,46 +135,50 @@ class Responses:
         self,
         values: np.ndarray,
         weights: np.ndarray,
-        part: Callable[[np.ndarray], np.ndarray],
-        unlike: np.ndarray | float = 0.0,
-    ) -> Estimate:
+        contribution: Callable[[np.ndarray], np.ndarray],
+        row_errors: np.ndarray | float = 0.0,
+    ) -> Mean:
         """Average one value for each stimulus.
 
         Args:
-            values: The stimuli's values.
+            values: The values, with shape (stimuli,).
             weights: `trial_weights` or `repeat_weights`.
-            part: Given a count for each tally, what each adds to its stimulus's value, up to a
-                constant. With fixed stimuli the errors are the changes that come from turning
-                one response into another that the stimulus also got (Efron and Stein's bound).
-            unlike: For fixed stimuli, any further error that each row brings.
+            contribution: Given a count for each tally, what each adds to its stimulus's value, up
+                to a constant. With fixed stimuli the errors are the changes that come from turning
+                one response into another that the stimulus also got (the Efron-Stein inequality).
+            row_errors: For fixed stimuli, any further error that each row brings.
         """
-        estimate = Estimate.of_mean(values, weights)
+        estimate = Mean.of(values, weights)
         if not self.fixed:
             return estimate
         stimulus, _, count, _ = self.tallies
         source, target = self._swaps
-        passes, now = self.passes[stimulus], part(count)
-        fewer, more = part(count - 1) - now, part(np.minimum(count + 1, passes)) - now
+        passes, now = self.passes[stimulus], contribution(count)
+        fewer, more = (
+            contribution(count - 1) - now,
+            contribution(np.minimum(count + 1, passes)) - now,
+        )
         change = fewer[source] + more[target]
-        often = count[source] * count[target] / (2 * (passes[source] - 1))
-        errors = weights[stimulus[source]] * change * np.sqrt(often)
-        once, rows = estimate.between[self.passes == 1], np.broadcast_to(unlike, self.count.shape)
+        weight = count[source] * count[target] / (2 * (passes[source] - 1))
+        errors = weights[stimulus[source]] * change * np.sqrt(weight)
+        once = estimate.between[self.passes == 1]
+        rows = np.broadcast_to(row_errors, self.count.shape)
         return replace(estimate, within=np.concatenate([errors, once, rows]))
 
-    def deviance(self, given: np.ndarray) -> Estimate:
-        """Return the deviance on one trial of a model that `given` each row's option its chance."""
+    def deviance(self, given: np.ndarray) -> Mean:
+        """Return the deviance on one trial of a model that has `given` these probabilities."""
         losses = -2 * np.log(given)
         usual = self.by_tally(losses)
-        unlike = losses - usual[self.tallies.of_row]
+        deviations = losses - usual[self.tallies.of_row]
         if self.fixed:  # unanimous passes show no error, so they share one dissent among them
             unanimous = (self.agreement == 1)[self.stimulus]
             dissent = -2 * np.log(np.maximum(1 - given, 1e-6) / (self.options - 1)) - losses
-            unlike += unanimous * dissent / np.sqrt(max(self.count @ unanimous, 1))
+            deviations += unanimous * dissent / np.sqrt(max(self.count @ unanimous, 1))
         return self.mean(
-            self.sum(self.count * losses) / self.passes,
+            self.average(losses),
             self.trial_weights,
             lambda count: count * usual / self.passes[self.tallies.stimulus],
-            np.sqrt(self.count) * unlike / self.trials,
+            np.sqrt(self.count) * deviations / self.trials,
         )
 
     @cached_property

@@ -1,4 +1,4 @@
-"""All that one observer's responses say about the oracle, and about a model beside it."""
+"""A model beside the oracle: its shares of what can be explained, its gap, and the test of it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,123 +6,35 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri
 
-from fitlimits.intervals import Z95
+from fitlimits.intervals import Z95, Interval
 from fitlimits.oracle import gap, variance
-from fitlimits.oracle.beta import SIZE_RANGE, BetaEstimate, Posterior, posterior
-from fitlimits.oracle.consistency import deviance_bounds, mean_agreement
-from fitlimits.oracle.counts import Counts
-from fitlimits.oracle.estimates import Estimate, selected_p
-from fitlimits.oracle.polynomials import polynomial_bounds
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.share import beta_mean, beta_value, share_interval
-from fitlimits.oracle.sharp import SharpBounds
-from fitlimits.oracle.strata import (
-    combined_beta,
-    stratified_bounds,
-    stratified_sharp_bounds,
-    stratify,
-)
+from fitlimits.oracle.ceiling import Oracle
+from fitlimits.oracle.means import Mean, selected_p
+from fitlimits.oracle.share import share_interval
 
-Range = tuple[float, float]
 BEYOND_DOUBT = 0.001
-
-
-@dataclass(frozen=True)
-class Oracle:
-    """The oracle of some responses, of which some are repeats. Deviances are on one trial."""
-
-    responses: Responses
-
-    @cached_property
-    def strata(self) -> list[Counts]:
-        """For two options, the counts in strata of like passes. Most designs need only one."""
-        return stratify(self.responses.counts)
-
-    @cached_property
-    def polynomials(self) -> tuple[Estimate, Estimate]:
-        return polynomial_bounds(self.responses)
-
-    @cached_property
-    def consistency_bounds(self) -> Range:
-        """The paper's bounds, which follow from consistency alone."""
-        if self.responses.options == 2:
-            return stratified_bounds(self.strata)
-        return deviance_bounds(self._agreement.value, self.responses.options)
-
-    @cached_property
-    def bounds(self) -> SharpBounds:
-        """The tightest bounds that assume nothing about μ, and their 95% interval."""
-        responses = self.responses
-        if responses.options == 2 and not responses.fixed:
-            return stratified_sharp_bounds(self.strata)
-        below, above = self.polynomials
-        low, high = below.interval()[0], above.interval()[1]
-        lower, upper = below.value, above.value
-        if responses.options > 2:
-            least, most = self.consistency_bounds
-            lower, upper = max(lower, least), min(upper, most)
-            if responses.passes.max() == 2:  # then consistency is all that the polynomials see
-                ends = (deviance_bounds(c, responses.options) for c in self._agreement.interval())
-                (_, most), (least, _) = ends
-                low, high = max(low, least), min(high, most)
-        low, lower, upper, high = np.sort([low, lower, upper, high]).clip(0, responses.chance)
-        return SharpBounds(lower, upper, (low, high))
-
-    @cached_property
-    def beta(self) -> BetaEstimate:
-        """For two options, the estimate if μ follows a beta law."""
-        population = combined_beta(self._posteriors)
-        if not self.responses.fixed:
-            return population
-        low, high = np.clip(self.beta_mean.interval(), 0, self.responses.chance)
-        return replace(population, deviance=self.beta_mean.value, interval=(low, high))
-
-    @cached_property
-    def beta_mean(self) -> Estimate:
-        return beta_mean(self.responses, self._posteriors)
-
-    def beta_within(self, size_range: Range) -> float:
-        """Return the beta estimate under another range for a + b."""
-        return beta_value(self.responses, [posterior(s, size_range) for s in self.strata])
-
-    @cached_property
-    def variance(self) -> Estimate:
-        """Var(μ), summed over the options."""
-        return variance.explainable_variance(self.responses)
-
-    @cached_property
-    def margin(self) -> float:
-        return variance.explainable_margin(self.responses, self.variance)
-
-    @property
-    def explainable(self) -> bool:
-        """Whether there is enough to explain for a share to mean something."""
-        return self.margin > 0
-
-    @cached_property
-    def _posteriors(self) -> list[Posterior]:
-        return [posterior(stratum, SIZE_RANGE) for stratum in self.strata]
-
-    @cached_property
-    def _agreement(self) -> Estimate:
-        return mean_agreement(self.responses, self.responses.repeat_weights)
 
 
 @dataclass(frozen=True)
 class Score:
     """A model beside the oracle. Deviances are on one trial, and what is undefined is None.
 
-    `given` is the chance, above 0, that the model gave to the option in each row of the responses.
+    Attributes:
+        oracle: That of the responses.
+        given: The probability, above 0, that the model gave to the option in each of their rows.
+        squares: If its whole output is known, the sum of its squared probabilities of all the
+            options. Like `given` it has shape (rows,). Two options do not need it.
     """
 
     oracle: Oracle
     given: np.ndarray
+    squares: np.ndarray | None = None
 
     @cached_property
-    def deviance(self) -> Estimate:
+    def deviance(self) -> Mean:
         return self.oracle.responses.deviance(self.given)
 
-    def less(self, other: "Score") -> Estimate:
+    def less(self, other: "Score") -> Mean:
         """Return this model's deviance less the other's, paired by stimulus.
 
         The bolder model wins on every trial until a rare response costs it dearly. So the error
@@ -136,21 +48,41 @@ class Score:
         return replace(self.deviance - other.deviance, unseen=float(np.sqrt(unseen)))
 
     @cached_property
-    def distance(self) -> tuple[Estimate, Estimate]:
-        """The least and most squared distance from μ. With two options they are the same."""
-        distances = variance.distances(self.oracle.responses, self.given)
-        least = distances.mean(distances.least)
-        return least, least if distances.most is distances.least else distances.mean(distances.most)
+    def steady(self) -> np.ndarray:
+        """What it would have `given`, had it made its mean prediction on each pass."""
+        return gap.steady_predictions(self.oracle.responses, self.given)
+
+    @cached_property
+    def variation(self) -> float:
+        """The most by which a prediction differs from the mean over its stimulus's passes."""
+        return float(np.abs(self.given - self.steady).max())
+
+    @cached_property
+    def distance(self) -> tuple[Mean, Mean]:
+        """The least and most squared distance from μ: the same, if every prediction is known."""
+        distances = variance.distances(self.oracle.responses, self.given, self.squares)
+        least = self._corrected(distances.mean(distances.least))
+        if self._cost_of_variation:
+            least += self._cost_of_variation
+        if distances.most is distances.least:
+            return least, least
+        return least, self._corrected(distances.mean(distances.most))
+
+    @property
+    def explainable(self) -> bool:
+        """Whether there is enough to explain for a share to mean something."""
+        return self.oracle.explainable
 
     @property
     def variance_share(self) -> float | None:
+        """1 − E[(μ − p)²] / Var(μ)."""
         least, most = self.distance
         if not self.oracle.explainable or most.value - least.value > 1e-6:
             return None
         return 1 - least.value / self.oracle.variance.value
 
     @property
-    def variance_share_interval(self) -> Range | None:
+    def variance_share_interval(self) -> Interval | None:
         oracle, (least, most) = self.oracle, self.distance
         if not oracle.explainable:
             return None
@@ -159,49 +91,62 @@ class Score:
             return interval
         # At a share of 1 the spread is known exactly, rare outcomes included. So the test of the
         # pairs has the last word on whether 1 is inside.
-        low, high = interval
-        if self._pairs_z > -Z95:
+        (low, high), (pairs_z, pairs_p) = interval, self._pairs
+        if pairs_z > -Z95:
             low = min(low, 1.0)
-        z = -ndtri(gap.pairs_p(self._pairs))
+        z = -ndtri(pairs_p)
         p = selected_p(z, least.correlation(oracle.variance), oracle.margin)
         if z <= Z95 or p >= 0.05:
             high = max(high, 1.0)
         elif least.value > 0:
             high = min(high, float(np.nextafter(1, 0)))
-        return low, high
+        return Interval(low, high)
 
     @property
     def share(self) -> float | None:
+        """(chance − model) / (chance − oracle) in deviance, at the oracle's `estimate`."""
         oracle, chance = self.oracle, self.oracle.responses.chance
-        if not oracle.explainable or oracle.responses.options > 2:
+        if not oracle.explainable or oracle.estimate >= chance:
             return None
-        return (chance - self.deviance.value) / (chance - oracle.beta.deviance)
-
-    @cached_property
-    def share_interval(self) -> Range | None:
-        if (share := self.share) is None:
-            return None
-        oracle, chance = self.oracle, self.oracle.responses.chance
-        ends = share_interval(chance, self.deviance, [oracle.beta_mean], oracle.margin)
-        return ends and (min(ends[0], share), max(ends[1], share))
+        return (chance - self.deviance.value) / (chance - oracle.estimate)
 
     @property
-    def share_bounds_interval(self) -> Range | None:
-        if not self.oracle.explainable:
-            return None
+    def share_interval(self) -> Interval | None:
+        """The interval of `share` under any distribution of μ. It does not use the `estimate`."""
         oracle, chance = self.oracle, self.oracle.responses.chance
-        interval = share_interval(chance, self.deviance, oracle.polynomials, oracle.margin)
-        ends = [*(interval or ()), *(self.share_interval or ())]  # a beta law is one of the laws
-        return interval and (min(ends), max(ends))
+        if not oracle.explainable:
+            return None
+        return share_interval(chance, self.deviance, oracle.polynomials, oracle.margin)
 
     @cached_property
     def gap_bounds(self) -> gap.GapBounds:
-        oracle = self.oracle
-        return gap.gap_bounds(oracle.responses, self.given, self.deviance, oracle.polynomials)
+        """Bounds on the gap, 2·KL(μ‖p).
+
+        The deviance less the bounds on the oracle suits a poor model. For a good one, multiples of
+        the squared distance do better. They hold for one p a stimulus, so they get the `steady`
+        predictions, and the floor makes up the difference.
+        """
+        oracle, responses = self.oracle, self.oracle.responses
+        apart = variance.distances(responses, self.steady, self.squares)
+        if responses.options > 2:  # Pinsker's inequality needs no p, and has no counterpart above
+            lower, upper = [oracle.corrected(apart.mean(apart.least)) * 2], []
+        else:
+            lower, upper = (
+                [oracle.corrected(apart.mean(apart.least, factor), factor)]
+                for factor in gap.divergence_factors(responses, self.steady)
+            )
+        floor = None
+        if self.variation > 1e-9:
+            floor = self.deviance - responses.deviance(self.steady)
+            lower, upper = ([bound + floor for bound in side] for side in (lower, upper))
+        below, above = oracle.polynomials
+        return gap.GapBounds(
+            [self.deviance - above, *lower], [self.deviance - below, *upper], floor
+        )
 
     @property
-    def gap_interval(self) -> Range:
-        return self.gap_bounds.interval()
+    def gap_interval(self) -> Interval:
+        return gap.gap_interval(*self.gap_bounds)
 
     @property
     def gap_p(self) -> float:
@@ -210,25 +155,63 @@ class Score:
         Passes that err together show structure that the model misses. A second test catches what
         pairs hardly see, such as a rare answer that the model all but rules out.
         """
-        responses = self.oracle.responses
+        responses, correction = self.oracle.responses, self.oracle.correction
         if responses.options == 2:
-            pairs, other = float(gap.pairs_p(self._pairs)), gap.calibration_p(responses, self.given)
+            calibration = gap.calibration_p(responses, self.given, self.oracle.dispersion)
+            return gap.joint_p(self._pairs[1], calibration)
+        if self.squares is not None:
+            pairs = self.distance[0].p_above_zero()
+        elif correction:  # only an excess in the direction that the change cannot cause counts
+            excess = gap.excess_agreement(responses, self.given)
+            pairs = (excess * np.copysign(1, correction.value)).p_above_zero()
         else:
-            pairs = gap.agreement_p(responses, self.given)
-            other = self.gap_bounds.lower[0].p_above_zero()
-        return gap.joint_p(pairs, other)
+            pairs = gap.excess_agreement(responses, self.given).p_not_zero()
+        return gap.joint_p(pairs, self.gap_bounds.lower[0].p_above_zero())
 
     @property
     def beats_oracle(self) -> bool:
         """Whether it does better than any model of the stimulus could, beyond doubt."""
-        if self.oracle.responses.options == 2 and self._pairs_z < ndtri(BEYOND_DOUBT):
+        if self.oracle.responses.options == 2 and self._pairs[0] < ndtri(BEYOND_DOUBT):
             return True
-        return self.gap_bounds.upper[0].interval(BEYOND_DOUBT)[1] < 0
+        return self.gap_bounds.upper[0].interval(BEYOND_DOUBT).high < 0
+
+    def _corrected(self, distance: Mean) -> Mean:
+        if self.oracle.change and self._follows_change is not None:
+            return distance + self.oracle.change.correction(given=self._follows_change)
+        return self.oracle.corrected(distance)
 
     @cached_property
-    def _pairs(self) -> np.ndarray:
-        return gap.pair_terms(self.oracle.responses, self.given).sum(1)
+    def _cost_of_variation(self) -> Mean | None:
+        """What the predictions lose by varying between passes, if it is clearly over 0."""
+        if self._follows_change is None:
+            return None
+        cost = variance.cost_of_variation(self.oracle.responses, self.given)
+        return cost if cost.p_above_zero() < 0.05 else None
 
     @property
-    def _pairs_z(self) -> float:
-        return float(self._pairs[0] / np.sqrt(max(self._pairs[1], 1e-30)))
+    def _follows_change(self) -> np.ndarray | None:
+        """The predictions, if they vary between passes and so may take up some of the change."""
+        return self.given if self.oracle.responses.options == 2 and self.variation > 1e-9 else None
+
+    @cached_property
+    def _pairs(self) -> tuple[float, float]:
+        """For two options, the z and the one-sided p of the test of pairs.
+
+        The statistic's moments are known exactly unless it needs a correction. Then they are
+        estimated from the stimuli.
+        """
+        if self._cost_of_variation:
+            distance = self.distance[0]
+            return distance.value / distance.error, distance.p_above_zero()
+        responses, change = self.oracle.responses, self.oracle.change
+        terms = gap.pair_terms(responses, self.given)
+        if not change:
+            totals = terms.sum(1)
+            return totals[0] / np.sqrt(max(totals[1], 1e-30)), float(gap.pairs_p(totals))
+        # The terms are sums over unordered pairs and one option. The correction is a weighted mean.
+        weights = responses.repeat_weights
+        inverse = (responses.passes > 1) / np.maximum(weights, 1e-300)
+        scale = responses.pairs / 4 / responses.average(gap.OFFSET + self.given - self.given**2)
+        correction = change.correction(scale * inverse, self._follows_change)
+        statistic = Mean.of(terms[0] * inverse, weights) + replace(correction, within=None)
+        return statistic.value / statistic.error, statistic.p_above_zero()

@@ -24,7 +24,10 @@ class Design:
         return self.single_trials + self.repeated_stimuli * self.passes
 
     def respond(self, mu: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """Return the passes and the simulated number of 1 answers for each stimulus's μ."""
+        """Return each stimulus's passes, and its number of 1 answers from Binomial(passes, μ).
+
+        `mu` and both results have shape (stimuli,), with the stimuli that are shown once first.
+        """
         passes = np.repeat([1, self.passes], [self.single_trials, self.repeated_stimuli])
         return passes, rng.binomial(passes, mu)
 

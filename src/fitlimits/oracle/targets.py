@@ -8,7 +8,14 @@ from fitlimits.oracle.links import Link
 
 @dataclass(frozen=True)
 class Model:
-    """An observer's form (`link`, `lapse`) and its targets: shares of correct and of 1 answers."""
+    """The form of a simulated observer, and the targets to which `calibrate` tunes it.
+
+    Attributes:
+        link: The psychometric function, as in `Observer`.
+        accuracy: The share of answers that name the stimulus's category.
+        lapse: The share of trials on which the observer guesses.
+        positive_rate: The share of answers that are 1.
+    """
 
     link: str | Link
     accuracy: float = 0.75

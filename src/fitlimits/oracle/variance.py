@@ -1,17 +1,19 @@
-"""How far a model's predictions p are from the observer's chances μ, in squared distance.
+"""The squared distance of a model's predictions p from the observer's probabilities μ.
 
 For two different passes a and b of a stimulus, (y_a − p_a)·(y_b − p_b) has the mean (μ − p)², with
-no assumption about μ. Here it is summed over the options, which doubles it if there are two.
+no assumption about μ. Its mean over all pairs of passes is a U-statistic. Here it is summed over
+the options, which doubles it if there are two.
 """
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fitlimits.oracle.estimates import Estimate, ratio_interval
+from fitlimits.intervals import Interval
+from fitlimits.oracle.means import Mean, ratio_interval
 from fitlimits.oracle.responses import Responses
 
-LEAN = 1.0  # squared distances are skewed to the right, even where a small sample hides it
+PRIOR_SKEW = 1.0  # squared distances are skewed to the right, even where a small sample hides it
 UNSEEN = 0.8  # the allowance for a rare large distance, over the number of repeated trials
 NEGLIGIBLE = 0.02  # of the responses' variance
 
@@ -20,8 +22,9 @@ NEGLIGIBLE = 0.02  # of the responses' variance
 class Distances:
     """A model's squared distance from μ, estimated without bias for each stimulus.
 
-    With over two options, the predictions for options that a stimulus never got are unknown, so
-    the distance has a `least` and a `most`. `given` is the mean prediction for each tally.
+    With over two options and only the probabilities of the responses given, the predictions for
+    options that a stimulus never got are unknown. So the distance has a `least` and a `most`, each
+    with shape (stimuli,). `given` is the mean prediction for each tally.
     """
 
     responses: Responses
@@ -29,43 +32,66 @@ class Distances:
     most: np.ndarray
     given: np.ndarray
 
-    def mean(self, values: np.ndarray, scale: np.ndarray | None = None) -> Estimate:
+    def mean(self, values: np.ndarray, scale: np.ndarray | None = None) -> Mean:
         """Average `least` or `most` over the trials, each stimulus's times its `scale`."""
         responses, stimulus = self.responses, self.responses.tallies.stimulus
         factor = np.ones(len(values)) if scale is None else scale
 
-        def part(count: np.ndarray) -> np.ndarray:
+        def contribution(count: np.ndarray) -> np.ndarray:
             agreement = count * (count - 1) / responses.pairs[stimulus]
             predicted = count * self.given / responses.passes[stimulus]
             return factor[stimulus] * (agreement - 2 * predicted)
 
         weights = responses.repeat_weights
         unseen = UNSEEN * weights**2 @ (factor / responses.passes)
-        return replace(responses.mean(factor * values, weights, part), unseen=float(unseen))
+        return replace(responses.mean(factor * values, weights, contribution), unseen=float(unseen))
 
 
 def residuals(responses: Responses, given: np.ndarray) -> np.ndarray:
-    """Return y − p in each row, for two options, from the chance `given` to the row's option."""
+    """Return y − p in each row, for two options, from the probability `given` to its option."""
     return (2 * responses.option - 1) * (1 - given)
 
 
-def distances(responses: Responses, given: np.ndarray) -> Distances:
-    """Pair the passes of a model that has `given` each row's option this chance."""
+def distances(
+    responses: Responses, given: np.ndarray, squares: np.ndarray | None = None
+) -> Distances:
+    """Return the squared distances of a model that has `given` each row's option this probability.
+
+    `squares`, if known, is the sum of its squared probabilities of all the options, in each row.
+    """
     stimulus, _, count, _ = responses.tallies
     by_tally = responses.by_tally(given)
     if responses.options == 2:
         errors = residuals(responses, given)
-        total, squares = (responses.sum(responses.count * x) for x in (errors, errors**2))
-        products = 2 * (total**2 - squares) / responses.pairs
+        total, own = (responses.sum(responses.count * x) for x in (errors, errors**2))
+        products = 2 * (total**2 - own) / responses.pairs
         return Distances(responses, products, products, by_tally)
     known = np.bincount(stimulus, by_tally * (by_tally - 2 * count / responses.passes[stimulus]))
     known += responses.agreement
+    if squares is not None:
+        known += responses.average(squares) - np.bincount(stimulus, by_tally**2)
+        return Distances(responses, known, known, by_tally)
     rest = np.maximum(1 - np.bincount(stimulus, by_tally), 0)
     others = np.maximum(responses.options - np.bincount(stimulus), 1)
     return Distances(responses, known + rest**2 / others, known + rest**2, by_tally)
 
 
-def explainable_variance(responses: Responses) -> Estimate:
+def cost_of_variation(responses: Responses, given: np.ndarray) -> Mean:
+    """Return the part of the squared distance that pairs of passes miss, for two options.
+
+    It is Var(p) − 2·Cov(p, y) within stimuli, and so 0 if a stimulus has one prediction. It is
+    positive if predictions vary at random. It is larger if cross-validation has put the passes in
+    different folds, since each prediction then follows the other passes' responses.
+    """
+    y = responses.option
+    p = np.where(y == 1, given, 1 - given)
+    terms = (p - responses.average(p)[responses.stimulus]) * (p - 2 * y)
+    values = 2 * responses.average(terms) * responses.passes**2 / responses.pairs
+    rows = 2 * (terms - responses.average(terms)[responses.stimulus]) / responses.trials
+    return responses.mean(values, responses.repeat_weights, np.zeros_like, rows)
+
+
+def explainable_variance(responses: Responses) -> Mean:
     """Estimate Var(μ), which is the squared distance of the base rate."""
     stimulus, option, count, _ = responses.tallies
     weights, shares = responses.repeat_weights, count / responses.passes[stimulus]
@@ -79,7 +105,7 @@ def explainable_variance(responses: Responses) -> Estimate:
     return replace(estimate, unseen=float(2**0.5 * weights @ taken))  # the sd of a χ² of that mean
 
 
-def explainable_margin(responses: Responses, variance: Estimate) -> float:
+def explainable_margin(responses: Responses, variance: Mean) -> float:
     """Return the standard errors by which Var(μ) is clearly over 2% of the responses' variance.
 
     Shares are given only where this is positive.
@@ -91,9 +117,9 @@ def explainable_margin(responses: Responses, variance: Estimate) -> float:
 
 
 def variance_share_interval(
-    least: Estimate, most: Estimate, variance: Estimate, margin: float
-) -> tuple[float, float] | None:
+    least: Mean, most: Mean, variance: Mean, margin: float
+) -> Interval | None:
     """Return the 95% interval of 1 − distance / variance, for a distance between two estimates."""
-    best = ratio_interval(least, variance, LEAN, margin)
-    worst = best if most is least else ratio_interval(most, variance, LEAN)
-    return (1 - worst[1], 1 - best[0]) if best and worst else None
+    best = ratio_interval(least, variance, PRIOR_SKEW, margin)
+    worst = best if most is least else ratio_interval(most, variance, PRIOR_SKEW)
+    return Interval(1 - worst.high, 1 - best.low) if best and worst else None

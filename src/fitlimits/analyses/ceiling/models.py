@@ -1,18 +1,17 @@
 """Score a researcher's models against the oracle, and against each other."""
 
-from dataclasses import replace
 from itertools import combinations
-from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 
-from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Comparison, ModelScore, interval
+from fitlimits.analyses.ceiling.predictions import Output, Predictions
+from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Comparison, ModelScore
+from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
-from fitlimits.oracle.gap import steady_predictions
+from fitlimits.oracle.ceiling import Oracle
 from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Oracle, Score
-from fitlimits.tables.rows import row_name
+from fitlimits.oracle.scoring import Score
+from fitlimits.oracle.summary import SummaryScore
 
 CAUTION = (
     "Quote a share or a gap with its interval, and never alone. A model that cannot be told from "
@@ -20,85 +19,81 @@ CAUTION = (
     "is more cautious than p, so it can start at 0 though p is small. p tests only for a shortfall."
 )
 CLEARLY = 20  # units of deviance by which a model's opposite must be better
-_NONE = Interval(0.0, 0.0)
+NOTHING_TO_EXPLAIN = "the stimulus is not shown to explain over 2% of the responses' variance"
+_ZERO = Interval(0.0, 0.0)
 
-S = TypeVar("S", bound=ModelScore)
+
+def checked_outputs(
+    predictions: Predictions, responses: Responses, places: np.ndarray, record: Ceiling
+) -> dict[str, Output]:
+    """Return the outputs of the models that can be scored, and note why the others cannot."""
+    outputs = {}
+    if predictions.values:
+        record.models = {name: ModelScore() for name in (*BASELINES, *predictions.values)}
+    for name in predictions.values:
+        try:
+            outputs[name] = predictions.output(name, responses, places)
+        except InputError as error:
+            record.models[name].note = f"No score: {error}."
+            record.warnings.append(f"{name!r} is not scored: {error}.")
+    return outputs
 
 
 def score_models(
-    oracle: Oracle,
-    predictions: dict[str, np.ndarray],
-    index: pd.Index,
-    places: np.ndarray,
-    record: Ceiling,
+    oracle: Oracle, outputs: dict[str, Output], of_positive: bool, record: Ceiling
 ) -> dict[str, Score]:
-    """Add the baselines and the models to the record, and return the scores of those that have one.
+    """Fill in the record's models and comparisons, and return the scores of those that have one.
 
-    Each row of the oracle's responses has a prediction, and a place in the table's `index`.
+    `of_positive` says that single predictions were read as the probability of the positive label.
     """
-    responses, warnings = oracle.responses, record.warnings
-    baselines = np.full(len(places), 1 / responses.options), responses.rates[responses.option]
-    scores = {name: Score(oracle, given) for name, given in zip(BASELINES, baselines, strict=True)}
-    for name, predicted in predictions.items():
-        given = predicted
-        if responses.options == 2:
-            given = np.where(responses.option == 1, predicted, 1 - predicted)
-        if (invalid := np.unique(places[~((predicted >= 0) & (predicted <= 1))])).size:
-            warnings.append(
-                f"{name!r} is not scored: {invalid.size} of its predictions are missing or "
-                f"outside 0 to 1, the first in {row_name(index, index[invalid[0]])}."
-            )
-            continue
-        if _add_up_to_over_one(responses, given):
-            warnings.append(
-                f"{name!r} is not scored: its predictions for one stimulus's different responses "
-                "add up to over 1. Each must be the probability of the response given."
-            )
-            continue
-        if certain := np.unique(places[(predicted == 0) | (predicted == 1)]).size:
-            wrong = (given == 0).sum()
-            effect = (
-                f"{wrong} were wrong, so its deviance is infinite" if wrong else "all came true"
-            )
-            warnings.append(f"{certain} predictions of {name!r} are exactly 0 or 1; {effect}.")
-        if given.all():
-            scores[name] = Score(oracle, given)
-            warnings += _doubts(name, scores[name], predicted)
-
-    for name in *BASELINES, *predictions:
-        record.models[name] = _described(name, scores[name]) if name in scores else ModelScore()
-    for a, b in combinations(predictions, 2):
+    if not record.models:
+        return {}
+    responses, scores = oracle.responses, {}
+    uniform = np.full(responses.options, 1 / responses.options)
+    for name, p in zip(BASELINES, (uniform, responses.rates), strict=True):
+        scores[name] = Score(oracle, p[responses.option], np.full(len(responses.option), p @ p))
+    for name, output in outputs.items():
+        scores[name] = Score(oracle, *output)
+        record.warnings += _doubts(name, scores[name], of_positive and output.squares is None)
+    for name, score in scores.items():
+        _describe(name, score, record.models[name])
+    for a, b in combinations(list(record.models)[len(BASELINES) :], 2):
         record.comparisons.append(Comparison(a, b))
         if a in scores and b in scores:
             difference = scores[a].less(scores[b]) * responses.trials
             record.comparisons[-1].difference = difference.value
             if _has_errors(responses):
-                record.comparisons[-1].interval = interval(difference.interval())
+                record.comparisons[-1].interval = difference.interval()
                 record.comparisons[-1].p = difference.p_not_zero()
     record.caution = CAUTION
-    if record.models["constant_rate"].beats_oracle:
-        warnings.append(
-            "Repeats disagree more than independent passes could, so even a constant rate beats "
-            "the oracle. The observer may have changed between passes: see --order."
-        )
-    else:
-        warnings += [
-            f"{name!r} beats the oracle. Its predictions may not be cross-validated, or it "
-            "uses something besides the stimulus, such as earlier responses."
-            for name in predictions
-            if record.models[name].beats_oracle
-        ]
-    if not oracle.explainable:
-        warnings.append(
-            "There is next to nothing to explain, or there are too few repeats to show it, so no "
-            "share is given. The stimulus may account for under 2% of the responses' variance."
-        )
-    elif (record.models["constant_rate"].share or 0) > 0.5:
-        warnings.append(
-            "Most of the explainable deviance is the observer's bias, which a constant rate "
-            "captures. Judge the models by their variance shares."
-        )
+    record.warnings += _warnings(oracle, record)
     return scores
+
+
+def describe_shares(name: str, score: Score | SummaryScore, few: str, into: ModelScore) -> None:
+    """Note the model's shares, and why any is missing. `few` is the usual reason."""
+    if ends := score.variance_share_interval:
+        into.variance_share, into.variance_share_interval = score.variance_share, ends
+    into.share = share = score.share
+    if share is not None and (ends := score.share_interval):
+        into.share_interval = Interval(min(ends.low, share), max(ends.high, share))
+    # Each baseline has exactly 0 of the share that is measured from it.
+    if name == "constant_rate" and into.variance_share_interval:
+        into.variance_share, into.variance_share_interval = 0.0, _ZERO
+    if name == "chance" and share is not None:
+        into.share, into.share_interval = 0.0, _ZERO
+    into.share_bounds_interval = into.share_interval
+
+    notes = []
+    if not score.explainable:
+        notes.append(f"No shares: {NOTHING_TO_EXPLAIN}.")
+    elif not into.variance_share_interval:
+        notes.append(f"No variance share: {few}.")
+    elif into.variance_share is None:
+        notes.append("A single variance share needs the model's whole output: see --softmax.")
+    if score.explainable and not into.share_interval:
+        notes.append("The deviance share has no interval: the oracle may be no better than chance.")
+    into.note = " ".join(notes) or None
 
 
 def _has_errors(responses: Responses) -> bool:
@@ -106,54 +101,61 @@ def _has_errors(responses: Responses) -> bool:
     return responses.fixed or len(responses.passes) > 1
 
 
-def _described(name: str, score: Score) -> ModelScore:
-    responses, ends = score.oracle.responses, interval(score.variance_share_interval)
-    described = ModelScore(
+def _describe(name: str, score: Score, into: ModelScore) -> None:
+    responses = score.oracle.responses
+    into.deviance, into.deviance_per_trial = (
         score.deviance.value * responses.trials,
         score.deviance.value,
-        score.share,
-        interval(score.share_interval),
-        interval(score.share_bounds_interval),
-        score.variance_share if ends else None,
-        ends,
-        interval(score.gap_interval, responses.trials) if _has_errors(responses) else None,
-        score.gap_p if _has_errors(responses) or responses.options == 2 else None,
-        score.beats_oracle and _has_errors(responses),
     )
-    return with_baseline_zeros(name, described)
+    into.beats_oracle = score.beats_oracle and _has_errors(responses)
+    if _has_errors(responses):
+        into.gap_interval = score.gap_interval.times(responses.trials)
+    if _has_errors(responses) or responses.options == 2:
+        into.gap_p = score.gap_p
+    describe_shares(name, score, f"{len(responses.passes)} stimuli are too few to bound it", into)
+    if not (into.variance_share_interval or responses.fixed) and responses.passes.mean() >= 10:
+        into.note = f"{into.note} If the stimuli are the whole design, add --fixed-stimuli."
 
 
-def with_baseline_zeros(name: str, score: S) -> S:
-    """Give each baseline exactly 0 of the share that is measured from it."""
-    if name == "constant_rate" and score.variance_share_interval:
-        return replace(score, variance_share=0.0, variance_share_interval=_NONE)
-    if name == "chance" and score.share is not None:
-        score = replace(score, share=0.0, share_interval=_NONE)
-    if name == "chance" and score.share_bounds_interval:
-        score = replace(score, share_bounds_interval=_NONE)
-    return score
+def _warnings(oracle: Oracle, record: Ceiling) -> list[str]:
+    """Return warnings of models that beat the oracle, and of shares that mean little."""
+    warnings = [
+        f"{name!r} beats the oracle. Its predictions may not be cross-validated, or it "
+        "uses something besides the stimulus, such as earlier responses."
+        for name, score in record.models.items()
+        if score.beats_oracle
+    ]
+    if record.models["constant_rate"].beats_oracle:
+        warnings = [
+            "Repeats disagree more than independent passes could, so even a constant rate beats "
+            "the oracle. The observer may have changed between passes: see --order."
+        ]
+    if not oracle.explainable:
+        warnings.append(
+            "There is next to nothing to explain, or there are too few repeats to show it, so no "
+            "share is given."
+        )
+    elif (record.models["constant_rate"].share or 0) > 0.5:
+        warnings.append(
+            "Most of the explainable deviance is the observer's bias, which a constant rate "
+            "captures. Judge the models by their variance shares."
+        )
+    return warnings
 
 
-def _varies(responses: Responses, given: np.ndarray) -> bool:
-    """Say whether a model predicts the passes of one stimulus differently."""
-    return bool(np.abs(given - steady_predictions(responses, given)).max() > 1e-3)
-
-
-def _add_up_to_over_one(responses: Responses, given: np.ndarray) -> bool:
-    totals = np.bincount(responses.tallies.stimulus, responses.by_tally(given))
-    return bool(totals.max() > 1.05) and not _varies(responses, given)
-
-
-def _doubts(name: str, score: Score, predicted: np.ndarray) -> list[str]:
+def _doubts(name: str, score: Score, of_positive: bool) -> list[str]:
     """Return warnings of predictions that may not be what they are taken for."""
     responses, doubts = score.oracle.responses, []
-    if _varies(responses, score.given):
+    if certain := (score.given == 1).sum():
+        doubts.append(f"{certain} predictions of {name!r} are exactly 0 or 1; all came true.")
+    if score.variation > 1e-3:
         doubts.append(
-            f"{name!r} predicts the passes of one stimulus differently. If its folds part them, "
-            "each pass leaks into the others' predictions and the model looks too good: keep a "
-            "stimulus in one fold. If it uses history, the oracle is no ceiling for it."
+            f"{name!r} predicts the passes of one stimulus differently. If its folds part them, it "
+            "is scored on stimuli that it has seen: for new ones, keep a stimulus in one fold. If "
+            "it uses history, the oracle is no ceiling for it."
         )
-    if responses.options == 2 and score.deviance.value > responses.chance:
+    if of_positive and score.deviance.value > responses.chance:
+        predicted = np.where(responses.option == 1, score.given, 1 - score.given)
         opposite = -2 * responses.count @ np.log(np.maximum(1 - score.given, 1e-300))
         centred = responses.count * (responses.option - responses.rates[1])
         spread = np.cov(predicted, fweights=responses.count) * responses.rates.prod()

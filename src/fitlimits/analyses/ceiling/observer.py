@@ -1,38 +1,76 @@
-"""Describe one group's design, its oracle and its order in time, and say what calls for care."""
+"""Describe one group's design, its order in time, its oracle and its internal noise."""
 
 import numpy as np
 
-from fitlimits.analyses.ceiling.result import LEVEL, Ceiling, Checks, Deviances, interval
+from fitlimits.analyses.ceiling.result import Ceiling, Checks, Deviances, Summary
 from fitlimits.errors import InputError
+from fitlimits.intervals import Interval
 from fitlimits.oracle import consistency as agreement
+from fitlimits.oracle import noise
 from fitlimits.oracle.beta import WIDE_SIZE_RANGE
+from fitlimits.oracle.ceiling import Oracle
+from fitlimits.oracle.change import LEVEL
 from fitlimits.oracle.counts import MAX_PASSES, Counts
-from fitlimits.oracle.order import history_p, pass_shift_p
+from fitlimits.oracle.order import history_p
 from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Oracle
+from fitlimits.oracle.usable import Usable
 
-MAX_CELLS = 10_000  # distinct pairs of passes and positives in one group
+MAX_OUTCOMES = 10_000  # distinct pairs of passes and positives in one group
 MAX_SWAPS = 20_000_000  # pairs of different answers to one stimulus, if the stimuli are fixed
 FEW_REPEATS = 30
 
 
-def describe_design(responses: Responses, missing: int, keyed: bool, record: Ceiling) -> None:
-    """Note the design in the record, and refuse one that says nothing about the oracle.
-
-    `keyed` says that a column of the table, and not a row, names a stimulus.
-    """
-    record.trials, record.missing, warn = responses.trials, missing, record.warnings.append
+def check_design(responses: Responses, missing: int, record: Ceiling) -> None:
+    """Note the trials in the record, and refuse a design that has no repeats or is too large."""
+    record.trials, record.missing = responses.trials, missing
     if missing:
-        warn(f"Left out for a missing response: {missing}.")
+        record.warnings.append(f"Left out for a missing response: {missing}.")
     if not responses.trials:
         raise InputError("Every response is missing.")
     passes, tallies = responses.passes, responses.tallies
     record.stimuli_by_passes = dict(zip(*np.unique(passes, return_counts=True), strict=True))
+    if passes.max() == 1:
+        raise InputError(
+            f"There are no repeats: each of the {len(passes)} stimuli was shown once. The key must "
+            "be the same on every pass of a stimulus, and --by must not part the passes. If each "
+            "pass or rater has a column, name those with --pass-columns."
+        )
+    if passes.max() > MAX_PASSES:
+        raise InputError(f"A stimulus has {passes.max():,} passes; the limit is {MAX_PASSES:,}.")
+    outcomes = responses.counts
+    if responses.options > 2:
+        outcomes = Counts.tally(passes[tallies.stimulus], tallies.count)
+    if len(outcomes.stimuli) > MAX_OUTCOMES:
+        raise InputError(
+            f"There are over {MAX_OUTCOMES:,} different pairs of passes and positives."
+        )
+    if responses.fixed and (np.bincount(tallies.stimulus) ** 2).sum() > MAX_SWAPS:
+        raise InputError(
+            "There are too many stimuli and options for --fixed-stimuli. Leave it out."
+        )
+
+
+def describe_design(usable: Usable, answered: int, keyed: bool, record: Ceiling) -> None:
+    """Note which of the `answered` trials are used. `keyed` says that a row is a trial."""
+    responses, warn = usable.oracle.responses, record.warnings.append
+    passes = responses.passes
+    record.trials, record.unused = responses.trials, answered - responses.trials
+    record.stimuli_by_passes = dict(zip(*np.unique(passes, return_counts=True), strict=True))
+    used = f"{responses.trials} of {answered} trials"
+    if usable.stopped_after:
+        warn(
+            "The number of passes depends on the answers, as with a tie-breaking label. So only "
+            f"the first {usable.stopped_after} passes of each stimulus are used: {used}."
+        )
+    if usable.unlike_singles:
+        warn(
+            f"The {usable.unlike_singles} stimuli that were shown once are unlike the others. So "
+            f"only the repeated stimuli are used: {used}."
+        )
     repeated = (passes > 1).sum()
     if responses.fixed:
-        if 0 < repeated < len(passes):
-            warn("Stimuli shown once are taken to be like those with the fewest repeats.")
-    elif passes.mean() >= (10 if len(passes) <= 20 else min(len(passes), 100)):
+        return
+    if passes.mean() >= (10 if len(passes) <= 20 else min(len(passes), 100)):
         warn(
             f"{len(passes)} stimuli have {passes.mean():.0f} passes on average. If they are the "
             "whole design, add --fixed-stimuli: these intervals take them for a sample, and are "
@@ -40,45 +78,66 @@ def describe_design(responses: Responses, missing: int, keyed: bool, record: Cei
         )
         if keyed:
             warn(
-                "The key looks like a category, not an identity. Passes must repeat the very same "
-                "stimulus, noise included; otherwise the ceiling holds only for models that see "
-                "just the category."
+                "The key looks like a category, not an identity. Unless passes repeat the very "
+                "same stimulus, noise included, this is the ceiling of models that see just the "
+                "category."
             )
-    elif 0 < repeated < FEW_REPEATS:
+    elif repeated < FEW_REPEATS:
         warn(f"The estimates are rough. Repeated stimuli: only {repeated}.")
-    if not repeated:
-        raise InputError(
-            f"There are no repeats: each of the {len(passes)} stimuli was shown once. The key must "
-            "be the same on every pass of a stimulus, and --by must not part the passes."
+
+
+def describe_order(usable: Usable, counted: bool, stated: bool, record: Ceiling) -> None:
+    """Note the tests for a change between passes, and any correction.
+
+    `counted` says that the table holds counts, and `stated` that --order gave the time.
+    """
+    change, found, warn = usable.change, usable.oracle.change, record.warnings.append
+    if not change:
+        if not counted and not usable.stopped_after and usable.oracle.responses.agreement.min() < 1:
+            record.notes["checks"] = (
+                "The rows may be sorted by response, so their order is not taken for time. Give "
+                "--order to allow for a change between passes."
+            )
+        return
+    history = change.history_p or history_p(change.responses, change.time)
+    record.checks = Checks(change.drift_p, history, bool(found))
+    if stated and change.drift_p is None:
+        warn("No test of a change: no stimulus has passes that differ in --order and in response.")
+    if found and found.drift:
+        order = "that --order gives" if stated else "of the file"
+        warn(
+            f"The answers change between passes, in the order {order}. The figures are corrected "
+            "for that: the oracle knows each stimulus's mean over the passes."
         )
-    if passes.max() > MAX_PASSES:
-        raise InputError(f"A stimulus has {passes.max():,} passes; the limit is {MAX_PASSES:,}.")
-    cells = responses.counts
-    if responses.options > 2:
-        cells = Counts.tally(passes[tallies.stimulus], tallies.count)
-    if len(cells.stimuli) > MAX_CELLS:
-        raise InputError(f"There are over {MAX_CELLS:,} different pairs of passes and positives.")
-    if responses.fixed and (np.bincount(tallies.stimulus) ** 2).sum() > MAX_SWAPS:
-        raise InputError(
-            "There are too many stimuli and options for --fixed-stimuli. Leave it out."
+    if history is not None and history < LEVEL:
+        same = " The passes came in the same order, and the figures are corrected for that."
+        warn(
+            "Answers depend on the response before, so a model that uses history can beat this "
+            f"ceiling.{same if found and found.history else ''}"
         )
+
+
+def deviances(oracle: Oracle) -> Deviances:
+    """Return the estimates and bounds of the oracle's deviance on one trial."""
+    bounds = oracle.bounds
+    found = Deviances(oracle.estimate, None, None, *oracle.consistency_bounds)
+    found.sharp_lower, found.sharp_upper = bounds.lower, bounds.upper
+    found.bounds_interval = bounds.interval
+    if oracle.responses.options == 2:
+        found.beta, found.beta_interval = oracle.beta.deviance, oracle.beta.interval
+    return found
 
 
 def estimate(oracle: Oracle, record: Ceiling) -> None:
     """Note the consistency and the oracle's deviance in the record."""
-    responses, bounds = oracle.responses, oracle.bounds
+    responses = oracle.responses
     consistency, ends = agreement.observed_consistency(responses)
-    record.consistency, record.consistency_interval = consistency, interval(ends)
-    best = agreement.model_consistency_bounds(consistency, responses.rates)
-    record.model_consistency_bounds = interval(best)
-    record.per_trial = Deviances(
-        None,
-        None,
-        *oracle.consistency_bounds,
-        bounds.lower,
-        bounds.upper,
-        interval(bounds.interval),
-    )
+    record.consistency, record.consistency_interval = consistency, ends
+    corrected = consistency + (oracle.correction.value if oracle.correction else 0)
+    best = agreement.model_consistency_bounds(min(corrected, 1), responses.rates)
+    record.model_consistency_bounds = best
+    record.per_trial = deviances(oracle)
+    record.total = record.per_trial.times(responses.trials)
     if consistency == 1:
         record.warnings.append(
             "Consistency is 1: no repeat disagrees. The bounds collapse to 0, but the true "
@@ -88,60 +147,54 @@ def estimate(oracle: Oracle, record: Ceiling) -> None:
         guess = "one half" if responses.options == 2 else f"1/{responses.options}"
         record.warnings.append(
             f"Consistency is {consistency:.4g}, at or below {guess}: repeats agree no more than "
-            "guesses would. The paper's bounds treat such stimuli as chance."
+            "guesses would."
         )
-    if responses.options == 2:
-        record.positive_rate = responses.counts.positive_rate
-        record.per_trial.beta = oracle.beta.deviance
-        record.per_trial.beta_interval = interval(oracle.beta.interval)
-        record.warnings += _beta_warnings(oracle, consistency)
-    record.total = record.per_trial.times(responses.trials)
-
-
-def _beta_warnings(oracle: Oracle, consistency: float) -> list[str]:
-    counts, beta, warnings = oracle.responses.counts, oracle.beta.deviance, []
+    if responses.options > 2:
+        return
     if len(oracle.strata) > 1:
         firsts = ", ".join(str(stratum.passes.min()) for stratum in oracle.strata)
-        warnings.append(
+        record.warnings.append(
             f"Agreement depends on the number of passes: it is {consistency:.3f} over stimuli but "
-            f"{agreement.consistency_over_trials(counts):.3f} over trials. So the deviances are "
-            f"summed over strata of stimuli, which start at {firsts} passes."
+            f"{agreement.consistency_over_trials(responses.counts):.3f} over trials. So the "
+            f"deviances are summed over strata of stimuli, which start at {firsts} passes."
         )
-    wide, (low, high) = oracle.beta_within(WIDE_SIZE_RANGE), oracle.bounds.interval
-    if abs(wide - beta) > 1e-3 * beta:
-        warnings.append(
-            f"The beta estimate, {beta * counts.trials:.5g}, leans on the prior's range. A wider "
-            f"range for a + b gives {wide * counts.trials:.5g}. Prefer the interval around the "
-            "bounds."
-        )
-    elif not low <= beta <= high:
-        warnings.append("A beta law fits these counts badly. Prefer the sharp bounds.")
-    return warnings
+    if doubt := _doubt_of_beta(oracle):
+        record.notes["beta"] = f"{doubt} Use estimate and bounds_interval."
 
 
-def check_order(responses: Responses, time: np.ndarray, record: Ceiling) -> None:
-    """Test that the passes are independent, and say what it does to the answer if they are not."""
-    shift, history = pass_shift_p(responses, time), history_p(responses, time)
-    record.checks, warn = Checks(shift, history), record.warnings.append
-    if shift is None:
-        warn(
-            "No test of a shift between passes: no stimulus has passes that differ both in --order "
-            "and in response. --order must count on through all passes."
+def _doubt_of_beta(oracle: Oracle) -> str | None:
+    beta, (low, high) = oracle.beta.deviance, oracle.bounds.interval
+    if oracle.change:
+        return "The beta estimate is not corrected for the change between passes."
+    if abs(oracle.beta_within(WIDE_SIZE_RANGE) - beta) > 1e-3 * beta:
+        return "The beta estimate leans on the prior's range for a + b."
+    return None if low <= beta <= high else "A beta distribution fits these counts badly."
+
+
+def correlation(oracle: Oracle, signal: np.ndarray | None) -> noise.LatentCorrelation | None:
+    """Return the passes' latent correlation, if each stimulus has a class of `signal`."""
+    if signal is None:
+        return None
+    return noise.latent_correlation(oracle.responses, signal, oracle.correction)
+
+
+def describe_noise(
+    found: tuple[float, Interval] | None, defined: bool, record: Ceiling | Summary
+) -> None:
+    """Note the internal noise that follows from a latent correlation and its interval.
+
+    `defined` says that the design has two options, the same for every stimulus.
+    """
+    if not found:
+        record.notes["internal_noise"] = (
+            "It needs a class of two or more repeated stimuli that got both answers."
+            if defined
+            else "It needs the same two options for every stimulus."
         )
-    elif shift < LEVEL:
-        warn(
-            "The answers shift between early and late passes, which counts here as noise. So the "
-            "oracle's deviance comes out too high, gaps too small and shares too large: a model "
-            "may look nearer to the ceiling than it is."
-        )
-    if history is None:
-        warn(
-            "No test of the response before. It needs a different --order for every trial (name "
-            "several columns, such as session,trial), and repeats with other stimuli between them."
-        )
-    elif history < LEVEL:
-        warn(
-            "Answers depend on the response before. So the ceiling holds only for models of the "
-            "stimulus alone, and one with history can beat it. If the passes came in the same "
-            "order, history also passes for stimulus, and gaps come out too large."
+        return
+    record.internal_noise = noise.internal_noise(found[0])
+    record.internal_noise_interval = noise.internal_noise_interval(found[1])
+    if np.isinf(record.internal_noise_interval.high):
+        record.notes["internal_noise"] = (
+            "It has no upper limit, since the passes may agree no more than by chance."
         )

@@ -12,6 +12,7 @@ from fitlimits.analyses.options import (
     DateFormat,
     Missing,
     Option,
+    Prefixes,
     Text,
     Texts,
 )
@@ -37,6 +38,17 @@ class Options(CommandOptions):
     predictions: Annotated[
         Texts | None, Column("Cross-validated probabilities, one column a model.")
     ] = None
+    softmax: Annotated[
+        Texts | None,
+        Prefixes(
+            "Whole outputs, one prefix a model. The column PREFIX + label holds its probability "
+            "of that answer.",
+            "PREFIXES",
+        ),
+    ] = None
+    pass_columns: Annotated[
+        Texts | None, Column("For one row a stimulus: its answers, one column a pass or rater.")
+    ] = None
     passes: Annotated[Text | None, Column("For one row a stimulus: times shown.")] = None
     positives: Annotated[Text | None, Column("For one row a stimulus: yes answers.")] = None
     rate: Annotated[Text | None, Column("In place of --positives: their share of --passes.")] = None
@@ -50,11 +62,18 @@ class Options(CommandOptions):
     fixed_stimuli: Annotated[
         bool, Option("The stimuli are the whole design, such as a few levels, and not a sample.")
     ] = False
+    signal: Annotated[
+        Text | None, Column("The stimulus's class, such as present or absent, for internal noise.")
+    ] = None
     order: Annotated[
-        Texts | None, Column("The trials' order in time, to check that passes are independent.")
+        Texts | None, Column("The trials' order in time, if it is not that of the rows.")
     ] = None
     date_format: DateFormat = None
-    summary: Annotated[bool, Option("Give one result over all --by groups, as the units.")] = False
+    summary: Annotated[bool, Option("Give one result over all --by groups.")] = False
+    unit: Annotated[
+        Text | None,
+        Option("Which of several --by columns names the observer, for --summary.", "COL"),
+    ] = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -23,10 +23,12 @@ def ceilings(groups: list[Record], summary: Record | None = None) -> Figure:
 
     A `summary` without models gets a last row.
     """
-    records = [record for record in in_order(groups) if record["per_trial"]]
+    records = [record for record in in_order(groups) if record["status"] == "ok"]
     own = [name for name in records[0]["models"] if name not in BASELINES]
     height = 2.2 + max(0.24, 0.1 * min(len(own), 6)) * min(len(records), MAX_ROWS)
     figure = Figure(figsize=(10 if own else 8, height))
+    if len(records) < len(groups):
+        figure.suptitle(f"Only {len(records)} of {len(groups)} groups are usable")
     records = first(records, MAX_ROWS, figure)
     names = [group_name(record["group"]) or "All trials" for record in records]
     if summary:
@@ -46,9 +48,9 @@ def ceilings(groups: list[Record], summary: Record | None = None) -> Figure:
     if not records[0]["models"]:
         guessing = 2 * np.log(records[0]["options"])
         marks["Guessing"] = axes.axvline(guessing, color=GREY, linewidth=1, linestyle="--")
-    if records[0]["options"] == 2:
-        beta = axes.scatter(table["beta"], rows, 60, TRUTH, marker="|", zorder=3)
-        marks["Oracle: beta estimate"] = beta
+    marks["Oracle: estimate"] = axes.scatter(
+        table["estimate"], rows, 60, TRUTH, marker="|", zorder=3
+    )
     looks = zip(cycle((GREY, *COLOURS[1:4], COLOURS[5], BLUE)), cycle(MARKERS))
     for name, (colour, marker) in zip(records[0]["models"], looks, strict=False):
         scores = [record["models"][name] for record in records]
@@ -76,7 +78,7 @@ def ceilings(groups: list[Record], summary: Record | None = None) -> Figure:
         _share_axis(panel, "Variance shares, with 95% intervals")
         for row, record in enumerate(records):
             if not record["models"]["constant_rate"]["variance_share_interval"]:
-                panel.text(0.5, row, "too little to explain", color=GREY, ha="center", va="center")
+                panel.text(0.5, row, "no share", color=GREY, ha="center", va="center")
     axes.set_yticks(rows, names)
     axes.set(xlabel="Deviance a trial (lower is better)", ylim=(len(rows) - 0.3, -0.7))
     axes.set_title("The oracle's deviance")
@@ -90,25 +92,31 @@ def pooled(groups: list[Record], summary: Record) -> Figure:
     own = [name for name in summary["models"] if name not in BASELINES]
     if not own:
         return ceilings(groups, summary)
-    records = [record for record in groups if record["per_trial"]]
+    records = [record for record in groups if record["status"] == "ok"]
     figure = Figure(figsize=(8, 2.4 + 0.6 * min(len(own) + len(summary["comparisons"]), 60)))
     pairs = first(summary["comparisons"], 45, figure)
     sizes = [len(rows) for rows in (own, pairs) if rows]
     shares, *differences = figure.subplots(len(sizes), height_ratios=sizes, squeeze=False)[:, 0]
+    ticks = []
     for row, name in enumerate(own):
         score = summary["models"][name]
-        each = np.array([_middle(record["models"][name]) for record in records]).clip(*SHARES)
-        marks = _row(shares, row, each, score["variance_share"], score["variance_share_interval"])
-    shares.set_yticks(range(len(own)), own)
+        each = np.array([_middle(record["models"][name]) for record in records])
+        ends = score["variance_share_interval"]
+        marks = _row(shares, row, each.clip(*SHARES), score["variance_share"], ends)
+        beyond = ((each < SHARES[0]) | (each > SHARES[1])).sum()
+        ticks.append(name + _absent(each, len(groups)) + f"\n({beyond} at the edge)" * bool(beyond))
+    shares.set_yticks(range(len(own)), ticks)
     _share_axis(shares, "How near is each model to the ceiling?")
     for axes in differences:
+        ticks = []
         for row, pair in enumerate(pairs):
             each = np.array([record["comparisons"][row]["difference"] for record in records], float)
             trials = np.array([record["trials"] for record in records])
             whole = np.array([pair["difference"], *(pair["interval"] or [None] * 2)], float)
             whole /= max(trials[np.isfinite(each)].sum(), 1)
             _row(axes, row, each / trials, whole[0], whole[1:])
-        axes.set_yticks(range(len(pairs)), [f"{pair['a']}\nminus {pair['b']}" for pair in pairs])
+            ticks.append(f"{pair['a']}\nminus {pair['b']}{_absent(each, len(groups))}")
+        axes.set_yticks(range(len(pairs)), ticks)
         axes.axvline(0, color=TRUTH, linewidth=1)
         axes.set_title("Which model is better?")
         axes.set_xlabel("Difference in deviance a trial (right of 0: the second is better)")
@@ -117,6 +125,12 @@ def pooled(groups: list[Record], summary: Record) -> Figure:
     labels = "One group", "All groups with a score, and the 95% interval"
     figure.legend(marks, labels, loc="outside lower center", ncols=2)
     return figure
+
+
+def _absent(values: np.ndarray, groups: int) -> str:
+    """Return a line for a row's label, if some of the groups have no value to draw."""
+    drawn = np.isfinite(values).sum()
+    return f"\n(only {drawn} of {groups} groups have one)" if drawn < groups else ""
 
 
 def _middle(score: Record) -> float:

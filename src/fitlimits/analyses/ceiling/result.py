@@ -14,8 +14,9 @@ LEVEL = 0.05  # a p under this counts as a finding, in sentences, warnings and c
 
 @dataclass
 class Deviances:
-    """The oracle's deviance: the beta estimate, the paper's bounds and the sharp bounds."""
+    """The oracle's deviance: the best number, the paper's estimate and bounds, sharp bounds."""
 
+    estimate: float | None = None
     beta: float | None = None
     beta_interval: Interval | None = None
     lower: float | None = None
@@ -36,7 +37,10 @@ class Deviances:
 
 @dataclass
 class ModelScore:
-    """A model's deviance, its shares of what can be explained, and its gap to the oracle."""
+    """A model's deviance, its shares of what can be explained, and its gap to the oracle.
+
+    `share_bounds_interval` is a second name of `share_interval`. `note` says why a figure is None.
+    """
 
     deviance: float | None = None
     deviance_per_trial: float | None = None
@@ -48,6 +52,7 @@ class ModelScore:
     gap_interval: Interval | None = None
     gap_p: float | None = None
     beats_oracle: bool | None = None
+    note: str | None = field(default=None, metadata=IF_SET)
 
 
 @dataclass
@@ -67,20 +72,27 @@ class Checks:
 
     pass_shift_p: float | None
     history_p: float | None
+    corrected: bool
 
 
 @dataclass
 class Ceiling(GroupResult):
-    """One group's design, consistency, oracle and models."""
+    """One group's design, consistency, oracle and models.
+
+    `notes` says, by a figure's key, why it is None or not to be trusted.
+    """
 
     trials: int | None = None
     missing: int | None = None
+    unused: int | None = None
     stimuli_by_passes: dict[int, int] = field(default_factory=dict)
     positive: str | None = None
     positive_rate: float | None = None
     consistency: float | None = None
     consistency_interval: Interval | None = None
     model_consistency_bounds: Interval | None = None
+    internal_noise: float | None = None
+    internal_noise_interval: Interval | None = None
     total: Deviances = field(default_factory=Deviances, metadata=INLINE)
     per_trial: Deviances | None = None
     models: dict[str, ModelScore] = field(default_factory=dict)
@@ -88,6 +100,7 @@ class Ceiling(GroupResult):
     options: int = 2
     fixed_stimuli: bool = False
     checks: Checks | None = field(default=None, metadata=IF_SET)
+    notes: dict[str, str] = field(default_factory=dict)
     caution: str | None = field(default=None, metadata=LAST | IF_SET)
 
 
@@ -110,23 +123,23 @@ class PooledComparison(Comparison):
 
 @dataclass
 class Summary:
-    """The result over all usable groups, which are its units. Deviances are sums over them."""
+    """The result over all usable groups, of so many `observers`. Deviances are sums over them."""
 
     groups: int
+    observers: int
     trials: int
+    fixed_stimuli: bool
     consistency: float
     consistency_interval: Interval
-    total: Deviances = field(metadata=INLINE)
-    per_trial: Deviances
-    models: dict[str, PooledScore]
-    comparisons: list[PooledComparison]
-    warnings: list[str]
+    internal_noise: float | None = None
+    internal_noise_interval: Interval | None = None
+    total: Deviances = field(default_factory=Deviances, metadata=INLINE)
+    per_trial: Deviances | None = None
+    models: dict[str, PooledScore] = field(default_factory=dict)
+    comparisons: list[PooledComparison] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
     status: str = "ok"
-
-
-def interval(ends: tuple[float, float] | None, times: float = 1) -> Interval | None:
-    """Return ends that may be undefined as an Interval, in other units if need be."""
-    return ends and Interval(*ends).times(times)
 
 
 def in_order(records: list[Record]) -> list[Record]:

@@ -7,7 +7,7 @@ from fitlimits.analyses.results import Record
 def about_model(name: str, score: Record) -> str:
     """Say how much a model explains, and whether it is at the ceiling."""
     if score["deviance"] is None:
-        return f"{name} has no score; a warning says why."
+        return f"{name}: {score['note']}"
     if score["gap_interval"] is None or score["gap_p"] is None:
         return (
             f"{name} has a deviance of {score['deviance']:.1f}, and one stimulus gives no interval."
@@ -31,6 +31,8 @@ def about_model(name: str, score: Record) -> str:
         if score["variance_share"] is not None:
             share = _percent(score["variance_share"])
             explains = f"explains {share} of the explainable variance (95% CI {between}) and "
+    if score["variance_share"] is None:
+        end += " " + score["note"]
     return (
         f"{name} {explains}{verdict} the oracle ({_p_is(score['gap_p'])}), with a total deviance "
         f"{gap} above it (95% CI){end}"
@@ -46,7 +48,7 @@ def about_comparison(comparison: Record) -> str:
         comparison["p"],
     )
     if (ends := comparison["interval"]) is None or difference is None or p is None:
-        return f"{a} and {b} cannot be compared."
+        return f"{a} and {b} cannot be compared: that needs two scores on several stimuli."
     if difference < 0:
         a, b, difference, ends = b, a, -difference, [-ends[1], -ends[0]]
     verdict = f"{b} is better than {a}" if p < LEVEL else f"{b} cannot be told from {a}"

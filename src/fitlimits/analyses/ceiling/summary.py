@@ -1,175 +1,209 @@
-"""The result over observers. Each is one unit, and a share is a ratio of their sums."""
+"""The result over observers, whose intervals speak of new observers and new stimuli."""
 
 import re
-from dataclasses import dataclass
-from functools import partial
-from typing import Any, Self
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from fitlimits.analyses.ceiling.models import with_baseline_zeros
+from fitlimits.analyses.ceiling import observer
+from fitlimits.analyses.ceiling.models import describe_shares
+from fitlimits.analyses.ceiling.options import Options
 from fitlimits.analyses.ceiling.result import (
+    BASELINES,
     LEVEL,
     Ceiling,
-    Comparison,
     Deviances,
     PooledComparison,
     PooledScore,
     Summary,
-    interval,
 )
 from fitlimits.analyses.results import Record, group_name
 from fitlimits.errors import InputError
-from fitlimits.intervals import Interval, fieller_interval, t_interval, t_test
-from fitlimits.oracle.estimates import Estimate
-from fitlimits.oracle.gap import GapBounds, joint_p
-from fitlimits.oracle.scoring import BEYOND_DOUBT, Oracle, Score
-from fitlimits.oracle.variance import NEGLIGIBLE
+from fitlimits.intervals import Interval
+from fitlimits.oracle.ceiling import Oracle
+from fitlimits.oracle.consistency import mean_agreement
+from fitlimits.oracle.pooling import Panel
+from fitlimits.oracle.scoring import Score
+from fitlimits.oracle.summary import SummaryScore, pooled_bounds_interval, pooled_oracles
+from fitlimits.oracle.usable import Usable
+from fitlimits.tables.columns import fold, listed, quoted
 
-FEW_GROUPS = 5
+FEW_OBSERVERS = 5
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A group's record, and the totals behind it. Unlike its shares, they are never withheld.
+    """A usable group's record, and what it was computed from.
 
-    `totals` has, for each model with a score, its own totals and those of the oracle.
+    Attributes:
+        scores: Those of the models that have one.
+        stimuli: A number for each stimulus that is the same in every group, if a column names them.
+        signal: Each stimulus's class, if the design allows an internal noise.
     """
 
-    record: Any
-    totals: dict[str, dict[str, np.ndarray]]
-
-    @classmethod
-    def of(cls, record: Ceiling, oracle: Oracle, scores: dict[str, Score]) -> Self:
-        responses, totals = oracle.responses, {}
-        for name, score in scores.items():
-            means = {
-                "one": 1,
-                "chance": responses.chance,
-                "beta": oracle.beta.deviance if responses.options == 2 else np.nan,
-                "oracle": [bound.value for bound in oracle.polynomials],
-                "variance": oracle.variance.value,
-                "all_variance": 1 - responses.rates @ responses.rates,
-                "deviance": score.deviance.value,
-                "distance": [end.value for end in score.distance],
-                "gap_lower": [bound.value for bound in score.gap_bounds.lower],
-                "gap_upper": [bound.value for bound in score.gap_bounds.upper],
-                "gap_floor": floor.value if (floor := score.gap_bounds.floor) else 0.0,
-            }
-            totals[name] = {key: responses.trials * np.array(mean) for key, mean in means.items()}
-        return cls(record, totals)
+    record: Ceiling
+    usable: Usable
+    scores: dict[str, Score]
+    stimuli: np.ndarray | None
+    signal: np.ndarray | None
 
 
-def summarise(records: list[Record], evidence: list[Evidence]) -> Summary:
-    """Pool the usable groups, each of which has its `evidence`."""
-    if len(evidence) < 2:
+def unit_column(options: Options, unit: str | None) -> str:
+    """Return the --by column that names the observer, or raise InputError if that is in doubt."""
+    by = listed(options.by)
+    if not by:
         raise InputError("A summary needs two or more usable groups. Name the observers with --by.")
-    usable, warnings = [group.record for group in evidence], _warnings(records)
-    consistencies = np.array([record.consistency for record in usable])
-    trials, total = sum(record.trials for record in usable), _oracle(usable)
-    models = {name: _model(name, evidence, warnings) for name in usable[0].models}
-    comparisons = zip(*(record.comparisons for record in usable), strict=True)
-    if len(usable) < FEW_GROUPS:
-        warnings.append(
-            f"Only {len(usable)} groups say little about how observers differ, so intervals are "
-            "wide, and a share's may reach far past 100%. Quote each group's own result too."
+    if unit is None and len(by) > 1:
+        raise InputError(
+            "One observer in several conditions must count once. Say which --by column names the "
+            f"observer, as in --unit {by[0]}."
         )
-    if len(usable[0].group) > 1:
+    if not (found := [name for name in by if fold(name) == fold(unit or by[0])]):
+        raise InputError(f"--unit is {unit!r}, but must be one of the --by columns: {quoted(by)}.")
+    return found[0]
+
+
+def summarise(records: list[Record], evidence: list[Evidence], unit: str) -> Summary:
+    """Pool the usable groups, each of which has its `evidence`. `unit` names the observer."""
+    observers, names = pd.factorize(np.array([group.record.group[unit] for group in evidence]))
+    if len(names) < 2:
+        raise InputError(f"A summary needs two or more usable groups that differ in {unit!r}.")
+    warnings, fixed = _warnings(records), evidence[0].record.fixed_stimuli
+    panel = Panel(observers, None if fixed else _stimuli(evidence, warnings))
+    oracles = pooled_oracles([group.usable for group in evidence])
+    if any(
+        oracle is not group.usable.oracle for oracle, group in zip(oracles, evidence, strict=True)
+    ):
         warnings.append(
-            "The summary takes the groups to be independent. If one observer is in several, its "
-            "intervals are too narrow: choose one condition with --where."
+            "Taken together, the groups' answers depend on time or on the response before. The "
+            "summary is corrected for that in every group."
         )
-    return Summary(
-        len(usable),
-        trials,
-        consistencies.mean(),
-        Interval(*t_interval(consistencies, 0, 1)),
-        total,
-        total.times(1 / trials),
-        models,
-        [_comparison(pair) for pair in comparisons],
-        list(dict.fromkeys(warnings)),
+    if len(names) < FEW_OBSERVERS:
+        warnings.append(
+            f"Only {len(names)} observers say little about how observers differ, so intervals are "
+            "wide, and a share's may reach far past 100%. Quote each one's own result too."
+        )
+    each = [oracle.responses for oracle in oracles]
+    agreements = [mean_agreement(r, (r.passes > 1) / (r.passes > 1).sum()) for r in each]
+    consistency, ends = panel.mean(agreements, np.ones(len(each)))
+    trials = sum(responses.trials for responses in each)
+    summary = Summary(
+        len(each), len(names), trials, fixed, consistency, Interval(*np.clip(ends, 0, 1))
     )
+    summary.warnings, summary.per_trial = warnings, _deviances(panel, oracles)
+    summary.total = summary.per_trial.times(trials)
+    _describe_noise(panel, oracles, evidence, summary)
+    _describe_models(panel, oracles, evidence, summary)
+    return summary
 
 
-def _oracle(usable: list[Any]) -> Deviances:
-    def totals(key: str) -> np.ndarray:
-        return np.array([getattr(record.total, key) for record in usable], float)
+def _stimuli(evidence: list[Evidence], warnings: list[str]) -> list[np.ndarray]:
+    """Number each group's stimuli so that one which several groups saw has one number.
 
-    def around(lower: str, upper: str) -> Interval:
-        """The interval of the deviance a trial, which leaves out that trials differ in number."""
-        rates = [totals(key).sum() / trials.sum() for key in (lower, upper)]
-        low = t_interval(totals(lower) - rates[0] * (trials - trials.mean()), 0)[0]
-        high = t_interval(totals(upper) - rates[1] * (trials - trials.mean()))[1]
-        return Interval(low, high).times(len(usable))
-
-    trials = np.array([record.trials for record in usable])
-    bounds = {key: totals(key).sum() for key in ("lower", "upper", "sharp_lower", "sharp_upper")}
-    total = Deviances(**bounds, bounds_interval=around("sharp_lower", "sharp_upper"))
-    if usable[0].options == 2:
-        total.beta, total.beta_interval = totals("beta").sum(), around("beta", "beta")
-    return total
-
-
-def _model(name: str, evidence: list[Evidence], warnings: list[str]) -> PooledScore:
-    scored = [group for group in evidence if name in group.totals]
-    score = PooledScore(groups=len(scored))
-    p = np.array([group.record.models[name].gap_p for group in scored], float)
-    score.groups_rejected = (p < LEVEL).sum()
-    if len(scored) < len(evidence):
-        warnings.append(f"{name!r} has a score in only {len(scored)} of {len(evidence)} groups.")
-    if len(scored) < 2:
-        return score
-    # The last axis of each runs over the groups.
-    sums = {
-        key: np.transpose([g.totals[name][key] for g in scored]) for key in scored[0].totals[name]
-    }
-    lower, upper, distance = sums["gap_lower"], sums["gap_upper"], sums["distance"]
-    score.deviance = sums["deviance"].sum()
-    score.deviance_per_trial = sums["deviance"].sum() / sums["one"].sum()
-    mean = partial(Estimate.of_mean, weights=np.full(len(scored), 1 / len(scored)))
-    floor = mean(sums["gap_floor"]) if sums["gap_floor"].any() else None
-    gap = GapBounds([*map(mean, lower)], [*map(mean, upper)], floor)
-    score.gap_interval = interval(gap.interval(), len(scored))
-    score.gap_p = joint_p(t_test(distance[0]), t_test(lower[0]))
-    score.beats_oracle = min(t_test(-distance[1]), t_test(-upper[0])) < BEYOND_DOUBT
-    if t_interval(sums["variance"] - NEGLIGIBLE * sums["all_variance"])[0] <= 0:
-        warnings.append(
-            "No shares over the groups: there is next to nothing to explain, or the groups are "
-            "too few and too unlike to say how much."
-        )
-        return score
-
-    explained, gain = sums["variance"] - distance, sums["chance"] - sums["deviance"]
-    score.variance_share_interval = _spanning([(end, sums["variance"]) for end in explained])
-    if (distance[1] - distance[0] <= 1e-6 * sums["one"]).all():
-        score.variance_share = explained[0].sum() / sums["variance"].sum()
-    ratios = [(gain, sums["chance"] - end) for end in sums["oracle"]]
-    if np.isfinite(sums["beta"]).all():
-        ratios.append((gain, sums["chance"] - sums["beta"]))
-        score.share, score.share_interval = gain.sum() / ratios[-1][1].sum(), _spanning(ratios[-1:])
-    score.share_bounds_interval = _spanning(ratios)
-    return with_baseline_zeros(name, score)
+    Where no column names them, they are matched by a model's predictions if those tell them apart
+    and recur in other groups. Otherwise the nth row of every group counts as one stimulus. If that
+    is not so, it only adds noise to the variance over stimuli.
+    """
+    named = [group.stimuli for group in evidence if group.stimuli is not None]
+    if named:
+        return named
+    sizes = [len(group.usable.oracle.responses.passes) for group in evidence]
+    for name in list(evidence[0].scores)[len(BASELINES) :]:
+        if all(name in group.scores for group in evidence):
+            keys = [_fingerprints(group.scores[name]) for group in evidence]
+            numbers, distinct = pd.factorize(np.concatenate(keys))
+            if max(sizes) / 2 < len(distinct) < 0.75 * sum(len(set(own)) for own in keys):
+                warnings.append(f"Rows with the same prediction of {name!r} count as one stimulus.")
+                return np.split(numbers, np.cumsum(sizes)[:-1])
+    warnings.append(
+        "Observers who share stimuli are taken to list them in the same order. If they do not, "
+        "name the stimuli with --stimulus."
+    )
+    return [np.arange(size) for size in sizes]
 
 
-def _spanning(ratios: list[tuple[np.ndarray, np.ndarray]]) -> Interval | None:
-    """Return the interval that holds those of these ratios of sums, if each has one."""
-    ends = [end for ratio in ratios for end in fieller_interval(*ratio) or [np.nan]]
-    return Interval(min(ends), max(ends)) if np.isfinite(ends).all() else None
+def _fingerprints(score: Score) -> np.ndarray:
+    """Return a number for each stimulus that depends on its predictions, and not its responses."""
+    responses = score.oracle.responses
+    positive = np.where(responses.option == 1, score.given, 1 - score.given)
+    return responses.average(positive if score.squares is None else score.squares).round(9)
 
 
-def _comparison(groups: tuple[Comparison, ...]) -> PooledComparison:
-    compared = [group for group in groups if group.difference is not None]
-    differences = np.array([group.difference for group in compared])
-    clear = np.array([group.p is not None and group.p < LEVEL for group in compared], bool)
-    pooled = PooledComparison(groups[0].a, groups[0].b, groups=len(compared))
-    pooled.a_better = (differences[clear] < 0).sum()
-    pooled.b_better = (differences[clear] > 0).sum()
-    if len(compared) > 1:
-        pooled.difference = differences.sum()
-        pooled.interval = interval(t_interval(differences), len(compared))
-        pooled.p = 2 * min(t_test(differences), t_test(-differences))
+def _deviances(panel: Panel, oracles: list[Oracle]) -> Deviances:
+    """Average the groups' deviances on one trial over all the trials."""
+    own = pd.DataFrame(map(observer.deviances, oracles))
+    trials = [oracle.responses.trials for oracle in oracles]
+    keys = ["estimate", "lower", "upper", "sharp_lower", "sharp_upper"]
+    pooled = Deviances(**{key: np.average(own[key], weights=trials) for key in keys})
+    bounds = list(zip(own["sharp_lower"], own["sharp_upper"], strict=True))
+    pooled.bounds_interval = pooled_bounds_interval(panel, oracles, bounds)
+    if oracles[0].responses.options == 2:
+        pooled.beta = np.average(own["beta"], weights=trials)
+        pooled.beta_interval = pooled_bounds_interval(panel, oracles, [(b, b) for b in own["beta"]])
     return pooled
+
+
+def _describe_noise(
+    panel: Panel, oracles: list[Oracle], evidence: list[Evidence], summary: Summary
+) -> None:
+    """Note the internal noise at the mean of the groups' latent correlations."""
+    found = map(observer.correlation, oracles, (group.signal for group in evidence))
+    means = {number: own.mean for number, own in enumerate(found) if own}
+    panel, pooled = panel.subset(list(means)), None
+    if panel.observer.any():
+        pooled = panel.mean(list(means.values()), np.ones(len(means)))
+        if len(means) < len(oracles):
+            summary.warnings.append(f"Only {len(means)} groups have an internal noise.")
+    observer.describe_noise(pooled, evidence[0].signal is not None, summary)
+
+
+def _describe_models(
+    panel: Panel, oracles: list[Oracle], evidence: list[Evidence], summary: Summary
+) -> None:
+    scores = [
+        {
+            name: s if s.oracle is oracle else replace(s, oracle=oracle)
+            for name, s in g.scores.items()
+        }
+        for g, oracle in zip(evidence, oracles, strict=True)
+    ]
+
+    def pooled(*names: str) -> tuple[list[Ceiling], list[SummaryScore]]:
+        """Return the groups in which all these models have a score, and their scores over those."""
+        groups = [number for number, own in enumerate(scores) if set(names) <= set(own)]
+        part = panel.subset(groups)
+        each = [SummaryScore(part, [scores[group][name] for group in groups]) for name in names]
+        return [evidence[group].record for group in groups], each if part.observer.any() else []
+
+    for name in evidence[0].record.models:
+        records, found = pooled(name)
+        model = summary.models[name] = PooledScore(groups=len(records))
+        p = np.array([record.models[name].gap_p for record in records], float)
+        model.groups_rejected = (p < LEVEL).sum()
+        if len(records) < len(evidence):
+            summary.warnings.append(
+                f"{name!r} has a score in only {len(records)} of {len(evidence)} groups."
+            )
+        model.note = "No score: fewer than two observers have one."
+        for score in found:
+            model.deviance = score.deviance.value
+            model.deviance_per_trial = score.deviance.value / score.trials
+            model.gap_interval, model.gap_p = score.gap_interval, score.gap_p
+            model.beats_oracle = score.beats_oracle
+            few = "the observers or stimuli are too few and too unlike to bound it"
+            describe_shares(name, score, few, model)
+    for place, pair in enumerate(evidence[0].record.comparisons):
+        records, found = pooled(pair.a, pair.b)
+        comparison = PooledComparison(pair.a, pair.b, groups=len(records))
+        own = [record.comparisons[place] for record in records]
+        clear = np.array([c.difference for c in own if c.p is not None and c.p < LEVEL])
+        comparison.a_better, comparison.b_better = (clear < 0).sum(), (clear > 0).sum()
+        if found:
+            difference = found[0].less(found[1])
+            comparison.difference, comparison.interval = difference.value, difference.interval()
+            comparison.p = difference.p_not_zero()
+        summary.comparisons.append(comparison)
 
 
 def _warnings(records: list[Record]) -> list[str]:
@@ -177,7 +211,9 @@ def _warnings(records: list[Record]) -> list[str]:
     kinds: dict[str, list[tuple[str, str]]] = {}
     for record in records:
         for warning in (
-            record["warnings"] if record["per_trial"] else [f"Left out. {record['warnings'][0]}"]
+            record["warnings"]
+            if record["status"] == "ok"
+            else [f"Left out. {record['warnings'][0]}"]
         ):
             kind = re.sub(r"('[^']*'(?!\w))|\d[\d.]*", lambda found: found[1] or "", warning)
             kinds.setdefault(kind, []).append((group_name(record["group"]), warning))

@@ -1,141 +1,105 @@
-"""What `ceiling` prints."""
+"""What `ceiling` prints: the ceiling, each model's verdict and the comparisons."""
 
-from fitlimits.analyses.ceiling.models import CAUTION
+import re
+import textwrap
+
+from rich.cells import cell_len
+
 from fitlimits.analyses.ceiling.options import Options
-from fitlimits.analyses.ceiling.result import (
-    BASELINES,
-    in_order,
-)
+from fitlimits.analyses.ceiling.result import BASELINES, in_order
 from fitlimits.analyses.ceiling.sentences import about_comparison, about_model
-from fitlimits.analyses.printing import number, print_table, printable, span
+from fitlimits.analyses.printing import number, print_table, printable
 from fitlimits.analyses.results import Record, Results, group_name
+
+WIDTH = 100
+TITLE = "The ceiling is the oracle's deviance a trial. Brackets hold 95% intervals."
 
 
 def show(results: Results, options: Options) -> None:
-    """Print a sentence for each model, then the design, the oracle and the models' scores."""
+    """Print a table with a row for each group, then a sentence for each model and each pair."""
     if options.summary:
-        _show_summary(results[0])
-        return
-    records = in_order(results)
-    usable = [record for record in records if record["per_trial"]]
-    for record in usable:
-        _say(group_name(record["group"]), _sentences(record))
-    print_table("Trials, with 95% intervals", ((r["group"], _design(r)) for r in records))
-    beta = usable[0]["options"] == 2
-    print_table(
-        "The oracle's deviance, in total",
-        ((r["group"], _oracle(r, ".1f", beta)) for r in records),
+        records, names = list(results), [f"Over {results[0]['observers']} observers"]
+    else:
+        records = in_order(results)
+        names = [group_name(record["group"]) for record in records]
+    usable = [record for record in records if record["status"] == "ok"]
+    noise = any(record["internal_noise_interval"] for record in usable)
+    rows = [(record.get("group", {}), _row(record, noise)) for record in records]
+    if _width(rows) <= WIDTH:
+        print_table(TITLE, rows)
+    else:  # the groups' names are long
+        _say("", [TITLE])
+        for name, (_, row) in zip(names, rows, strict=True):
+            _say(name, [", ".join(f"{key} {value}" for key, value in row.items())])
+    _say("", _footnotes(records, noise, options))
+    for name, record in zip(names, records, strict=True):
+        own = [item for item in record["models"].items() if item[0] not in BASELINES]
+        if record["status"] == "ok":
+            sentences = [about_model(*item) for item in own]
+            _say(name, [*sentences, *map(about_comparison, record["comparisons"])])
+    if len(usable) > 1:
+        print("For one result over all groups, add --summary.")
+
+
+def _row(record: Record, noise: bool) -> dict[str, object]:
+    """Return a group's entries in the table. With `noise`, internal noise is among them."""
+    row: dict[str, object] = {
+        "trials": record["trials"] or 0,
+        "consistency": "–",
+        "ceiling": "unusable",
+    }
+    if usable := record["status"] == "ok":
+        deviances = record["per_trial"]
+        row["consistency"] = number(record["consistency"], ".3f", record["consistency_interval"])
+        row["ceiling"] = number(deviances["estimate"], ".3f", deviances["bounds_interval"])
+    if noise:
+        row["internal noise"] = "–"
+        if usable and (ends := record["internal_noise_interval"]):
+            values = ["∞" if x is None else f"{x:.2f}" for x in (record["internal_noise"], *ends)]
+            row["internal noise"] = "{} [{}, {}]".format(*values)
+    return row
+
+
+def _width(rows: list[tuple[dict[str, str], dict[str, object]]]) -> int:
+    """Return how many columns of the terminal `print_table` takes for these rows."""
+    header = [*rows[0][0], *rows[0][1]]
+    lines = [header, *([*group.values(), *row.values()] for group, row in rows)]
+    return sum(
+        max(cell_len(printable(str(x))) for x in column) + 3 for column in zip(*lines, strict=True)
     )
-    print_table(
-        "The same, a trial", ((r["group"], _oracle(r["per_trial"], ".3f", beta)) for r in usable)
-    )
-    if any(r["per_trial"]["sharp_upper"] - r["per_trial"]["sharp_lower"] < 1e-3 for r in usable):
-        print("Sharp bounds that meet still have sampling error: quote the interval around them.\n")
-    if usable[0]["models"]:
-        label = repr(usable[0]["positive"]) if usable[0]["positive"] else "a positive"
-        print_table(
-            f"Models, read as the probability of {label if beta else 'the response given'}",
-            (
-                (r["group"], _model(n, score, beta))
-                for r in usable
-                for n, score in r["models"].items()
-            ),
-        )
-        print(CAUTION)
-        if len(usable) > 1:
-            print("For one result over all groups, add --summary.")
 
 
-def _show_summary(summary: Record) -> None:
-    _say(f"Over {summary['groups']} groups, with the group as the unit", _sentences(summary))
-    beta = summary["beta"] is not None
-    consistency = number(summary["consistency"], ".4f", summary["consistency_interval"])
-    design = {"groups": summary["groups"], "trials": summary["trials"], "consistency": consistency}
-    row = design | _oracle(summary["per_trial"], ".3f", beta)
-    print_table("The oracle's deviance a trial, with 95% intervals over groups", [({}, row)])
-    if summary["models"]:
-        rows = [
-            _model(name, score, beta)
-            | {"p < 0.05 in": f"{score['groups_rejected']} of {score['groups']}"}
-            for name, score in summary["models"].items()
-        ]
-        print_table("Models, summed over groups", (({}, row) for row in rows))
-    if summary["comparisons"]:
-        rows = [
-            {
-                "a": c["a"],
-                "b": c["b"],
-                "groups": c["groups"],
-                "a better": c["a_better"],
-                "b better": c["b_better"],
-            }
-            for c in summary["comparisons"]
-        ]
-        print_table("Groups in which a paired test parts two models", (({}, row) for row in rows))
-    if summary["models"]:
-        print(CAUTION)
-
-
-def _sentences(record: Record) -> list[str]:
-    own = {name: score for name, score in record["models"].items() if name not in BASELINES}
-    models = [about_model(name, score) for name, score in own.items()]
-    return models + [about_comparison(comparison) for comparison in record["comparisons"]]
+def _footnotes(records: list[Record], noise: bool, options: Options) -> list[str]:
+    """Say what the intervals and predictions speak of, and why an entry is missing."""
+    first, notes = next(record for record in records if record["status"] == "ok"), []
+    if options.summary:
+        stimuli = "on these very stimuli" if options.fixed_stimuli else "and new stimuli"
+        notes.append(f"The intervals and tests speak of new observers {stimuli}.")
+    if options.predictions and first.get("positive"):
+        notes.append(f"Predictions are read as the probability of {first['positive']!r}.")
+    if noise and not options.signal:
+        notes.append("Internal noise is relative to all variation between stimuli: see --signal.")
+    for record in records:
+        if record["status"] != "ok":
+            notes.append("A warning says why each unusable group is so.")
+        elif (note := record["notes"].get("internal_noise")) and (noise or options.signal):
+            known = record["internal_noise_interval"]
+            notes.append(f"Internal noise of {'∞' if known else '–'}: {note}")
+    if unordered := [record for record in records if "checks" in record["notes"]]:
+        where = f"In {len(unordered)} of {len(records)} groups: " * (len(records) > 1)
+        notes.append(where + unordered[0]["notes"]["checks"])
+    return list(dict.fromkeys(notes))
 
 
 def _say(heading: str, sentences: list[str]) -> None:
-    if sentences and heading:
-        sentences = [f"{heading}:", *(f"  {sentence}" for sentence in sentences)]
-    if sentences:
-        print(*map(printable, sentences), sep="\n", end="\n\n")
-
-
-def _design(record: Record) -> dict[str, object]:
-    counts = [f"{n} × {passes}" for passes, n in record["stimuli_by_passes"].items()]
-    lines = (", ".join(counts[i : i + 5]) for i in range(0, len(counts), 5))
-    return {
-        "trials": record["trials"],
-        "missing": record["missing"],
-        "stimuli × passes": tuple(lines),
-        "consistency": number(record["consistency"], ".4f", record["consistency_interval"]),
-        "best model's agreement": span(record["model_consistency_bounds"], ".3f"),
-    }
-
-
-def _oracle(values: Record, form: str, beta: bool) -> dict[str, object]:
-    estimate = (
-        {"beta estimate": number(values["beta"], form, values["beta_interval"])} if beta else {}
-    )
-    return estimate | {
-        "paper's bounds" if beta else "from consistency": span(
-            [values["lower"], values["upper"]], form
-        ),
-        "sharp bounds": span([values["sharp_lower"], values["sharp_upper"]], form),
-        "95% around them": span(values["bounds_interval"], form),
-    }
-
-
-def _model(name: str, score: Record, beta: bool) -> dict[str, object]:
-    variance, bounds = (
-        score["variance_share_interval"],
-        span(score["share_bounds_interval"], "z.1%"),
-    )
-    shares = {"deviance share": bounds}
-    if beta:
-        share = number(score["share"], "z.1%", score["share_interval"])
-        shares = {"deviance share": share, "without the beta law": bounds}
-    known = score["variance_share"] is not None
-    return {
-        "model": name,
-        "deviance": number(score["deviance"], ".1f"),
-        "a trial": number(score["deviance_per_trial"], ".3f"),
-        "above the oracle": span(score["gap_interval"], ".1f"),
-        "p": _p(score["gap_p"]),
-        "variance share": (
-            number(score["variance_share"], "z.1%", variance) if known else span(variance, "z.1%")
-        ),
-        **shares,
-    }
-
-
-def _p(p: float | None) -> str:
-    return "< 0.001" if p is not None and p < 0.001 else number(p, ".3f")
+    """Print a paragraph for each sentence, under the heading if there is one."""
+    if not sentences:
+        return
+    indent = "  " * bool(heading)
+    wrapper = textwrap.TextWrapper(WIDTH, indent, indent + "  ", break_on_hyphens=False)
+    if heading:
+        print(textwrap.fill(printable(f"{heading}:"), WIDTH))
+    for sentence in map(printable, sentences):
+        # A no-break space keeps a p together with its value.
+        print(wrapper.fill(re.sub(r"\(p (.) ", "(p\xa0\\1\xa0", sentence)).replace("\xa0", " "))
+    print()

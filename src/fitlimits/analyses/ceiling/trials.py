@@ -1,12 +1,14 @@
 """Bring a researcher's table to one form: rows with a stimulus and its answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from fitlimits.analyses.ceiling.labels import Labelling
 from fitlimits.analyses.groups import Faults
 from fitlimits.errors import InputError
+from fitlimits.oracle.order import file_time, refined_time
 from fitlimits.oracle.responses import Responses
 from fitlimits.tables import cells
 from fitlimits.tables.answers import counts_from_rates, whichever_is_filled
@@ -22,24 +24,50 @@ class Trials:
     Attributes:
         rows: The `stimulus` and `passes` of each row, under the table's index. A row with a missing
             response has 0 passes.
-        answers: For each of the rows, the number of its option, or a count for every option.
-        options: How many there are. Of two, number 1 is the `positive` label.
+        answers: If `counted`, each row's count of each option. Otherwise the option that each of
+            its passes got, or −1 for none. The shape is (rows, options) or (rows, passes).
+        options: How many there are.
+        labels: The label of each option that has one. Of two, number 1 is the positive label.
+        positive: That label as the table spells it.
+        ranks: If the stimuli have their own options, each answer's alphabetical rank among its
+            stimulus's labels, in the shape of `answers`.
     """
 
     rows: pd.DataFrame
     answers: np.ndarray
     options: int
-    positive: str | None
     warnings: list[str]
+    counted: bool = False
+    labels: dict[int, str] = field(default_factory=dict)
+    positive: str | None = None
+    ranks: np.ndarray | None = None
 
     def responses(self, places: np.ndarray, fixed: bool) -> tuple[Responses, np.ndarray]:
         """Return the responses in the answered rows at `places`, and the place of each."""
         answers = self.answers[places]
-        if answers.ndim == 2:
-            responses = Responses.from_table(answers, fixed)
-            return responses, places[responses.stimulus]
-        stimuli = pd.factorize(self.rows["stimulus"].to_numpy()[places])[0]
-        return Responses(stimuli, answers, np.ones_like(answers), self.options, fixed), places
+        rows, columns = np.nonzero(answers > 0 if self.counted else answers >= 0)
+        stimuli = pd.factorize(self.rows["stimulus"].to_numpy()[places])[0][rows]
+        values = answers[rows, columns]
+        option, count = (columns, values) if self.counted else (values, np.ones_like(values))
+        return Responses(stimuli, option, count, self.options, fixed), places[rows]
+
+    def time(
+        self, responses: Responses, places: np.ndarray, order: np.ndarray | None
+    ) -> np.ndarray | None:
+        """Return the time of each of the `responses` at `places`, or None if it is unknown.
+
+        `order` ranks all the rows in time. Without it the file's order counts, or that of its
+        columns if each is a pass.
+        """
+        if self.counted:
+            return None
+        answered = self.answers[pd.unique(places)] >= 0
+        if self.ranks is not None:  # a sorting by label shows only in the labels' own order
+            responses = replace(responses, option=self.ranks[pd.unique(places)][answered])
+        if order is not None:
+            return refined_time(responses, order[places])
+        rows = file_time(responses)
+        return rows if rows is None or answered.shape[1] == 1 else np.nonzero(answered)[1]
 
 
 def from_positives(
@@ -79,10 +107,13 @@ def _check_counts(column: pd.Series, values: pd.Series, faults: Faults) -> None:
 
 def _tallied(counts: pd.DataFrame, warnings: list[str]) -> Trials:
     table = counts.clip(0, MAX_COUNT).mask(counts.isna().any(axis=1), 0, axis=0).to_numpy(int)
-    if len(table) > 3 and (2 * table[-1] == table.sum(0)).all():
-        warnings.append("The last row is the sum of the others. If it is a total, delete it.")
+    if (table.sum(1) > 0).sum() > 3 and (2 * table[-1] == table.sum(0)).all():
+        raise InputError(
+            "The last row is the sum of the others. Delete that total, or drop it with --where, as "
+            "in --where 'stimulus!=Total'."
+        )
     rows = pd.DataFrame({"stimulus": np.arange(len(table)), "passes": table.sum(1)}, counts.index)
-    return Trials(rows, table, table.shape[1], None, warnings)
+    return Trials(rows, table, table.shape[1], warnings, counted=True)
 
 
 def from_responses(
@@ -90,50 +121,81 @@ def from_responses(
     stimulus: list[str],
     responses: list[str],
     trial: list[str],
-    positive: object,
-    missing: list[str],
-    options: int,
+    labelling: Labelling,
     faults: Faults,
 ) -> Trials:
     """Read one row for each trial or, where the `trial` columns identify it, several."""
     warnings: list[str] = []
-    response, clash = whichever_is_filled(table[responses], missing)
+    response, clash = whichever_is_filled(table[responses], labelling.missing)
     faults.add(response, clash, "another response column has a different answer in this row.")
-    answers = cells.labels(response)
-    answered = ~answers.isin([*cells.MISSING, *missing])
+    answers = labelling.read(response)
+    answered = answers.notna()
     if trial:
         trials = _codes(_keys(table[trial], faults))
         answered = answered.groupby(trials).transform("first")
     if not answered.any():
         raise InputError(f"Every response in column {response.name!r} is missing.")
-    keys = _keys(table.loc[answered, stimulus], faults)
-    warnings += _key_warnings(keys)
-    stimuli = _codes(keys).reindex(table.index, fill_value=-1)
+    stimuli = stimulus_numbers(table[stimulus], answered, faults, warnings)
     if trial:
         warnings += _trial_warnings(trials.to_numpy())
         stimuli = _sequences(stimuli, trials)
-        answers, answered = answers[stimuli.index], answered[stimuli.index]
-    found = list(answers[answered].value_counts().index)
-    labels = _pair(found, positive) if options == 2 else found[:options]
-    extra = "a third response label" if options == 2 else f"one label more than --options {options}"
-    problem = (
-        f"{extra}. The {len(found)} labels are {quoted(found)}. If each is an answer, give "
-        "their number with --options. Otherwise spell each answer one way, list the codes for "
-        "no response under --missing, and drop rows that are not trials with --where."
+        answers, response = answers[stimuli.index], response[stimuli.index]
+    return _labelled(stimuli, answers.to_frame(), response.to_frame(), labelling, faults, warnings)
+
+
+def from_pass_columns(
+    table: pd.DataFrame,
+    stimulus: list[str],
+    passes: list[str],
+    labelling: Labelling,
+    faults: Faults,
+) -> Trials:
+    """Read one row for each stimulus, with a column of answers for each pass."""
+    warnings: list[str] = []
+    answers = table[passes].apply(labelling.read)
+    if not (answered := answers.notna().any(axis=1)).any():
+        raise InputError("Every response in the --pass-columns is missing.")
+    stimuli = stimulus_numbers(table[stimulus], answered, faults, warnings)
+    return _labelled(stimuli, answers, table[passes], labelling, faults, warnings)
+
+
+def stimulus_numbers(
+    columns: pd.DataFrame, answered: pd.Series, faults: Faults, warnings: list[str]
+) -> pd.Series:
+    """Number the stimuli that the `answered` rows name. Without `columns`, each row is one."""
+    if columns.columns.empty:
+        return pd.Series(np.arange(len(columns)), columns.index)
+    keys = _keys(columns[answered], faults)
+    warnings += _key_warnings(keys)
+    return _codes(keys).reindex(columns.index, fill_value=-1)
+
+
+def _labelled(
+    stimuli: pd.Series,
+    answers: pd.DataFrame,
+    written: pd.DataFrame,
+    labelling: Labelling,
+    faults: Faults,
+    warnings: list[str],
+) -> Trials:
+    """Number the `answers`, which are the labels of what is `written`, with a column a pass."""
+    rows = pd.DataFrame({"stimulus": stimuli, "passes": answers.notna().sum(axis=1)})
+    found = list(pd.concat(answers[name] for name in answers).value_counts().items())
+    if labelling.are_own(found):
+        numbers, ranks = labelling.own_numbers(stimuli, answers, faults, warnings)
+        return Trials(rows, numbers, labelling.size, warnings, ranks=ranks)
+    labels = labelling.shared([label for label, _ in found], answers, faults, warnings)
+    numbers = np.column_stack([answers[name].map(labels).fillna(-1) for name in answers]).astype(
+        int
     )
-    faults.add(answers, answered & ~answers.isin(labels), problem)
-    if len(found) > options:
-        warnings.append(f"The {options} answers are taken to be {quoted(labels)}.")
-    elif len(found) == 1:
-        warnings.append(
-            "All responses are the same. If an empty cell is an answer, as in go/no-go, label it."
-        )
-    rows = pd.DataFrame({"stimulus": stimuli, "passes": answered * 1})
-    if options > 2:
-        return Trials(rows, pd.Index(labels).get_indexer(answers), options, None, warnings)
-    ones = (answers == labels[0]).to_numpy()
-    spelling = cells.text(response[answers.index[ones][:1]])
-    return Trials(rows, ones * 1, 2, next(iter(spelling), labels[0]), warnings)
+    trials = Trials(rows, numbers, labelling.size, warnings)
+    positive = None
+    if labelling.size == 2:
+        spellings = [
+            cells.text(written.iloc[[i], j]).item() for i, j in np.argwhere(numbers == 1)[:1]
+        ]
+        positive = [*spellings, *(label for label in labels if labels[label] == 1)][0]
+    return replace(trials, labels={n: label for label, n in labels.items()}, positive=positive)
 
 
 def _keys(columns: pd.DataFrame, faults: Faults) -> pd.DataFrame:
@@ -156,22 +218,6 @@ def _sequences(stimuli: pd.Series, trials: pd.Series) -> pd.Series:
     parts = np.split(stimuli.to_numpy()[order], starts[1:])
     numbers = [seen.setdefault(part.tobytes(), len(seen)) for part in parts]
     return pd.Series(numbers, stimuli.index[order[starts]])
-
-
-def _pair(found: list[str], positive: object) -> list[str]:
-    """Return the two commonest labels, or the one asked for and the commonest other.
-
-    The first counts as 1: it is the one asked for, else yes, true or the greater.
-    """
-    if positive is not None:
-        if (one := cells.label(positive)) not in found:
-            raise InputError(f"--positive is {positive!r}, but the responses are {quoted(found)}.")
-    else:
-        found = found[:2]
-        values = pd.to_numeric(pd.Series(found), errors="coerce")
-        greater = found[values.argmax()] if values.notna().all() else max(found)
-        one = next((yes for yes, no in cells.FLAGS.items() if set(found) <= {yes, no}), greater)
-    return [one, *(name for name in found if name != one)][:2]
 
 
 def _key_warnings(keys: pd.DataFrame) -> list[str]:

@@ -16,7 +16,6 @@ def planned_widths(designs: pd.DataFrame) -> Figure:
     rows, paper = designs[~mixed], designs[mixed]
     series = {
         "width": "95% interval around the bounds",
-        "beta_width": "95% interval of the beta estimate",
         "sharp_width": "Sharp bounds",
     }
     for (column, label), marker in zip(series.items(), MARKERS, strict=False):

@@ -14,8 +14,8 @@ def plan(
 ) -> Results:
     """Return the expected widths of `ceiling`'s intervals, as totals, for each split of the trials.
 
-    Each is a mean over simulated runs of an unbiased observer whose μ follows a beta law. With
-    `share`, each split also gets the power of `ceiling`'s test against such a model.
+    Each is a mean over simulated runs of an unbiased observer whose μ has a beta distribution.
+    With `share`, each split also gets the power of `ceiling`'s test against such a model.
 
     Arguments:
         trials: The budget: trials of one observer.

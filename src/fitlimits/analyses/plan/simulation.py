@@ -19,15 +19,18 @@ def beta_shape(consistency: float) -> float:
 
 
 def simulate_widths(design: Design, shape: float, rng: np.random.Generator) -> np.ndarray:
-    """Return one run's widths a trial: the interval, the sharp bounds and the beta interval."""
-    cells = []
+    """Return one run's widths on one trial: the interval, the sharp bounds and the beta interval.
+
+    The counts are drawn from the beta-binomial distribution, with μ ~ Beta(`shape`, `shape`).
+    """
+    outcomes = []
     for passes, stimuli in (1, design.single_trials), (design.passes, design.repeated_stimuli):
         ones = np.arange(passes + 1)
         zeros = passes - ones
         weights = np.exp(betaln(shape + ones, shape + zeros) - betaln(shape, shape))
         weights /= np.exp(gammaln(ones + 1) + gammaln(zeros + 1))
-        cells.append([ones + zeros, ones, rng.multinomial(stimuli, weights / weights.sum())])
-    table = np.hstack(cells)
+        outcomes.append([ones + zeros, ones, rng.multinomial(stimuli, weights / weights.sum())])
+    table = np.hstack(outcomes)
     counts = Counts(*table[:, table[2] > 0])
     sharp = sharp_bounds(counts)
     ranges = sharp.interval, (sharp.lower, sharp.upper), beta_estimate(counts).interval
@@ -51,7 +54,7 @@ def simulate_power(
     # Stimuli with the same v and the same positives add the same terms, so we draw only how many.
     chances = binomial(design.passes, ones, mu.ravel()).reshape(-1, *mu.shape).mean(2).ravel()
     ones, p = np.repeat(ones, len(v)), np.tile(mu.mean(1), len(ones))
-    cells = Responses.from_table(np.column_stack([design.passes - ones, ones]))
-    terms = pair_terms(cells, np.where(cells.option, p[cells.stimulus], 1 - p[cells.stimulus]))
+    kinds = Responses.from_table(np.column_stack([design.passes - ones, ones]))
+    terms = pair_terms(kinds, np.where(kinds.option, p[kinds.stimulus], 1 - p[kinds.stimulus]))
     stimuli = rng.multinomial(design.repeated_stimuli, chances / chances.sum(), POWER_RUNS)
     return float(np.mean(pairs_p(terms @ stimuli.T) < 0.05 * PAIRS_LEVEL))

@@ -12,10 +12,9 @@ def show(results: Results, options: Options) -> None:
             "passes": design["passes"],
             "repeated stimuli": design["repeated_stimuli"],
             "shown once": design["single_trials"],
-            "width of the 95% interval": f"{design['width']:.1f} ± {design['width_se']:.1f}",
+            "95% interval": f"{design['width']:.1f} ± {design['width_se']:.1f}",
             "a trial": f"{design['width_per_trial']:.3f}",
-            "of the sharp bounds": f"{design['sharp_width']:.1f}",
-            "of the beta interval": f"{design['beta_width']:.1f}",
+            "sharp bounds": f"{design['sharp_width']:.1f}",
         }
         | ({} if options.share is None else {"power": f"{design['power']:.0%}"})
         for design in results
@@ -29,5 +28,6 @@ def show(results: Results, options: Options) -> None:
     if options.share is not None:
         print(
             f"Power is how often a model that explains {options.share:.4g} of the explainable "
-            "variance is found to fall short of the oracle, at p < 0.05."
+            "variance is\n"
+            "found to fall short of the oracle, at p < 0.05."
         )

@@ -1,43 +1,47 @@
 """The figure of the study of power."""
 
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from fitlimits.plotting import MARKERS, TRUTH, WIDTH, legend_below, styled
+from fitlimits.plotting import MARKERS, TRUTH, WIDTH, styled
 
 # The model, the column, the title and the rate that is promised.
 _PANELS = (
-    ("oracle", "rejected", "a. False alarms", 5),
+    ("oracle", "rejected", "a. False\nalarms", 5),
     ("imperfect", "rejected", "b. Power", None),
-    ("imperfect", "variance_share_coverage", "c. Coverage: variance share", 95),
-    ("imperfect", "gap_coverage", "d. Coverage: gap", 95),
+    ("imperfect", "variance_share_coverage", "c. Coverage of\nvariance share", 95),
+    ("imperfect", "gap_coverage", "d. Coverage\nof the gap", 95),
 )
 
 
 @styled
 def oracle_power(table: pd.DataFrame) -> Figure:
-    """Draw the level, the power and two coverages, for each design and law of μ."""
-    figure = Figure(figsize=(WIDTH, 5))
-    designs = table[["stimuli", "passes"]].drop_duplicates().to_numpy()
-    laws = table["law"].unique()
-    for axes, (model, column, title, promise) in zip(
-        figure.subplots(2, 2, sharex=True).flat, _PANELS, strict=True
-    ):
-        for law, marker, shift in zip(
-            laws, MARKERS, np.linspace(-0.25, 0.25, len(laws)), strict=False
-        ):
-            rows = table[(table["law"] == law) & (table["model"] == model)]
+    """Draw the level, the power and two coverages, with a row for each experiment."""
+    laws = pd.Index(table.query("model == 'imperfect'")["law"].unique())
+    designs = table[table["law"].isin(laws)].groupby(["stimuli", "passes"])
+    figure = Figure(figsize=(1.2 * WIDTH, 7))
+    panels = figure.subplots(1, len(_PANELS), sharey=True)
+    shifts = 0.7 * ((np.arange(designs.ngroups) + 0.5) / designs.ngroups - 0.5)
+    for axes, (model, column, title, promise) in zip(panels, _PANELS, strict=True):
+        for (design, rows), marker, shift in zip(designs, cycle(MARKERS), shifts, strict=False):
+            rows = rows[rows["model"] == model]
             rates, errors = 100 * rows[column], 100 * rows[f"{column}_se"]
-            places = np.arange(len(rows)) + shift
-            axes.errorbar(places, rates, errors, fmt=marker, label=law.capitalize())
+            places, label = laws.get_indexer(rows["law"]) + shift, "{} × {}".format(*design)
+            axes.errorbar(rates, places, xerr=errors, fmt=marker, markersize=3, label=label)
         if promise:
-            axes.axhline(promise, color=TRUTH, linewidth=1)
-        axes.set_xticks(range(len(designs)), [f"{n} × {passes}" for n, passes in designs])
-        axes.set(title=title, ylabel="Runs (%)")
-    for axes in figure.axes[:2]:
-        axes.set_ylim(bottom=0)
-    for axes in figure.axes[2:]:
-        axes.set_xlabel("Stimuli × passes")
-    legend_below(figure, figure.axes[0], 3)
+            axes.axvline(promise, color=TRUTH, linewidth=1)
+        axes.set(title=title, xlabel="Runs (%)")
+    for axes in panels[:2]:
+        axes.set_xlim(left=0)
+    panels[0].set_yticks(range(len(laws)), laws.str.capitalize())
+    panels[0].set_ylim(len(laws) - 0.5, -0.5)
+    figure.legend(
+        *panels[0].get_legend_handles_labels(),
+        title="Stimuli × passes",
+        loc="outside lower center",
+        ncols=5,
+    )
     return figure

@@ -10,7 +10,7 @@ def numbers(results: Tables, config: Config) -> dict[str, str]:
     true, imperfect = table.query("model == 'oracle'"), table.query("model == 'imperfect'")
     return {
         "runs": str(config["extensions"]["power"]["runs"]),
-        "observers": str(table["law"].nunique()),
+        "experiments": str(imperfect["law"].nunique()),
         "lowest_share": percent(imperfect["true_variance_share"].min()),
         "highest_share": percent(imperfect["true_variance_share"].max()),
         "false_alarms": percent(true["rejected"].mean()),

@@ -1,113 +1,155 @@
 """Score the true model and an imperfect one as `ceiling` does, where the truth is known."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import betaincinv, entr, expit, ndtri, rel_entr, softmax
+from scipy.special import expit, ndtr
 
-from fitlimits.intervals import Z95
+from fitlimits.intervals import Z95, Interval
+from fitlimits.oracle.ceiling import Oracle
+from fitlimits.oracle.noise import internal_noise_interval, latent_correlation
+from fitlimits.oracle.pooling import Panel
 from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Oracle, Score
+from fitlimits.oracle.scoring import Score
+from fitlimits.oracle.summary import SummaryScore
+from fitlimits.oracle.usable import usable_trials
 from fitlimits.seeds import generator
+from fitlimits.studies.power.experiments import Experiment, Trials, experiments
+from fitlimits.studies.power.observers import two_options
 
-WITH_SHARE = ("moderate", "skewed beta")  # its beta estimate takes as long as all the rest
+# The oracle's own estimate and bounds take longer than all the rest, so only these get them.
+WITH_ORACLE = ("moderate", "skewed beta", "lapses", "tie-break", "hard get more", "learning")
+INTERVALS = ("variance_share", "gap", "share", "difference", "oracle", "internal_noise")
+OBSERVERS = 6
 
-
-@dataclass(frozen=True)
-class Case:
-    """Equally likely stimuli (rows), with each option's chance `mu` and the `imperfect` model's.
-
-    If `fixed`, these are the whole design. Otherwise each run draws its own stimuli from them.
-    """
-
-    mu: np.ndarray
-    imperfect: np.ndarray
-    fixed: bool = False
-
-    def truth(self, p: np.ndarray) -> tuple[float, float, float]:
-        """Return the exact variance share, gap on one trial and deviance share of predictions."""
-        gap = 2 * rel_entr(self.mu, p).sum(1).mean()
-        explainable = 2 * (np.log(p.shape[1]) - entr(self.mu).sum(1).mean())
-        distance = ((self.mu - p) ** 2).sum(1).mean()
-        return 1 - distance / self.mu.var(0).sum(), gap, 1 - gap / explainable
-
-
-def cases(stimuli: int) -> dict[str, Case]:
-    """Return the laws of μ. Only the last depends on the number of `stimuli`."""
-    skewed = betaincinv(0.4, 2, _quantiles(2000))
-    seen, hidden = generator(0, "power", "options").normal(size=(2, 20_000, 4))
-    levels = np.linspace(-3, 3, stimuli)
-    return {
-        "moderate": _partly_seen(0, 2, 0.8),
-        "extreme": _partly_seen(0, 5, 2),
-        "biased": _partly_seen(2.5, 1.5, 0.8),
-        "skewed beta": _two_options(skewed, 0.6 * skewed + 0.4 * skewed.mean()),
-        "lapses": _two_options(np.array([0.05, 0.95]), np.array([0.2, 0.8])),
-        "four options": Case(softmax(2 * seen + 0.8 * hidden, 1), softmax(1.8 * seen, 1)),
-        "fixed levels": _two_options(expit(levels), expit(0.7 * levels + 0.2), fixed=True),
-    }
-
-
-def _quantiles(count: int) -> np.ndarray:
-    return (np.arange(count) + 0.5) / count
-
-
-def _two_options(mu: np.ndarray, imperfect: np.ndarray, fixed: bool = False) -> Case:
-    return Case(np.column_stack([1 - mu, mu]), np.column_stack([1 - imperfect, imperfect]), fixed)
-
-
-def _partly_seen(bias: float, seen: float, hidden: float) -> Case:
-    """Let μ's log odds have two normal parts. The model knows the first, and is calibrated."""
-    mu = expit(bias + seen * ndtri(_quantiles(400))[:, None] + hidden * ndtri(_quantiles(200)))
-    return _two_options(mu.ravel(), mu.mean(1).repeat(200))
+Row = dict[str, float]
 
 
 def power_runs(stimuli: int, passes: int, runs: Iterable[int], seed: int) -> pd.DataFrame:
-    """Return a row for each law, run and model. A coverage is empty where no interval is given."""
-    rows, runs = [], list(runs)
-    for law, case in cases(stimuli).items():
-        models = {"oracle": case.mu, "imperfect": case.imperfect}
-        truths = {name: case.truth(p) for name, p in models.items()}
+    """Return a row for each experiment, run and model. The experiment's name is in `law`.
+
+    A coverage is 1 or 0, and empty where no interval is given.
+    """
+    rows: list[dict[str, object]] = []
+    runs = list(runs)
+
+    def add(law: str, run: int, by_model: dict[str, Row]) -> None:
+        labels = {"run": run, "law": law, "stimuli": stimuli, "passes": passes}
+        rows.extend(labels | {"model": name} | row for name, row in by_model.items())
+
+    def stream(law: str, run: int) -> np.random.Generator:
+        return generator(seed, "power", law, stimuli, passes, run)
+
+    for law, experiment in experiments(stimuli).items():
+        population = experiment.population
+        truths = [population.truth(p) for p in (population.mu, population.imperfect)]
         for run in runs:
-            rng = generator(seed, "power", law, stimuli, passes, run)
-            shown = np.arange(stimuli) if case.fixed else rng.integers(len(case.mu), size=stimuli)
-            responses = Responses.from_table(rng.multinomial(passes, case.mu[shown]), case.fixed)
-            oracle = Oracle(responses)
-            cells = shown[responses.stimulus], responses.option
-            scores = {name: Score(oracle, p[cells]) for name, p in models.items()}
-            for name, score in scores.items():
-                labels = {"run": run, "law": law, "stimuli": stimuli, "passes": passes}
-                judged = _judged(score, scores["oracle"], truths[name], law in WITH_SHARE)
-                rows.append(labels | {"model": name} | judged)
+            trials = experiment.run(stimuli, passes, stream(law, run))
+            true, imperfect = _scores(experiment, trials)
+            judged = {
+                "oracle": _judged(true, None, truths[0]),
+                "imperfect": _judged(imperfect, true, truths[1]),
+            }
+            if law in WITH_ORACLE:
+                ceiling = trials.oracle or truths[0]["oracle"]
+                for row, score in zip(judged.values(), (true, imperfect), strict=True):
+                    row |= _held("oracle", true.oracle.bounds.interval, ceiling)
+                    row["share"] = np.nan if score.share is None else score.share
+            add(law, run, judged)
+    for run in runs:
+        for law, shared in ("shared stimuli", True), ("conditions", False):
+            add(law, run, _summary(stimuli, passes, shared, stream(law, run)))
+        add("internal noise", run, _internal_noise(stimuli, passes, stream("internal noise", run)))
     return pd.DataFrame(rows).sort_values("run", kind="stable", ignore_index=True)
 
 
-def _judged(
-    score: Score, true_model: Score, truth: tuple[float, ...], with_share: bool
-) -> dict[str, float]:
+def _scores(experiment: Experiment, trials: Trials) -> list[Score]:
+    """Score the true model and the imperfect one on one run."""
+    responses, shown, time, _ = trials
+    models = [p[shown] for p in (experiment.population.mu, experiment.population.imperfect)]
+    given = [p[responses.stimulus, responses.option] for p in models]
+    # Only the imperfect model may guide the correction for a change: users have no true one.
+    usable = usable_trials(responses, time, given[1:])
+    sums, kept = [(p**2).sum(1) for p in models], responses.stimulus[usable.rows]
+    return [
+        Score(usable.oracle, own[usable.rows], squares if experiment.softmax else None)
+        for own, squares in zip(given, (p[kept] for p in sums), strict=True)
+    ]
+
+
+def _summary(stimuli: int, passes: int, shared: bool, rng: np.random.Generator) -> dict[str, Row]:
+    """Simulate several observers, and compare two models that are equally good over all of them.
+
+    The log odds are the sum of two features, and each model knows one. Either all observers see the
+    same stimuli, or half as many have two conditions each and weigh the features in their own way.
+    """
+    observer = np.arange(OBSERVERS) // (1 if shared else 2)
+    features = rng.normal(0, 1.2, (1 if shared else OBSERVERS, 2, stimuli))
+    tilts = rng.normal(0, 0 if shared else 0.3, OBSERVERS)[observer]
+    scores = []
+    for group, tilt in enumerate(tilts):
+        first, second = features[group % len(features)]
+        mu = expit((1 + tilt) * first + (1 - tilt) * second)
+        ones = rng.binomial(passes, mu)
+        responses = Responses.from_table(np.column_stack([passes - ones, ones]))
+        oracle, rows = Oracle(responses), (responses.stimulus, responses.option)
+        models = mu, expit(0.8 * first), expit(0.8 * second)
+        scores.append([Score(oracle, two_options(p, p).mu[rows]) for p in models])
+    numbers = [np.arange(stimuli) + (not shared) * group * stimuli for group in range(OBSERVERS)]
+    true, a, b = (SummaryScore(Panel(observer, numbers), own) for own in zip(*scores, strict=True))
+    row = _judged(true, None, {"variance_share": 1, "gap": 0, "share": 1})
+    return {
+        "oracle": row,
+        "equal pair": _held(
+            "difference", a.less(b).interval().times(1 / (OBSERVERS * stimuli * passes)), 0
+        ),
+    }
+
+
+def _internal_noise(stimuli: int, passes: int, rng: np.random.Generator) -> dict[str, Row]:
+    """Simulate biased detectors whose internal noise equals the external, with two classes.
+
+    They share the stimuli. The first is judged alone, and then all of them as a summary.
+    """
+    signal = np.arange(stimuli) % 2
+    mu = ndtr(1.5 * signal + rng.normal(size=stimuli) + rng.normal(-1, 0.3, (OBSERVERS, 1)))
+    tables = (np.column_stack([passes - ones, ones]) for ones in rng.binomial(passes, mu))
+    found = [own for t in tables if (own := latent_correlation(Responses.from_table(t), signal))]
+    intervals: dict[str, Interval | None] = {"one observer": None, "summary": None}
+    if len(found) > 1:
+        panel = Panel(np.arange(len(found)), [np.arange(stimuli)] * len(found))
+        pooled = panel.mean([own.mean for own in found], np.ones(len(found)))[1]
+        intervals = {"one observer": found[0].interval, "summary": pooled}
+    return {
+        name: _held("internal_noise", ends and internal_noise_interval(ends), 1)
+        for name, ends in intervals.items()
+    }
+
+
+def _judged(score: Score | SummaryScore, true_model: Score | None, truth: dict[str, float]) -> Row:
     """Check each interval. The difference from the true model is paired, and should be the gap."""
-    variance_share, gap, share = truth
-    row = {"true_variance_share": variance_share, "rejected": float(score.gap_p < 0.05)}
-    for name, interval, value in (
-        ("variance_share", score.variance_share_interval, variance_share),
-        ("gap", score.gap_interval, gap),
-        ("share", score.share_interval if with_share else None, share),
-        ("difference", None if score is true_model else score.less(true_model).interval(), gap),
-    ):
-        low, high = interval or (np.nan, np.nan)
-        row[f"{name}_coverage"] = float(low <= value <= high) if interval else np.nan
-        row[f"{name}_width"] = high - low
-    estimate = score.share if with_share and score.share is not None else np.nan
-    return row | {"withheld": float(np.isnan(row["variance_share_width"])), "share": estimate}
+    trials = score.trials if isinstance(score, SummaryScore) else 1
+    row = {"true_variance_share": truth["variance_share"], "rejected": float(score.gap_p < 0.05)}
+    row |= _held("variance_share", score.variance_share_interval, truth["variance_share"])
+    row |= _held("gap", score.gap_interval.times(1 / trials), truth["gap"])
+    row |= _held("share", score.share_interval, truth["share"])
+    if true_model and isinstance(score, Score):
+        row |= _held("difference", score.less(true_model).interval(), truth["gap"])
+    return row | {"withheld": float(np.isnan(row["variance_share_width"]))}
+
+
+def _held(name: str, interval: Interval | None, truth: float) -> Row:
+    low, high = interval or (np.nan, np.nan)
+    coverage = float(low <= truth <= high) if interval else np.nan
+    return {f"{name}_coverage": coverage, f"{name}_width": high - low}
 
 
 def power_table(runs: pd.DataFrame) -> pd.DataFrame:
     """Return each rate with its standard error, the median widths, and the shares' real spread."""
     groups = runs.groupby(["law", "stimuli", "passes", "model"], sort=False)
     table = groups.agg(runs=("run", "size"), true_variance_share=("true_variance_share", "first"))
-    for name in ("rejected", "withheld", *runs.filter(like="_coverage")):
+    for name in ("rejected", "withheld", *(f"{name}_coverage" for name in INTERVALS)):
         table[name], table[f"{name}_se"] = groups[name].mean(), groups[name].sem()
-    table = table.join(groups[list(runs.filter(like="_width"))].median())
+    table = table.join(groups[[f"{name}_width" for name in INTERVALS]].median())
     return table.assign(share_spread=2 * Z95 * groups["share"].std()).reset_index()

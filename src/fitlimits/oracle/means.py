@@ -1,8 +1,8 @@
-"""A mean that carries its own errors, so that differences and ratios of means stay paired.
+"""A sample mean with its influence values, so that differences and ratios of means stay paired.
 
 Means over few stimuli are far from normal: most stimuli add next to nothing, and a few add much.
-So Student's statistic gets Hall's transformation for skew, and Satterthwaite's degrees of freedom
-for heavy tails. docs/methods/oracle.md gives the formulas, and how the constants were chosen.
+So Student's statistic gets Hall's transformation for skewness, and Satterthwaite's degrees of
+freedom for heavy tails. docs/methods/oracle.md gives the formulas.
 """
 
 from dataclasses import dataclass, replace
@@ -12,10 +12,10 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import ndtr, stdtr, stdtrit
 
-from fitlimits.intervals import Z95
+from fitlimits.intervals import Z95, Interval
 
-SKEW_TRUST = 0.75  # a sample's skew is noisy, so only this much of it is corrected for
-SLOWEST_PACE = 0.3  # see `Estimate.margin`, whose straight-line rule fails at a large skew
+SKEW_SHRINKAGE = 0.75  # a sample's skewness is noisy, so only this much of it is corrected for
+MIN_DERIVATIVE = 0.3  # see `Mean.margin`, whose linear approximation fails at a large skewness
 ENOUGH_UNITS = 30  # to trust the spread between units where that within them is known too
 
 # Distances from a ratio's estimate, in standard errors, among which its limits are sought.
@@ -23,15 +23,17 @@ _STEPS = np.tan(np.linspace(0, np.pi / 2, 160, endpoint=False)) * 3
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """A mean over independent units, with errors whose squares add up to its variance.
+class Mean:
+    """A mean over independent stimuli, with errors whose squares add up to its variance.
 
     Attributes:
         value: The mean.
-        units: How many stimuli, or observers, it rests on.
-        between: The error that each unit brings if the units are a sample.
-        within: The errors that the responses alone bring. None unless the stimuli are fixed.
-        unseen: An allowance for an outcome too rare to have turned up, as one more error.
+        units: How many stimuli it rests on.
+        between: Each stimulus's influence on the mean if the stimuli are a sample, which is its
+            weight times its residual. The shape is (stimuli,).
+        within: The errors that the responses alone bring, as `Responses.mean` lays them out. None
+            unless the stimuli are fixed.
+        unseen: A further standard error, which allows for an outcome too rare to have turned up.
     """
 
     value: float
@@ -41,7 +43,7 @@ class Estimate:
     unseen: float = 0.0
 
     @classmethod
-    def of_mean(cls, values: np.ndarray, weights: np.ndarray) -> Self:
+    def of(cls, values: np.ndarray, weights: np.ndarray) -> Self:
         """Average one value for each unit, with `weights` that add up to 1."""
         mean = float(weights @ values)
         errors = weights * (values - mean) / np.sqrt(np.maximum(1 - weights, 1e-12))
@@ -57,6 +59,9 @@ class Estimate:
         difference = self.value - other.value, min(self.units, other.units)
         unseen = float(np.hypot(self.unseen, other.unseen))
         return type(self)(*difference, self.between - other.between, within, unseen)
+
+    def __add__(self, other: Self) -> Self:
+        return self - other * -1
 
     def __rsub__(self, constant: float) -> Self:
         return replace(self * -1, value=constant - self.value)
@@ -75,62 +80,67 @@ class Estimate:
     @property
     def error(self) -> float:
         """The standard error."""
-        return float(self._shape(0.0)[0])
+        return float(self._moments(0.0)[0])
 
     def correlation(self, other: Self) -> float:
         """Return the correlation of two estimates from the same responses."""
         ours, theirs = (each._errors(self.uses_within) for each in (self, other))
         return float(ours @ theirs / (self.error * np.sqrt(theirs @ theirs + 1e-40)))
 
-    def interval(self, tail: float = 0.025, lean: float = 0.0) -> tuple[float, float]:
-        """Return the limits that leave out `tail` on each side.
+    def interval(self, tail: float = 0.025, prior_skew: float = 0.0) -> Interval:
+        """Return the confidence limits that leave out the probability `tail` on each side.
 
-        `lean` is the skew that one unit is expected to have beyond what the sample shows.
+        `prior_skew` is the skewness that one stimulus is expected to have beyond the sample's.
         """
-        error, skew, freedom = self._shape(lean)
+        error, skew, freedom = self._moments(prior_skew)
         ends = stdtrit(freedom, 1 - tail) * np.array([1, -1]) - skew / 6
         root = np.cbrt(1 + skew * ends)  # the inverse of Hall's cubic, in a form safe at no skew
         low, high = self.value - error * 3 * ends / (root**2 + root + 1)
-        return float(low), float(high)
+        return Interval(float(low), float(high))
 
     def margin(self, threshold: float) -> float:
         """Return by how many standard errors the mean can fall before its interval holds this.
 
         The standard error of a skewed mean falls with it, which slows the lower limit's fall.
         """
-        error, skew, _ = self._shape(0.0)
-        pace = max(1 - Z95 * skew / SKEW_TRUST / 2, SLOWEST_PACE)
-        return float((self.interval()[0] - threshold) / error / pace)
+        error, skew, _ = self._moments(0.0)
+        derivative = max(1 - Z95 * skew / SKEW_SHRINKAGE / 2, MIN_DERIVATIVE)
+        return float((self.interval()[0] - threshold) / error / derivative)
 
     def p_above_zero(self) -> float:
         """Return the one-sided p against a true mean of 0 or less."""
-        error, skew, freedom = self._shape(0.0)
+        error, skew, freedom = self._moments(0.0)
         return float(stdtr(freedom, -_hall(self.value / error, skew)))
 
     def p_not_zero(self) -> float:
         """Return the two-sided p against a true mean of 0."""
         return min(1.0, 2 * min(self.p_above_zero(), (self * -1).p_above_zero()))
 
-    def _shape(self, lean: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _moments(self, prior_skew: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         within = self.uses_within
         errors = self._errors(within)
         squares = errors * errors
         sums = squares.sum(), squares @ errors, squares @ squares
-        return _shape(sums, self.unseen**2, self.units, within, lean)
+        return _moments(sums, self.unseen**2, self.units, within, prior_skew)
 
     def _errors(self, within: bool) -> np.ndarray:
         return self.within if within and self.within is not None else self.between
 
 
 def ratio_interval(
-    top: Estimate, bottom: Estimate, lean: float = 0, margin: float = np.inf
-) -> tuple[float, float] | None:
+    top: Mean, bottom: Mean, prior_skew: float = 0, margin: float = np.inf
+) -> Interval | None:
     """Return the 95% interval of top / bottom, or None if it has no end.
 
-    As in Fieller's method, it holds each ratio r at which top − r·bottom may have a mean of 0.
-    `lean` is that of `Estimate.interval`, for this difference. `margin` is that of `selected_p`,
-    for a ratio that is reported only if `bottom` is large enough. The ratio is a shortfall, which
-    is seldom truly negative, so the interval goes no further below 0 than a plain normal one.
+    As in Fieller's method, it holds each ratio r at which top − r·bottom may have a mean of 0. The
+    ratio is a model's shortfall, which is seldom truly negative, so the interval goes no further
+    below 0 than the delta method's.
+
+    Args:
+        top: The numerator.
+        bottom: The denominator, from the same responses.
+        prior_skew: As in `Mean.interval`, for top − r·bottom.
+        margin: As in `selected_p`, for a ratio that is reported only if `bottom` is large enough.
     """
     if bottom.value <= 0:
         return None
@@ -145,7 +155,7 @@ def ratio_interval(
         sum(comb(n, k) * products[n - k, k] * step[k] for k in range(n + 1)) for n in (2, 3, 4)
     ]
     unseen = top.unseen**2 + ((ratio + steps) * bottom.unseen) ** 2
-    error, skew, freedom = _shape(tuple(sums), unseen, rest.units, within, lean)
+    error, skew, freedom = _moments(tuple(sums), unseen, rest.units, within, prior_skew)
     statistic = _hall(-steps * bottom.value / error, skew) * np.array([[1], [-1]])
     z = statistic * Z95 / _critical(freedom)
     low, high = (ratio + _crossing(*side) for side in zip(steps, z - Z95, strict=True))
@@ -156,15 +166,15 @@ def ratio_interval(
         correlation = shared / (error[0] * np.sqrt(products[0, 2] + 1e-40))
         p = selected_p(z[0], correlation, margin)
         low = min(low, max(ratio + _crossing(steps[0], 0.05 - p), 0.0))
-    return max(low, min(ratio - Z95 * rest.error / bottom.value, 0.0)), high
+    return Interval(max(low, min(ratio - Z95 * rest.error / bottom.value, 0.0)), high)
 
 
 def selected_p(z: Any, correlation: Any, margin: float) -> Any:
     """Return the two-sided p of a positive z, given that another statistic passed a threshold.
 
     That one passed by `margin` standard errors. Luck that raised it raised z too, as far as they
-    have a `correlation`. So z is judged against a normal law that is cut off where the other
-    statistic would have failed (Lee, Sun, Sun and Taylor, 2016).
+    have a `correlation`. So z is judged against a normal distribution, truncated where the
+    other statistic would have failed (Lee, Sun, Sun and Taylor, 2016).
     """
     z = np.minimum(z, 30)
     cut = z - margin / np.maximum(correlation, 1e-9)
@@ -193,8 +203,12 @@ def _powers(x: np.ndarray) -> np.ndarray:
     return np.stack([np.ones_like(x), x, square, square * x, square * square])
 
 
-def _shape(
-    sums: tuple[np.ndarray, ...], unseen: float | np.ndarray, units: int, within: bool, lean: float
+def _moments(
+    sums: tuple[np.ndarray, ...],
+    unseen: float | np.ndarray,
+    units: int,
+    within: bool,
+    prior_skew: float,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return a mean's standard error, skew and degrees of freedom.
 
@@ -202,11 +216,11 @@ def _shape(
     """
     second, third, fourth = sums
     variance = np.maximum(second + unseen, 1e-40)
-    skew = np.full_like(variance, lean / np.sqrt(units))
+    skew = np.full_like(variance, prior_skew / np.sqrt(units))
     if within:  # each error stands for many responses, so their powers say nothing of the shape
         return np.sqrt(variance), skew, np.full_like(variance, 1e9)
     freedom = 2 * variance**2 / np.maximum(fourth - second**2 / units, 1e-100)
-    skew += SKEW_TRUST * third / variance**1.5
+    skew += SKEW_SHRINKAGE * third / variance**1.5
     return np.sqrt(variance), skew, np.clip(freedom, 1, max(units - 1, 1))
 
 

@@ -4,14 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from fitlimits.intervals import fieller_interval, t_test
-from fitlimits.oracle.estimates import Estimate, ratio_interval, selected_p
+from fitlimits.oracle.means import Mean, ratio_interval, selected_p
 
 SEEDS = st.integers(0, 10_000)
 
 
 def mean(values):
-    return Estimate.of_mean(values, np.full(len(values), 1 / len(values)))
+    return Mean.of(values, np.full(len(values), 1 / len(values)))
 
 
 def test_light_symmetric_tails_give_students_answers():
@@ -19,7 +18,6 @@ def test_light_symmetric_tails_give_students_answers():
     student = stats.ttest_1samp(values, 0)
     assert mean(values).interval() == pytest.approx(tuple(student.confidence_interval()))
     assert mean(values).p_not_zero() == pytest.approx(student.pvalue)
-    assert t_test(values) == pytest.approx(student.pvalue / 2)
 
 
 def test_skewed_values_are_missed_less_often_than_by_student():
@@ -37,13 +35,11 @@ def test_a_ratios_limits_are_where_the_difference_is_just_significant(seed):
     top = bottom * rng.normal(0.7, 0.5, 60)
     for end in ratio_interval(mean(top), mean(bottom)):
         assert mean(top - end * bottom).p_not_zero() == pytest.approx(0.05, abs=1e-3)
-    for end in fieller_interval(top, bottom):
-        assert stats.ttest_1samp(top - end * bottom, 0).pvalue == pytest.approx(0.05)
 
 
 def test_a_ratio_has_no_interval_if_its_bottom_may_be_zero():
     top, bottom = np.linspace(1, 2, 20), np.linspace(-1, 1.1, 20)
-    assert ratio_interval(mean(top), mean(bottom)) is fieller_interval(top, bottom) is None
+    assert ratio_interval(mean(top), mean(bottom)) is None
 
 
 @pytest.mark.parametrize(("correlation", "threshold"), [(0.9, 1.0), (0.5, 1.0)])

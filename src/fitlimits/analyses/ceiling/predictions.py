@@ -1,0 +1,133 @@
+"""Read the models' predictions, as the probability that each gave to the response."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from fitlimits.analyses.ceiling.options import MAX_OPTIONS, Options
+from fitlimits.analyses.ceiling.trials import Trials
+from fitlimits.errors import InputError
+from fitlimits.oracle.responses import Responses
+from fitlimits.tables.cells import label, numbers
+from fitlimits.tables.columns import fold, listed, quoted
+from fitlimits.tables.rows import row_name
+
+ROUNDING = 0.05  # by which the probabilities of all the options may miss a sum of 1
+
+
+class Output(NamedTuple):
+    """A model's `given` and `squares`, as in `Score`."""
+
+    given: np.ndarray
+    squares: np.ndarray | None
+
+    def at(self, rows: np.ndarray) -> "Output":
+        """Keep these rows."""
+        return Output(self.given[rows], None if self.squares is None else self.squares[rows])
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """The models' columns.
+
+    Attributes:
+        values: By model, an array of shape (rows,), or (rows, options) for a whole output.
+        of_positive: Whether a single column is the probability of option 1, and not that of the
+            response given.
+        index: The table's, to name a row in a message.
+    """
+
+    values: dict[str, np.ndarray]
+    of_positive: bool
+    index: pd.Index
+
+    @classmethod
+    def read(
+        cls,
+        table: pd.DataFrame,
+        single: list[str],
+        softmax: dict[str, dict[str, str]],
+        trials: Trials,
+    ) -> Self:
+        """Read the `single` columns, and those that `softmax_columns` found."""
+        values = {name: numbers(table[name]).to_numpy() for name in single}
+        for prefix, columns in softmax.items():
+            names = [columns[trials.labels[option]] for option in range(trials.options)]
+            values[prefix] = np.column_stack([numbers(table[name]) for name in names])
+        return cls(values, trials.options == 2 and trials.ranks is None, table.index)
+
+    def output(self, name: str, responses: Responses, places: np.ndarray) -> Output:
+        """Return a model's output for the responses in the rows at `places`.
+
+        InputError says why the model can have no score.
+        """
+        rows, of_response = np.unique(places, return_inverse=True)
+        predicted, squares = self.values[name][rows], None
+        within = (predicted >= 0) & (predicted <= 1)
+        self._require(within.reshape(len(rows), -1).all(1), rows, "are missing or outside 0 to 1")
+        if predicted.ndim == 2:
+            total = predicted.sum(1)
+            problem = f"do not add up to 1 over the {responses.options} columns with that prefix"
+            self._require(np.abs(total - 1) <= ROUNDING, rows, problem)
+            predicted /= total[:, None]
+            given = predicted[of_response, responses.option]
+            squares = np.einsum("ij,ij->i", predicted, predicted)[of_response]
+        else:
+            given = predicted[of_response]
+            if self.of_positive:
+                given = np.where(responses.option == 1, given, 1 - given)
+            elif _add_up_to_over_one(responses, given):
+                raise InputError(
+                    "its predictions for one stimulus's different responses add up to over 1. Each "
+                    "must be the probability of the response given"
+                )
+        if wrong := (given == 0).sum():
+            raise InputError(
+                f"{wrong} of its predictions are exactly 0 or 1 and were wrong, so its deviance is "
+                "infinite"
+            )
+        return Output(given, squares)
+
+    def _require(self, valid: np.ndarray, rows: np.ndarray, problem: str) -> None:
+        if not valid.all():
+            first = row_name(self.index, self.index[rows[~valid][0]])
+            raise InputError(f"{(~valid).sum()} of its predictions {problem}, the first in {first}")
+
+
+def softmax_columns(
+    table: pd.DataFrame, prefixes: list[str], taken: list[str], options: Options
+) -> dict[str, dict[str, str]]:
+    """Return each prefix's columns, by the label of their answer, in the order of the options.
+
+    A column belongs to the longest prefix that begins it, unless another option has `taken` it.
+    """
+    found: dict[str, dict[str, str]] = {prefix: {} for prefix in prefixes}
+    others = set(map(fold, taken))
+    for name in (str(name).strip() for name in table.columns if fold(name) not in others):
+        if starts := [
+            prefix for prefix in prefixes if name.casefold().startswith(prefix.casefold())
+        ]:
+            prefix = max(starts, key=len)
+            found[prefix][label(name[len(prefix) :])] = name
+    labels = [label(name) for name in listed(options.counts)]
+    labels = labels or list(next(iter(found.values()), {}))
+    size = options.options or len(labels)
+    for prefix, columns in found.items():
+        enough = set(labels) <= set(columns) if options.counts else set(labels) == set(columns)
+        if not enough or size != len(labels) or not 2 <= size <= MAX_OPTIONS:
+            after = "the name of its --counts column" if options.counts else "its label"
+            raise InputError(
+                f"--softmax needs a column for each option, named {prefix!r} and then {after}, and "
+                f"no others that begin so. It has {quoted(columns.values(), 12) or 'none'}."
+            )
+    return {prefix: {name: found[prefix][name] for name in labels} for prefix in prefixes}
+
+
+def _add_up_to_over_one(responses: Responses, given: np.ndarray) -> bool:
+    """Say whether one prediction a stimulus was given, whatever the response."""
+    means = responses.by_tally(given)
+    if np.bincount(responses.tallies.stimulus, means).max() <= 1 + ROUNDING:
+        return False
+    return bool(np.abs(given - means[responses.tallies.of_row]).max() <= 1e-3)

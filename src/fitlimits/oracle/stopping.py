@@ -1,0 +1,244 @@
+"""Find designs in which the number of passes depends on the responses, and undo that dependence.
+
+A label that breaks a tie, or stopping at two votes, is optional stopping: given their number, a
+stimulus's responses are no longer independent draws from its μ. The first m passes, which came
+before any decision to stop, still are. So only those are used.
+
+Passes that follow difficulty look alike at first, since stimuli with more passes agree less. But
+there the responses to a stimulus are exchangeable, and their counts are a binomial mixture.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+from scipy.special import chdtrc, rel_entr
+
+from fitlimits.errors import InputError
+from fitlimits.oracle.counts import binomial
+from fitlimits.oracle.mixture import MU, fit_mixture
+from fitlimits.oracle.order import pass_numbers
+from fitlimits.oracle.responses import Responses
+
+LEVEL = 0.005  # of each test. A false alarm costs some trials, and biases nothing
+STAGES = 10  # the smallest numbers of passes, at which a rule is looked for
+COMMON_OPTIONS = 5  # those on which a rule may turn
+MAX_STATES = 3000  # patterns of counts through which the passes may have gone
+
+State = tuple[int, ...]
+
+
+def sure_passes(responses: Responses, time: np.ndarray | None) -> tuple[np.ndarray, bool]:
+    """Return how many of each row's responses came before any decision that turned on responses.
+
+    That is all of them, unless the data show a stopping rule. `time` orders the rows, or is None
+    if their order is unknown. InputError says that a rule leaves no repeats, or cannot be undone.
+    The second result is false if the passes had to be chosen from counts, which loses their order.
+    """
+    passes = responses.passes
+    stages = np.unique(passes)[:-1][:STAGES]
+    if not len(stages):
+        return responses.count, True
+    common = np.argsort(-responses.rates)[:COMMON_OPTIONS]
+    whole = _features(responses, common)
+    suspects = [m for m in stages if _differ(whole, passes == m, passes > m).any()]
+    if time is not None and suspects:
+        numbers = pass_numbers(responses, time)
+        for stage in suspects:
+            first = (numbers < stage) * 1
+            early = _features(responses.subset(first), common)
+            # The early responses foretell the stop, and the later ones are not like them.
+            excess = (early - whole)[:, passes > stage]
+            unlike = chdtrc(1, excess.sum(1) ** 2 / ((excess**2).sum(1) + 1e-12)) < LEVEL
+            if (unlike & _differ(early, passes == stage, passes > stage, stage == 1)).any():
+                _require_repeats(stage)
+                return first, True
+    # With over two options, the options whose shares go with stopping: a rule may turn on those.
+    flagged = np.any([_differ(whole, passes == m, passes > m)[1:] for m in stages], axis=0)
+    labels = np.array([1]) if responses.options == 2 else common[flagged]
+    if _stops_when_unanimous(responses):
+        return _imputed_first_passes(responses, passes[passes > 1].min(), labels), False
+    suspects = [m for m in suspects if m > 1 or _differ(whole, passes == 1, passes > 1, True).any()]
+    if suspects and _mixture_p(responses, labels) < LEVEL:
+        return _imputed_first_passes(responses, suspects[0], labels), False
+    return responses.count, True
+
+
+def singles_differ(responses: Responses, models: Iterable[np.ndarray]) -> bool:
+    """Say whether the stimuli shown once are clearly unlike those that would stand in for them.
+
+    They are compared in their responses, and in the probability that each model has given those.
+    """
+    single = responses.passes == 1
+    if single.all() or not single.any():
+        return False
+    shares = _features(responses, np.argsort(-responses.rates)[:COMMON_OPTIONS])[1:]
+    features = np.vstack([shares, *map(responses.average, models)])
+    stand_ins = responses.repeat_weights > responses.trial_weights
+    if min(single.sum(), stand_ins.sum()) < 20:
+        return False
+    ours, theirs = features[:, single], features[:, stand_ins]
+    variance = ours.var(1) / single.sum() + theirs.var(1) / stand_ins.sum()
+    statistic = (ours.mean(1) - theirs.mean(1)) ** 2 / (variance + 1e-12)  # Welch's
+    return bool(chdtrc(1, statistic).min() < LEVEL / len(features))
+
+
+def _features(responses: Responses, options: np.ndarray) -> np.ndarray:
+    """Return each stimulus's agreement and its shares of `options`: shape (features, stimuli).
+
+    The agreement is NaN for a stimulus that has one pass.
+    """
+    agreement = np.where(responses.passes > 1, responses.agreement, np.nan)
+    return np.array([agreement, *(responses.average(responses.option == j) for j in options)])
+
+
+def _differ(
+    features: np.ndarray, stopped: np.ndarray, continued: np.ndarray, strongly: bool = False
+) -> np.ndarray:
+    """Say for each feature whether it is correlated with stopping, by the score test n·r².
+
+    `strongly` also asks for r over ½, which a mere drift in time does not give.
+    """
+    both = stopped | continued
+    x, y = features[:, both], stopped[both] - stopped[both].mean()
+    x = x - x.mean(1, keepdims=True)
+    squared = (x @ y) ** 2 / ((x**2).sum(1) * (y @ y) + 1e-12)
+    return (chdtrc(1, both.sum() * squared) < 2 * LEVEL) & (squared > 0.25 * strongly)
+
+
+def _require_repeats(stage: int) -> None:
+    if stage == 1:
+        raise InputError(
+            "Whether a stimulus was repeated depends on its first response, so the repeats say "
+            "nothing about the other stimuli. Repeat stimuli that are chosen beforehand."
+        )
+
+
+def _stops_when_unanimous(responses: Responses) -> bool:
+    """Recognise the commonest rule, which few stimuli are too few to show in a test.
+
+    Every stimulus with the fewest repeats must be unanimous. Hard stimuli that get more passes
+    could look like that by luck, so a further sign is needed: that the others have only a few
+    passes more, or that none of them is unanimous. With one sign, the luck must be unlikely too.
+    """
+    passes, unanimous = responses.passes, responses.agreement == 1
+    fewest = passes[passes > 1].min()
+    stopped, continued = passes == fewest, passes > fewest
+    if not continued.any() or not unanimous[stopped].all():
+        return False
+    few_more = passes[continued].min() <= 2 * fewest + 1
+    expected_splits = stopped.sum() * (1 - responses.agreement[passes > 1].mean())
+    if not unanimous[continued].any():
+        return bool(few_more or expected_splits >= 20)
+    return bool(few_more and expected_splits >= 5)
+
+
+def _mixture_p(responses: Responses, labels: np.ndarray) -> float:
+    """Test that the counts at each number of passes are a binomial mixture, by the G-test.
+
+    The counts are those of each option in `labels` and, with over two options, that of the other
+    passes that agree with a random one. The p is the smallest, with Bonferroni's correction.
+    """
+    stimulus, _, count, _ = responses.tallies
+    sizes, stimuli = np.unique(responses.passes, return_counts=True)
+    chosen = [responses.sum(responses.count * (responses.option == j)).astype(int) for j in labels]
+    histograms, found = [], []
+    for size in sizes[(stimuli >= 5) & (sizes > 1)][:STAGES]:
+        histograms += [np.bincount(k[responses.passes == size], minlength=size + 1) for k in chosen]
+        if responses.options > 2 and size > 2:
+            own = count[responses.passes[stimulus] == size]
+            histograms.append(np.bincount(own - 1, own / size, size))
+    for seen in histograms:
+        trials, outcomes = len(seen) - 1, np.flatnonzero(seen)
+        likelihoods = binomial(trials, outcomes, MU)
+        fitted = likelihoods @ fit_mixture(likelihoods, seen[outcomes], np.ones_like(MU) / len(MU))
+        statistic = 2 * rel_entr(seen[outcomes], seen.sum() * fitted).sum()
+        found.append(chdtrc(trials - 1, max(statistic, 0)))
+    return float(min(found, default=1) * max(len(found), 1))
+
+
+def _imputed_first_passes(responses: Responses, stage: int, labels: np.ndarray) -> np.ndarray:
+    """Draw which responses came in the first `stage` passes, where only the counts are known.
+
+    Every order of a stimulus's responses is as likely as any other, but for the chance of passing
+    each decision to stop. So responses are taken off from the end, with those chances as weights.
+    For a tie-breaking label that leaves exactly the tie. The rule may turn on the counts of the
+    options in `labels`, and on the others' whichever they are. Return a count for each row.
+    """
+    _require_repeats(stage)
+    stimulus, option, count, of_row = responses.tallies
+    # The stimuli's counts lie end to end: those of the `labels`, and then the others that occur.
+    named = len(labels)
+    slot = np.full(responses.options, -1)
+    slot[labels] = range(named)
+    other = slot[option] < 0
+    starts = np.append(0, np.cumsum(named + np.bincount(stimulus, other).astype(int)))
+    places = np.where(
+        other, named * (stimulus + 1) + np.cumsum(other) - 1, starts[stimulus] + slot[option]
+    )
+    flat = np.bincount(places, count, starts[-1]).astype(int).tolist()
+    finals = [tuple(flat[start:end]) for start, end in pairwise(starts)]
+    onward = _onward_chances(Counter(_pattern(final, named) for final in finals), stage, named)
+
+    @cache
+    def last_response(state: State) -> np.ndarray:
+        weights = [n and n * onward[_pattern(_less(state, j), named)] for j, n in enumerate(state)]
+        return np.cumsum(weights) / sum(weights)
+
+    rng = np.random.default_rng(0)
+    for number in np.flatnonzero(responses.passes > stage):
+        state = finals[number]
+        for chance in rng.random(sum(state) - stage):
+            state = _less(state, int((last_response(state)[:-1] <= chance).sum()))
+        flat[starts[number] : starts[number + 1]] = state
+    # Give each tally's remaining count to its first rows.
+    order = np.argsort(of_row, kind="stable")
+    before = np.empty_like(of_row)
+    before[order] = np.cumsum(responses.count[order]) - responses.count[order]
+    before -= (np.cumsum(count) - count)[of_row]
+    return np.clip(np.array(flat)[places][of_row] - before, 0, responses.count)
+
+
+def _onward_chances(stopped: Counter[State], stage: int, named: int) -> dict[State, float]:
+    """Return the chance that responses with each pattern of counts got there, and then went on.
+
+    `stopped` counts the stimuli that ended in each pattern. The chance of going on from a pattern
+    is the share of the stimuli that reached it and did not stop, and EM estimates how many did.
+    """
+    parents: dict[State, list[tuple[State, float]]] = {}
+    waiting = [state for state in stopped if sum(state) >= stage]
+    while waiting:
+        if (state := waiting.pop()) not in parents:
+            steps = [(j, n) for j, n in enumerate(state) if n and sum(state) > stage]
+            parents[state] = [(_pattern(_less(state, j), named), n / sum(state)) for j, n in steps]
+            waiting += [parent for parent, _ in parents[state]]
+        if len(parents) > MAX_STATES:
+            raise InputError(
+                "The number of passes depends on the responses, and the counts do not show which "
+                "came first. Give one row a trial, in the order of time or with --order."
+            )
+    states = sorted(parents, key=sum)
+    going, onward = dict.fromkeys(states, 0.5), dict.fromkeys(states, 0.0)
+    for _ in range(100):
+        reached, passed = {}, dict.fromkeys(states, 0.0)
+        for state in states:
+            ways = [share * onward[parent] for parent, share in parents[state]]
+            reached[state] = sum(ways) if ways else 1.0
+            onward[state] = max(reached[state] * going[state], 1e-200)
+        for state in reversed(states):
+            arrived = passed[state] + stopped[state]
+            going[state] = passed[state] / arrived if stopped[state] else 1.0
+            for parent, share in parents[state]:
+                passed[parent] += arrived * share * onward[parent] / reached[state]
+    return onward
+
+
+def _pattern(state: State, named: int) -> State:
+    """Return the counts as a rule sees them: the first `named` by label, and the others by size."""
+    return (*state[:named], *sorted(filter(None, state[named:])))
+
+
+def _less(state: State, option: int) -> State:
+    return (*state[:option], state[option] - 1, *state[option + 1 :])

@@ -1,0 +1,58 @@
+"""From trials as they were run to an oracle whose assumptions hold: the order of the checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fitlimits.oracle.ceiling import Oracle
+from fitlimits.oracle.change import Change
+from fitlimits.oracle.responses import Responses
+from fitlimits.oracle.stopping import singles_differ, sure_passes
+
+
+@dataclass(frozen=True)
+class Usable:
+    """The trials that can be used, and their oracle.
+
+    Attributes:
+        oracle: That of the trials used, corrected for any change that was found.
+        rows: For each row of its responses, the row of the original responses.
+        change: The tests for a change between passes. None if the order in time is unknown.
+        stopped_after: The passes that were kept, if further ones depended on the responses.
+        unlike_singles: How many stimuli were left out for being shown once and unlike the others.
+    """
+
+    oracle: Oracle
+    rows: np.ndarray
+    change: Change | None
+    stopped_after: int | None
+    unlike_singles: int
+
+
+def usable_trials(
+    responses: Responses, time: np.ndarray | None, models: Sequence[np.ndarray] = ()
+) -> Usable:
+    """Leave out the trials that would bias the oracle, and test the rest for a change.
+
+    Args:
+        responses: Of which some are repeats.
+        time: Each row's rank in time, if each row is one trial and their order is known.
+        models: For each model, the probability that it has given to each row's option.
+    """
+    rows, stopped_after, singles = np.arange(len(responses.count)), None, 0
+    count, in_order = sure_passes(responses, time)
+    if count.sum() < responses.trials:
+        responses, rows = responses.subset(count), rows[count > 0]
+        stopped_after = int(responses.passes.max())
+    if singles_differ(responses, (given[rows] for given in models)):
+        repeated = responses.passes[responses.stimulus] > 1
+        responses, rows = responses.subset(responses.count * repeated), rows[repeated]
+        singles = int((~repeated).sum())
+    change = None
+    if time is not None and in_order:
+        change = Change(responses, time[rows], [given[rows] for given in models])
+    oracle = (
+        Oracle(responses, change.detected(), change.dispersion) if change else Oracle(responses)
+    )
+    return Usable(oracle, rows, change, stopped_after, singles)
