@@ -155,7 +155,7 @@ def _has_row_names(lines: list[str], start: _Start) -> bool:
 
 def _faults(cells: np.ndarray, separator: str, needed: list[str]) -> Iterator[tuple[Any, str]]:
     """Yield each row that would be misread, with the cause. The last column should be empty."""
-    filled, width = cells != "", cells.shape[1] - 1
+    filled, width = cells.astype(bool), cells.shape[1] - 1
     for row in np.flatnonzero(filled[:, -1]):
         if cells[row, -1].strip():
             quote = f"Put quotes around any value that holds {separator!r}"
@@ -166,7 +166,8 @@ def _faults(cells: np.ndarray, separator: str, needed: list[str]) -> Iterator[tu
         names = re.split(f'[{SEPARATORS}"{MARK}]', cells[row, 0])
         if len(names) > 1 and len(present(names, needed)) == len(needed) > 1:
             yield row, f"is a header with another separator. {_JOINED}"
-    for place, cell in enumerate(cells.flat):
+    has_line_breaks = "\n" in "".join(cells.ravel("K").tolist())  # quicker than cell by cell
+    for place, cell in enumerate(cells.flat if has_line_breaks else ()):
         if "\n" in cell and _swallows_rows(cell, separator, width):
             remedy = "Delete it or, if that cell is a note, put the note on one line."
             yield place // (width + 1), f'has a stray quote (") that swallows later rows. {remedy}'

@@ -87,7 +87,7 @@ def take_columns(
                 raise InputError(f"Row {first_row + row} is another header. {error}") from None
             header, taken[row], taken[row + 1 : end] = names, "", cells[row + 1 : end, places]
         taken = np.frompyfunc(str.strip, 1, 1)(taken)
-        filled = np.flatnonzero((taken != "").any(axis=1))
+        filled = np.flatnonzero(taken.astype(bool).any(axis=1))
         tables.append(pd.DataFrame(taken[filled], first_row + filled, columns, dtype="str"))
         first_row += len(cells)
     return pd.concat(tables)
