@@ -1,4 +1,4 @@
-"""The flags, arguments and values of options that release e36275b documents are still taken."""
+"""The flags, arguments and values of options that a release documents are still taken."""
 
 import inspect
 from pathlib import Path
@@ -43,5 +43,7 @@ def test_values_of_options(command):
 def test_types():
     assert issubclass(fitlimits.InputError, ValueError)
     assert issubclass(fitlimits.Results, list)
+    assert Path(fitlimits.SNAKEFILE).is_file()
+    assert not hasattr(fitlimits.Results, "summary") and not hasattr(fitlimits.Results, "predict")
     assert hasattr(inspect.signature(fitlimits.ceiling).return_annotation, "summary")
     assert hasattr(inspect.signature(fitlimits.lengthscale).return_annotation, "predict")

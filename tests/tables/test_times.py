@@ -191,11 +191,12 @@ def test_dates_come_back_as_the_same_days_or_are_refused(spelling, first, step, 
 
 @pytest.mark.parametrize("step", ["D", "W", "MS"])
 def test_two_digit_years_are_read_last_but_never_first(step):
-    days = pd.Series(pd.date_range("2001-01-01", periods=90, freq=step))
+    days = pd.Series(pd.date_range("2001-01-01", periods=200, freq=step))
     for last, first in ("%d-%b-%y", "%y-%b-%d"), ("%d/%m/%y", "%y/%m/%d"):
         if step != "MS" or "%b" in last:  # 01/02/01 could also have its month first
             assert list(positions(days.dt.strftime(last)).values) == list((days - days[0]).dt.days)
-        for rows in days, days.sort_values(key=lambda day: day.dt.month, kind="stable"):
+        for key in "%Y", "%m", "%m%d":  # in time, by month, and by day of the year
+            rows = days.iloc[days.dt.strftime(key).argsort(kind="stable")]
             with pytest.raises(InputError, match="--date-format"):
                 positions(rows.dt.strftime(first))
 

@@ -115,15 +115,15 @@ def _filled(days: pd.Series, fields: pd.Series, formats: tuple[str, ...]) -> pd.
 
 
 def _is_in_sequence(days: pd.Series, rival: pd.Series) -> bool:
-    """Return whether the order of the rows shows that 31-Jan-24 is not 24 January 2031.
+    """Return whether the whole column shows that 31-Jan-24 is not 24 January 2031, its `rival`.
 
-    `days` must go back in time under half as often as `rival`. Monthly data with the year first,
-    sorted by month, would pass too, were it not that their last field never changes.
+    Ten or more `days` must go back in time under half as often. As rows may be sorted by season,
+    they must also be firsts of months, or else reach a month's end and span less time.
     """
     steps = [reading.diff().dt.days for reading in (days, rival)]
     own, other = (min((step < 0).sum(), (step > 0).sum()) for step in steps)
-    full_months = days.dt.day.max() >= 28 or days.dt.year.nunique() > 1
-    return days.nunique() >= 10 and 2 * own < other and full_months
+    dense = days.dt.day.max() >= 28 and days.max() - days.min() < rival.max() - rival.min()
+    return days.nunique() >= 10 and 2 * own < other and (dense or days.dt.is_month_start.all())
 
 
 def by_format(columns: pd.DataFrame, form: str) -> pd.Series:
