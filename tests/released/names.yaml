@@ -1,4 +1,4 @@
-# The flags, arguments and values of options that release e36275b documents.
+# The flags, arguments and values of options that releases document. Add to it; take nothing out.
 flags:
   ? ''
   : [--version]
@@ -12,6 +12,7 @@ flags:
     --x-type, --kernel, --reference, --where, --encoding, --columns, --json, --output, --plot]
   ranks: [--by, --missing, --where, --encoding, --columns, --json, --output, --plot]
   reproduce: []
+  verify: [--against, --json]
   experiment: []
   experiment build: []
   experiment serve: [--site, --database, --host, --port]
@@ -36,7 +37,7 @@ functions:
     keywords: [by, progress, missing]
   fitlimits.read_table:
     positional: [path, columns, optional]
-    keywords: [where, missing, encoding, names]
+    keywords: [where, missing, encoding, names, sheet, decimal]
   fitlimits.Results.to_json:
     positional: []
     keywords: []

@@ -85,10 +85,13 @@ def test_results_1_open_and_their_columns_are_still_written():
 
 @pytest.mark.parametrize(
     ("stored", "name", "read"),
-    [("site-1.json", "study.json", read_study), ("run-1/provenance.json", "provenance.json", read_run)],
+    [
+        ("site-1.json", "study.json", read_study),
+        ("run-1/provenance.json", "provenance.json", read_run),
+    ],
 )
 def test_json_of_a_later_version_is_refused(tmp_path, stored, name, read):
     later = json.loads((HERE / stored).read_bytes()) | {"format_version": 2}
     (tmp_path / name).write_text(json.dumps(later))
-    with pytest.raises(InputError, match="later|newer|another"):
+    with pytest.raises(InputError, match=r"later fitlimits|another release"):
         read(tmp_path)

@@ -16,24 +16,27 @@ T = TypeVar("T")
 
 
 def on_all_cores(
-    work: Callable[..., T], groups: Sequence[tuple[Any, ...]], worth: int, progress: bool
+    work: Callable[..., T], groups: Sequence[tuple[Any, ...]], max_workers: int, progress: bool
 ) -> list[T]:
     """Return `work(*arguments)` for each group's arguments, in order.
 
-    A process takes seconds to start. `worth` is the number of them that the work would repay.
+    More processes than `max_workers` would cost more to start, seconds each, than they save.
     """
     calls = (delayed(_on_one_thread)(work, arguments) for arguments in groups)
-    results = Parallel(_processes(min(worth, len(groups))), return_as="generator")(calls)
+    results = Parallel(_processes(min(max_workers, len(groups))), return_as="generator")(calls)
     return [result for _, result in zip(with_progress(groups, progress), results, strict=True)]
 
 
-def on_spare_cores(worth: int) -> Callable[..., list[Any]]:
-    """Return a `map` for compiled work within a group, on the cores that the processes leave."""
-    return partial(_in_threads, min(cpu_count() // _processes(worth), MAX_THREADS))
+def on_spare_cores(max_workers: int) -> Callable[..., list[Any]]:
+    """Return a `map` for compiled work within a group, on the cores that the processes leave.
+
+    `max_workers` is the one given to `on_all_cores`.
+    """
+    return partial(_in_threads, min(cpu_count() // _processes(max_workers), MAX_THREADS))
 
 
-def _processes(worth: int) -> int:
-    return max(1, min(cpu_count(), MAX_PROCESSES, worth))
+def _processes(max_workers: int) -> int:
+    return max(1, min(cpu_count(), MAX_PROCESSES, max_workers))
 
 
 def _in_threads(threads: int, work: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
