@@ -11,8 +11,8 @@ oracle:
   single_trials: 1200
   repeated_stimuli: 400
   passes: 2 # how often each repeated stimulus is shown
-  # Numbered from 1. Links: logistic, cubic (the logistic of v³) and probit. Unless given,
-  # lapse is 0 and positive_rate, the share of answers that are 1, is 0.5.
+  # Numbered from 1. Links: logistic, cubic (the logistic of v³) and probit, or your own as
+  # FILE.py:NAME. Unless given, lapse is 0 and positive_rate, the share of 1 answers, is 0.5.
   models:
     - { link: logistic, accuracy: 0.75 }
     - { link: cubic, accuracy: 0.75 }
@@ -29,7 +29,7 @@ gp:
   signal_sd: 1
   noise_sd: 0.2
   lengthscale_bounds: [1.0e-5, 1.0e+5] # a fit that runs away is reported here
-  kernel: rbf # draws the data: rbf, matern12, matern32 or matern52
+  kernel: rbf # draws the data: rbf, matern12, matern32, matern52, or your own as FILE.py:NAME
   fit_kernel: null # is fitted; null means the same
   inputs: even # or random: each dataset has its own x, with exponential gaps of mean 1
   known: [] # which of signal_sd and noise_sd stay at their true values

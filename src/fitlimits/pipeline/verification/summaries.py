@@ -38,16 +38,21 @@ class Summary:
         return [column for column in numeric if not column.endswith("_se")]
 
 
+_ORACLE = Summary(["model", "target_consistency"], lambda _, config: config["oracle"]["runs"])
+_GP = Summary(
+    ["datasets", "n"],
+    lambda table, _: table["datasets"],
+    errors={"mean_log_lengthscale": "mean_se", "sd_log_lengthscale": "sd_se"},
+    medians={"median_log_lengthscale": "mean_se"},
+)
 SUMMARIES = {
-    "oracle/calibration.csv": Summary(["model", "target_consistency"], lambda *_: 1),
-    "oracle/summary.csv": Summary(
-        ["model", "target_consistency"], lambda _, config: config["oracle"]["runs"]
-    ),
-    "gp/summary.csv": Summary(
-        ["datasets", "n"],
-        lambda table, _: table["datasets"],
-        errors={"mean_log_lengthscale": "mean_se", "sd_log_lengthscale": "sd_se"},
-        medians={"median_log_lengthscale": "mean_se"},
+    "oracle/calibration.csv": _ORACLE,
+    "oracle/summary.csv": _ORACLE,
+    "oracle/long_run.csv": _ORACLE,
+    "gp/summary.csv": _GP,
+    "gp/large_sample.csv": _GP,
+    "extensions/local_bias.csv": Summary(
+        ["true_lengthscale", "n", "datasets"], lambda table, _: table["datasets"]
     ),
     "extensions/estimators.csv": Summary(
         ["estimator", "true_lengthscale", "n"],
