@@ -77,7 +77,7 @@ def test_saved_series_give_the_studys_fits_again(finished):
     again = fit_prefixes([series["y"].astype(float)], lengthscale=4, signal_sd=1, noise_sd=0.2)
     fits = pd.read_parquet(finished.results / "gp/fits.parquet").query("dataset == 7")
     assert np.array_equal(again["log_lengthscale"], fits["log_lengthscale"])
-    assert fitlimits.lengthscale(series, x="x", y="y")[0]["points"] == 24
+    assert fitlimits.lengthscale(series, x="x", y="y")[0]["n"] == 24
 
 
 def test_saved_trials_give_the_studys_runs_again(finished):
