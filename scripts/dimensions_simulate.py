@@ -1,4 +1,6 @@
-"""Write a row for each design, kind of length-scales and number of points."""
+"""Write a row for each dimension, design, kind of length-scales and number of points."""
+
+import pandas as pd
 
 from fitlimits.gp.process import GaussianProcess
 from fitlimits.pipeline.outputs import outputs
@@ -6,5 +8,7 @@ from fitlimits.studies.dimensions.simulation import dimensions_table
 
 with outputs(snakemake) as output:
     settings = dict(snakemake.params.settings)
-    truth, dimension = GaussianProcess(**settings.pop("truth")), int(snakemake.wildcards.dimension)
-    dimensions_table(truth, dimension=dimension, **settings).to_parquet(output.rows, index=False)
+    truth = GaussianProcess(**settings.pop("truth"))
+    dimensions = map(int, snakemake.wildcards.dimensions.split("_"))
+    tables = [dimensions_table(truth, dimension=dimension, **settings) for dimension in dimensions]
+    pd.concat(tables).to_parquet(output.rows, index=False)

@@ -67,7 +67,9 @@ def gp_results(rng):
         "extensions/estimators.csv": grid(
             estimator=["uniform_20_mean", "uniform_100_mean"], true_lengthscale=[2, 4], n=[5]
         ).assign(bias=0.0, bias_se=0.01),
-        "extensions/local_bias.csv": grid(true_lengthscale=[2, 4], n=[5], bias=[1], bias_se=[0.01]),
+        "extensions/local_bias.csv": grid(
+            true_lengthscale=[2, 4], n=[5], bias=[1], bias_se=[0.01], datasets=[2000]
+        ),
         "extensions/dimensions.csv": grid(
             dimension=[1, 8], lengthscales=["shared", "separate"], design=["a"], n=[5]
         )

@@ -43,6 +43,12 @@ def chunks(pattern, replicates, size, **wildcards):
     return [pattern.format(first=first, last=last, **wildcards) for first, last in ends]
 
 
+def in_groups(values, size):
+    """Return the values in groups of `size`, each as a wildcard such as 1_2_4, for one job each."""
+    values = [str(value) for value in sorted(values)]
+    return ["_".join(values[first : first + size]) for first in range(0, len(values), size)]
+
+
 def figure(study, name):
     """Return a figure's PNG and PDF. Its caption is studies/STUDY/NAME.rst."""
     caption = str(PACKAGE / f"studies/{study}/{name}.rst")

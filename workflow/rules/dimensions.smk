@@ -6,22 +6,25 @@ DIMENSIONS_SETTINGS = {
     "datasets": DIMENSIONS["datasets"],
     "seed": SEED,
 }
+# A small study would spend most of its time starting jobs, so there one job takes several values.
+DIMENSIONS_JOBS = in_groups(DIMENSIONS["dimensions"], 4 if DIMENSIONS["datasets"] < 3000 else 1)
 DIMENSIONS_CODE = digest("gp", "jit", "studies/dimensions/simulation.py")
 
 
 rule dimensions_simulate:
-    """Fit datasets whose inputs have this many dimensions."""
+    """Fit datasets whose inputs have each of these numbers of dimensions."""
     input:
         KNOWN_SINCE,
     output:
-        rows=f"{RESULTS}/extensions/parts/dimensions/{{dimension}}.parquet",
+        rows=f"{RESULTS}/extensions/parts/dimensions/{{dimensions}}.parquet",
     params:
         settings=DIMENSIONS_SETTINGS,
         code=DIMENSIONS_CODE,
     log:
-        f"{RESULTS}/logs/dimensions_simulate/{{dimension}}.log",
+        f"{RESULTS}/logs/dimensions_simulate/{{dimensions}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/dimensions_simulate/{{dimension}}.tsv"
+        f"{RESULTS}/benchmarks/dimensions_simulate/{{dimensions}}.tsv"
+    priority: 1  # a long job
     resources:
         mem_mb=growing(1000),
         runtime=growing(30),
@@ -33,8 +36,8 @@ rule dimensions_table:
     """Join the parts into one table."""
     input:
         parts=expand(
-            f"{RESULTS}/extensions/parts/dimensions/{{dimension}}.parquet",
-            dimension=sorted(DIMENSIONS["dimensions"]),
+            f"{RESULTS}/extensions/parts/dimensions/{{dimensions}}.parquet",
+            dimensions=DIMENSIONS_JOBS,
         ),
     output:
         table=f"{RESULTS}/extensions/dimensions.csv",

@@ -10,6 +10,8 @@ ESTIMATORS_SETTINGS = {
     "datasets": ESTIMATORS["datasets"],
     "seed": SEED,
 }
+# A small study would spend most of its time starting jobs, so there one job takes several values.
+ESTIMATORS_JOBS = in_groups(ESTIMATORS["lengthscales"], 5 if ESTIMATORS["datasets"] < 1000 else 1)
 ESTIMATORS_CODE = digest(
     "gp",
     "jit",
@@ -20,19 +22,20 @@ ESTIMATORS_CODE = digest(
 
 
 rule estimators_simulate:
-    """Try every estimator on datasets with this true length-scale."""
+    """Try every estimator on datasets with each of these true length-scales."""
     input:
         KNOWN_SINCE,
     output:
-        rows=f"{RESULTS}/extensions/parts/estimators/{{lengthscale}}.parquet",
-        local_bias=f"{RESULTS}/extensions/parts/local_bias/{{lengthscale}}.parquet",
+        rows=f"{RESULTS}/extensions/parts/estimators/{{lengthscales}}.parquet",
+        local_bias=f"{RESULTS}/extensions/parts/local_bias/{{lengthscales}}.parquet",
     params:
         settings=ESTIMATORS_SETTINGS,
         code=ESTIMATORS_CODE,
     log:
-        f"{RESULTS}/logs/estimators_simulate/{{lengthscale}}.log",
+        f"{RESULTS}/logs/estimators_simulate/{{lengthscales}}.log",
     benchmark:
-        f"{RESULTS}/benchmarks/estimators_simulate/{{lengthscale}}.tsv"
+        f"{RESULTS}/benchmarks/estimators_simulate/{{lengthscales}}.tsv"
+    priority: 1  # a long job
     resources:
         mem_mb=growing(1000),
         runtime=growing(30),
@@ -44,12 +47,12 @@ rule estimators_table:
     """Join the parts of each table."""
     input:
         parts=expand(
-            f"{RESULTS}/extensions/parts/estimators/{{lengthscale}}.parquet",
-            lengthscale=sorted(ESTIMATORS["lengthscales"]),
+            f"{RESULTS}/extensions/parts/estimators/{{lengthscales}}.parquet",
+            lengthscales=ESTIMATORS_JOBS,
         ),
         local_bias=expand(
-            f"{RESULTS}/extensions/parts/local_bias/{{lengthscale}}.parquet",
-            lengthscale=sorted(ESTIMATORS["lengthscales"]),
+            f"{RESULTS}/extensions/parts/local_bias/{{lengthscales}}.parquet",
+            lengthscales=ESTIMATORS_JOBS,
         ),
     output:
         table=f"{RESULTS}/extensions/estimators.csv",

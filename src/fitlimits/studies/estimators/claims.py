@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from fitlimits.studies.estimators.local_bias import MORE_DATASETS
 from fitlimits.studies.reporting import percent, plus_minus
 from fitlimits.studies.verdict import (
     FAILS,
@@ -54,7 +53,7 @@ def _sampling_removes_bias(results: Tables, config: Config) -> Finding:
         partly=halved.max(),
         measured=f"From 3 to 10 points, the mean size of the bias runs from {described(best)} to "
         f"{described(worst)}, against {plus_minus(paper, paper_se, 2)} for the paper's fit, which "
-        f"got {MORE_DATASETS} times as many datasets here because it is noisier. Taking each "
+        f"is noisier and so got {local['datasets'].max():,} datasets here. Taking each "
         "prior, true length-scale and number of points on its own, the bias is clearly over 0.1 in "
         f"{percent((removed == FAILS).mean(), 0)} of them.",
         fact=f"Averaging leaves a bias of {priors['size'].min():.1f} to {priors['size'].max():.1f} "
