@@ -16,7 +16,7 @@ _VERDICTS = dict(zip(VERDICTS, (BLUE, ORANGE, RED, GREY), strict=True))
 @styled
 def verdict_counts(table: pd.DataFrame, keys: Sequence[str]) -> Figure:
     """Draw in how many cells each claim gets each verdict."""
-    panels = Panels(table, keys, height=3.4)
+    panels = Panels(table, keys, height=4)
     panels.colours = {}
     for axes, rows in panels:
         counts = pd.crosstab(rows["id"], rows["verdict"]).reindex(rows["id"].unique())

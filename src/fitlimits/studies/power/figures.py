@@ -12,8 +12,8 @@ from fitlimits.plotting import MARKERS, TRUTH, WIDTH, styled
 _PANELS = (
     ("oracle", "rejected", "a. False\nalarms", 5),
     ("imperfect", "rejected", "b. Power", None),
-    ("imperfect", "variance_share_coverage", "c. Coverage of\nvariance share", 95),
-    ("imperfect", "gap_coverage", "d. Coverage\nof the gap", 95),
+    ("imperfect", "variance_share_coverage", "c. Share\ncovered", 95),
+    ("imperfect", "gap_coverage", "d. Gap\ncovered", 95),
 )
 
 
@@ -22,7 +22,7 @@ def oracle_power(table: pd.DataFrame) -> Figure:
     """Draw the level, the power and two coverages, with a row for each experiment."""
     laws = pd.Index(table.query("model == 'imperfect'")["law"].unique())
     designs = table[table["law"].isin(laws)].groupby(["stimuli", "passes"])
-    figure = Figure(figsize=(1.2 * WIDTH, 7))
+    figure = Figure(figsize=(WIDTH, 6.8))
     panels = figure.subplots(1, len(_PANELS), sharey=True)
     shifts = 0.7 * ((np.arange(designs.ngroups) + 0.5) / designs.ngroups - 0.5)
     for axes, (model, column, title, promise) in zip(panels, _PANELS, strict=True):
@@ -42,6 +42,6 @@ def oracle_power(table: pd.DataFrame) -> Figure:
         *panels[0].get_legend_handles_labels(),
         title="Stimuli × passes",
         loc="outside lower center",
-        ncols=5,
+        ncols=4,
     )
     return figure
