@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import expit, ndtr
+import scipy  # which loads `special` when it is first used, and so not to check a config
 
 from fitlimits.errors import InputError
 
@@ -28,7 +28,11 @@ class Link:
     reach: float = 40
 
 
-LINKS = {"logistic": Link(expit), "cubic": Link(lambda v: expit(v**3)), "probit": Link(ndtr)}
+LINKS = {
+    "logistic": Link(lambda v: scipy.special.expit(v)),
+    "cubic": Link(lambda v: scipy.special.expit(v**3)),
+    "probit": Link(lambda v: scipy.special.ndtr(v)),
+}
 
 
 def as_link(link: str | Link) -> Link:
@@ -49,7 +53,7 @@ def link_from(function: Callable[[np.ndarray], np.ndarray], name: str) -> Link:
     if fault := _fault(quiet):
         raise InputError(f"The link {name} {fault}")
     log_odds = np.concatenate([np.arange(0.25, 4, 0.25), np.arange(4, 21)])
-    knots = _quantiles(quiet, expit(log_odds))
+    knots = _quantiles(quiet, scipy.special.expit(log_odds))
     if not MIN_SCALE <= (scale := knots[log_odds == 1].item()) <= MAX_SCALE:
         raise InputError(
             f"The link {name} reaches 0.73 at v = {scale:.2g}. It must do so between "
