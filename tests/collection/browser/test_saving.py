@@ -60,7 +60,7 @@ def test_a_hung_server_shows_at_once_and_is_asked_again_and_keys_get_a_cue(
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_have_text("Saving…")
     page.keyboard.press("ArrowUp")
-    expect(page.get_by_text("That did not count")).to_be_visible()
+    expect(page.get_by_text("That key or click was ignored")).to_be_visible()
     page.clock.fast_forward(15_000)
     expect(page.get_by_role("alert")).to_contain_text("not saved yet")
     proxy.flowing.set()

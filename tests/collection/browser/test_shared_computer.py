@@ -55,7 +55,10 @@ def test_two_people_take_turns_and_each_keeps_their_own_points(begin, server, sp
 def test_a_task_that_is_left_open_is_hidden_and_takes_no_keys(visit, server, spot):
     page = visit("/")
     page.clock.install()
-    page.goto(f"{server.address}/?experiment=progressive&participant=away")
+    page.goto(f"{server.address}/?experiment=progressive&participant=never-agreed")
+    press(page, "Not you?")
+    page.get_by_label("participant id").fill("away")
+    page.keyboard.press("Enter")
     press(page, "I agree")
     press(page, "Start")
     for _ in range(2):  # slow work is no absence

@@ -21,12 +21,13 @@
 import { button, cue, element, heading } from "./elements.js";
 
 const DOUBLE_CLICK = { milliseconds: 500, pixels: 20 };
-const TOO_EARLY = "That did not count, because your last answer was still being saved.";
+const TOO_EARLY = "That key or click was ignored, because your answer was still being saved.";
 
 // Resolve to the answer, { value, seconds }. The form then stays, inert, until it is replaced.
 export async function show(screen, container) {
   const form = layOut(screen);
   container.replaceChildren(form);
+  if (!screen.keys) cue(""); // it would cover the title of a message
   scrollTo(0, 0);
   (screen.focus ?? form.querySelector("h1")).focus({ preventScroll: true });
   listen(screen, form);

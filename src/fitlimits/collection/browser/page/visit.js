@@ -15,17 +15,17 @@ export async function* visit(address) {
   if (!study.experiments.includes(experiment)) yield screens.wrongLink();
 
   const linked = study.id_parameters.map((name) => address.searchParams.get(name)).find(Boolean);
-  const { session, returning } = yield* enter(study, experiment, linked);
-  if (session.identity.participant !== linked) {
-    address.searchParams.set(study.id_parameters[0], session.identity.participant);
-    history.replaceState(null, "", address); // so that a reload need not ask again
-  }
-
   const startAsAnother = () => {
     const bare = new URL(address);
     for (const name of study.id_parameters) bare.searchParams.delete(name);
     location.replace(bare);
   };
+  const { session, returning } = yield* enter(study, experiment, linked, startAsAnother);
+  if (session.identity.participant !== linked) {
+    address.searchParams.set(study.id_parameters[0], session.identity.participant);
+    history.replaceState(null, "", address); // so that a reload need not ask again
+  }
+
   const { participant, answers, completion_code: finishedBefore } = session.state;
   const askWho = watchPresence(participant, startAsAnother);
   if (returning) await askWho();
@@ -47,7 +47,7 @@ export async function* visit(address) {
 }
 
 // Return the session of someone who has joined, and whether their task began before this page.
-async function* enter(study, experiment, linked) {
+async function* enter(study, experiment, linked, startAsAnother) {
   let problem;
   for (let id = linked, typed = false; ; typed = true) {
     if (typed || !id) id = (yield { ...screens.identify(id), problem }).value;
@@ -58,7 +58,8 @@ async function* enter(study, experiment, linked) {
     while (!reply.error) {
       const consent = screens.consent(study.consent, id !== linked);
       const warning = session.token && screens.NO_RECORD;
-      const choice = (yield { ...consent, participant: id, problem: warning }).value;
+      const notYou = id === linked && startAsAnother; // a typed id has a button to correct it
+      const choice = (yield { ...consent, participant: id, notYou, problem: warning }).value;
       if (choice === "retype") break;
       reply = choice === "agree" ? await session.join() : yield* decline(session);
       if (session.state) return { session, returning: session.state.answers.length > 0 };
