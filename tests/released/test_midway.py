@@ -1,7 +1,8 @@
 """A study that was begun with an earlier release rebuilds, resumes, finishes and exports.
 
-`midway-1.sql` is a database that e1a04e0 wrote; e36275b writes the same schema. `site-1.json` is
-its `study.json`, less the stimuli, which the database also holds.
+`midway-1.sql` is a database that e1a04e0 wrote. `site-1.json` is its `study.json`, less the
+stimuli, which the database also holds. `midway-e36275b.sql` is a database that e36275b wrote, which
+tests/collection/browser/test_upgrade.py also continues in a browser.
 """
 
 import json
@@ -35,10 +36,11 @@ EARLIER = {  # each simulated participant's token, id and answers
 CLOSING = {"plausible": "yes", "why": "Très lisse", "unclear": ""}
 
 
-def rebuilt(**changes):
-    """Return the study that today's code builds from the released config."""
+def rebuilt(released="config-1.yaml", **changes):
+    """Return the study that today's code builds from a released config, or from the default."""
     config = yaml.safe_load((WORKFLOW / "config.yaml").read_bytes())
-    update_config(config, yaml.safe_load((HERE / "config-1.yaml").read_bytes()) | changes)
+    if released:
+        update_config(config, yaml.safe_load((HERE / released).read_bytes()) | changes)
     settings = resolve(config)
     stimuli = {
         name: make(settings["stimuli"][name], settings["seed"])
@@ -104,6 +106,25 @@ def test_the_study_resumes_finishes_and_exports(site, database, tmp_path):
         assert list(drawn.get_group(name))[: len(earlier) + 1] == [*earlier, 0.125]
     assert list(pd.read_csv(tmp_path / "ranks.csv")["shown_at"])[:7] == [3, 1, 2, 7, 6, 5, 4]
     assert list(pd.read_csv(tmp_path / "closing.csv")["why"]) == ["Très lisse"]
+
+
+def test_a_study_of_e36275b_resumes_on_todays_default_stimuli(tmp_path):
+    (tmp_path / "index.html").write_text("<!doctype html>")
+    with closing(sqlite3.connect(tmp_path / "db")) as connection:
+        connection.executescript((HERE / "midway-e36275b.sql").read_text(encoding="utf-8"))
+    storage, study = json.loads((HERE / "storage-e36275b.json").read_bytes()), rebuilt(None)
+    earlier = {
+        "progressive/simulated-Strauß": [1.75, 1.75],
+        "occam/simulated-2": [[0, 2, 1, 3, 4, 5, 6]],
+    }
+    with closing(Store(tmp_path / "db", study["stimuli"])) as store:
+        client = create_app(tmp_path, study, store).test_client()
+        for key, answers in earlier.items():
+            client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {storage[f'fitlimits/{key}']}"
+            assert client.get("/api/participant").json["answers"] == answers
+            body = {"step": len(answers), "value": answers[0], "response_time": 1}
+            assert client.post("/api/answers", json=body).status_code == 200
+            assert client.get("/api/participant").json["answers"] == [*answers, answers[0]]
 
 
 def test_another_processors_rounding_is_accepted_and_never_shown(database, tmp_path):

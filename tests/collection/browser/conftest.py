@@ -112,14 +112,19 @@ def visit(browser, server):
     assert [url for url in requests if not url.startswith(here)] == []
 
 
+def press_at_once(page, name):
+    """Submit a screen that is not under test, without its pause against double clicks."""
+    page.get_by_role("button", name=name).evaluate("(button) => button.form.requestSubmit(button)")
+
+
 @pytest.fixture
 def begin(visit):
     """Open an experiment, and get to its first task."""
 
     def open_task(experiment, participant, **options):
         page = visit(f"/?experiment={experiment}&participant={participant}", **options)
-        page.get_by_role("button", name="I agree").click()
-        page.get_by_role("button", name="Start").click()
+        press_at_once(page, "I agree")
+        press_at_once(page, "Start")
         expect(page.get_by_role("button", name="Submit")).to_be_visible()
         return page
 
@@ -130,7 +135,7 @@ def begin(visit):
 def reload():
     def as_the_same_person(page):
         page.reload()
-        page.get_by_role("button", name="Yes, continue").click()
+        press_at_once(page, "Yes, continue")
         expect(page.locator("main form")).to_be_visible()
 
     return as_the_same_person
