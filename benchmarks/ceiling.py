@@ -1,6 +1,6 @@
-"""Time `ceiling` with two models beside the first release, and at ten times the rows.
+"""Time `ceiling` with two models beside the same file without them, and at ten times the rows.
 
-Times are CPU seconds from start to exit, the least of three runs. It needs the Git history.
+Times are CPU seconds from start to exit, the least of three runs.
 """
 
 import sys
@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 from commands import CEILING
-from measure import FITLIMITS, cpu_cost, judge, released
+from measure import FITLIMITS, judge, least_costs
 from scipy.special import expit
 
 
@@ -26,15 +26,19 @@ def modelled(observers: int, stimuli: int) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder, released() as first:
-        file = Path(folder, "data.csv")
-        command = [*CEILING.split(), "--predictions", "whole,partial", "--json", file]
-        modelled(37, 800).to_csv(file, index=False)
-        ours, peer = cpu_cost(*FITLIMITS, *command), cpu_cost(*first, *command)
-        met = [judge("two models, 37 observers with 800 pairs each", ours, peer, 1.5)]
-        costs = []
-        for stimuli in 500_000, 50_000:
-            modelled(1, stimuli).to_csv(file, index=False)
-            costs.append(cpu_cost(*FITLIMITS, *command))
-        met.append(judge("one observer, a million rows beside 100,000", *costs, 10))
+    plain = [*FITLIMITS, *CEILING.split(), "--json"]
+    scored = [*plain, "--predictions", "whole,partial"]
+    with TemporaryDirectory() as folder:
+        panel, large, small = (Path(folder, f"{name}.csv") for name in ("panel", "large", "small"))
+        for file, size in (panel, (37, 800)), (large, (1, 500_000)), (small, (1, 50_000)):
+            modelled(*size).to_csv(file, index=False)
+        models, summary, baseline = least_costs(
+            [*scored, panel], [*scored, "--summary", panel], [*plain, panel]
+        )
+        growth = least_costs([*scored, large], [*scored, small])
+    met = [
+        judge("two models, 37 observers with 800 pairs each", models, baseline, 1.5),
+        judge("the same with --summary", summary, baseline, 2),
+        judge("one observer, a million rows beside 100,000", *growth, 10),
+    ]
     sys.exit(not all(met))

@@ -3,6 +3,8 @@
 Each row of the responses must be one trial, and `time` has shape (rows,).
 """
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import chdtrc
@@ -62,7 +64,7 @@ def history_p(responses: Responses, time: np.ndarray) -> float | None:
     A trial that follows its own stimulus is left out, because the shuffle would move the response
     before it too. The result is None if that leaves nothing to test, or if `time` has ties.
     """
-    order = np.argsort(time)
+    order = np.argsort(time, kind="stable")
     if (time[order][1:] == time[order][:-1]).any():
         return None
     stimulus, option = responses.stimulus[order], responses.option[order]
@@ -79,6 +81,8 @@ def history_p(responses: Responses, time: np.ndarray) -> float | None:
     return float(chdtrc(1, excess**2 / variance)) if variance > 1e-9 else None
 
 
-def _table(stimulus: np.ndarray, option: np.ndarray, shape: tuple[int, int]) -> csr_array:
-    """Count each stimulus's options."""
+def _table(stimulus: np.ndarray, option: np.ndarray, shape: tuple[int, int]) -> Any:
+    """Count each stimulus's options: in a sparse array, unless there are only two."""
+    if shape[1] == 2:
+        return np.bincount(2 * stimulus + option, minlength=2 * shape[0]).reshape(shape) * 1.0
     return csr_array((np.ones(len(stimulus)), (stimulus, option)), shape)

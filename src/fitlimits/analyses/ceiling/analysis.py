@@ -1,5 +1,6 @@
 """The noise ceiling of a researcher's own trials."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -98,6 +99,8 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     observer.describe_noise(correlation, signal is not None, record)
     scores = score_models(usable.oracle, outputs, data.predictions.of_positive, record)
     names = trials.rows["stimulus"].to_numpy()[first] if options.stimulus else None
+    if not options.summary:  # copies drop the cached arrays, which only a summary needs again
+        scores = {name: replace(score) for name, score in scores.items()}
     return Evidence(record, usable, scores, names, signal)
 
 

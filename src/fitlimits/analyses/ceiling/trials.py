@@ -192,7 +192,7 @@ def _labelled(
     positive = None
     if labelling.size == 2:
         spellings = [
-            cells.text(written.iloc[[i], j]).item() for i, j in np.argwhere(numbers == 1)[:1]
+            cells.text(written.iloc[i : i + 1, j]).item() for i, j in np.argwhere(numbers == 1)[:1]
         ]
         positive = [*spellings, *(label for label in labels if labels[label] == 1)][0]
     return replace(trials, labels={n: label for label, n in labels.items()}, positive=positive)
