@@ -166,7 +166,7 @@ def _doubt_of_beta(oracle: Oracle) -> str | None:
     beta, (low, high) = oracle.beta.deviance, oracle.bounds.interval
     if oracle.change:
         return "The beta estimate is not corrected for the change between passes."
-    if abs(oracle.beta_within(WIDE_SIZE_RANGE) - beta) > 1e-3 * beta:
+    if not oracle.beta.gaussian_grid and abs(oracle.beta_within(WIDE_SIZE_RANGE) / beta - 1) > 1e-3:
         return "The beta estimate leans on the prior's range for a + b."
     return None if low <= beta <= high else "A beta distribution fits these counts badly."
 

@@ -185,9 +185,10 @@ def _labelled(
         numbers, ranks = labelling.own_numbers(stimuli, answers, faults, warnings)
         return Trials(rows, numbers, labelling.size, warnings, ranks=ranks)
     labels = labelling.shared([label for label, _ in found], answers, faults, warnings)
-    numbers = np.column_stack([answers[name].map(labels).fillna(-1) for name in answers]).astype(
-        int
-    )
+    numbers = np.full(answers.shape, -1)
+    for place, (_, column) in enumerate(answers.items()):
+        codes, distinct = pd.factorize(column)  # no response has the code −1, which takes the last
+        numbers[:, place] = np.array([*(labels.get(label, -1) for label in distinct), -1])[codes]
     trials = Trials(rows, numbers, labelling.size, warnings)
     positive = None
     if labelling.size == 2:
