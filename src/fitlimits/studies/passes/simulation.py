@@ -19,9 +19,13 @@ ESTIMATORS = ("beta", "midline", "plug_in", "grassberger")
 def passes_runs(
     observers: dict[tuple[int, float], Observer], trials: int, passes: int, runs: range, seed: int
 ) -> pd.DataFrame:
-    """Spend the trials on so many passes; return each estimate's error on one trial."""
+    """Simulate the numbered `runs` of each observer, with the `trials` spent on so many `passes`.
+
+    Returns a row for each run and observer. It has each of ESTIMATORS less the exact deviance, and
+    the widths of the sharp bounds and of their 95% interval, all in deviance on one trial.
+    """
     design, rows = Design(0, trials // passes, passes), []
-    truths = {condition: law.expected_deviance() for condition, law in observers.items()}
+    truths = {condition: own.expected_deviance() for condition, own in observers.items()}
     for run, (condition, observer) in product(runs, observers.items()):
         rng = generator(seed, "passes", *condition, passes, run)
         counts = design.counts(observer.draw(design.stimuli, rng), rng)
