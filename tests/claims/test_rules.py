@@ -78,11 +78,17 @@ def gp_results(rng):
     }
 
 
-@pytest.fixture
-def world():
+@pytest.fixture(scope="module")
+def true_results():
     """Results in which every claim is true. The true lengthscale is 1."""
     rng = np.random.default_rng(0)
     return oracle_results(rng) | gp_results(rng)
+
+
+@pytest.fixture
+def world(true_results):
+    """A copy of them that a test may change."""
+    return {name: table.copy() for name, table in true_results.items()}
 
 
 EXACT = "expected_deviance"
