@@ -193,5 +193,5 @@ def _pdf_font_type(figure: Figure) -> int:
     Noto's Chinese, Japanese and Korean fonts have none. Type 3 can hold any font.
     """
     families = {family for text in figure.findobj(Text) for family in text.get_fontfamily()}
-    truetype = ((_font(family).get_sfnt_table("maxp") or {}).get("version") for family in families)
-    return 42 if all(version == (1, 0) for version in truetype) else 3
+    profiles = [_font(family).get_sfnt_table("maxp") for family in families]  # 1.0 in TrueType
+    return 42 if all(profile and profile["version"] == (1, 0) for profile in profiles) else 3

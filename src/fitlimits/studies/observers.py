@@ -1,6 +1,7 @@
 """The observers that the config's `oracle.models` describe."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from fitlimits.oracle.calibration import calibrate
@@ -17,7 +18,7 @@ def calibrate_all(
 
     Each of `models` holds the fields of a `Model`, whose link may be FILE.py:NAME.
     """
-    linked = [Model(**model | {"link": named(model["link"], link_from)}) for model in models]
+    linked = [replace(Model(**model), link=named(model["link"], link_from)) for model in models]
     return {
         (number, consistency): calibrate(model, consistency)
         for consistency in consistencies
