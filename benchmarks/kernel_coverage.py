@@ -1,65 +1,99 @@
 """Measure how often the intervals of `kernel` cover, and how wide they are, on simulated people.
 
-Everyone continues the same 5 given points with 12 more, in two conditions that do not differ. The
-target is the fit to 5000 such people. A missing interval makes no claim, and is counted apart.
+Each run has two conditions that do not differ. An interval's target is the fit to 20,000 such
+people. A null interval makes no claim, and is counted apart.
+
+Exits with 1 if under 92% of a population's length-scale intervals cover. It also does if, for one
+of the many other quantities, the share that cover or are null is two standard errors under 92%.
+
+Arguments name the populations to run. The default is all of them.
 """
 
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 import fitlimits
-from fitlimits.gp import GaussianProcess
-from fitlimits.human_kernel.uncertainty import FEW_PEOPLE
+from fitlimits.gp.kernels import KERNELS
 
-PEOPLE, EVERYONE, LEAST = (5, 20), 5000, 0.9
-X, SHOWN = np.arange(17.0), np.array([-0.6, 0.1, 0.7, 0.9, 0.5])
-GIVEN = len(SHOWN)
-KEYS = ("lengthscale", "signal_sd", "noise_sd", "mean", "slope", "slope_sd")
+PEOPLE, EVERYONE, LEAST = (5, 20), 20_000, 0.92
+SHOWN = np.array([-0.6, 0.1, 0.7, 0.9, 0.5])
+KEYS = ("lengthscale", "signal_sd", "noise_sd", "alpha", "mean", "slope", "slope_sd")
 
 
 @dataclass(frozen=True)
 class Population:
-    name: str
+    """People who draw with `kernel` and are fitted with `family`. A spread is the sd of a log."""
+
     kernel: str
     family: str
-    lengthscale_spread: float = 0  # the sd of its log between people
+    lengthscale_spread: float
+    sd_spread: float = 0  # of the signal sd, and independently of the noise sd
     slope_sd: float = 0  # also the mean slope
+    lengthscale: float = 2
+    noise_sd: float = 0.15
+    given: int = len(SHOWN)
+    points: int = 17
+    paired: bool = True  # whether the same people draw in both conditions
     runs: int = 200
 
     def draw(self, people: int, conditions: str, rng: np.random.Generator) -> pd.DataFrame:
-        scales = 2 * rng.lognormal(0, self.lengthscale_spread, people)
-        slopes, curves = self.slope_sd * rng.normal(1, 1, people), []
-        for scale, slope in zip(scales, slopes, strict=True):
-            process = GaussianProcess(scale, 1, 0.15, kernel=self.kernel)
-            mean, covariance = process.predict(X[:GIVEN], SHOWN, X[GIVEN:])
-            mean = mean + slope * (X[GIVEN:] - X[GIVEN - 1])
-            covariance = covariance + 0.15**2 * np.eye(len(mean))
-            drawn = rng.multivariate_normal(mean, covariance, len(conditions))
-            curves.append([np.append(SHOWN, y) for y in drawn])
-        person, task, x = np.indices(np.shape(curves)).reshape(3, -1)
-        columns = {"participant": person, "task": np.array(list(conditions))[task], "x": x}
-        return pd.DataFrame(columns | {"y": np.ravel(curves), "given": x < GIVEN})
+        """Return a curve for each of so many people in each condition, which is one letter."""
+        x, given = np.arange(self.points), self.given
+        traits = rng.normal(size=(4, people, 1 if self.paired else len(conditions), 1, 1))
+        lengthscale = self.lengthscale * np.exp(self.lengthscale_spread * traits[0])
+        signal_sd, noise_sd = np.exp(self.sd_spread * traits[1:3])
+        correlation = KERNELS[self.kernel].correlation(((x[:, None] - x) / lengthscale) ** 2)
+        noise = (self.noise_sd * noise_sd) ** 2 * np.eye(len(x))
+        factor = np.linalg.cholesky(signal_sd**2 * correlation + noise)
+        normals = rng.normal(size=(people, len(conditions), len(x), 1))
+        normals[:, :, :given] = np.linalg.solve(factor[..., :given, :given], SHOWN[:given, None])
+        trend = self.slope_sd * (1 + traits[3]) * (x[:, None] - given + 1).clip(0)
+        y = (factor @ normals + trend)[..., 0]
+        person, task, x = np.indices(y.shape).reshape(3, -1)
+        return pd.DataFrame(
+            {
+                "participant": person if self.paired else person + people * task,
+                "task": np.array(list(conditions))[task],
+                "x": x,
+                "y": y.ravel(),
+                "given": x < given,
+            }
+        )
 
     def fit(self, table: pd.DataFrame, **options: str) -> list[dict]:
         results = fitlimits.kernel(table, kernel=self.family, **options)
         return [result["kernels"][self.family] for result in results]
 
-
-POPULATIONS = [
-    Population("alike", "rbf", "rbf"),
-    Population("unlike", "matern32", "rbf", lengthscale_spread=0.4),
-    Population("trends", "matern32", "linear_matern32", 0.2, slope_sd=0.3, runs=60),
-]
+    def target(self, rng: np.random.Generator) -> dict[str, float]:
+        """Return the fit to EVERYONE, as the median of four fits that are within the size limit."""
+        fits = pd.DataFrame([self.fit(self.draw(EVERYONE // 4, "a", rng))[0] for _ in range(4)])
+        return fits.filter(KEYS).dropna(axis=1).median().to_dict()
 
 
-def trials(population: Population, people: int, target: dict, rng: np.random.Generator):
+POPULATIONS = {
+    "alike": Population("rbf", "rbf", 0),
+    "unlike": Population("rbf", "rbf", 0.4),
+    "very_unlike": Population("rbf", "rbf", 0.8),
+    "wrong_family": Population("matern32", "rbf", 0.4),
+    "very_unlike_wrong_family": Population("matern32", "rbf", 0.8, paired=False),
+    "little_noise": Population("rbf", "rbf", 0.8, lengthscale=4, noise_sd=0.05, given=0, points=25),
+    "unlike_in_all": Population("matern32", "matern32", 0.6, sd_spread=0.4, runs=100),
+    "several_scales": Population("rbf", "rational_quadratic", 0.8, runs=100),
+    "trends": Population("matern32", "linear_matern32", 0.4, slope_sd=0.3, runs=100),
+}
+
+
+def intervals(
+    population: Population, people: int, target: dict[str, float], rng: np.random.Generator
+) -> Iterator[tuple[str, bool, float, float]]:
     """Yield each interval's name, whether there is one, whether it covers, and its width."""
     for _ in range(population.runs):
         first, second = population.fit(population.draw(people, "ab", rng), reference="a")
-        found = [(fit, key, target.get(key)) for fit in (first, second) for key in KEYS]
+        found = [(fit, key, truth) for fit in (first, second) for key, truth in target.items()]
         versus = second["versus_reference"]
         found += [(versus, "lengthscale_ratio", 1), (versus, "slope_difference", 0)]
         for fit, key, truth in found:
@@ -69,17 +103,22 @@ def trials(population: Population, people: int, target: dict, rng: np.random.Gen
                 yield key, low < high, float(low <= truth <= high) if low < high else np.nan, width
 
 
+def measure(name: str) -> bool:
+    """Print a table for each number of people, and return whether every coverage is high enough."""
+    population, number, met = POPULATIONS[name], list(POPULATIONS).index(name), True
+    target = population.target(np.random.default_rng(number))
+    for people in PEOPLE:
+        rows = intervals(population, people, target, np.random.default_rng([number, people]))
+        grouped = pd.DataFrame(rows, columns=["key", "present", "covers", "width"]).groupby("key")
+        table = grouped.agg({"present": "mean", "covers": "mean", "width": "median"})
+        allowance = 2 * np.sqrt(LEAST * (1 - LEAST) / population.runs)
+        table["missed"] = table["present"] * (1 - table["covers"]) > 1 - LEAST + allowance
+        table.loc["lengthscale", "missed"] = not table.loc["lengthscale", "covers"] >= LEAST
+        print(f"{name}, {people} people\n{table.round(3)}\n", flush=True)
+        met &= not table["missed"].any()
+    return met
+
+
 if __name__ == "__main__":
-    lowest = 1.0
-    for number, population in enumerate(POPULATIONS):
-        (target,) = population.fit(population.draw(EVERYONE, "a", np.random.default_rng(number)))
-        for people in PEOPLE:
-            rows = trials(population, people, target, np.random.default_rng([number, people]))
-            table = pd.DataFrame(rows, columns=["key", "present", "covers", "width"])
-            table = table.groupby("key", sort=False).agg(
-                {"present": "mean", "covers": "mean", "width": "median"}
-            )
-            print(f"{population.name}, {people} people\n{table.round(3)}\n", flush=True)
-            if people >= FEW_PEOPLE:  # or else the command warns
-                lowest = min(lowest, table["covers"].min())
-    sys.exit(bool(lowest < LEAST))
+    met = [measure(name) for name in sys.argv[1:] or POPULATIONS]
+    sys.exit(not all(met))

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -23,7 +25,9 @@ def people(count, own_x=False):
 
 def test_own_x_in_any_order_and_unit():
     table = people(15, own_x=True).sample(frac=1, random_state=0)
-    (result,) = kernel(table.assign(x=1e9 + 1000 * table["x"], y=50 + table["y"] / 100))
+    (result,) = kernel(
+        table.assign(x=1e9 + 1000 * table["x"], y=50 + table["y"] / 100), kernel="rbf"
+    )
     assert result["kernels"]["rbf"]["lengthscale"] == pytest.approx(3000, rel=0.15)
     assert result["kernels"]["rbf"]["noise_sd"] == pytest.approx(0.001, rel=0.25)
     assert result["empirical"] is None
@@ -53,7 +57,7 @@ def test_waves_favour_the_spectral_mixture():
 def test_filters_say_whom_they_drop():
     table = people(3).assign(response_time=np.repeat([0.1, 2, 2], 16))
     table.loc[20:31, "y"] = [2, -2] * 6
-    (result,) = kernel(table, min_time=0.5, max_roughness=2)
+    (result,) = kernel(table, min_time=0.5, max_roughness=2, kernel="rbf")
     assert (result["dropped"], result["participants"]) == (["s0", "s1"], 1)
     assert "under 0.5: 's0'" in result["warnings"][0]
     assert result["kernels"]["rbf"]["held_out_score"] is None
@@ -73,23 +77,19 @@ def test_unusable_drawings(change, cause):
         kernel(people(2).assign(**change))
 
 
-def test_curves_without_their_given_points_are_reported():
-    (result,) = kernel(people(2).drop(index=range(4)))
-    assert result["warnings"][0].startswith("1 of 2 curves have no given point")
-
-
 def test_copied_points_change_nothing():
     table = people(3)
     anchors = table.query("x == 6").assign(given=False)
-    (result,) = kernel(pd.concat([table, table, anchors]))
-    assert result["kernels"] == kernel(table)[0]["kernels"]
+    (result,) = kernel(pd.concat([table, table, anchors]), kernel="rbf")
+    assert result["kernels"] == kernel(table, kernel="rbf")[0]["kernels"]
     assert "copies of a point in their curve: 51" in result["warnings"][0]
 
 
 def test_pure_noise_identifies_no_kernel():
     table = people(6)
-    assert kernel(table)[0]["kernels"]["rbf"]["status"] == "ok"
-    (result,) = kernel(table.assign(y=np.random.default_rng(0).normal(size=len(table))))
+    assert kernel(table, kernel="rbf")[0]["kernels"]["rbf"]["status"] == "ok"
+    noise = np.random.default_rng(0).normal(size=len(table))
+    (result,) = kernel(table.assign(y=noise), kernel="rbf")
     assert result["kernels"]["rbf"]["status"] == result["given_kernel"]["status"] == "unidentified"
     assert "cannot identify the rbf kernel" in result["warnings"][0]
 
@@ -99,15 +99,9 @@ def test_a_mean_that_runs_off_identifies_no_kernel():
     # Everyone ignores the given points' wiggles, and climbs away from them at their own pace.
     slopes = np.repeat(rng.normal(1, 0.1, 10), 16)
     climb = slopes * (table["x"] - 6) + rng.normal(0, 0.3, len(table))
-    (result,) = kernel(table.assign(y=table["y"].where(table["given"], climb)))
+    (result,) = kernel(table.assign(y=table["y"].where(table["given"], climb)), kernel="rbf")
     assert result["kernels"]["rbf"]["status"] == "unidentified"
     assert "rbf kernel: its mean or signal sd runs far" in " ".join(result["warnings"])
-
-
-def test_tasks_without_a_task_column_are_reported():
-    table = people(2)
-    table = pd.concat([table.assign(task_id=1), table.assign(task_id=2, y=-table["y"])])
-    assert "with --task" in kernel(table)[0]["warnings"][0]
 
 
 def test_results_do_not_depend_on_the_cores(monkeypatch):
@@ -140,8 +134,20 @@ def test_a_person_who_decides_a_held_out_score_is_named():
 def test_copies_and_a_noise_at_its_limit_are_named():
     (result,) = kernel(long(np.tile(np.sin(np.arange(20) / 3), (6, 1))), kernel="matern32")
     assert "equal another in every point: 5" in " ".join(result["warnings"])
-    assert "least noise allowed" in " ".join(result["warnings"])
     assert result["kernels"]["matern32"]["noise_sd_interval"] is None
+
+
+def test_a_lengthscale_that_the_noise_floor_decides_is_no_estimate():
+    x, rng = np.arange(30.0), np.random.default_rng(0)
+    waves = np.sin(x / 4 + rng.uniform(0, 7, (6, 1))) + rng.normal(size=(6, 1)) * x / 30
+    (result,) = kernel(long(waves), kernel="rbf")
+    assert result["kernels"]["rbf"]["status"] == "unidentified"
+    assert "least noise allowed decides" in " ".join(result["warnings"])
+    # A true draw from the kernel needs no noise, and its lengthscale does not lean on the floor.
+    draws = GaussianProcess(1.5, 1, 1e-6).sample(x, rng, 6)
+    (result,) = kernel(long(draws), kernel="rbf")
+    assert "its noise_sd is that limit" in " ".join(result["warnings"])
+    assert result["kernels"]["rbf"]["lengthscale"] == pytest.approx(1.5, rel=0.05)
 
 
 def long(heights):
@@ -210,16 +216,51 @@ def test_straight_lines_get_students_interval_for_their_slope_and_no_lengthscale
         assert line["slope_interval"] == pytest.approx(list(expected), rel=0.01)
 
 
-def test_intervals_are_the_jackknife_of_whole_refits():
-    rng = np.random.default_rng(0)  # people differ, so the curvature would promise too much
-    processes = [GaussianProcess(scale, 1, 0.1) for scale in (1.5, 2, 3, 4, 5, 6)]
-    table = long(np.array([process.sample(np.arange(30.0), rng) for process in processes]))
+def test_the_means_interval_is_the_jackknife_of_whole_refits():
+    rng = np.random.default_rng(0)  # people differ, so the Hessian would promise too much
+    table = long(GaussianProcess(2, 1, 0.1).sample(np.arange(30.0), rng, 6) + np.c_[:12:2])
     subsets = [table[table["participant"] != n] for n in range(-1, 6)]
     whole, *refits = (kernel(rows, kernel="rbf")[0]["kernels"]["rbf"] for rows in subsets)
-    shifts = np.log([refit["lengthscale"] / whole["lengthscale"] for refit in refits])
+    shifts = np.array([refit["mean"] - whole["mean"] for refit in refits])
     half = t.ppf(0.975, 5) * np.sqrt(5 / 6 * shifts @ shifts)
-    expected = whole["lengthscale"] * np.exp([-half, half])
-    assert whole["lengthscale_interval"] == pytest.approx(expected, rel=0.01)
+    assert whole["mean_interval"] == pytest.approx(whole["mean"] + np.r_[-half, half], rel=0.01)
+
+
+def unlike(count, spread, rng):
+    """Return people whose log lengthscales have the sd `spread` about log 3."""
+    x, scales = np.arange(16), 3 * rng.lognormal(0, spread, (count, 1, 1))
+    factors = np.linalg.cholesky(np.exp(-(((x[:, None] - x) / scales) ** 2) / 2) + np.eye(16) / 100)
+    return long((factors @ rng.normal(size=(count, 16, 1)))[..., 0])
+
+
+@pytest.mark.slow
+def test_the_lengthscales_interval_covers_when_a_few_people_differ():
+    """The jackknife alone covers about 80%. benchmarks/kernel_coverage.py measures it closely."""
+    rng = np.random.default_rng(5)
+    target = kernel(unlike(2000, 0.8, rng), kernel="rbf")[0]["kernels"]["rbf"]["lengthscale"]
+    fits = [kernel(unlike(5, 0.8, rng), kernel="rbf")[0]["kernels"]["rbf"] for _ in range(50)]
+    low, high = np.transpose([ends for fit in fits if (ends := fit["lengthscale_interval"])])
+    assert len(low) >= 45
+    assert np.mean((low < target) & (target < high)) >= 0.9
+
+
+def test_only_unlike_people_lose_the_noises_interval_and_alike_ones_keep_a_narrow_lengthscale():
+    (same,), (mixed,) = (
+        kernel(unlike(20, spread, np.random.default_rng(0)), kernel="rbf") for spread in (0, 0.8)
+    )
+    low, high = same["kernels"]["rbf"]["lengthscale_interval"]
+    assert 2.5 < low < 3 < high < 3.6
+    assert same["kernels"]["rbf"]["noise_sd_interval"]
+    assert mixed["kernels"]["rbf"]["noise_sd_interval"] is None
+    assert ["clearly differ" in " ".join(r["warnings"]) for r in (same, mixed)] == [False, True]
+
+
+@pytest.mark.slow
+def test_the_mixture_reaches_the_best_known_maximum_of_the_example():
+    """134.77 is the highest of 300 ascents from random starts, of which 3 reached it."""
+    table = pd.read_csv(Path(__file__).parents[2] / "examples" / "drawings.csv")
+    fit = kernel(table, kernel="spectral_mixture")[0]["kernels"]["spectral_mixture"]
+    assert (fit["status"], fit["log_likelihood"] > 134.75) == ("ok", True)
 
 
 def conditions(paired):
@@ -280,8 +321,8 @@ def test_the_slope_is_the_drawn_one_whatever_the_given_points_show(shown_slope):
     assert fit["slope_sd"] == pytest.approx(slopes.std(), rel=0.1)
 
 
-@pytest.mark.parametrize(("count", "warned"), [(2, "need 3 or more"), (5, "too narrow"), (10, "")])
-def test_few_participants_are_warned_of(count, warned):
+@pytest.mark.parametrize(("count", "warned"), [(2, "need 3 or more"), (3, "")])
+def test_intervals_need_three_participants(count, warned):
     (result,) = kernel(people(count), kernel="rbf")
     about_people = [warning for warning in result["warnings"] if "participants" in warning]
     assert [warned in warning for warning in about_people] == [True] * bool(warned)

@@ -8,7 +8,7 @@ from sklearn.gaussian_process.kernels import RBF, Matern, RationalQuadratic
 
 from fitlimits.gp import GaussianProcess
 from fitlimits.gp.solvers.tiles import PANEL
-from fitlimits.human_kernel.conditional import NOBODY, Curve, Likelihood, draw_curves
+from fitlimits.human_kernel.conditional import NOBODY, Curve, ConditionalLikelihood, draw_curves
 from fitlimits.human_kernel.families import FAMILIES
 from fitlimits.human_kernel.learning import learn
 from fitlimits.human_kernel.search import Search
@@ -63,7 +63,9 @@ def density(name, parameters, curves):
 @given(seed=st.integers(0, 999), left_out=st.integers(NOBODY, 3))
 def test_matches_the_textbook_conditional_at_its_best_line(name, seed, left_out):
     curves, position = case(name, seed)
-    value, _, found = Likelihood(curves, FAMILIES[name], 4)(position, np.array([left_out]))
+    value, _, found = ConditionalLikelihood(curves, FAMILIES[name], 4)(
+        position, np.array([left_out])
+    )
     kept, parameters = [curve for curve in curves if curve.person != left_out], found[:, 0]
     assert value[0] == pytest.approx(density(name, parameters, kept))
     for step in 0.01 * np.eye(len(parameters))[:3]:
@@ -76,7 +78,7 @@ def test_matches_the_textbook_conditional_at_its_best_line(name, seed, left_out)
 @given(seed=st.integers(0, 999), left_out=st.integers(NOBODY, 3))
 def test_gradient(name, seed, left_out):
     curves, position = case(name, seed)
-    likelihood, size = Likelihood(curves, FAMILIES[name], 4), len(position)
+    likelihood, size = ConditionalLikelihood(curves, FAMILIES[name], 4), len(position)
     ahead, behind = (
         likelihood(position + step * np.eye(size), np.full(size, left_out))[0]
         for step in (1e-6, -1e-6)
@@ -90,7 +92,7 @@ def test_curves_of_several_panels_match_the_textbook(points):
     rng, name = np.random.default_rng(points), "linear_matern32"
     layouts = (points, PANEL // 2 + 1), (points + PANEL, PANEL + 1), (5, 0)
     curves = [Curve(0, rng.random(n), rng.normal(size=n), given) for n, given in layouts]
-    likelihood, nobody = Likelihood(curves, FAMILIES[name]), np.array([NOBODY])
+    likelihood, nobody = ConditionalLikelihood(curves, FAMILIES[name]), np.array([NOBODY])
     likelihood(np.full((5, 1), np.nan), nobody)  # nothing may survive in the scratch
     position = rng.uniform(-1.5, 0.5, (5, 1))
     value, gradient, found = (each[..., 0] for each in likelihood(position, nobody))

@@ -55,7 +55,7 @@ def by_design(curves: Sequence[Curve]) -> list[list[Curve]]:
     return list(designs.values())
 
 
-class Likelihood:
+class ConditionalLikelihood:
     """The likelihood of some curves, at many positions at once (a column each).
 
     People number from 0, and are dealt into `blocks` in turn. Each position may leave one out.

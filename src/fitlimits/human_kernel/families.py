@@ -137,6 +137,27 @@ def _mixture_ranges(spacing: float) -> np.ndarray:
     return np.repeat(np.vstack(rows), COMPONENTS, axis=0)
 
 
+def redraw_components(
+    logs: np.ndarray, chosen: np.ndarray, spacing: float, count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """Return `count` copies of a mixture's log parameters, with the `chosen` components redrawn.
+
+    `chosen` has a boolean for each component, and the result is parameters × count. Half of the new
+    components are waves that hardly fade. Their peaks in the likelihood are narrow in frequency,
+    so their frequencies are uniform, where those of the others favour the low end.
+    """
+    shape, (_, shortest, longest, _) = (COMPONENTS, count), _lengthscale_range(spacing)[0]
+    lasting, fraction = rng.random(shape) < 0.5, rng.uniform(0.01, 1, shape)
+    new = [
+        np.where(lasting, longest + 1, rng.uniform(shortest, longest, shape)),
+        np.log(np.where(lasting, fraction, fraction**2) * 0.5 / spacing),
+        rng.uniform(-9, 0, shape),
+    ]
+    old = logs.reshape(3, COMPONENTS, 1).copy()
+    old[2] -= old[2].max()  # only the weights' ratios matter
+    return np.where(chosen[:, None], new, old).reshape(-1, count)
+
+
 def _describe_mixture(values: np.ndarray, span: float) -> dict[str, Any]:
     rows = values.reshape(3, COMPONENTS)
     lengthscales, frequencies, weights = rows[:, np.argsort(-rows[2])]

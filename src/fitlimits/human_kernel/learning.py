@@ -17,7 +17,7 @@ from fitlimits.human_kernel.conditional import (
     OWN,
     VARIANCE,
     Curve,
-    Likelihood,
+    ConditionalLikelihood,
 )
 from fitlimits.human_kernel.curvature import Curvature
 from fitlimits.human_kernel.families import FAMILIES, Family
@@ -31,6 +31,7 @@ Map = Callable[[Callable[[Any], Any], Any], Iterable[Any]]  # acts as `map`, per
 
 FOLDS = 5
 FAR_MEAN = 10  # sds of y; a mean beyond it is on a ridge, where the ascent stops anywhere
+LEANING = 0.05  # a change in the log lengthscale; see `_leans`
 ALIKE = 1.0  # a gain in log likelihood under this would not pay for one more parameter
 
 
@@ -48,6 +49,7 @@ class Fit:
     held_out: np.ndarray | None
     curvature: Curvature | None  # a mixture has none
     bounds: np.ndarray  # of the search
+    leans_on_floor: bool
     doubt: str | None = None
 
     @property
@@ -61,7 +63,7 @@ class Fit:
     @property
     def noiseless(self) -> bool:
         """Whether the drawn points' noise is at the search's lower limit."""
-        return bool(self.parameters[NOISE] < self.bounds[0, NOISE - GIVEN_NOISE] + 0.05)
+        return _at_noise_floor(self.parameters, self.bounds)
 
     def repeats(self, other: "Fit") -> bool:
         """Say whether two fits have much the same likelihood, in all and for each person."""
@@ -107,15 +109,34 @@ def _fit(curves: Sequence[Curve], folds: int, rbf: np.ndarray | None, name: str)
     family, people = FAMILIES[name], np.arange(1 + max(curve.person for curve in curves))
     folds = min(folds, len(people))
     search, left_out = Search(curves, family, folds), np.arange(NOBODY, folds if folds > 1 else 0)
-    parameters, converged = search.highest(left_out, generator(0, "kernel", name), rbf)
+    parameters, converged = search.global_maximum(left_out, generator(0, "kernel", name), rbf)
     positions = parameters[GIVEN_NOISE:]
     curvature = None if family.mixture else Curvature.at(positions[:, 0], search.likelihood)
     bounds = search.bounds
+    leans = bool(curvature and not family.bare and _leans(search, parameters[:, 0], curvature))
     del search  # and its scratch, before the next likelihood takes as much
-    sums = Sums(*Likelihood(curves, family, len(people)).sums(positions))
+    sums = Sums(*ConditionalLikelihood(curves, family, len(people)).sums(positions))
     values = sums.log_likelihood(*parameters[:GIVEN_NOISE])  # people × positions
     held_out = values[people, 1 + people % folds] if folds > 1 else None
-    return Fit(parameters, converged, values[:, 0], held_out, curvature, bounds)
+    return Fit(parameters, converged, values[:, 0], held_out, curvature, bounds, leans)
+
+
+def _at_noise_floor(parameters: np.ndarray, bounds: np.ndarray) -> bool:
+    return bool(parameters[NOISE] < bounds[0, NOISE - GIVEN_NOISE] + 0.05)
+
+
+def _leans(search: Search, parameters: np.ndarray, curvature: Curvature) -> bool:
+    """Return whether the noise is at its floor, and a floor ten times as high moves the lengthscale.
+
+    That happens with smoothed or interpolated curves. It changes the bounds of `search`.
+    """
+    if not _at_noise_floor(parameters, search.bounds):
+        return False
+    search.bounds = search.bounds.copy()
+    search.bounds[0, NOISE - GIVEN_NOISE] += np.log(10)
+    start = np.clip(parameters[GIVEN_NOISE:], *search.bounds)[:, None]
+    refit = search.maximise(start, np.array([NOBODY]), curvature.covariance[..., None])[0]
+    return bool(abs(refit[OWN, 0] - parameters[OWN]) > LEANING)
 
 
 def _as_white_noise(curves: Sequence[Curve]) -> float:
@@ -136,6 +157,11 @@ def _doubt(family: Family, fit: Fit, floor: float) -> str | None:
         )
     if family.runs_away(lowest, highest):
         return "its length-scale or shape is at a limit of the search."
+    if fit.leans_on_floor:
+        return (
+            "the curves have no noise, and the least noise allowed decides its length-scale. If "
+            "they were smoothed or interpolated, use the raw points."
+        )
     if curvature and Z95 * curvature.error(curvature.nearby[OWN]) > WIDEST:
         return "its likelihood hardly depends on the length-scale."
     return None

@@ -1,51 +1,89 @@
-"""Find the likelihood's highest maximum, for everyone and for each fold of people at once.
+"""Maximise the conditional likelihood from many starts, for everyone and for each fold at once.
 
-Many starts ascend roughly, and the best of them go on to the top. Where the curves are many or
-long, the rough ascents see only a sample of them. The last ascent always sees every point.
+Random starts are screened by their likelihood. The best ascend to a loose tolerance, and the best
+of those go on to a tight one. Where the curves are many or long, the first ascents see only a
+sample of them. The last ascent always sees every point.
+
+Arrays have a column for each ascent. `left_out` then holds the block of people that each ascent
+leaves out, or NOBODY. `conditional.py` defines positions and parameters.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from fitlimits.gp.ascent import GAIN_TOLERANCE, ascend
-from fitlimits.human_kernel.conditional import GIVEN_NOISE, NOBODY, Curve, Likelihood, by_design
+from fitlimits.human_kernel.conditional import (
+    GIVEN_NOISE,
+    NOBODY,
+    ConditionalLikelihood,
+    Curve,
+    by_design,
+)
 from fitlimits.human_kernel.curvature import Curvature
-from fitlimits.human_kernel.families import Family
+from fitlimits.human_kernel.families import COMPONENTS, Family, redraw_components
 from fitlimits.human_kernel.solver import Sums
 from fitlimits.seeds import generator
 
+
+class Counts(NamedTuple):
+    """How many ascents a stage keeps for the fit to everyone, and for each fold's fit."""
+
+    everyone: int
+    fold: int
+
+
 CANDIDATES = 16  # random starts that are screened, for each of the family's parameters and one more
-# Pairs are for the fit to everyone, and for each fit that leaves people out.
-STARTS, MIXTURE_STARTS, MIXTURE_LEADERS = (16, 8), (55, 3), (11, 1)
-RANKED, FINALISTS = (6, 2), (3, 1)  # by the likelihood of every point, and for the last ascent
-# An ascent stops when its next step promises less log likelihood than this.
+STARTS, MIXTURE_STARTS = Counts(16, 8), Counts(55, 3)
+MIXTURE_LEADERS = Counts(11, 1)  # a mixture's starts that go on after TRIAL_ROUNDS
+RANKED = Counts(6, 2)  # maxima that are compared by the likelihood of every point
+FINALISTS = Counts(3, 1)  # maxima that get the last ascent
+TRIAL_ROUNDS, MAX_ROUNDS = 20, 500  # iterations of BFGS
+# An ascent stops when its next step is predicted to gain less log likelihood than this.
 ROUGH, FINE, FINE_IF_SAMPLED = 1e-4, 1e-7, 1e-3
-SHORTFALL = 0.05  # it has not converged if a Newton step from there promises more than this
-TRIAL_ROUNDS, MAX_ROUNDS = 20, 500  # a mixture's starts all take a trial, and the leaders go on
-SAMPLE_COST, SAMPLE_POINTS = 1e7, 100  # see `_sample`
-_NOISE = np.log([1e-4, 1e-2, 1, 1e2])
+SHORTFALL = 0.05  # it has not converged if a Newton step from its end would gain more than this
+# Basin hopping ends after PATIENCE hops in a row that gain under LEAST_GAIN. A hop screens so many
+# PROPOSALS for each set of components, and ascends from HOP_STARTS of them.
+MAX_HOPS, PATIENCE, LEAST_GAIN, PROPOSALS, HOP_STARTS = 12, 4, 0.01, 64, 8
+SAMPLE_COST = 1e7  # operations in one likelihood, above which the first ascents see a sample
+SAMPLE_POINTS = 100  # of each curve in that sample
+_NOISE = np.log([1e-4, 1e-2, 1, 1e2])  # a noise ratio's row, as in `Family.ranges`
 
 
 class Search:
-    """Ascents within one family. `bounds` has a position's lower and upper limits, as two rows."""
+    """The maximisation of one family's likelihood, with people dealt into so many `blocks`.
+
+    Attributes:
+        likelihood: That of every point.
+        bounds: The lower and upper limits of a position, 2 × coordinates.
+    """
 
     def __init__(self, curves: Sequence[Curve], family: Family, blocks: int) -> None:
         gaps = np.concatenate([np.diff(np.unique(curve.x)) for curve in curves])
-        self._ranges = np.vstack([_NOISE, _NOISE, family.ranges(float(np.median(gaps)))]).T
+        self._spacing = float(np.median(gaps))
+        self._ranges = np.vstack([_NOISE, _NOISE, family.ranges(self._spacing)]).T
         self._family, self.bounds = family, self._ranges[[0, 3]]
-        self.likelihood, sample = Likelihood(curves, family, blocks), _sample(curves, blocks)
-        self._rough = Likelihood(sample, family, blocks)
+        self.likelihood = ConditionalLikelihood(curves, family, blocks)
+        sample = _sample(curves, blocks)
+        self._sampled = ConditionalLikelihood(sample, family, blocks)
         self._share = sum(len(c.x) for c in sample) / sum(len(c.x) for c in curves)
 
-    def highest(
+    def global_maximum(
         self, left_out: np.ndarray, rng: np.random.Generator, rbf: np.ndarray | None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the best parameters without each block of `left_out`, and which converged.
+        """Search for the highest maximum without each block of `left_out`.
 
-        `rbf` has the RBF's parameters for the same blocks, which become one more start each. The
-        people who are left out have no say, even in the choice of starts.
+        The people who are left out have no say, even in the choice of starts.
+
+        Args:
+            left_out: The block that each fit leaves out, in rising order from NOBODY.
+            rng: Draws the starts.
+            rbf: The RBF family's parameters × the same fits, which give one more start each.
+
+        Returns:
+            Parameters × fits, and whether each fit converged.
         """
         positions, blocks = self._starts(left_out, rng)
         near = np.empty((len(positions), 0))
@@ -60,26 +98,38 @@ class Search:
             positions, values = self._roughly(positions, blocks, TRIAL_ROUNDS)
             positions, blocks = _leaders(values, blocks, MIXTURE_LEADERS, positions, blocks)
         positions, values = self._roughly(positions, blocks, MAX_ROUNDS)
+        if self._family.mixture:
+            best = np.where(blocks == NOBODY, np.nan_to_num(values, nan=-np.inf), -np.inf).argmax()
+            position, value = self._basin_hopping(positions[:, best], values[best], rng)
+            positions = np.column_stack([positions, position])
+            values, blocks = np.append(values, value), np.append(blocks, NOBODY)
         positions, blocks = _leaders(values, blocks, RANKED, positions, blocks)
         if self._share < 1:  # the sample may rank the maxima wrongly
             positions, blocks = np.hstack([positions, near]), np.append(blocks, near_blocks)
         values = self.likelihood.values(positions, blocks)
         positions, blocks = _leaders(values, blocks, FINALISTS, positions, blocks)
         covariances = [
-            self._share * Curvature.at(position, self._rough, block).covariance
+            self._share * Curvature.at(position, self._sampled, block).covariance
             for position, block in zip(positions.T, blocks, strict=True)
         ]
-        parameters, values, converged = self.climb(positions, blocks, np.stack(covariances, -1))
-        parameters, converged = _leaders(values, blocks, (1, 1), parameters, converged)
+        parameters, values, converged = self.maximise(positions, blocks, np.stack(covariances, -1))
+        parameters, converged = _leaders(values, blocks, Counts(1, 1), parameters, converged)
         return parameters, converged
 
-    def climb(
+    def maximise(
         self, starts: np.ndarray, left_out: np.ndarray, covariances: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the parameters of the maximum near each start, its value, and if it was reached.
+        """Ascend from each start to the nearest maximum of the likelihood of every point.
 
-        `covariances` has that of each position, along its last axis. An ascent also stops where
-        no step succeeds, so its word is checked against the gradient that remains.
+        Args:
+            starts: Positions, coordinates × ascents.
+            left_out: The block that each ascent leaves out.
+            covariances: Minus the inverse Hessian near each start, coordinates × coordinates ×
+                ascents.
+
+        Returns:
+            Parameters × ascents, the log likelihoods, and whether each ascent converged. BFGS also
+            stops where no step succeeds, so convergence is judged by the gradient that remains.
         """
         tolerance = FINE if self._share == 1 else FINE_IF_SAMPLED
         values, gradient, parameters, stopped = _ascend(
@@ -93,28 +143,61 @@ class Search:
         return parameters, values, stopped & np.isfinite(values) & (shortfall < SHORTFALL)
 
     def _starts(self, left_out: np.ndarray, rng: np.random.Generator) -> list[np.ndarray]:
-        """Return the most promising of some random positions, and the block each leaves out."""
+        """Return the likeliest of some random positions, and the block that each leaves out."""
         family, (_, low, high, _) = self._family, self._ranges
         candidates = rng.uniform(low, high, (CANDIDATES * (1 + family.size), len(low))).T
-        sums = self._rough.sums(candidates)
+        sums = self._sampled.sums(candidates)
         kept = Sums(*((left_out[:, None] != np.arange(sums.shape[1])) @ sums))
-        promise = kept.log_likelihood(*kept.best(family.linear)).ravel()
+        values = kept.log_likelihood(*kept.best(family.linear)).ravel()
         blocks = left_out.repeat(candidates.shape[1])
         counts = MIXTURE_STARTS if family.mixture else STARTS
-        return _leaders(promise, blocks, counts, np.tile(candidates, len(left_out)), blocks)
+        return _leaders(values, blocks, counts, np.tile(candidates, len(left_out)), blocks)
+
+    def _basin_hopping(
+        self, position: np.ndarray, value: float, rng: np.random.Generator
+    ) -> tuple[np.ndarray, float]:
+        """Improve a mixture's fit to everyone by redrawing some components and ascending again.
+
+        Random starts seldom place every component well at once. Each hop redraws each component
+        alone, and also all but one. Returns the best position and its log likelihood.
+        """
+        failures, nobody = 0, np.full(PROPOSALS, NOBODY)
+        for hop in range(MAX_HOPS):
+            alone, starts = np.eye(COMPONENTS, dtype=bool), []
+            for chosen in *alone, ~alone[hop % COMPONENTS]:
+                own = redraw_components(position[2:], chosen, self._spacing, PROPOSALS, rng)
+                noises = position[:2, None].repeat(PROPOSALS, 1)
+                if chosen.sum() > 1:  # the noise may have stood in for a missing component
+                    noises = rng.uniform(*_NOISE[1:3], (1, PROPOSALS)).repeat(2, 0)
+                proposals = np.clip(np.vstack([noises, own]), *self.bounds[..., None])
+                # Half of the starts are the likeliest proposals, and half are taken at random.
+                values = self._sampled.values(proposals, nobody)
+                values[: HOP_STARTS // 2] = np.inf
+                starts.append(proposals[:, np.argsort(-values)[:HOP_STARTS]])
+            blocks = nobody[: len(starts) * HOP_STARTS]
+            ends, values = self._roughly(np.hstack(starts), blocks, TRIAL_ROUNDS)
+            values[abs(values - value) < LEAST_GAIN] = -1e300  # back at the same maximum
+            ends, blocks = _leaders(values, blocks, Counts(4, 0), ends, blocks)
+            ends, values = self._roughly(ends, blocks, MAX_ROUNDS)
+            if values.max() > value + LEAST_GAIN:
+                position, value, failures = ends[:, values.argmax()], values.max(), 0
+            elif (failures := failures + 1) == PATIENCE:
+                break
+        return position, value
 
     def _roughly(
         self, starts: np.ndarray, left_out: np.ndarray, rounds: int
     ) -> tuple[np.ndarray, np.ndarray]:
+        """Ascend on the sample to the loose tolerance; return the positions and log likelihoods."""
         guess = 0.03 * np.eye(len(starts))[..., None].repeat(len(left_out), -1)
         values, _, parameters, _ = _ascend(
-            self._rough, starts, left_out, self.bounds, guess, ROUGH, rounds
+            self._sampled, starts, left_out, self.bounds, guess, ROUGH, rounds
         )
         return parameters[GIVEN_NOISE:], values
 
 
 def _ascend(
-    likelihood: Likelihood,
+    likelihood: ConditionalLikelihood,
     starts: np.ndarray,
     left_out: np.ndarray,
     bounds: np.ndarray,
@@ -122,9 +205,10 @@ def _ascend(
     tolerance: float,
     rounds: int,
 ) -> tuple[np.ndarray, ...]:
-    """Return what the likelihood does at each ascent's highest point, and if the ascent stopped.
+    """Run BFGS until a step would gain under `tolerance`, or for so many `rounds`.
 
-    The likelihood is scaled so that the one tolerance of `ascend` stands for this one.
+    Returns the log likelihood, gradient and parameters at each ascent's highest point, and whether
+    the ascent stopped by itself. `ascend` has a fixed tolerance, so the likelihood is rescaled.
     """
     scale = GAIN_TOLERANCE / tolerance
     highest: list[np.ndarray] = []
@@ -143,23 +227,23 @@ def _ascend(
 
 
 def _leaders(
-    values: np.ndarray, left_out: np.ndarray, counts: tuple[int, int], *arrays: np.ndarray
+    values: np.ndarray, left_out: np.ndarray, counts: Counts, *arrays: np.ndarray
 ) -> list[np.ndarray]:
-    """Keep the arrays' columns of the highest values, for each block left out, NOBODY first.
+    """Return the columns of `arrays` that have the highest `values`, `counts` of them for each fit.
 
-    Values that all but tie are taken for one maximum, found twice.
+    The fit to everyone comes first. Values that nearly tie count as one maximum, found twice.
     """
     chosen = []
     for block in np.unique(left_out):
         own = np.flatnonzero(left_out == block)
         own = own[np.argsort(-values[own], kind="stable")]
         distinct = np.append(True, np.diff(values[own]) < -10 * ROUGH)
-        chosen += list(own[distinct][: counts[int(block != NOBODY)]])
+        chosen += list(own[distinct][: counts.everyone if block == NOBODY else counts.fold])
     return [array[..., chosen] for array in arrays]
 
 
 def _sample(curves: Sequence[Curve], people: int) -> Sequence[Curve]:
-    """Return the curves, or if they cost too much, fewer points of at least so many people."""
+    """Return all the curves, or if they cost too much, thinned curves of at least `people`."""
 
     def cost(some: Sequence[Curve]) -> float:
         """Count the operations of one likelihood, roughly."""

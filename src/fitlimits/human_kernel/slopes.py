@@ -15,7 +15,7 @@ from fitlimits.human_kernel.conditional import (
     SLOPE,
     VARIANCE,
     Curve,
-    Likelihood,
+    ConditionalLikelihood,
 )
 from fitlimits.human_kernel.families import Family
 from fitlimits.human_kernel.solver import Sums
@@ -31,7 +31,7 @@ def drawn_slopes(
     x_y, x_x = np.zeros((2, len(curves), parameters.shape[1]))  # xᵀK⁻¹y and xᵀK⁻¹x, when given
     if shown := [_given_part(n, curve) for n, curve in enumerate(curves) if curve.given]:
         positions = parameters[[GIVEN_NOISE, GIVEN_NOISE, *range(OWN, len(parameters))]]
-        sums = Sums(*Likelihood(shown, family, len(curves)).sums(positions))
+        sums = Sums(*ConditionalLikelihood(shown, family, len(curves)).sums(positions))
         x_y, x_x = sums.y_x, sums.x_x
     before, ratio = parameters[SLOPE], np.exp(2 * parameters[-1])
     means = before + ratio * (x_y - before * x_x)

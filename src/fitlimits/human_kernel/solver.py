@@ -1,4 +1,4 @@
-"""The compiled part of `conditional.Likelihood`: sums of squares, the best line, and a gradient.
+"""The compiled part of `conditional.ConditionalLikelihood`: sums of squares, the best line, and a gradient.
 
 With LLᵀ a design's covariance over the signal variance and z = L⁻¹(y − line), the drawn rows of z
 and L are the conditional. Its derivative in the covariance is that of all points minus that of the

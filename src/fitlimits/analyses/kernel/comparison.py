@@ -5,7 +5,7 @@ from typing import Any
 
 from fitlimits.analyses.kernel.findings import Learned, interval
 from fitlimits.errors import InputError
-from fitlimits.human_kernel.uncertainty import SIGNED, Estimate
+from fitlimits.human_kernel.uncertainty import SIGNED, JackknifeEstimate
 from fitlimits.tables.cells import label
 from fitlimits.tables.columns import quoted
 
@@ -48,12 +48,12 @@ def compare(groups: Sequence[Learned], reference: str) -> None:
 
 
 def _contrasts(
-    keys: Sequence[str], ours: dict[str, Estimate], theirs: dict[str, Estimate]
+    keys: Sequence[str], ours: dict[str, JackknifeEstimate], theirs: dict[str, JackknifeEstimate]
 ) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for key in keys:
         name = f"{key}_{'difference' if key in SIGNED else 'ratio'}"
-        contrast = ours[key].less(theirs[key]) if key in ours and key in theirs else None
+        contrast = ours[key].minus(theirs[key]) if key in ours and key in theirs else None
         found[name] = contrast.point() if contrast else None
         found[f"{name}_interval"] = interval(contrast)
     return found

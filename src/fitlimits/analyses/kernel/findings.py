@@ -11,7 +11,7 @@ from fitlimits.analyses.kernel.result import Empirical, FittedKernel, LearnedKer
 from fitlimits.human_kernel.conditional import Curve, by_design
 from fitlimits.human_kernel.families import FAMILIES
 from fitlimits.human_kernel.learning import Fit, Map, learn, repeated
-from fitlimits.human_kernel.uncertainty import FEW_PEOPLE, MIN_PEOPLE, Estimate, jackknife
+from fitlimits.human_kernel.uncertainty import MIN_PEOPLE, JackknifeEstimate, jackknife
 from fitlimits.intervals import Interval
 
 RULED_OUT = 10  # the log density that each of a person's points loses by being held out
@@ -27,7 +27,7 @@ class Learned:
     record: LearnedKernels
     drawings: Drawings
     fits: dict[str, Fit]
-    estimates: dict[str, dict[str, Estimate]]
+    estimates: dict[str, dict[str, JackknifeEstimate]]
     given_alone: Fit | None
 
 
@@ -59,10 +59,13 @@ def findings(
             },
         )
         warnings += doubts + _misgivings(name, fit)
-    if len(counts) < FEW_PEOPLE and any(estimates.values()):
+    if any(
+        "lengthscale" in found and "noise_sd" not in found and not fits[name].noiseless
+        for name, found in estimates.items()
+    ):
         warnings.append(
-            f"With under {FEW_PEOPLE} participants, an interval can be too narrow if they differ "
-            "or the family does not suit them."
+            "People clearly differ in their length-scales. One kernel for all gives most weight "
+            "to the roughest of them, and its noise sd takes up their misfit and has no interval."
         )
 
     scores = {name: fit.held_out for name, fit in fits.items() if fit.held_out is not None}
@@ -83,7 +86,7 @@ def findings(
     return Learned(record, drawings, fits, estimates, _given_alone(drawings, record))
 
 
-def interval(estimate: Estimate | None) -> Interval | None:
+def interval(estimate: JackknifeEstimate | None) -> Interval | None:
     """Return the estimate's interval, if there is one, as a result holds it."""
     ends = estimate.interval() if estimate else None
     return Interval(*ends) if ends else None
@@ -106,10 +109,7 @@ def _misgivings(name: str, fit: Fit) -> list[str]:
     elif not fit.converged[0]:
         found.append(f"The search for the {name} kernel stopped short of a maximum.")
     if fit.noiseless and not fit.doubt:
-        found.append(
-            f"The {name} fit has the least noise allowed, so its noise_sd is that limit, and its "
-            "other parameters may lean on it. If the curves were smoothed, use the raw points."
-        )
+        found.append(f"The {name} fit has the least noise allowed, so its noise_sd is that limit.")
     if not fit.converged[1:].all():
         found.append(
             f"A {name} fit that held people out stopped short of a maximum, so its held-out "
@@ -118,7 +118,9 @@ def _misgivings(name: str, fit: Fit) -> list[str]:
     return found
 
 
-def _estimates(name: str, fit: Fit, drawings: Drawings) -> tuple[dict[str, Estimate], list[str]]:
+def _estimates(
+    name: str, fit: Fit, drawings: Drawings
+) -> tuple[dict[str, JackknifeEstimate], list[str]]:
     """Return what has an interval, and warnings. A slope stands even if its kernel does not."""
     family, people, warnings = FAMILIES[name], drawings.people, []
     usable = fit.converged[0] and len(people) >= MIN_PEOPLE and (family.linear or not fit.doubt)
@@ -133,8 +135,8 @@ def _estimates(name: str, fit: Fit, drawings: Drawings) -> tuple[dict[str, Estim
         )
     elif not (fit.doubt or family.bare or found["lengthscale"].interval()):
         warnings.append(
-            f"The {name} length-scale has no interval: it changes too much when one participant "
-            "is left out."
+            f"The {name} length-scale has no interval: the participants are too few, or too "
+            "unlike, to bound it."
         )
     if fit.noiseless:
         found.pop("noise_sd", None)

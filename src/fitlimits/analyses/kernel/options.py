@@ -45,7 +45,13 @@ class Options(CommandOptions):
     ] = None
     participant: Annotated[Text, Column("Who drew the point.")] = "participant"
     task: Annotated[
-        Text | None, Column("What tells one person's curves apart. Default: task, if it is there.")
+        Text | None, Column("Which task the point belongs to. Default: task, if it is there.")
+    ] = None
+    attempt: Annotated[
+        Text | None,
+        Column(
+            "What tells apart one person's drawings of one task. Default: attempt, if it is there."
+        ),
     ] = None
     given: Annotated[
         Text | None,
@@ -66,6 +72,9 @@ class Options(CommandOptions):
         Text | None,
         Option("Compare groups with the one that has this in the first --by column.", "VALUE"),
     ] = None
+    keep_outliers: Annotated[
+        bool, Option("Fit gross errors too, such as -999, which are otherwise left out.")
+    ] = False
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -89,7 +98,8 @@ class Options(CommandOptions):
 
     @property
     def timed(self) -> bool:
+        """Whether a filter needs the column response_time."""
         return self.min_time is not None or self.max_time is not None
 
     def other_columns(self) -> tuple[list[str], list[str]]:
-        return [], ["task", "given", "response_time"]
+        return [], ["task", "attempt", "given", "response_time"]

@@ -19,12 +19,14 @@ def kernel(
     max_roughness: float | None = None,
     participant: str = "participant",
     task: str | None = None,
+    attempt: str | None = None,
     given: str | None = None,
     missing: Labels | None = None,
     x_type: str | None = None,
     date_format: str | None = None,
     kernel: Names | None = None,
     reference: Label | None = None,
+    keep_outliers: bool = False,
     progress: bool = False,
 ) -> Results:
     """Learn the kernel behind drawn curves, and compare families on held-out people.
@@ -40,7 +42,9 @@ def kernel(
         max_time: Drop people whose median response_time is over this.
         max_roughness: Drop people whose typical step, in sds of y, is over this.
         participant: Who drew the point.
-        task: What tells one person's curves apart. Default: task, if it is there.
+        task: Which task the point belongs to. Default: task, if it is there.
+        attempt: What tells apart one person's drawings of one task. Default: attempt, if it is
+            there.
         given: True for a point that was shown, not drawn. Default: given, if it is there.
         missing: Codes for no value, such as -99, besides empty and NA.
         x_type: Whether digits such as 200101 in x are a number or a date.
@@ -50,6 +54,7 @@ def kernel(
             linear, linear_matern32. Any kernel of `lengthscale` will do, alone or with linear_
             before it.
         reference: Compare groups with the one that has this in the first `by` column.
+        keep_outliers: Fit gross errors too, such as -999, which are otherwise left out.
         progress: Show a progress bar, if standard error is a terminal.
     """
     checked = Options.checked(locals())

@@ -60,3 +60,4 @@ class LearnedKernels(GroupResult):
     kernels: dict[str, ScoredKernel] | None = None
     given_kernel: FittedKernel | None = None
     empirical: Empirical | None = field(default=None, metadata=JSON_ONLY)
+    outliers: list[int | str] | None = None

@@ -1,0 +1,39 @@
+"""How much one parameter varies between people, by a normal random-effects model.
+
+Person i's own value of the log parameter is the pooled estimate plus δᵢ ~ N(μ, τ²). The other
+parameters stay at their pooled estimates. With Lᵢ(δ) that person's likelihood,
+
+    p(τ | curves) ∝ p(τ) ∫ Πᵢ ∫ Lᵢ(δ)·N(δ | μ, τ²) dδ dμ,
+
+where μ has a flat prior and τ a half-normal one. Both integrals are sums over `OFFSETS`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtr
+
+OFFSETS = 0.35 * np.sinh(np.linspace(-3, 3, 32))  # values of δ, closest together near 0
+PRIOR_SCALE = 1.0  # of τ: people who differ by a factor of e would be no surprise
+_SDS = np.arange(0.02, 2.5, 0.04)  # values of τ
+_EDGES = np.concatenate([[-np.inf], (OFFSETS[1:] + OFFSETS[:-1]) / 2, [np.inf]])
+# The probability of each offset's bin, as values of τ × values of μ × offsets.
+_BINS = np.diff(ndtr((_EDGES - OFFSETS[:, None]) / _SDS[:, None, None]))
+
+
+class BetweenPeople(NamedTuple):
+    """The posterior mean of τ², and the value that τ exceeds with a probability of 95%."""
+
+    variance: float
+    least_sd: float
+
+
+def between_people(log_likelihoods: np.ndarray) -> BetweenPeople:
+    """Summarise the posterior of τ, given log Lᵢ(δ) as an array of people × `OFFSETS`."""
+    finite = np.nan_to_num(log_likelihoods, nan=-np.inf)
+    likelihoods = np.exp(finite - finite.max(1, keepdims=True))
+    log_joint = np.array([np.log(each @ likelihoods.T + 1e-300).sum(1) for each in _BINS])
+    posterior = np.exp(log_joint - log_joint.max()) @ np.gradient(OFFSETS)
+    posterior *= np.exp(-((_SDS / PRIOR_SCALE) ** 2) / 2)
+    posterior /= posterior.sum()
+    return BetweenPeople(posterior @ _SDS**2, _SDS[np.searchsorted(posterior.cumsum(), 0.05)])
