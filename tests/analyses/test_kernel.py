@@ -144,10 +144,10 @@ def test_a_lengthscale_that_the_noise_floor_decides_is_no_estimate():
     assert result["kernels"]["rbf"]["status"] == "unidentified"
     assert "least noise allowed decides" in " ".join(result["warnings"])
     # A true draw from the kernel needs no noise, and its lengthscale does not lean on the floor.
-    draws = GaussianProcess(1.5, 1, 1e-6).sample(x, rng, 6)
+    draws = GaussianProcess(2.5, 1, 1e-6).sample(x, rng, 6)
     (result,) = kernel(long(draws), kernel="rbf")
     assert "its noise_sd is that limit" in " ".join(result["warnings"])
-    assert result["kernels"]["rbf"]["lengthscale"] == pytest.approx(1.5, rel=0.05)
+    assert result["kernels"]["rbf"]["lengthscale"] == pytest.approx(2.5, rel=0.05)
 
 
 def long(heights):

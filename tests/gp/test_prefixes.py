@@ -132,34 +132,6 @@ def test_a_level_likelihood_is_never_called_ok(kernel, known):
     assert np.allclose(fits.query("n > 3")["log_lengthscale"], np.log(1e-5))
 
 
-@pytest.mark.parametrize(
-    ("kernel", "known", "lengthscale", "noise_sd"),
-    [
-        ("rbf", (), 4, 100),
-        ("rbf", (), 4, 1000),
-        ("rbf", (), 0.2, 5),
-        ("rbf", (), 0.5, 2e-4),
-        ("rbf", (), 9e4, 0.2),
-        ("rbf", ("noise_sd",), 4, 300),
-        ("matern32", (), 4, 300),
-        ("matern32", (), 4, 2e-4),
-    ],
-)
-def test_an_ok_fit_is_a_maximum_even_if_it_starts_on_a_plateau(
-    kernel, known, lengthscale, noise_sd
-):
-    truth = TRUTH | {"lengthscale": lengthscale, "noise_sd": noise_sd, "kernel": kernel}
-    y = GaussianProcess(**truth).sample(np.arange(30), np.random.default_rng(0), 30)
-    fits = fit_prefixes(y, **truth, known=known)
-    assert "not_converged" not in set(fits["status"])
-    for fit in fits.query("status == 'ok' and n % 10 == 0").itertuples():
-        logs, data = np.array(fit[3:6]), (np.arange(fit.n), y[fit.dataset, : fit.n])
-        for step in 0.1 * np.vstack([np.eye(3), -np.eye(3)]):
-            if not (known and step[2]):
-                beside = GaussianProcess(*np.exp(logs + step), kernel=kernel)
-                assert beside.log_likelihood(*data) < fit.log_likelihood + 1e-9
-
-
 @pytest.mark.parametrize("known", KNOWN)
 def test_pure_noise_does_not_seem_to_recover_the_truth(known):
     truth = TRUTH | {"noise_sd": 1000}

@@ -8,7 +8,7 @@ from sklearn.gaussian_process.kernels import RBF, Matern, RationalQuadratic
 
 from fitlimits.gp import GaussianProcess
 from fitlimits.gp.solvers.tiles import PANEL
-from fitlimits.human_kernel.conditional import NOBODY, Curve, ConditionalLikelihood, draw_curves
+from fitlimits.human_kernel.conditional import NOBODY, ConditionalLikelihood, Curve, draw_curves
 from fitlimits.human_kernel.families import FAMILIES
 from fitlimits.human_kernel.learning import learn
 from fitlimits.human_kernel.search import Search

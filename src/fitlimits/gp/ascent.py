@@ -1,20 +1,22 @@
-"""Local ascent within bounds, for many small independent problems at once.
+"""Maximise many small independent problems at once, within bounds, by BFGS.
 
-SciPy's optimisers spend longer on one iteration than the fast path spends on a whole fit. This is
-BFGS with a backtracking line search, written over arrays whose last axis is the problem.
+SciPy's optimisers spend longer on one iteration than a compiled solver spends on a whole fit. So
+this is projected BFGS with Armijo's backtracking line search, written over arrays whose last axis
+is the problem.
 """
 
 from collections.abc import Callable
 
 import numpy as np
 
-# Takes problem numbers and their positions (parameters × problems); returns values and gradients.
+# Takes the numbers of some problems, of shape (count,), and their positions, parameters × count.
+# Returns their values, (count,), and their gradients, parameters × count.
 Objective = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 MAX_STEP = 1.0  # in any parameter, so that a step does not leap over the nearest maximum
 DIFFERENCE = 1e-3  # the step of a numerical Hessian
-MAX_ROUNDS = 400
-GAIN_TOLERANCE = 1e-8  # stop when the next step promises less than this
+MAX_ROUNDS = 400  # evaluations of the objective
+GAIN_TOLERANCE = 1e-8  # stop when the next step is predicted to gain less than this
 
 
 def ascend(
@@ -25,11 +27,19 @@ def ascend(
     inverse_curvature: np.ndarray,
     rounds: int = MAX_ROUNDS,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return each problem's local maximum, its value, and whether the ascent converged.
+    """Find a local maximum of each problem.
 
-    `start` is parameters × problems and the bounds hold one value a parameter.
-    `inverse_curvature` (parameters × parameters × problems) is the first guess at the inverse of
-    minus the Hessian. An ascent that is still going after so many `rounds` has not converged.
+    Args:
+        objective: Returns values and gradients; see `Objective`.
+        start: The starting positions, parameters × problems.
+        lower: The lower bound of each parameter, the same for all problems.
+        upper: Likewise, the upper bound.
+        inverse_curvature: A first guess at minus the inverse Hessian, parameters × parameters ×
+            problems.
+        rounds: An ascent that is still going after so many evaluations has not converged.
+
+    Returns:
+        The final positions, parameters × problems; their values; and whether each converged.
     """
     lower, upper = lower[:, None], upper[:, None]
     active: np.ndarray = np.arange(start.shape[1])
@@ -94,7 +104,10 @@ def _direction(inverse: np.ndarray, gradient: np.ndarray, blocked: np.ndarray) -
 
 
 def _update(inverse: np.ndarray, step: np.ndarray, change: np.ndarray) -> np.ndarray:
-    """Apply the BFGS update; where the step met no downward curvature, grow bolder along it."""
+    """Return the BFGS update of the inverse Hessian, for a `step` and the gradient's fall over it.
+
+    Where the curvature condition fails, the matrix is doubled, which lengthens the next step.
+    """
     curvature = (step * change).sum(0)
     concave = curvature > 1e-14
     rho = 1 / np.where(concave, curvature, 1.0)

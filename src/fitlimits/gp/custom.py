@@ -45,7 +45,7 @@ def kernel_from(
 
 @dataclass(frozen=True)
 class _Correlation:
-    """The function, given its own copy of r², and no r² beyond those at which it was checked."""
+    """The user's function, called on a copy of r² that is clipped to the range that was checked."""
 
     function: Callable[[Any], Any]
 

@@ -22,11 +22,17 @@ PROBES = np.unique([*np.geomspace(1e-30, FAR, 217), *np.linspace(0, 6, 241) ** 2
 
 @dataclass(frozen=True)
 class Kernel:
-    """A correlation k(r²) and its `slope`, the scaled derivative −2·dk/d(r²).
+    """A stationary correlation function.
 
-    The derivative of k in the log of one lengthscale is the slope times that input's share of r².
     The solvers compile both functions, so write them with arithmetic and the NumPy functions that
-    jit/lanes.py lists. `states` is ν + ½ for a Matérn kernel, which gives it the O(n) solver.
+    jit/lanes.py lists.
+
+    Attributes:
+        correlation: k(r²), elementwise.
+        slope: The scaled derivative −2·dk/d(r²). The derivative of k in the log of one lengthscale
+            is this times that input's term of r².
+        states: ν + ½ for a Matérn kernel, the dimension of its state-space form. That gives it the
+            O(n) Kalman filter. None for any other kernel.
     """
 
     correlation: Callable[[Any], Any]
@@ -96,9 +102,10 @@ def as_points(x: ArrayLike) -> np.ndarray:
 
 
 def squared_distances(x1: ArrayLike, x2: ArrayLike, lengthscale: ArrayLike) -> np.ndarray:
-    """Return r² between two sets of points, with one lengthscale or one for each dimension.
+    """Return r² = Σ ((x1 − x2) / lengthscale)² for every pair of points, as n1 × n2.
 
-    Axes before points × dimensions are datasets, each with its own matrix.
+    x1 and x2 are flat, or points × dimensions. Any axes before those are datasets, and are kept.
+    `lengthscale` is one number, or one for each dimension.
     """
     scale = np.asarray(lengthscale, dtype=float)
     first, second = (np.moveaxis(as_points(x) / scale, -1, 0) for x in (x1, x2))

@@ -1,4 +1,9 @@
-"""The likelihood of many zero-mean problems, and the paper's fit of each, on any solver."""
+"""The log marginal likelihood of many zero-mean datasets, and the paper's fit of each.
+
+With C = K + (noise_sd / signal_sd)²·I and σ = signal_sd,
+
+    −2·log p(y) = n·log(2πσ²) + log det C + yᵀC⁻¹y / σ².
+"""
 
 from dataclasses import dataclass
 
@@ -12,10 +17,17 @@ FLAT = 0.05  # see `Likelihood.is_flat`
 
 @dataclass
 class Likelihood:
-    """Problem i is the first `n[i]` points of the solver's dataset number `dataset[i]`.
+    """The log marginal likelihood of several problems, as an objective for `ascend`.
 
-    A position holds the log lengthscales, then the log of noise_sd / signal_sd. A `signal_sd` or
-    `noise_sd` that is given is known. With neither, the signal variance is at its best, yᵀC⁻¹y / n.
+    A position holds the log lengthscales, and then the log of noise_sd / signal_sd. If neither sd
+    is known, the signal variance is profiled out: it takes its best value, yᵀC⁻¹y / n.
+
+    Attributes:
+        solver: Holds the datasets, and does the linear algebra.
+        dataset: For each problem, the number of its dataset.
+        n: For each problem, how many of that dataset's first points it uses.
+        signal_sd: Its value if it is known, or None if it is fitted.
+        noise_sd: Likewise.
     """
 
     solver: Solver
@@ -61,9 +73,16 @@ class Likelihood:
         bounds: tuple[float, float],
         doubtful: np.ndarray | None = None,
     ) -> tuple[LocalFits, np.ndarray]:
-        """Run `fit_locally` from one `start`; return the fits and their signal variances.
+        """Maximise every problem's likelihood by `fit_locally`.
 
-        By default, the problems that are `doubtful` are those that are flat at the start.
+        Args:
+            start: The position at which all problems start, of shape (parameters,).
+            inverse_curvature: A first guess at minus the inverse Hessian, as `ascend` takes it.
+            bounds: The lower and upper limit of the lengthscales.
+            doubtful: Marks the problems that may start on a plateau. The default is `is_flat`.
+
+        Returns:
+            The fits, and the signal variance of each.
         """
         doubtful = self.is_flat(start) if doubtful is None else doubtful
         starts = np.repeat(start[:, None], len(self.n), axis=1)
@@ -84,7 +103,7 @@ class Likelihood:
         return LocalFits(fits.position, self._value.copy(), fits.status), self._variance.copy()
 
     def white_noise(self) -> np.ndarray:
-        """Return the best log likelihood of independent points, given what is known."""
+        """Return each problem's best log likelihood as white noise, or infinity for one point."""
         n, signal_sd, noise_sd = self.n, self.signal_sd, self.noise_sd
         variance = mean_square = np.cumsum(self.solver.y**2, axis=1)[self.dataset, n - 1] / n
         if signal_sd is not None and noise_sd is not None:
@@ -97,5 +116,5 @@ class Likelihood:
 def _log_density(
     n: np.ndarray, best: np.ndarray, variance: np.ndarray, log_determinant: np.ndarray | float
 ) -> np.ndarray:
-    """Return log p(y) at a signal variance, given the best one."""
+    """Return log p(y) at the signal `variance`, where `best` is yᵀC⁻¹y / n."""
     return -(n * (np.log(2 * np.pi * variance) + best / variance) + log_determinant) / 2

@@ -1,9 +1,9 @@
-"""The paper's estimator: a local maximum of the marginal likelihood, with a definite end.
+"""The paper's estimator: a local maximum of the marginal likelihood, and its status.
 
 Parameters are the log lengthscales and, last, the log of the ratio noise_sd / signal_sd. The
-likelihood often levels off instead of peaking. Where an optimiser stops on such a plateau is an
-accident, so a fit that is level with a bound is moved there, and one that is merely near level is
-restarted with steps of the plateau's own scale.
+likelihood often levels off instead of peaking, and where an optimiser stops on such a plateau is an
+accident. So a fit whose log likelihood equals that at a bound is moved to the bound, and one that
+nearly equals it is restarted from the measured Hessian. docs/methods/sweep.md lists the statuses.
 """
 
 from dataclasses import dataclass
@@ -21,13 +21,19 @@ STATUSES = ("ok", "runaway", "no_signal", "no_noise", "unidentified", "not_conve
 
 LEVEL = 1e-4  # log likelihoods this close count as one plateau
 ROUNDING = 1e-7  # the most that moving to a bound may cost
-NEAR_LEVEL = 0.05  # an ascent that ends this close to the value at a bound may have stalled
+NEAR_LEVEL = 0.05  # an ascent that ascents this close to the value at a bound may have stalled
 MAX_RESTARTS = 12
 
 
 @dataclass(frozen=True)
 class LocalFits:
-    """Where each ascent ended (parameters × problems), its value, and its index into STATUSES."""
+    """The result of `fit_locally`.
+
+    Attributes:
+        position: The fitted log parameters, parameters × problems.
+        value: Each problem's log likelihood there.
+        status: Each problem's index into STATUSES.
+    """
 
     position: np.ndarray
     value: np.ndarray
@@ -60,26 +66,29 @@ def fit_locally(
     if known_ratio:
         lower[-1] = upper[-1] = start[-1, 0]
     doubtful = np.zeros(start.shape[1], dtype=bool) if doubtful is None else doubtful
-    ends = _Ends(objective, start, inverse_curvature, white_noise, lower, upper)
-    stalled = ends.settle(np.ones_like(doubtful), doubtful) & doubtful
+    ascents = _Ascents(objective, start, inverse_curvature, white_noise, lower, upper)
+    stalled = ascents.snap_to_bounds(np.ones_like(doubtful), doubtful) & doubtful
     if stalled.any():
-        ends.settle(ends.restart(stalled), doubtful)
-        ends.silence(stalled & (np.abs(ends.value - white_noise) < LEVEL))
+        ascents.snap_to_bounds(ascents.restart(stalled), doubtful)
+        ascents.mark_no_signal(stalled & (np.abs(ascents.value - white_noise) < LEVEL))
 
-    lengthscales = ends.position[:-1]
+    lengthscales = ascents.position[:-1]
     conditions = {
-        "not_converged": ~ends.converged,
-        "no_signal": ends.no_signal,
+        "not_converged": ~ascents.converged,
+        "no_signal": ascents.no_signal,
         "runaway": ((lengthscales <= lower[:-1, None]) | (lengthscales >= upper[:-1, None])).any(0),
-        "no_noise": ends.position[-1] <= np.log(RATIO_BOUNDS[0]),
+        "no_noise": ascents.position[-1] <= np.log(RATIO_BOUNDS[0]),
     }
     codes = [STATUSES.index(name) for name in conditions]
     status = np.select(list(conditions.values()), codes, STATUSES.index("ok"))
-    return LocalFits(ends.position, ends.value, status)
+    return LocalFits(ascents.position, ascents.value, status)
 
 
-class _Ends:
-    """Where the ascents stand. Methods take and return masks over the problems."""
+class _Ascents:
+    """The current position, value and convergence of every problem's ascent.
+
+    The methods take and return boolean masks over the problems.
+    """
 
     def __init__(
         self,
@@ -97,11 +106,14 @@ class _Ends:
         )
         self.no_signal = np.zeros_like(self.converged)
 
-    def settle(self, chosen: np.ndarray, doubtful: np.ndarray) -> np.ndarray:
-        """Move the chosen fits to each bound that is level with them; return those nearly level."""
+    def snap_to_bounds(self, chosen: np.ndarray, doubtful: np.ndarray) -> np.ndarray:
+        """Move each `chosen` fit to any bound that has the same log likelihood.
+
+        Returns the fits that may have stalled: within NEAR_LEVEL of a bound or of white noise.
+        """
         position, start, lower, upper = self.position, self._start, self._lower, self._upper
         scales, doubtful = range(len(start) - 1), chosen & doubtful
-        self.silence(chosen & (np.abs(self.value - self._white_noise) < ROUNDING))
+        self.mark_no_signal(chosen & (np.abs(self.value - self._white_noise) < ROUNDING))
         near = np.abs(self.value - self._white_noise) < NEAR_LEVEL
         # Unless it is doubtful, a fit that stayed near its start has found a peak.
         for k in scales:
@@ -114,7 +126,7 @@ class _Ends:
                 near |= self._try_bound(k, lower[k], doubtful)
             shortest = (position[:-1] <= lower[:-1, None]).any(0)
             silent = shortest & (np.abs(self.value - self._white_noise) < LEVEL)
-            self.silence(doubtful & (silent | (position[-1] >= np.log(RATIO_BOUNDS[1]))))
+            self.mark_no_signal(doubtful & (silent | (position[-1] >= np.log(RATIO_BOUNDS[1]))))
         return near & ~self.no_signal
 
     def restart(self, chosen: np.ndarray) -> np.ndarray:
@@ -141,7 +153,7 @@ class _Ends:
         self.converged[problems] = False
         return moved
 
-    def silence(self, chosen: np.ndarray) -> None:
+    def mark_no_signal(self, chosen: np.ndarray) -> None:
         """Mark the chosen fits as white noise, which is reported at the shortest lengthscales."""
         self.no_signal |= chosen
         self.position[:-1, chosen] = self._lower[:-1, None]

@@ -146,16 +146,17 @@ def _known_sds(known: Collection[str], sds: dict[str, float], data: np.ndarray) 
 
 
 def _inverse_information(lengthscale: float, ratio: float, points: int) -> np.ndarray:
-    """Guess each n's inverse curvature from Whittle's approximation to the Fisher information.
+    """Return Whittle's approximation to the RBF's inverse Fisher information, 2 × 2 × points.
 
-    It depends on the start and n alone, and saves about two evaluations in every fit.
+    It starts BFGS at each n, and saves about two evaluations in every fit. `lengthscale` is in
+    steps of the grid, and `ratio` is noise_sd / signal_sd.
     """
     frequency = np.linspace(0, np.pi, 1024)
     aliases = (lengthscale * (frequency + 2 * np.pi * np.arange(-3, 4)[:, None])) ** 2
     power = np.sqrt(2 * np.pi) * lengthscale * np.exp(-aliases / 2)
     spectrum = power.sum(0) + ratio**2
-    slopes = np.stack([(power * (1 - aliases)).sum(0), np.full(1024, 2 * ratio**2)]) / spectrum
-    information = np.cov(slopes) / 2 * np.arange(points)[:, None, None] + np.eye(2)
+    derivatives = np.stack([(power * (1 - aliases)).sum(0), np.full(1024, 2 * ratio**2)]) / spectrum
+    information = np.cov(derivatives) / 2 * np.arange(points)[:, None, None] + np.eye(2)
     return np.linalg.inv(information).transpose(1, 2, 0)
 
 
@@ -168,6 +169,11 @@ def _fit_block(
     known: dict[str, float],
     doubtful: np.ndarray,
 ) -> dict[str, np.ndarray]:
+    """Fit every prefix of the solver's datasets; return the table's columns, by dataset and n.
+
+    `x` is datasets × points, or None for an even grid. `guess` (2 × 2 × points) and `doubtful`
+    (points,) have an entry for each n; see `Likelihood.fit`.
+    """
     datasets, points = solver.y.shape
     # Problems run through the datasets for each n in turn, so that SIMD lanes finish together.
     n, dataset = np.divmod(np.arange(datasets * points), datasets)

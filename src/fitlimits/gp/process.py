@@ -90,10 +90,16 @@ def whiten(factor: np.ndarray, columns: np.ndarray) -> np.ndarray:
 def conditional(
     factor: np.ndarray, residuals: np.ndarray, cross: np.ndarray, prior: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return how far seen points move the mean of new ones, and the covariance that is left.
+    """Condition a Gaussian on some seen points. A first axis may stack several problems.
 
-    The seen points have `residuals` and the Cholesky `factor`; the new have the covariance `prior`,
-    and `cross` (seen × new) with the seen. A first axis may stack several problems.
+    Args:
+        factor: The Cholesky factor of the seen points' covariance C, seen × seen.
+        residuals: Their values less their mean, r, of shape (seen,).
+        cross: Their covariance with the new points, K₊, seen × new.
+        prior: The new points' covariance, new × new.
+
+    Returns:
+        The change in the new points' mean, K₊ᵀC⁻¹r, and their covariance, prior − K₊ᵀC⁻¹K₊.
     """
     z = whiten(factor, np.concatenate([residuals[..., None], cross], axis=-1))
     products = z.swapaxes(-1, -2) @ z

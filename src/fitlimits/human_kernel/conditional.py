@@ -1,8 +1,12 @@
-"""log p(drawn | given), when each curve is one draw from a GP that has seen the given points.
+"""The likelihood log p(drawn | given), when each curve is a draw from a conditioned GP.
 
-A *position* is what the search moves: the logs of the given and the drawn points' noise, as ratios
-to the signal sd, and then the logs of the family's own parameters. At each position the best mean,
-slope and signal variance have a closed form. *Parameters* are those three and then the position.
+A curve is y ~ N(mean + slope·x, σ²·(K + D)). K is the family's covariance and D is diagonal, with
+one squared noise ratio for the given points and another for the drawn ones. The drawn points are
+conditioned on the given ones, and the curves are independent.
+
+A *position* holds what the optimiser moves: the logs of the two ratios noise_sd / σ, and then the
+logs of the family's own parameters. At each position the best mean, slope and σ² have a closed
+form, so they are profiled out. *Parameters* are those three followed by the position.
 """
 
 from collections.abc import Sequence
@@ -16,14 +20,21 @@ from fitlimits.human_kernel.families import Family
 from fitlimits.human_kernel.solver import SUMS, Sums, layout, solve
 from fitlimits.jit.batches import new_scratch, run
 
-MEAN, SLOPE, VARIANCE, GIVEN_NOISE, NOISE, OWN = range(6)  # places among the parameters
-NOBODY = -1  # as the block that is left out
-MIDDLE = 0.5  # of x, on the standard scale
+MEAN, SLOPE, VARIANCE, GIVEN_NOISE, NOISE, OWN = range(6)  # indices into the parameters
+NOBODY = -1  # in place of a block of people to leave out
+MIDDLE = 0.5  # of x, which runs from 0 to 1
 
 
 @dataclass(frozen=True)
 class Curve:
-    """One person's points in one task. The first `given` were shown, and they drew the rest."""
+    """One drawing.
+
+    Attributes:
+        person: The number of the person who drew it, from 0.
+        x: The inputs, of shape (points,), scaled so that all curves together span 0 to 1.
+        y: The standardised heights, of the same shape.
+        given: How many of the points, at the front, were shown. The person drew the rest.
+    """
 
     person: int
     x: np.ndarray
@@ -32,12 +43,12 @@ class Curve:
 
     @property
     def design(self) -> tuple[int, bytes]:
-        """Return what curves must have in common to share one factorisation."""
+        """The inputs and the number given. Curves of one design share a Cholesky factor."""
         return self.given, self.x.tobytes()
 
     @property
     def pivot(self) -> tuple[float, float]:
-        """Return the centre of the given points, or else the middle of the standard scale."""
+        """The x and y about which a linear family's line turns: the mean of the given points."""
         given = slice(self.given)
         return (self.x[given].mean(), self.y[given].mean()) if self.given else (MIDDLE, 0.0)
 
@@ -48,7 +59,7 @@ class Curve:
 
 
 def by_design(curves: Sequence[Curve]) -> list[list[Curve]]:
-    """Group the curves that have the same inputs."""
+    """Return the curves in lists that each have one `Curve.design`."""
     designs: dict[tuple[int, bytes], list[Curve]] = {}
     for curve in curves:
         designs.setdefault(curve.design, []).append(curve)
@@ -56,9 +67,11 @@ def by_design(curves: Sequence[Curve]) -> list[list[Curve]]:
 
 
 class ConditionalLikelihood:
-    """The likelihood of some curves, at many positions at once (a column each).
+    """The profile log likelihood of some curves under one family, at many positions at once.
 
-    People number from 0, and are dealt into `blocks` in turn. Each position may leave one out.
+    Person p belongs to block p mod `blocks`. A block can be left out, for cross-validation or the
+    jackknife. In the methods, `positions` is coordinates × count, and `left_out` has shape (count,)
+    and holds the block that each position leaves out, or NOBODY.
     """
 
     def __init__(self, curves: Sequence[Curve], family: Family, blocks: int = 1) -> None:
@@ -78,7 +91,10 @@ class ConditionalLikelihood:
     def __call__(
         self, positions: np.ndarray, left_out: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return the log likelihoods, their gradients in the positions, and the parameters."""
+        """Return the log likelihoods, their gradients and the parameters.
+
+        Their shapes are (count,), coordinates × count, and (3 + coordinates) × count.
+        """
         rows, size = self._solve(positions, left_out, True), len(positions)
         gradient, kept = rows[:size], Sums(*rows[size : size + SUMS])
         best = kept.best(self._family.linear)
@@ -90,7 +106,7 @@ class ConditionalLikelihood:
         return kept.log_likelihood(*kept.best(self._family.linear))
 
     def sums(self, positions: np.ndarray) -> np.ndarray:
-        """Return the fields of `Sums` × blocks × positions."""
+        """Return each block's sufficient statistics, as the fields of `Sums` × blocks × count."""
         rows = self._solve(positions, np.full(positions.shape[1], NOBODY), False)
         return rows[len(positions) + SUMS :].reshape(self._blocks, SUMS, -1).swapaxes(0, 1)
 
@@ -104,7 +120,10 @@ class ConditionalLikelihood:
 def draw_curves(
     family: Family, parameters: np.ndarray, like: Curve, count: int, rng: np.random.Generator
 ) -> np.ndarray:
-    """Draw new y (count × drawn points) at the inputs of `like`, given its given points."""
+    """Simulate people who continue the given points of the curve `like`, at its inputs.
+
+    `parameters` is a flat array. The result is `count` × drawn points, with noise included.
+    """
     x, given, line = like.x, like.given, np.full(len(like.x), parameters[MEAN])
     if family.linear:
         x = x - like.pivot[0]

@@ -18,7 +18,7 @@ import numpy as np
 from fitlimits.gp.kernels import KERNELS, Kernel
 
 COMPONENTS = 3  # of the spectral mixture
-# The series of cos t and of (sin t) / t, in powers of −t² from the highest down.
+# The Taylor series of cos t and of (sin t) / t, in powers of −t² from the highest down.
 _TAYLOR = [[1 / math.factorial(order + odd) for order in range(18, -1, -2)] for odd in (0, 1)]
 
 Terms = tuple[Any, list[Any]]  # a value, and its derivative in the log of each parameter
@@ -26,18 +26,23 @@ Terms = tuple[Any, list[Any]]  # a value, and its derivative in the log of each 
 
 @dataclass(frozen=True)
 class Family:
-    """A correlation and what is needed to search over its parameters.
+    """A parametric correlation function, and what the search needs to know about it.
 
-    `correlation(values, d)` takes the parameters' values and a distance. `ranges(spacing)` has a
-    row of logs for each: its lower bound, the range that starts are drawn from, and its upper
-    bound. `describe(values, span)` names them, in the units of x. `like_rbf(log lengthscale)` gives
-    logs near that RBF kernel, as one more start. `runs_away(lowest, highest)` is told which
-    parameters ended at each bound, and says whether that leaves the fit unidentified.
-
-    A `linear` family adds a line that differs from curve to curve. Its last two parameters are the
-    sds of the line's height at x = 0 and of its slope, over the signal sd. The parts of a `mixture`
-    have no fixed order. A family that is `bare` has no correlation, so that its
-    signal sd is only the unit of its other sds.
+    Attributes:
+        correlation: Takes the parameters' values and a distance d. Returns k(d), and a list of its
+            derivatives in the log of each parameter.
+        ranges: Takes the spacing. Returns logs, parameters × 4: the lower bound, the two ends of
+            the range that starts are drawn from, and the upper bound.
+        describe: Takes the values and the span of x. Returns the values by name, in the units of x.
+        like_rbf: Takes a log lengthscale. Returns log parameters that come close to that RBF
+            kernel, as one more start.
+        runs_away: Takes booleans that mark the parameters at their lower bounds, and at their
+            upper bounds. Returns whether that leaves the fit unidentified.
+        linear: Whether a line with a random height and slope is added to each curve. The last two
+            parameters are then the sds of the height at x = 0 and of the slope, over the signal sd.
+        mixture: Whether it is a sum of components, whose order is arbitrary.
+        bare: Whether it has no correlation at all. Its signal sd is then only the unit of its
+            other sds.
     """
 
     correlation: Callable[[Sequence[Any], Any], Terms]
@@ -51,11 +56,11 @@ class Family:
 
     @cached_property
     def size(self) -> int:
-        """Return the number of its parameters."""
+        """The number of its parameters."""
         return len(self.ranges(1.0))
 
     def covariance(self, values: Sequence[Any], a: Any, b: Any) -> Terms:
-        """Return the covariance between the inputs a and b, over the signal variance."""
+        """Return cov(f(a), f(b)) / σ², line included, and its derivatives in the log parameters."""
         value, derivatives = self.correlation(values, a - b)
         if not self.linear:
             return value, derivatives
@@ -104,13 +109,16 @@ def _rational_quadratic(values: Sequence[Any], d: Any) -> Terms:
 
 
 def _spectral_mixture(values: Sequence[Any], d: Any) -> Terms:
-    """Return Σ w·exp(−d² / 2ℓ²)·cos(2πfd), for each ℓ, each f, and each w before it is scaled."""
+    """Return Σ w·exp(−d² / 2ℓ²)·cos(2πfd), the spectral mixture kernel.
+
+    `values` has every ℓ, then every f, then every weight. The weights are scaled to sum to 1.
+    """
     lengthscales, frequencies, sizes = (values[k * COMPONENTS :][:COMPONENTS] for k in range(3))
     weights = [size / sum(sizes) for size in sizes]
     parts, by_lengthscale, by_frequency = [], [], []
     for lengthscale, frequency, weight in zip(lengthscales, frequencies, weights, strict=True):
         r2, turns = d**2 * (1 / lengthscale**2), frequency * d
-        envelope, (cosine, sine) = weight * KERNELS["rbf"].correlation(r2), _wave(turns)
+        envelope, (cosine, sine) = weight * KERNELS["rbf"].correlation(r2), _cos_and_sin(turns)
         parts.append(envelope * cosine)
         by_lengthscale.append(parts[-1] * r2)
         by_frequency.append(-2 * np.pi * turns * envelope * sine)
@@ -119,9 +127,9 @@ def _spectral_mixture(values: Sequence[Any], d: Any) -> Terms:
     return value, [*by_lengthscale, *by_frequency, *by_weight]
 
 
-def _wave(turns: Any) -> tuple[Any, Any]:
+def _cos_and_sin(turns: Any) -> tuple[Any, Any]:
     """Return the cosine and sine of 2π·turns, by arithmetic alone, which compiles to fast code."""
-    rounder = 1.5 * 2.0**52  # a float this large has no room for a fraction
+    rounder = 1.5 * 2.0**52  # adding and subtracting it rounds to a whole number
     half = np.pi * (turns - ((turns + rounder) - rounder))  # of the angle, within ±π/2
     cosine, sine = (np.polyval(series, -(half**2)) for series in _TAYLOR)
     return 1 - 2 * (half * sine) ** 2, 2 * half * sine * cosine
@@ -191,7 +199,7 @@ FAMILIES = {
         _mixture_ranges,
         _describe_mixture,
         lambda scale: [scale, scale - 1, scale - 2, -3, 0, 1, 0, -5, -6],
-        lambda lowest, highest: False,  # a wave may never fade, or have no weight
+        lambda lowest, highest: False,  # a component may be undamped, or have no weight
         mixture=True,
     ),
     "linear": _with_a_line(_NOTHING),

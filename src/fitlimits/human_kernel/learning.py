@@ -1,4 +1,7 @@
-"""Learn a kernel from curves whose x spans about 1 and whose y has an sd of about 1."""
+"""Fit each family to the curves by maximum likelihood, and cross-validate it over people.
+
+The curves must be standardised: x spans about 1, and y has an sd of about 1.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -16,8 +19,8 @@ from fitlimits.human_kernel.conditional import (
     NOISE,
     OWN,
     VARIANCE,
-    Curve,
     ConditionalLikelihood,
+    Curve,
 )
 from fitlimits.human_kernel.curvature import Curvature
 from fitlimits.human_kernel.families import FAMILIES, Family
@@ -37,27 +40,36 @@ ALIKE = 1.0  # a gain in log likelihood under this would not pay for one more pa
 
 @dataclass(frozen=True)
 class Fit:
-    """The best kernel of one family, and any reason not to take its parameters as estimates.
+    """The maximum-likelihood kernel of one family. `conditional.py` defines the parameters.
 
-    `by_person` has each person's log likelihood, and `held_out` the same under a fit to other
-    people. `by_fold` has a column of parameters for the fit to everyone, then one for each fold.
+    Attributes:
+        by_fold: Parameters × (1 + folds): the fit to everyone, and then that without each fold.
+        converged: Whether each of those fits reached a maximum.
+        by_person: Each person's log likelihood under the fit to everyone.
+        held_out: The same under the fit without that person's fold. None with only one fold.
+        curvature: The Hessian at the fit to everyone. None for a mixture.
+        bounds: The search's lower and upper limits on a position, 2 × coordinates.
+        leans_on_floor: Whether the lower limit on the noise decides the lengthscale.
+        doubt: Why the parameters are unidentified, as the end of a sentence, or None.
     """
 
     by_fold: np.ndarray
-    converged: np.ndarray  # for each of its columns
+    converged: np.ndarray
     by_person: np.ndarray
     held_out: np.ndarray | None
-    curvature: Curvature | None  # a mixture has none
-    bounds: np.ndarray  # of the search
+    curvature: Curvature | None
+    bounds: np.ndarray
     leans_on_floor: bool
     doubt: str | None = None
 
     @property
     def parameters(self) -> np.ndarray:
+        """Those of the fit to everyone."""
         return self.by_fold[:, 0]
 
     @property
     def log_likelihood(self) -> float:
+        """That of the fit to everyone."""
         return float(self.by_person.sum())
 
     @property
@@ -66,7 +78,7 @@ class Fit:
         return _at_noise_floor(self.parameters, self.bounds)
 
     def repeats(self, other: "Fit") -> bool:
-        """Say whether two fits have much the same likelihood, in all and for each person."""
+        """Return whether two fits have much the same log likelihood, in total and per person."""
         gains = self.by_person - other.by_person
         return bool(max(abs(gains.sum()), gains @ gains / 2) < ALIKE)
 
@@ -74,9 +86,13 @@ class Fit:
 def learn(
     curves: Sequence[Curve], names: Sequence[str], folds: int = FOLDS, each: Map = map
 ) -> dict[str, Fit]:
-    """Fit each named family.
+    """Return the fit of each family in `names`, by name.
 
-    People number from 0. With 2 or more of them and of `folds`, each fold is held out in turn.
+    Args:
+        curves: The standardised curves. Their people number from 0.
+        names: Keys of `FAMILIES`.
+        folds: The number of folds of people for cross-validation. 1 turns it off.
+        each: Maps a function over the families, perhaps in parallel.
     """
     # The others start from the RBF, and a linear family is judged against bare lines.
     rbf = _fit(curves, folds, None, "rbf")
@@ -87,8 +103,8 @@ def learn(
 
     def judged(name: str) -> Fit:
         family, fit = FAMILIES[name], fits[name]
-        floor = fits["linear"].log_likelihood if family.linear else _as_white_noise(curves)
-        return replace(fit, doubt=None if family.bare else _doubt(family, fit, floor))
+        null = fits["linear"].log_likelihood if family.linear else _as_white_noise(curves)
+        return replace(fit, doubt=None if family.bare else _doubt(family, fit, null))
 
     return {name: judged(name) for name in names}
 
@@ -106,6 +122,7 @@ def repeated(fits: dict[str, Fit]) -> dict[str, str]:
 
 
 def _fit(curves: Sequence[Curve], folds: int, rbf: np.ndarray | None, name: str) -> Fit:
+    """Fit one family. `rbf` is the RBF family's `by_fold`, which gives further starts."""
     family, people = FAMILIES[name], np.arange(1 + max(curve.person for curve in curves))
     folds = min(folds, len(people))
     search, left_out = Search(curves, family, folds), np.arange(NOBODY, folds if folds > 1 else 0)
@@ -114,7 +131,7 @@ def _fit(curves: Sequence[Curve], folds: int, rbf: np.ndarray | None, name: str)
     curvature = None if family.mixture else Curvature.at(positions[:, 0], search.likelihood)
     bounds = search.bounds
     leans = bool(curvature and not family.bare and _leans(search, parameters[:, 0], curvature))
-    del search  # and its scratch, before the next likelihood takes as much
+    del search  # frees its scratch memory, before the next likelihood takes as much
     sums = Sums(*ConditionalLikelihood(curves, family, len(people)).sums(positions))
     values = sums.log_likelihood(*parameters[:GIVEN_NOISE])  # people × positions
     held_out = values[people, 1 + people % folds] if folds > 1 else None
@@ -126,7 +143,7 @@ def _at_noise_floor(parameters: np.ndarray, bounds: np.ndarray) -> bool:
 
 
 def _leans(search: Search, parameters: np.ndarray, curvature: Curvature) -> bool:
-    """Return whether the noise is at its floor, and a floor ten times as high moves the lengthscale.
+    """Return whether the noise is at its floor, and a tenfold floor would move the lengthscale.
 
     That happens with smoothed or interpolated curves. It changes the bounds of `search`.
     """
@@ -140,13 +157,21 @@ def _leans(search: Search, parameters: np.ndarray, curvature: Curvature) -> bool
 
 
 def _as_white_noise(curves: Sequence[Curve]) -> float:
+    """Return the log likelihood of the drawn points as independent draws from one normal."""
     drawn = np.concatenate([curve.y[curve.given :] for curve in curves])
     return float(profiled_log_likelihood(len(drawn), drawn.var() + 1e-300, 0.0))
 
 
-def _doubt(family: Family, fit: Fit, floor: float) -> str | None:
-    """Say why a fit is unidentified, if it is. `floor` is the log likelihood of no correlation."""
-    parameters, curvature, gain = fit.parameters, fit.curvature, fit.log_likelihood - floor
+def _doubt(family: Family, fit: Fit, null_log_likelihood: float) -> str | None:
+    """Return why a fit is unidentified, or None.
+
+    `null_log_likelihood` is that of the model without correlation, for a likelihood-ratio test.
+    """
+    parameters, curvature, gain = (
+        fit.parameters,
+        fit.curvature,
+        fit.log_likelihood - null_log_likelihood,
+    )
     lowest, highest = np.abs(fit.bounds[:, -family.size :] - parameters[OWN:]) < 1e-3
     if gain <= chdtri(family.size - 2 * family.linear + 1, 0.05) / 2:
         return f"it is no clear gain on {'straight lines with' if family.linear else 'pure'} noise."

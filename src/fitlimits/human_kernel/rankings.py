@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitlimits.intervals import t_interval, wilson_interval
+from fitlimits.intervals import Interval, t_interval, wilson_interval
 
 
 class Mean(NamedTuple):
     """A mean over people, with its 95% interval if there are two or more."""
 
     value: float
-    interval: tuple[float, float] | None
+    interval: Interval | None
 
 
 def by_person(values: np.ndarray, people: np.ndarray) -> np.ndarray:
@@ -24,13 +24,13 @@ def by_person(values: np.ndarray, people: np.ndarray) -> np.ndarray:
 
 
 def mean_rank(ranks: np.ndarray, people: np.ndarray, curve: int) -> Mean:
-    """Return the mean rank of the curve in column `curve`."""
+    """Return the mean rank of the curve in column `curve`, with Student's interval."""
     means = by_person(ranks[:, curve], people)
     return Mean(means.mean(), t_interval(means, 1, ranks.shape[1]) if len(means) > 1 else None)
 
 
 def share(holds: np.ndarray, people: np.ndarray) -> Mean:
-    """Return the share of rankings in which something `holds`, such as a curve's coming first."""
+    """Return the share of rankings for which the boolean `holds` is true, by Wilson's interval."""
     shares = by_person(holds, people)
     interval = wilson_interval(shares, np.ones(len(shares))) if len(shares) > 1 else None
     return Mean(shares.mean(), interval)
@@ -39,13 +39,19 @@ def share(holds: np.ndarray, people: np.ndarray) -> Mean:
 def preference(
     ranks: np.ndarray, people: np.ndarray, log_factors: np.ndarray
 ) -> tuple[str, dict[int, Mean]] | None:
-    """Return whether people prefer "smoother" or "rougher" fits than the maximum, or "unclear".
-
-    With it comes how often each other curve is ranked above the maximum. `log_factors` has the log
-    of each curve's lengthscale over the maximum's; without one 0 and both signs there is no answer.
+    """Return whether people prefer smoother or rougher fits than the maximum-likelihood fit.
 
     Only the nearest fit on each side decides. An average over all fits would not do: most are
     rougher than the maximum, so even random rankings would seem to prefer rough fits.
+
+    Args:
+        ranks: Rankings × curves.
+        people: The participant of each ranking.
+        log_factors: For each curve, the log of its lengthscale over the maximum-likelihood one.
+
+    Returns:
+        "smoother", "rougher" or "unclear"; and, by column, how often each other curve is ranked
+        above the maximum-likelihood fit. None unless `log_factors` has one 0 and both signs.
     """
     sides = log_factors > 0, log_factors < 0
     if (log_factors == 0).sum() != 1 or not all(side.any() for side in sides):

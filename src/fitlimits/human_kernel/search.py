@@ -168,7 +168,7 @@ class Search:
                 own = redraw_components(position[2:], chosen, self._spacing, PROPOSALS, rng)
                 noises = position[:2, None].repeat(PROPOSALS, 1)
                 if chosen.sum() > 1:  # the noise may have stood in for a missing component
-                    noises = rng.uniform(*_NOISE[1:3], (1, PROPOSALS)).repeat(2, 0)
+                    noises = rng.uniform(_NOISE[1], _NOISE[2], (1, PROPOSALS)).repeat(2, 0)
                 proposals = np.clip(np.vstack([noises, own]), *self.bounds[..., None])
                 # Half of the starts are the likeliest proposals, and half are taken at random.
                 values = self._sampled.values(proposals, nobody)

@@ -1,7 +1,9 @@
 """The slopes of the lines that people draw, under a linear family.
 
-The family's own mean and sd of slopes hold before the given points are seen. Where everyone saw the
-same points, many values of those two lead to the same drawings. So results give the slopes after.
+The family's parameters are the mean m and the variance σ²r of a prior on each curve's slope. Where
+everyone saw the same points, many such priors lead to the same drawings. So the results describe
+the slope's posterior given those points, which has the mean m + r·xᵀK⁻¹(y − m·x) and the variance
+σ²r·(1 − r·xᵀK⁻¹x). Here x, y and K are those of the given points, measured from their mean.
 """
 
 from collections.abc import Sequence
@@ -14,8 +16,8 @@ from fitlimits.human_kernel.conditional import (
     OWN,
     SLOPE,
     VARIANCE,
-    Curve,
     ConditionalLikelihood,
+    Curve,
 )
 from fitlimits.human_kernel.families import Family
 from fitlimits.human_kernel.solver import Sums
@@ -24,9 +26,10 @@ from fitlimits.human_kernel.solver import Sums
 def drawn_slopes(
     curves: Sequence[Curve], family: Family, parameters: np.ndarray, kept: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the mean and sd of the curves' slopes, once their given points are seen.
+    """Return the mean and the sd of the slope, over the mixture of the curves' posteriors.
 
-    There is a value for each column of `parameters`. `kept` (people × columns) says who counts.
+    `parameters` is parameters × fits, and `kept` (people × fits) marks the people in each fit. Both
+    results have the shape (fits,).
     """
     x_y, x_x = np.zeros((2, len(curves), parameters.shape[1]))  # xᵀK⁻¹y and xᵀK⁻¹x, when given
     if shown := [_given_part(n, curve) for n, curve in enumerate(curves) if curve.given]:

@@ -6,7 +6,7 @@ The target is the fit to very many such people. The half-width of an interval is
 
 where t is Student's quantile, and positive parameters are on the log scale.
 
-The jackknife (Efron and Stein 1981) refits without each person in turn. It is too narrow when
+The jackknife refits without each person in turn. It is too narrow when
 people differ, because the pooled fit hangs on the roughest of them, whom a sample often lacks. The
 heterogeneity variance allows for those unseen people. It is τ² / n for n people whose own log
 parameter has the variance τ² (see `heterogeneity.py`). The last term matters where a few people
@@ -14,7 +14,7 @@ happen to agree, or where the likelihood is so flat that no refit moves.
 
 The likelihood of unlike people often has a shoulder, where a longer lengthscale and more noise fit
 nearly as well. So each end of the lengthscale's interval is moved out as far as the profile
-likelihood allows, after scaling it to the same variance (the correction of Rao and Scott 1981).
+likelihood allows, after scaling it to the same variance (a Rao–Scott correction).
 
 This is a cautious rule and no theorem. benchmarks/kernel_coverage.py measures its coverage.
 """
@@ -39,7 +39,7 @@ from fitlimits.human_kernel.families import Family
 from fitlimits.human_kernel.heterogeneity import OFFSETS, BetweenPeople, between_people
 from fitlimits.human_kernel.search import Search
 from fitlimits.human_kernel.solver import Sums
-from fitlimits.intervals import Z95
+from fitlimits.intervals import Z95, Interval
 
 MIN_PEOPLE = 3
 MAX_BLOCKS = 64  # more people than this are left out several at a time
@@ -102,16 +102,16 @@ class JackknifeEstimate:
         """Return the root of the jackknife and heterogeneity variances together."""
         return float(np.sqrt(sum(shift**2 for shift in self.shifts.values()) + self.heterogeneity))
 
-    def interval(self) -> tuple[float, float] | None:
+    def interval(self) -> Interval | None:
         """Return the 95% interval, or None if the curves hardly bound the quantity."""
         quantile = stdtrit(self.degrees_of_freedom, 0.975)
         half = max(quantile * self.standard_error(), Z95 * self.hessian_error)
         below, above = (max(half, least) for least in self.reach)
         if self.signed:
-            return self.value - below, self.value + above
+            return Interval(self.value - below, self.value + above)
         if not max(below, above) <= WIDEST:
             return None
-        return np.exp(self.value - below), np.exp(self.value + above)
+        return Interval(np.exp(self.value - below), np.exp(self.value + above))
 
 
 def jackknife(

@@ -32,7 +32,7 @@ class Pointer:
         return replace(self, address=moved)
 
     def checked(self, floats: Index | int) -> ir.Value:
-        """Return the address, for an access to so many floats."""
+        """Return the address. In the bounds-checked mode, first check that so many floats fit."""
         if self.limits:
             write, (start, end) = writer.get(), self.limits
             above = write.icmp_unsigned(">=", self.address, start)
@@ -43,7 +43,11 @@ class Pointer:
 
 @dataclass(frozen=True)
 class Rows:
-    """An array of vectors, `stride` vectors apart. `rows + k` is the part from entry k on."""
+    """A writable array of SIMD vectors in compiled code, with one problem in each lane.
+
+    ``rows[k]`` is entry k, and ``rows + k`` is the array from entry k on. `first` is the address of
+    entry 0, and `stride` is the distance from one entry to the next, in vectors.
+    """
 
     first: Pointer
     stride: Index | int = 1
@@ -60,12 +64,16 @@ class Rows:
 
 @dataclass(frozen=True)
 class Table:
-    """A flat array of floats that is only read, with a pointer for each lane or one for all."""
+    """A read-only flat array of floats in compiled code. ``table[i]`` is a vector.
+
+    With one pointer, every lane gets the same float. After `starting_at`, each lane has its own
+    pointer, and so can read its own dataset.
+    """
 
     pointers: Sequence[Pointer]
 
     def starting_at(self, offsets: Lanes) -> "Table":
-        """Return the table that each lane sees from its own offset."""
+        """Return the table in which entry 0 is, for each lane, the entry at that lane's offset."""
         (first,) = self.pointers
         return Table([first + Index(offset) for offset in Lanes(whole(offsets)).each()])
 

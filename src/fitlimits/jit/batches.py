@@ -62,7 +62,7 @@ def run(
 
 
 def new_scratch(rows: int) -> np.ndarray:
-    """Return room for `run` to work in. Reusing a large one spares the system from clearing it."""
+    """Return so many rows of scratch for `run`. Reusing a large one saves allocating it anew."""
     room = np.empty((rows + 1) * WIDTH)
     return room[-room.ctypes.data // 8 % WIDTH :][: rows * WIDTH]  # aligned to whole vectors
 

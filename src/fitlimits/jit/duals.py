@@ -40,6 +40,7 @@ class Dual:
         return Dual(_multiply_add(self.value, other.value), *derivatives)
 
     def reciprocal(self) -> "Dual":
+        """Return 1 / self, whose derivative is −self′ / self²."""
         value = 1 / self.value
         return Dual(value, *(-(value * value) * derivative for derivative in self.derivatives))
 
@@ -50,17 +51,19 @@ def constants(numbers: np.ndarray) -> np.ndarray:
 
 
 class DualVariables:
-    """An array of duals that keeps its latest values from one round of a `loop` to the next."""
+    """An array of duals that carries its values from one iteration of a `loop` to the next."""
 
     def __init__(self, duals: np.ndarray) -> None:
         self._shape = duals.shape
         self._variables = [[Variable(part) for part in dual.parts()] for dual in duals.flat]
 
     def get(self) -> np.ndarray:
+        """Return the current values, as an object array of duals."""
         duals = [Dual(*(Lanes(part.code) for part in parts)) for parts in self._variables]
         return np.array(duals).reshape(self._shape)
 
     def set(self, duals: np.ndarray) -> None:
+        """Store an object array of duals of the same shape."""
         for variables, dual in zip(self._variables, duals.flat, strict=True):
             for variable, part in zip(variables, dual.parts(), strict=True):
                 variable.set(part)

@@ -19,13 +19,17 @@ VECTOR, _INTEGERS = ir.VectorType(FLOAT, WIDTH), ir.VectorType(INTEGER, WIDTH)
 
 
 class Lanes(np.lib.mixins.NDArrayOperatorsMixin):
-    """The vector. Its operators call NumPy's functions, which hand it back to `_FUNCTIONS`."""
+    """A vector of WIDTH floats, held as an LLVM value. Each element is called a lane.
+
+    Its operators call NumPy's functions, which dispatch to `_FUNCTIONS` through NumPy's protocols.
+    """
 
     def __init__(self, code: ir.Value) -> None:
         self._code = code
 
     @property
     def code(self) -> ir.Value:
+        """The LLVM value."""
         return self._code
 
     def each(self) -> list[ir.Value]:
@@ -48,7 +52,7 @@ Number = Lanes | Index | float
 
 
 class Variable(Lanes):
-    """A vector that keeps its latest value from one round of a `loop` to the next."""
+    """A mutable vector, which carries its value from one iteration of a `loop` to the next."""
 
     def __init__(self, value: Number = 0.0) -> None:
         write = writer.get()
@@ -61,11 +65,12 @@ class Variable(Lanes):
         return writer.get().load(self._address, typ=VECTOR)
 
     def set(self, value: Number) -> None:
+        """Store a new value."""
         writer.get().store(fill(value).code, self._address)
 
 
 def join(numbers: Sequence[ir.Value]) -> Lanes:
-    """Make a vector of WIDTH numbers."""
+    """Return the vector whose lanes are these WIDTH scalars."""
     vector = VECTOR(ir.Undefined)
     for lane, number in enumerate(numbers):
         vector = writer.get().insert_element(vector, number, INTEGER(lane))
@@ -73,7 +78,7 @@ def join(numbers: Sequence[ir.Value]) -> Lanes:
 
 
 def fill(number: Number) -> Lanes:
-    """Put one number in every lane."""
+    """Broadcast a number to every lane. A vector is returned as it is."""
     if isinstance(number, Index):
         return join([writer.get().sitofp(number.code, FLOAT)] * WIDTH)
     return number if isinstance(number, Lanes) else Lanes(VECTOR([float(number)] * WIDTH))
@@ -115,6 +120,7 @@ class LogSum:
         self._total, self._product = Variable(0.0), Variable(1.0)
 
     def add(self, term: Lanes) -> None:
+        """Add the log of a positive term."""
         product = self._product * term
         extreme = (product <= 1e-200) | (product >= 1e200)
         self._product.set(where(extreme, 1.0, product))
@@ -123,11 +129,15 @@ class LogSum:
             self._total.set(self._total + where(extreme, _by_lane("log", product), 0.0))
 
     def total(self) -> Lanes:
+        """Return the sum so far."""
         return self._total + _by_lane("log", self._product)
 
 
 def _exp(x: Lanes) -> Lanes:
-    """Return eˣ = 2ᵏ·eʳ, with |r| ≤ ½·log 2, to the last digit or so. |x| counts as at most 708."""
+    """Return eˣ to about the last digit, as 2ᵏ times the Taylor series of eʳ with |r| ≤ ½·log 2.
+
+    x is first clipped to ±708, beyond which 2ᵏ is no normal float.
+    """
     write = writer.get()
     x = where(x < -708, -708.0, where(x > 708, 708.0, x))
     rounder = 2.0**52 + 1023  # adding it leaves the exponent of 2ᵏ in the lowest bits
@@ -164,10 +174,12 @@ def _comparison(sign: str, a: Number, b: Number) -> Lanes:
 
 
 def _builtin(name: str, *operands: Number) -> Lanes:
+    """Call LLVM's vector intrinsic of this name."""
     return Lanes(call(f"llvm.{name}.v{WIDTH}f64", VECTOR, *(fill(x).code for x in operands)))
 
 
 def _by_lane(name: str, *operands: Number) -> Lanes:
+    """Call the C library's scalar function of this name on each lane in turn."""
     lanes = zip(*(fill(operand).each() for operand in operands), strict=True)
     return join([call(name, FLOAT, *numbers) for numbers in lanes])
 

@@ -31,12 +31,13 @@ def _index_operator(instruction: str) -> Callable[["Index", "Index | int"], "Ind
 
 @dataclass(frozen=True)
 class Index:
-    """A whole number in compiled code."""
+    """A 64-bit integer in compiled code, such as a loop counter. It is the same for all lanes."""
 
     code: ir.Value
 
     @staticmethod
     def of(number: "Index | int") -> "Index":
+        """Return a Python integer as a constant, and an `Index` as it is."""
         return number if isinstance(number, Index) else Index(INTEGER(number))
 
     __add__ = __radd__ = _index_operator("add")
@@ -54,7 +55,7 @@ class Index:
 
 
 def loop(start: Index | int, stop: Index | int, step: int = 1) -> Iterator[Index]:
-    """Act as `range` in the compiled code. Only a `Variable` carries a value between rounds."""
+    """Act as `range` in compiled code. Only a `Variable` or memory outlives an iteration."""
     write = writer.get()
     before = write.block
     test, body, after = (write.append_basic_block() for _ in range(3))
@@ -71,7 +72,7 @@ def loop(start: Index | int, stop: Index | int, step: int = 1) -> Iterator[Index
 
 
 def when(index: Index, sign: str, number: int) -> AbstractContextManager[Any]:
-    """Act as `if` in the compiled code, for the block of a `with`."""
+    """Act as `if` in compiled code, for the block of a `with`. `sign` is "<", "==" or such."""
     return writer.get().if_then(writer.get().icmp_signed(sign, index.code, INTEGER(number)))
 
 

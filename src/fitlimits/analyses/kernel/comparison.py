@@ -50,6 +50,7 @@ def compare(groups: Sequence[Learned], reference: str) -> None:
 def _contrasts(
     keys: Sequence[str], ours: dict[str, JackknifeEstimate], theirs: dict[str, JackknifeEstimate]
 ) -> dict[str, Any]:
+    """Return our ratio to, or difference from, theirs for each of `keys`, with intervals."""
     found: dict[str, Any] = {}
     for key in keys:
         name = f"{key}_{'difference' if key in SIGNED else 'ratio'}"

@@ -1,4 +1,4 @@
-"""From a table of points to curves: filters, limits and a standard scale."""
+"""Turn one group of rows into standardised curves, leaving out what cannot be used."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -36,9 +36,9 @@ MOST_NAMED = 5  # gross errors in a warning
 
 
 def _failures(drawn: pd.DataFrame, spread: float, options: Options) -> dict[str, pd.Series]:
-    """Mark, for each reason, the participants whom it drops.
+    """Return, for each filter's reason in words, whether each participant fails it.
 
-    Roughness is the root mean square step in y from point to point, over the sd of all y.
+    Roughness is the root mean square step in y from point to point, over `spread`, the sd of all y.
     """
     found = {}
     if options.timed:
@@ -72,9 +72,10 @@ class Drawings:
     def quantities(
         self, family: Family, parameters: np.ndarray, kept: np.ndarray | None = None
     ) -> dict[str, Any]:
-        """Name a fit's parameters in the units of the data.
+        """Return a fit's parameters by name, in the units of the data.
 
-        For several fits, `parameters` has a column each, and `kept` says which people each used.
+        `parameters` is flat, or parameters × fits. Each value is then an array over the fits, and
+        `kept` (people × fits) marks the people in each.
         """
         signal_sd = self.spread * np.sqrt(parameters[VARIANCE])
         own, given = np.exp(parameters[OWN:]), [curve.given for curve in self.curves]

@@ -1,4 +1,4 @@
-"""From one group's curves to its record: each family's fit, the best of them, and intervals."""
+"""Fit one group's curves, and fill in its record: the kernels, their scores and intervals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,14 +14,19 @@ from fitlimits.human_kernel.learning import Fit, Map, learn, repeated
 from fitlimits.human_kernel.uncertainty import MIN_PEOPLE, JackknifeEstimate, jackknife
 from fitlimits.intervals import Interval
 
-RULED_OUT = 10  # the log density that each of a person's points loses by being held out
+RULED_OUT = 10  # a person is named if being held out costs this much log density per point
 
 
 @dataclass(frozen=True)
 class Learned:
-    """One group's record, with the fits behind it on the standard scale.
+    """One group's record, with the fits behind it, which the plot and the comparisons need.
 
-    `estimates` has, for each family, the quantities that can be given an interval.
+    Attributes:
+        record: What is reported, in the units of the data.
+        drawings: The standardised curves.
+        fits: Each family's fit, on the standard scale.
+        estimates: For each family, the quantities that have an interval.
+        given_alone: The RBF fit to the given points alone, if there are enough.
     """
 
     record: LearnedKernels
@@ -34,7 +39,11 @@ class Learned:
 def findings(
     names: Sequence[str], each: Map, drawings: Drawings, record: LearnedKernels
 ) -> Learned:
-    """Fit the named families, and fill in the record, which in another process is a copy."""
+    """Fit the families in `names` to the drawings, and fill in the record.
+
+    `each` maps a function over the families. Use the record in the result: in a worker process,
+    `record` is only a copy.
+    """
     curves, warnings = drawings.curves, record.warnings
     fits = learn(curves, names, each=each)
     intervals = each(lambda name: _estimates(name, fits[name], drawings), fits)
@@ -58,7 +67,7 @@ def findings(
                 for key in (() if FAMILIES[name].mixture else quantities)
             },
         )
-        warnings += doubts + _misgivings(name, fit)
+        warnings += doubts + _fit_warnings(name, fit)
     if any(
         "lengthscale" in found and "noise_sd" not in found and not fits[name].noiseless
         for name, found in estimates.items()
@@ -68,31 +77,43 @@ def findings(
             "to the roughest of them, and its noise sd takes up their misfit and has no interval."
         )
 
-    scores = {name: fit.held_out for name, fit in fits.items() if fit.held_out is not None}
-    rivals = [name for name in scores if name not in same_as]
-    record.best = max(rivals, key=lambda name: scores[name].sum(), default=None)
-    for name, own in scores.items():
-        gaps, entry = scores[record.best or name] - own, record.kernels[name]
-        residuals = gaps - counts * gaps.sum() / counts.sum()
-        entry.held_out_score = own.sum() / counts.sum() - shift
-        entry.behind_best_se = residuals.std(ddof=1) * np.sqrt(len(counts)) / counts.sum()
-        if (surprise := (fits[name].by_person - own) / counts).max() > RULED_OUT:
-            warnings.append(
-                f"The {name} fit to the others all but rules out the curves of participant "
-                f"{drawings.people[surprise.argmax()]!r}, which decides its held-out score. Either "
-                "that person is unlike the rest, or the people are too few for this family."
-            )
+    _score(fits, counts, drawings, record)
     record.empirical = _empirical(drawings)
     return Learned(record, drawings, fits, estimates, _given_alone(drawings, record))
 
 
+def _score(
+    fits: dict[str, Fit], counts: np.ndarray, drawings: Drawings, record: LearnedKernels
+) -> None:
+    """Add the held-out scores and the best family to the record.
+
+    `counts` has each person's number of drawn points. A score is a ratio of two sums over people,
+    so its gap to the best gets the standard error of a ratio estimator.
+    """
+    kernels = record.kernels or {}
+    scores = {name: fit.held_out for name, fit in fits.items() if fit.held_out is not None}
+    rivals = [name for name in scores if not kernels[name].same_as]
+    record.best = max(rivals, key=lambda name: scores[name].sum(), default=None)
+    for name, own in scores.items():
+        gaps, entry = scores[record.best or name] - own, kernels[name]
+        residuals = gaps - counts * gaps.sum() / counts.sum()
+        entry.held_out_score = own.sum() / counts.sum() - np.log(drawings.spread)
+        entry.behind_best_se = residuals.std(ddof=1) * np.sqrt(len(counts)) / counts.sum()
+        if (surprise := (fits[name].by_person - own) / counts).max() > RULED_OUT:
+            record.warnings.append(
+                f"The {name} fit to the others all but rules out the curves of participant "
+                f"{drawings.people[surprise.argmax()]!r}, which decides its held-out score. Either "
+                "that person is unlike the rest, or the people are too few for this family."
+            )
+
+
 def interval(estimate: JackknifeEstimate | None) -> Interval | None:
-    """Return the estimate's interval, if there is one, as a result holds it."""
-    ends = estimate.interval() if estimate else None
-    return Interval(*ends) if ends else None
+    """Return the estimate's 95% interval, or None if there is no estimate or no interval."""
+    return estimate.interval() if estimate else None
 
 
 def _describe(name: str, fit: Fit, drawings: Drawings) -> FittedKernel:
+    """Return a fit's parameters in the units of the data, with its status."""
     shape = drawings.quantities(FAMILIES[name], fit.parameters)
     mean, signal_sd, noise_sd, _ = (
         shape.pop(key, None) for key in ("mean", "signal_sd", "noise_sd", "given_noise_sd")
@@ -102,7 +123,7 @@ def _describe(name: str, fit: Fit, drawings: Drawings) -> FittedKernel:
     return FittedKernel(shape, status, mean, signal_sd, noise_sd)
 
 
-def _misgivings(name: str, fit: Fit) -> list[str]:
+def _fit_warnings(name: str, fit: Fit) -> list[str]:
     found = []
     if fit.doubt:
         found.append(f"The curves cannot identify the {name} kernel: {fit.doubt}")
@@ -121,7 +142,10 @@ def _misgivings(name: str, fit: Fit) -> list[str]:
 def _estimates(
     name: str, fit: Fit, drawings: Drawings
 ) -> tuple[dict[str, JackknifeEstimate], list[str]]:
-    """Return what has an interval, and warnings. A slope stands even if its kernel does not."""
+    """Return the quantities that have an interval, by name, and any warnings.
+
+    An unidentified linear family keeps its slope, which does not depend on the lengthscale.
+    """
     family, people, warnings = FAMILIES[name], drawings.people, []
     usable = fit.converged[0] and len(people) >= MIN_PEOPLE and (family.linear or not fit.doubt)
     if not (usable and fit.curvature):
@@ -144,6 +168,7 @@ def _estimates(
 
 
 def _given_alone(drawings: Drawings, record: LearnedKernels) -> Fit | None:
+    """Fit an RBF kernel to the distinct sets of given points, and note it in the record."""
     # The same heights are the same evidence, even where x differs a little between people.
     shown = {c.y[: c.given].tobytes(): c for c in drawings.curves}
     given = [Curve(0, c.x[: c.given], c.y[: c.given], 0) for c in shown.values()]
@@ -159,6 +184,7 @@ def _given_alone(drawings: Drawings, record: LearnedKernels) -> Fit | None:
 
 
 def _empirical(drawings: Drawings) -> Empirical | None:
+    """Return the sample mean and covariance of the curves, if at least half share their x."""
     grids = by_design([Curve(c.person, c.x[c.given :], c.y[c.given :], 0) for c in drawings.curves])
     shared = max(grids, key=len)
     if len(shared) < max(2, len(drawings.curves) / 2):

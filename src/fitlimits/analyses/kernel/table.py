@@ -28,7 +28,7 @@ def show(results: Results, options: Options) -> None:
         for name, fit in [*(record["kernels"] or {}).items(), (_GIVEN, record["given_kernel"])]
         if fit
     ]
-    print_table("Learned kernels", _filled(rows))
+    print_table("Learned kernels", _without_empty_columns(rows))
     contrasts = [
         (record["group"], {"family": name, **_contrasts(fit["versus_reference"])})
         for record in results
@@ -36,7 +36,7 @@ def show(results: Results, options: Options) -> None:
         if fit.get("versus_reference")
     ]
     if contrasts:
-        print_table(f"Compared with {options.reference}", _filled(contrasts))
+        print_table(f"Compared with {options.reference}", _without_empty_columns(contrasts))
     print(
         "In brackets: a 95% interval, with people as the unit, where the curves bound the value."
         "\nHeld out: a drawn point's log density under a fit to other people; higher is better."
@@ -46,7 +46,7 @@ def show(results: Results, options: Options) -> None:
     )
 
 
-def _filled(rows: Rows) -> Rows:
+def _without_empty_columns(rows: Rows) -> Rows:
     """Leave out the columns that no row has a value in."""
     used = [title for title in rows[0][1] if any(cells[title] for _, cells in rows)]
     return [(group, {title: cells[title] for title in used}) for group, cells in rows]

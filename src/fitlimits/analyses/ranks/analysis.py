@@ -10,8 +10,7 @@ from fitlimits.analyses.ranks.options import OPTIONAL, RANKING, Options
 from fitlimits.analyses.ranks.result import RankedCurve, Rankings
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
-from fitlimits.human_kernel.rankings import Mean, by_person, mean_rank, preference, share
-from fitlimits.intervals import Interval
+from fitlimits.human_kernel.rankings import by_person, mean_rank, preference, share
 from fitlimits.tables.cells import identifiers, numbers
 from fitlimits.tables.columns import listed, present, quoted, select
 from fitlimits.tables.missing import without_codes
@@ -39,7 +38,11 @@ def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Results:
 
 
 def _complete(rows: pd.DataFrame, record: Rankings) -> pd.DataFrame:
-    """Keep the rankings that give each usual curve one of the ranks from 1 to their number."""
+    """Return the rows of the complete rankings, and warn of the others.
+
+    The curves are those that occur over half as often as the commonest. A complete ranking gives
+    each of them a different rank, from 1 to their number.
+    """
     uses = rows["curve"].value_counts(sort=False)
     names = uses.index[2 * uses > uses.max()]
     if not 2 <= len(names) <= MAX_CURVES:
@@ -65,6 +68,7 @@ def _complete(rows: pd.DataFrame, record: Rankings) -> pd.DataFrame:
 
 
 def _analyse_group(rows: pd.DataFrame, record: Rankings) -> None:
+    """Fill in the record of one group from its rows, one for each curve in each ranking."""
     rows = _complete(rows, record)
     table = rows.pivot(index=RANKING, columns="curve", values=["rank", "log_likelihood"])
     places, likelihoods = table["rank"].to_numpy(), table["log_likelihood"]
@@ -84,18 +88,14 @@ def _analyse_group(rows: pd.DataFrame, record: Rankings) -> None:
     record.preference, above = found or (None, {})
     curves = {
         name: RankedCurve(
-            *_typed(share(places[:, curve] == 1, people)),
-            *_typed(mean_rank(places, people, curve)),
+            *share(places[:, curve] == 1, people),
+            *mean_rank(places, people, curve),
             by_person(ml_ranks[:, curve], people).mean(),
-            *(_typed(above[curve]) if curve in above else (None, None)),
+            *above.get(curve, (None, None)),
         )
         for curve, name in enumerate(likelihoods.columns)
     }
     record.curves = dict(sorted(curves.items(), key=lambda item: round(item[1].mean_rank, 12)))
-
-
-def _typed(mean: Mean) -> tuple[float, Interval | None]:
-    return mean.value, mean.interval and Interval(*mean.interval)
 
 
 def _draw(results: Results) -> "Figure":

@@ -8,7 +8,14 @@ from fitlimits.intervals import Interval
 
 @dataclass
 class RankedCurve:
-    """Where people put one curve, and where marginal likelihood (ml) does."""
+    """Where people rank one curve. Each interval is 95%, over participants.
+
+    Attributes:
+        first_share: The share of rankings in which it comes first.
+        mean_rank: Its mean rank, where 1 is best.
+        ml_rank: Its mean rank by marginal likelihood.
+        above_ml_share: The share of rankings that put it above the maximum-likelihood fit.
+    """
 
     first_share: float
     first_share_interval: Interval | None

@@ -20,7 +20,7 @@ Solve = Callable[[float, float, np.ndarray], Products]  # of the floor, the weig
 
 
 class Banded(Dense):
-    """Products from a banded or a low-rank K. The other methods use the whole matrix."""
+    """Computes `products` from a banded or a low-rank K. The other methods use the whole matrix."""
 
     long = True
     _prepared: tuple[float, Solve] | None = None  # the latest lengthscale, and K's form there
@@ -36,7 +36,10 @@ class Banded(Dense):
         return Products(*map(np.array, zip(*parts, strict=True)))
 
     def _prepare(self, x: np.ndarray) -> Solve:
-        """Choose the cheaper form for inputs in units of the lengthscale."""
+        """Return the cheaper of the two solvers, for sorted inputs in units of the lengthscale.
+
+        A banded Cholesky factorisation costs n·bandwidth², and the low-rank form n·rank².
+        """
         distances = np.geomspace(1, 1e6, 1000)
         far = distances[self.kernel.correlation(distances**2) > ROUNDING].max(initial=1) * 1.02
         width = (np.searchsorted(x, x + far) - np.arange(len(x))).max()
@@ -54,7 +57,7 @@ class Banded(Dense):
         return Products.of(2 * np.log(factor[0]).sum(), white, self.basis.shape[1])
 
     def _low_rank(self, x: np.ndarray) -> np.ndarray:
-        """Return the few rows F with FᵀF = k, by Cholesky's method with the largest pivot first."""
+        """Return F, rank × points, with FᵀF = K to rounding, by pivoted Cholesky factorisation."""
         rows, left, rank = np.empty((len(x), len(x))), np.ones(len(x)), 0
         while left[pivot := left.argmax()] > ROUNDING:
             row = self.kernel.correlation((x - x[pivot]) ** 2) - rows[:rank, pivot] @ rows[:rank]
@@ -65,7 +68,10 @@ class Banded(Dense):
 
 
 class _LowRank:
-    """Woodbury's identity for C = FᵀF + size·N. What depends on N alone serves every size."""
+    """Solves with C = FᵀF + size·N by Woodbury's identity, where N is the diagonal of the noise.
+
+    size is floor + weight. The products with N⁻¹ are kept, and serve every size at that N.
+    """
 
     def __init__(self, rows: np.ndarray, errors: np.ndarray, basis: np.ndarray) -> None:
         self._rows, self._errors, self._basis = rows, errors, basis

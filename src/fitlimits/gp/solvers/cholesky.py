@@ -57,6 +57,11 @@ class Cholesky(Solver):
 
 
 def _solve(kernel: Kernel, problem: Rows, result: Rows, work: Rows, *shared: Any) -> None:
+    """Write the rows of `Solver._rows` for one problem in each lane; see `jit.batches.run`.
+
+    `problem` has the dataset's offset, n, the noise ratio and the lengthscales. With D = ∂C/∂θ, the
+    derivatives of the two terms are −αᵀDα and tr(C⁻¹D).
+    """
     dimensions, x, y, terms, basis = shared
     offset, n, ratio, lengthscales = problem[0], problem[1], problem[2], problem + 3
     points = largest(n)

@@ -47,14 +47,14 @@ class Dense(SeriesSolver):
         noise, terms = self._noise(floor, weight), self.basis.shape[1]
         scale = noise[..., None] ** -0.5
         values, vectors = np.linalg.eigh(scale * self._correlations(lengthscales) * scale.mT)
-        turned = (scale * vectors).mT @ np.hstack([self.basis, y])
+        rotated = (scale * vectors).mT @ np.hstack([self.basis, y])
         inverse = 1 / (values.clip(0)[:, None] + multiples[:, None])
         log_determinant = np.log(noise).sum(1, keepdims=True) - np.log(inverse).sum(2)
-        pairs = turned[..., :terms, None] * turned[:, :, None]
+        pairs = rotated[..., :terms, None] * rotated[:, :, None]
         basis = (inverse @ pairs.reshape(*noise.shape, -1)).reshape(
             *log_determinant.shape, *pairs.shape[2:]
         )
-        return Products(log_determinant, basis, inverse @ turned[..., terms:] ** 2)
+        return Products(log_determinant, basis, inverse @ rotated[..., terms:] ** 2)
 
     def whiten(self, lengthscale: np.ndarray, noise: np.ndarray, columns: np.ndarray) -> np.ndarray:
         return whiten(self._factor(lengthscale, noise), columns)

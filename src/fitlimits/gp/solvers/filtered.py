@@ -14,7 +14,7 @@ from fitlimits.jit.tracing import loop
 
 
 class Filtered(SeriesSolver):
-    """It needs a kernel that has `states`, and a positive noise variance at every point."""
+    """The Kalman filter and smoother. The kernel needs `states`, and every point some noise."""
 
     long = filtered = True
 
@@ -100,7 +100,10 @@ def _transform(states: int, draw: bool, problem: Rows, result: Rows, _: Rows, *s
 
 
 def _smooth(states: int, problem: Rows, result: Rows, work: Rows, *shared: Any) -> None:
-    """Filter forwards, then correct each prediction backwards (Bryson and Frazier's smoother)."""
+    """Write the posterior mean and variance at each point, by the Bryson–Frazier smoother.
+
+    The Kalman filter runs forwards, and a backward pass corrects each of its predictions.
+    """
     points, gaps, noise, columns, count = shared
     column, state = columns.starting_at(problem[0]), Filter(states, 1, problem[1])
     for i in loop(0, points):
@@ -117,15 +120,20 @@ def _smooth(states: int, problem: Rows, result: Rows, work: Rows, *shared: Any) 
     )
     for back in loop(1, points + 1):
         i = points - back
-        mean, *links = (Dual(work[(states + 1) * i + row]) for row in range(states + 1))
-        link, precision = np.array(links), (links[-1] + Dual(noise[i])).reciprocal()
-        kept = identity - np.outer(link * precision, last)
+        mean, *covariances = (Dual(work[(states + 1) * i + row]) for row in range(states + 1))
+        cross_covariance, precision = (
+            np.array(covariances),
+            (covariances[-1] + Dual(noise[i])).reciprocal(),
+        )
+        kept = identity - np.outer(cross_covariance * precision, last)
         gradient = later_gradient.get() @ kept + last * (
             (Dual(column[count * i]) - mean) * precision
         )
         information = kept.T @ later_information.get() @ kept + np.outer(last * precision, last)
-        result[2 * i] = (mean + link @ gradient).value
-        result[2 * i + 1] = (links[-1] - link @ information @ link).value
+        result[2 * i] = (mean + cross_covariance @ gradient).value
+        result[2 * i + 1] = (
+            covariances[-1] - cross_covariance @ information @ cross_covariance
+        ).value
         transition, _ = state.transition(gaps[i])
         later_gradient.set(gradient @ transition)
         later_information.set(symmetric(transition.T @ information @ transition))

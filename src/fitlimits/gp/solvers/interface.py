@@ -56,7 +56,10 @@ class Solver(ABC):
     def _rows(
         self, dataset: np.ndarray, n: np.ndarray, lengthscales: np.ndarray, ratio: np.ndarray
     ) -> np.ndarray:
-        """Return pairs of rows: the two terms, then their derivatives in each parameter."""
+        """Return the terms as rows × problems, for the arguments of `terms`.
+
+        Rows 0 and 1 are yᵀC⁻¹y and log det C. Then come their derivatives, a pair a parameter.
+        """
 
 
 class Products(NamedTuple):

@@ -36,13 +36,18 @@ class Kalman(Solver):
 
 
 def _solve(states: int, problem: Rows, result: Rows, _: Rows, data: Table) -> None:
+    """Write the rows of `Solver._rows` for one problem in each lane; see `jit.batches.run`.
+
+    `data` has three floats for each point, in order of x: the gap from the point before, y, and the
+    point's index in the dataset. It belongs to the prefix if that index is under n.
+    """
     offset, n, steps, lengthscale, ratio = (problem[row] for row in range(5))
     series, noise = data.starting_at(offset), Dual(ratio**2, by_second=2 * ratio**2)
     state = Filter(states, 1, lengthscale)
     for step in loop(0, largest(steps)):
-        gap, y, place = (series[3 * step + part] for part in range(3))
+        gap, y, index = (series[3 * step + part] for part in range(3))
         state.predict(gap)
-        state.update([y], noise, counts=place < n)
+        state.update([y], noise, included=index < n)
     quadratic, log_determinant = state.products().item(), state.log_determinant()
     for row, pair in enumerate(zip(quadratic.parts(), log_determinant.parts(), strict=True)):
         result[2 * row], result[2 * row + 1] = pair

@@ -39,6 +39,11 @@ class Levinson(Solver):
 
 
 def _solve(kernel: Kernel, problem: Rows, result: Rows, work: Rows, data: Table) -> None:
+    """Write the rows of `Solver._rows` for one problem in each lane; see `jit.batches.run`.
+
+    With D = ∂C/∂θ, the derivatives of the two terms are −αᵀDα and tr(C⁻¹D). D is Toeplitz too, so
+    both are weighted sums over the diagonals.
+    """
     offset, n, lengthscale, ratio = (problem[row] for row in range(4))
     points, series = largest(n), data.starting_at(offset)
     t, slope, y, a, alpha = (work + (points + LAGS) * block for block in range(5))
@@ -86,9 +91,10 @@ def _first_row(kernel: Kernel, n: Lanes, lengthscale: Lanes, t: Rows, slope: Row
 
 
 def _recurse(t: Rows, y: Rows, n: Lanes, a: Rows, alpha: Rows) -> tuple[Lanes, Lanes, Lanes]:
-    """Fill the predictor a and α; return yᵀC⁻¹y, log det C and the last prediction variance.
+    """Run the Levinson–Durbin recursion, which fills in the prediction-error filter a, and α.
 
     After step k, Σⱼ a[j]·y[k − j] is the error in predicting y[k] from the points before it.
+    Returns yᵀC⁻¹y, log det C and the variance of the last prediction error.
     """
     variance, error, overlap = Variable(t[0]), Variable(y[0]), Variable(t[1])
     quadratic, log_determinant = Variable(), LogSum()
@@ -108,10 +114,10 @@ def _recurse(t: Rows, y: Rows, n: Lanes, a: Rows, alpha: Rows) -> tuple[Lanes, L
 def _extend(
     k: Index, reflection: Lanes, weight: Lanes, t: Rows, y: Rows, a: Rows, alpha: Rows
 ) -> tuple[Lanes, Lanes]:
-    """Extend the predictor, add the last error's share to α, and return two dot products.
+    """Raise the filter a to order k by the `reflection` coefficient, and add `weight`·a to α.
 
-    One sweep from both ends does it all. The products are those of the new predictor with y and
-    with t, and each end sums its own half of them.
+    Returns the new filter's dot products with y and with t, which the next step needs. One pass
+    from both ends does all this, and each end sums its own half of the products.
     """
     a[k], alpha[k - 1] = reflection, weight
     errors = Variable(y[k]), Variable(reflection * y[0])

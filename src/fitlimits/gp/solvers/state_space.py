@@ -15,16 +15,21 @@ from fitlimits.jit.lanes import Lanes, LogSum, Variable, fma, polynomial, where
 
 
 class Filter:
-    """The states' covariance, and their means given each of several columns of values.
+    """A Kalman filter for several columns of values, which stationary the state covariance.
 
-    In each round of a `loop`, call `predict` and then `update`. Derivatives that no result needs
-    cost nothing. The duals' first parameter is the log lengthscale, and the second the log ratio.
+    In each iteration of a `loop`, call `predict` and then `update`. Every number is a `Dual` in
+    the log lengthscale and log noise ratio. The compiler drops derivatives that no result needs.
+
+    Args:
+        states: The dimension of the state, `Kernel.states`.
+        columns: The number of series that are filtered together.
+        lengthscale: One for each lane.
     """
 
     def __init__(self, states: int, columns: int, lengthscale: Lanes) -> None:
         self._rate = sqrt(2 * states - 1) / lengthscale
-        shares = [[comb(i + j, i) / 2 ** (i + j) for j in range(states)] for i in range(states)]
-        self._stationary = np.array(shares) / shares[-1][-1]
+        moments = [[comb(i + j, i) / 2 ** (i + j) for j in range(states)] for i in range(states)]
+        self._stationary = np.array(moments) / moments[-1][-1]
         self._covariance = DualVariables(constants(self._stationary))
         self._means = DualVariables(np.full((states, columns), Dual(0.0)))
         self._products = DualVariables(np.full((columns, columns), Dual(0.0)))
@@ -37,20 +42,22 @@ class Filter:
         before = symmetric(self._covariance.get())
         self.covariance = symmetric(transition @ before @ transition.T + added)
 
-    def update(self, values: list[Lanes], noise: Dual, counts: Lanes | None = None) -> None:
-        """Take the update step on each column's value, in the lanes where it `counts`.
+    def update(self, values: list[Lanes], noise: Dual, included: Lanes | None = None) -> None:
+        """Take the update step, given one observed value for each column.
 
-        `noise` is the variance of the observation.
+        `noise` is the variance of the observation. Lanes that are not `included` skip the point.
         """
-        link = self.covariance[-1]
-        variance = link[-1] + noise
+        cross_covariance = self.covariance[-1]
+        variance = cross_covariance[-1] + noise
         precision, term = variance.reciprocal(), variance.value
-        if counts is not None:
-            precision = Dual(*(where(counts, part, 0.0) for part in precision.parts()))
-            term = where(counts, term, 1.0)
+        if included is not None:
+            precision = Dual(*(where(included, part, 0.0) for part in precision.parts()))
+            term = where(included, term, 1.0)
         errors = np.array([Dual(value) for value in values]) - self.means[-1]
-        self._means.set(self.means + np.outer(link * precision, errors))
-        self._covariance.set(self.covariance - np.outer(link * precision, link))
+        self._means.set(self.means + np.outer(cross_covariance * precision, errors))
+        self._covariance.set(
+            self.covariance - np.outer(cross_covariance * precision, cross_covariance)
+        )
         self._products.set(self._products.get() + np.outer(errors * precision, errors))
         self._log_sum.add(term)
         for total, derivative in zip(self._log_derivatives, variance.derivatives, strict=True):
@@ -70,7 +77,7 @@ class Filter:
         s = np.minimum(gap * self._rate, 100.0)  # as in the kernel table
         h = _poisson(s, np.exp(-s), states)
         # The derivative of s in the log lengthscale is −s.
-        moves = [Dual(value, value * (s - k)) for k, value in enumerate(h)]
+        entries = [Dual(value, value * (s - k)) for k, value in enumerate(h)]
         # Q[i, j] is the stationary covariance times the probability that a Poisson count of mean 2s
         # exceeds i + j. One less the other probabilities would lose its digits over a short gap.
         top, mean = 2 * states - 1, 2 * s
@@ -83,9 +90,9 @@ class Filter:
             tail = tail + pmf[k]
 
         transition, added = np.full((2, states, states), Dual(0.0))
-        for (i, j), share in np.ndenumerate(self._stationary):
-            transition[i, j] = moves[i - j] if j <= i else Dual(0.0)
-            added[i, j] = Dual(share) * tails[i + j]
+        for (i, j), stationary in np.ndenumerate(self._stationary):
+            transition[i, j] = entries[i - j] if j <= i else Dual(0.0)
+            added[i, j] = Dual(stationary) * tails[i + j]
         return transition, added
 
 

@@ -1,8 +1,8 @@
-"""Cholesky's elimination for compiled code, with a matrix in each lane.
+"""A blocked Cholesky factorisation for compiled code, with one matrix in each SIMD lane.
 
-Nearly all the work is in products of rows. They are taken TILE × TILE at a time, so that their sums
-stay in registers, and every size is a multiple of TILE. A large matrix outgrows the cache, so
-each band of TILE rows is taken against a whole PANEL of rows before the next band is fetched.
+Nearly all the work is in dot products of rows. They are taken TILE × TILE at a time, so that their
+sums stay in registers, and every size is a multiple of TILE. A large matrix outgrows the cache, so
+each band of TILE rows is multiplied by a whole PANEL of rows before the next band is fetched.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from fitlimits.jit.tracing import Index, loop, when
 
 TILE = 4 if WIDTH == 8 else 3  # AVX-512 has 32 registers, and AVX2 has 16
 PANEL = 4 * TILE
-_CELLS = list(product(range(TILE), range(TILE)))
+_ENTRIES = list(product(range(TILE), range(TILE)))
 _Tile = dict[tuple[int, int], Lanes]
 
 
@@ -50,28 +50,28 @@ def eliminate(
         for top in loop(first, identity + last * invert, TILE):
             band, start = matrix + top, (top - identity).clip(0, last)
             for left in loop(start.clip(first, last), top.clip(first, last), TILE):
-                _divide(band, matrix + left, start, left)
+                _off_diagonal_tile(band, matrix + left, start, left)
             with when(top - last, "<", 0):
-                _take_root(band, top, log_determinant)
+                _diagonal_tile(band, top, log_determinant)
     return log_determinant.total()
 
 
-def _divide(band: Matrix, pivots: Matrix, start: Index, left: Index) -> None:
-    """Finish the band's tile at column `left`. Its columns before `start` are zero."""
+def _off_diagonal_tile(band: Matrix, pivots: Matrix, start: Index, left: Index) -> None:
+    """Solve for the band's tile at column `left`. Its columns before `start` are zero."""
     tile: _Tile = {}
     sums = products(band, pivots, start, left)
-    for a, b in _CELLS:
+    for a, b in _ENTRIES:
         rest = band[a][left + b] - sums[a, b]
         for k in range(b):
             rest = fma(-tile[a, k], pivots[b][left + k], rest)
         band[a][left + b] = tile[a, b] = rest * pivots[b][left + b]
 
 
-def _take_root(band: Matrix, left: Index, log_determinant: LogSum) -> None:
-    """Finish the band's tile on the diagonal."""
+def _diagonal_tile(band: Matrix, left: Index, log_determinant: LogSum) -> None:
+    """Factorise the band's tile on the diagonal, and add its pivots to `log_determinant`."""
     tile: _Tile = {}
     sums = products(band, band, 0, left)
-    for a, b in ((a, b) for a, b in _CELLS if b <= a):
+    for a, b in ((a, b) for a, b in _ENTRIES if b <= a):
         rest = band[a][left + b] - sums[a, b]
         for k in range(b):
             rest = fma(-tile[a, k], tile[b, k], rest)
@@ -83,8 +83,8 @@ def _take_root(band: Matrix, left: Index, log_determinant: LogSum) -> None:
 def products(
     first: Matrix, second: Matrix, start: Index | int, stop: Index
 ) -> dict[tuple[int, int], Variable]:
-    """Return Σₖ first[a][k]·second[b][k], for the first TILE rows of each."""
-    sums = {cell: Variable() for cell in _CELLS}
+    """Return Σₖ first[a][k]·second[b][k] over start ≤ k < stop, by (a, b), for a, b < TILE."""
+    sums = {entry: Variable() for entry in _ENTRIES}
     rows = [(first[a], second[a]) for a in range(TILE)]
     for k in loop(start, stop):
         ours, theirs = ([pair[side][k] for pair in rows] for side in (0, 1))
