@@ -1,26 +1,19 @@
-"""Time `kernel` on simulated drawings, beside release e1a04e0 with the same three families.
+"""Time `kernel` with its default families, in CPU seconds from start to exit, in one process.
 
-Those times are CPU seconds from start to exit, in one process, and need the Git history. Then four
-curves of the greatest length must take no longer than those tasks, with every family and core.
+On 54 simulated tasks the peer is scikit-learn, which does far less: one local RBF fit to each
+curve. Four curves of the greatest length must then take no longer than those tasks.
 """
 
-import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from commands import curve, drawings, rng
-from measure import FITLIMITS, Cost, cost, judge, released
+from commands import SCIKIT_LEARN, curve, drawings, rng
+from measure import FITLIMITS, cpu_cost, judge
 
-FAMILIES, MOST = "rbf,rational_quadratic,spectral_mixture", 1 / 3
-
-
-def cpu_cost(*command: object) -> Cost:
-    before = sum(os.times()[2:4])
-    megabytes = cost("env", "LOKY_MAX_CPU_COUNT=1", *command).megabytes
-    return Cost(sum(os.times()[2:4]) - before, megabytes)
+KERNEL = ["env", "LOKY_MAX_CPU_COUNT=1", *FITLIMITS, "kernel", "--json"]
 
 
 def long_curves() -> pd.DataFrame:
@@ -32,14 +25,11 @@ def long_curves() -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder, released() as release:
+    with TemporaryDirectory() as folder:
         file = Path(folder, "drawings.csv")
         drawings(54, 13).to_csv(file, index=False)
-        ours = cpu_cost(*FITLIMITS, "kernel", file, "--json", "--kernel", FAMILIES)
-        peer = cpu_cost(*release, "kernel", file, "--json")
-        met = judge("kernel: 54 tasks of 13 people", ours, peer, MOST)
-        tasks = cost(*FITLIMITS, "kernel", file, "--json")
+        tasks, peer = cpu_cost(*KERNEL, file), cpu_cost(sys.executable, "-c", SCIKIT_LEARN, file)
+        met = judge("kernel: 54 tasks of 13 people", tasks, peer, 15)
         long_curves().to_csv(file, index=False)
-        ours = cost(*FITLIMITS, "kernel", file, "--json")
-        met &= judge("kernel: four curves of 500 points", ours, tasks, 1)
+        met &= judge("kernel: four curves of 500 points", cpu_cost(*KERNEL, file), tasks, 1)
     sys.exit(not met)

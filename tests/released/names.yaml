@@ -9,7 +9,8 @@ flags:
   lengthscale: [--x, --y, --by, --kernel, --missing, --x-type, --y-error, --trend, --where, --encoding,
     --columns, --json, --output, --plot]
   kernel: [--x, --y, --by, --min-time, --max-time, --max-roughness, --participant, --task, --given, --missing,
-    --x-type, --kernel, --reference, --where, --encoding, --columns, --json, --output, --plot]
+    --x-type, --kernel, --reference, --where, --encoding, --columns, --json, --output, --plot, --attempt,
+    --keep-outliers]
   ranks: [--by, --missing, --where, --encoding, --columns, --json, --output, --plot]
   reproduce: []
   verify: [--against, --json]
@@ -31,7 +32,7 @@ functions:
   fitlimits.kernel:
     positional: [table]
     keywords: [x, y, by, min_time, max_time, max_roughness, progress, participant, task, given, missing,
-      x_type, kernel, reference]
+      x_type, kernel, reference, attempt, keep_outliers]
   fitlimits.ranks:
     positional: [table]
     keywords: [by, progress, missing]
