@@ -42,6 +42,15 @@ def series(rng: np.random.Generator) -> pd.DataFrame:
     return pd.concat(tables)
 
 
+def sensor(rng: np.random.Generator) -> pd.DataFrame:
+    """Daily readings of a process of lengthscale 5 days, with a rise, a weekly cycle and a −999."""
+    days = np.arange(120)
+    mean = days / 15 + 1.5 * np.sin(2 * np.pi * days / 7)
+    level = (GaussianProcess(5, 1, 0.2, mean=20).sample(days, rng) + mean).round(2)
+    level[40] = -999
+    return pd.DataFrame({"date": np.datetime64("2025-03-01") + days, "level": level})
+
+
 def drawings(rng: np.random.Generator) -> pd.DataFrame:
     """Twelve people continue a process of lengthscale 6 as if its lengthscale were 3."""
     x = np.arange(1, 31)
@@ -73,5 +82,5 @@ def ranks(rng: np.random.Generator) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    for make in trials, series, drawings, ranks:
+    for make in trials, series, sensor, drawings, ranks:
         make(np.random.default_rng(1)).to_csv(HERE / f"{make.__name__}.csv", index=False)

@@ -81,7 +81,7 @@ def test_own_data_gives_back_what_was_written():
     [
         ({"plan": {}}, "Extra inputs"),
         ({"lengthscale": {"a b": SERIES}}, "letters, digits"),
-        ({"lengthscale": {"a": SERIES | {"kernel": "cubic"}}}, "must be one of rbf"),
+        ({"lengthscale": {"a": SERIES | {"kernel": "cubic"}}}, "must be auto or one of rbf"),
         ({"lengthscale": {"a": SERIES | {"progress": True}}}, "Extra inputs"),
         ({"lengthscale": {"a": SERIES | {"y": True}}}, "put it in quotes"),
         ({"lengthscale": {"a": {"file": "a.csv", "x": "day"}}}, "required"),

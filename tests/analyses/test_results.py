@@ -28,7 +28,9 @@ def test_a_constant_x_column_keeps_its_place_in_the_table():
     x = np.arange(12.0)
     table = pd.DataFrame({"depth": 1, "a": x, "b": x * 5 % 12, "y": np.sin(x / 2) + x % 2 / 10})
     for names, constant in (["depth", "a", "b"], 1), (["a", "depth"], 2):
-        results = fitlimits.lengthscale(table, x=names, y="y")
+        results = fitlimits.lengthscale(
+            table, x=names, y="y", kernel="rbf", trend=None, period=None
+        )
         row, a = results.to_frame().iloc[0], names.index("a")
         assert pd.isna(row[f"interval.{constant}"])
         ends = [row[f"interval.{a + 1}.{end}"] for end in ("low", "high")]

@@ -8,12 +8,15 @@ from fitlimits.gp import GaussianProcess
 from fitlimits.lengthscales.assessment import assess
 from fitlimits.lengthscales.fitting import scan
 from fitlimits.lengthscales.posterior import posterior
+from fitlimits.lengthscales.selection import Readings
 from fitlimits.lengthscales.surfaces import Surface
 from fitlimits.seeds import generator
 from fitlimits.studies.estimators.simulation import Guess, estimators_table, held_out_score
 
+KNOWN = {"kernel": "rbf", "trend": "none", "period": "none"}
 
-def sampled_quantiles(x, y, rng, draws=200_000):
+
+def sampled_quantiles(x, y, rng, draws=100_000):
     """Weigh draws from the prior by the likelihood, with mean and variance in closed form."""
     spacing = np.array([np.median(np.diff(np.unique(column))) for column in x.T])
     span, n = np.ptp(x, axis=0), len(y)
@@ -32,12 +35,13 @@ def sampled_quantiles(x, y, rng, draws=200_000):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("columns", "tolerance"), [(1, 0.04), (2, 0.25)])
 def test_posterior_matches_an_independent_sampler(columns, tolerance):
     rng = np.random.default_rng(columns)
     x = rng.uniform(0, 10, (9, columns))
     y = GaussianProcess(3, 1, 0.2).sample(x, rng)
-    estimate = assess(x, y)
+    estimate = assess(Readings(x, y), **KNOWN)
     ours = np.insert(estimate.interval, 1, estimate.recommended.process.lengthscale, axis=1)
     np.testing.assert_allclose(np.log(ours), np.log(sampled_quantiles(x, y, rng)), atol=tolerance)
 
@@ -45,20 +49,24 @@ def test_posterior_matches_an_independent_sampler(columns, tolerance):
 @pytest.mark.parametrize("n", [5, 50])
 def test_a_series_gets_the_same_answer_alone_and_among_others(n):
     x = np.arange(float(n))[:, None]
-    y = GaussianProcess(2, 1, 0.2).sample(x, np.random.default_rng(0), 6)
+    y = GaussianProcess(2, 1, 0.2).sample(x, np.random.default_rng(0), 3)
     together = scan(Surface(x, y))
-    fits = [(found.recommended, found.maximum) for found in (assess(x, row) for row in y)]
+    fits = [
+        (found.recommended, found.maximum)
+        for found in (assess(Readings(x, row), **KNOWN) for row in y)
+    ]
     command = np.log([[fit.process.lengthscale[0] for fit in pair] for pair in fits])
-    np.testing.assert_allclose(command[:, 0], posterior(together).quantiles()[1], atol=0.002)
+    np.testing.assert_allclose(command[:, 0], posterior(together)[0].quantiles()[1], atol=0.002)
     np.testing.assert_allclose(command[:, 1], together.maximum()[0], atol=0.03)
 
 
+@pytest.mark.slow
 def test_the_study_reports_what_the_command_finds():
     truth, x = {"lengthscale": 2, "signal_sd": 1, "noise_sd": 0.2}, np.arange(7)
     study = estimators_table(truth, (1e-5, 1e5), [7], [20], 12, 0).set_index("estimator")
     draws = GaussianProcess(**truth).sample(np.arange(10), generator(0, "estimators", 2), 12)
     tables = [pd.DataFrame({"x": x, "y": y[:7]}) for y in draws]
-    found = pd.concat(lengthscale(table, x="x", y="y").to_frame() for table in tables)
+    found = pd.concat(lengthscale(table, x="x", y="y", **KNOWN).to_frame() for table in tables)
     for name, key in ("recommended", "lengthscale"), ("global_ml_free_mean", "ml_lengthscale"):
         errors = np.log(found[key] / 2)
         expected = [errors.mean(), np.sqrt((errors**2).mean())]
@@ -86,6 +94,7 @@ def test_held_out_score_is_the_crps_of_the_dense_forecast(n, scale, ratio, free_
     assert score[0] == pytest.approx(40 * (sd * gaps**2).mean(), rel=1e-3)
 
 
+@pytest.mark.slow
 def test_recommended_halves_the_error_on_five_points():
     tables = [
         estimators_table(

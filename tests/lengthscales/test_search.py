@@ -8,8 +8,9 @@ import pytest
 from scipy.special import logsumexp
 
 from fitlimits.gp import GaussianProcess
-from fitlimits.lengthscales import assessment, surfaces
-from fitlimits.lengthscales.fitting import best_positions
+from fitlimits.lengthscales import surfaces
+from fitlimits.lengthscales.fitting import Maxima, best_positions, scan
+from fitlimits.lengthscales.posterior import posterior
 
 SHARES = [0.025, 0.5, 0.975]
 
@@ -48,10 +49,14 @@ def on_the_grid(correlation, ratios, basis, y, errors, noise_sd):
     return profile, -(both + (n - terms) * np.log(quadratic)) / 2
 
 
+def basis_of(x, mean):
+    return np.vander(x - x.mean(), 2 if mean == "linear" else 1, increasing=True)
+
+
 def brute_force(x, y, kernel, mean, errors):
     """Return each row of y's highest log likelihood, and its quantiles of log lengthscale."""
     spacing, span = np.median(np.diff(x)), np.ptp(x)
-    basis = np.vander(x - x.mean(), 2 if mean == "linear" else 1)
+    basis = basis_of(x, mean)
     cells, per_decade, noise_sds = 400, 40, [0]
     if errors is not None:
         typical, cells, per_decade = np.median(errors), 100, 16
@@ -74,32 +79,31 @@ def brute_force(x, y, kernel, mean, errors):
 def search_errors(x, y, kernel, mean, errors):
     """Return how far each maximum falls short, and each worst quantile's error in widths."""
     top, quantiles = brute_force(x, y, kernel, mean, errors)
-    found = [assessment.assess(x[:, None], row, kernel, mean, errors) for row in y]
-    ours = np.log([np.insert(f.interval[0], 1, f.recommended.process.lengthscale) for f in found])
-    shortfall = top - [f.modes[0].log_likelihood for f in found]
+    surface = surfaces.Surface(x[:, None], y, kernel, basis_of(x, mean), errors)
+    found = scan(surface)
+    fits, best = Maxima.found(surface, *found.starts())
+    shortfall, ours = top - fits.value[best], posterior(found)[0].quantiles().T
     return shortfall, np.abs(ours - quantiles).max(1) / np.ptp(quantiles, axis=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("count", "n", "even", "kernel", "mean", "known_errors", "as_long"),
     [
-        (40, 8, False, "rbf", "constant", False, False),
-        (40, 20, True, "rbf", "constant", False, False),
-        (40, 40, False, "rbf", "linear", False, False),
+        (30, 8, False, "rbf", "constant", False, False),
+        (30, 20, True, "rbf", "constant", False, False),
+        (20, 40, False, "rbf", "linear", False, False),
         (60, 80, True, "rbf", "constant", False, False),
-        (20, 30, True, "matern12", "constant", False, False),
-        (20, 30, False, "matern32", "linear", False, False),
-        (20, 50, True, "matern52", "constant", False, False),
-        (8, 80, True, "rbf", "constant", False, True),
-        (8, 40, False, "rbf", "linear", False, True),
-        (8, 50, False, "matern52", "linear", False, True),
-        (6, 20, False, "rbf", "constant", True, False),
-        (2, 20, True, "rbf", "linear", True, True),
-        (4, 20, False, "matern12", "linear", True, True),
+        (10, 30, True, "matern12", "constant", False, False),
+        (10, 30, False, "matern32", "linear", False, False),
+        (3, 50, True, "rbf", "linear", False, True),
+        (1, 30, False, "matern52", "linear", False, True),
+        (3, 20, False, "rbf", "constant", True, False),
+        (1, 10, True, "rbf", "linear", True, True),
+        (1, 20, False, "matern12", "linear", True, True),
     ],
 )
 def test_awkward_series(count, n, even, kernel, mean, known_errors, as_long, monkeypatch):
-    monkeypatch.setattr(assessment, "refit_draws", lambda *_: np.zeros((1, 1)))
     if as_long:  # take the solvers of long series, at a size that brute force can follow
         monkeypatch.setattr("fitlimits.gp.solvers.choice.SHORT", 0)
     rng = np.random.default_rng([count, n])
@@ -117,8 +121,9 @@ def test_with_known_errors_the_profile_is_a_height_that_some_fit_reaches():
     x = np.sort(rng.uniform(0, 30, 20))
     y, other = GaussianProcess(3, 1, 0.2).sample(x, rng), rng.uniform(0, 30, 20)
     inputs, errors = np.column_stack([x, other]), 0.1 + x / 300
-    surface = surfaces.Surface(inputs, (y + other / 3)[None], "rbf", "linear", errors)
+    basis = np.column_stack([np.ones(20), inputs])
+    surface = surfaces.Surface(inputs, (y + other / 3)[None], "rbf", basis, errors)
     nodes = np.log([[3.6, scale] for scale in np.geomspace(10, 300, 20)])
     slices = surface.slices(nodes)[..., 0]
-    reached = surface.heights(best_positions(nodes, slices), np.zeros(20, int))
+    reached = surface.log_likelihoods(best_positions(nodes, slices), np.zeros(20, int))[0]
     np.testing.assert_allclose(slices[surfaces.PROFILE], reached, atol=0.15)

@@ -6,7 +6,8 @@ flags:
     --rate, --options, --counts, --fixed-stimuli, --order, --summary, --where, --encoding, --columns,
     --json, --output, --plot]
   plan: [--trials, --consistency, --share, --json, --output, --plot]
-  lengthscale: [--x, --y, --by, --kernel, --missing, --x-type, --y-error, --trend, --where, --encoding,
+  lengthscale: [--x, --y, --by, --kernel, --missing, --x-type, --y-error, --trend, --period,
+    --keep-outliers, --where, --encoding,
     --columns, --json, --output, --plot]
   kernel: [--x, --y, --by, --min-time, --max-time, --max-roughness, --participant, --task, --given, --missing,
     --x-type, --kernel, --reference, --where, --encoding, --columns, --json, --output, --plot, --attempt,
@@ -28,7 +29,7 @@ functions:
     keywords: [trials, consistency, progress, share]
   fitlimits.lengthscale:
     positional: [table]
-    keywords: [x, y, by, kernel, progress, missing, x_type, y_error, trend]
+    keywords: [x, y, by, kernel, progress, missing, x_type, y_error, trend, period, keep_outliers]
   fitlimits.kernel:
     positional: [table]
     keywords: [x, y, by, min_time, max_time, max_roughness, progress, participant, task, given, missing,
@@ -68,8 +69,8 @@ functions:
     keywords: []
 choices:
   lengthscale:
-    kernel: [rbf, matern12, matern32, matern52]
-    trend: [linear]
+    kernel: [auto, rbf, matern12, matern32, matern52]
+    trend: [auto, none, linear]
     x_type: [number, date]
   kernel:
     kernel: [rbf, matern12, matern32, matern52, rational_quadratic, spectral_mixture, linear, linear_rbf,

@@ -1,11 +1,11 @@
 """Share slow, independent work among processes and threads. No result depends on how many."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from fitlimits.analyses.groups import with_progress
 
@@ -44,5 +44,11 @@ def _in_threads(threads: int, work: Callable[[Any], T], items: Iterable[Any]) ->
 
 
 def _on_one_thread(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    with threadpool_limits(1):
+    with _thread_pools().limit(limits=1):
         return work(*arguments)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Find the loaded BLAS libraries once in each process, since the search takes milliseconds."""
+    return ThreadpoolController()

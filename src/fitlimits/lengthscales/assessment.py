@@ -1,126 +1,226 @@
-"""All that is found for one series: its maxima, the recommended fit, and what speaks against it."""
+"""All that is found for one series: its model, both fits, the interval, and the checks."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
-from scipy.stats import qmc
 
-from fitlimits.gp.local_fit import STATUSES, LocalFits
+from fitlimits.errors import InputError
+from fitlimits.gp.local_fit import STATUSES
 from fitlimits.lengthscales.bootstrap import refit_draws
 from fitlimits.lengthscales.checks import Misfit, check_model
+from fitlimits.lengthscales.cycles import CycleSearch
 from fitlimits.lengthscales.fitted import FittedProcess
-from fitlimits.lengthscales.fitting import Maxima, Scan, best_positions, scan
-from fitlimits.lengthscales.posterior import Posterior, open_ends, posterior, sample_posterior
+from fitlimits.lengthscales.fitting import Maxima, Mode, distinct_modes
+from fitlimits.lengthscales.means import Cycle, Mean, residuals
+from fitlimits.lengthscales.posterior import open_ends
+from fitlimits.lengthscales.prediction import Draws, stratified_draws
 from fitlimits.lengthscales.priors import RATIO_PRIOR, Ranges
-from fitlimits.lengthscales.surfaces import MEAN_EXCESS, MEAN_RATIO, PROFILE, Surface
+from fitlimits.lengthscales.selection import (
+    KERNEL_MARGINS,
+    Candidate,
+    Readings,
+    averaged_interval,
+    candidates,
+    choose,
+    half_distance,
+)
+from fitlimits.lengthscales.surfaces import MEAN_EXCESS, MEAN_RATIO, PROFILE
 from fitlimits.seeds import generator
 
-LISTED = 10  # maxima within this of the highest log likelihood are listed
-MOST_MODES = 5
-RIVAL_GAP, RIVAL_FACTOR = 2, 2  # a rival is this near in log likelihood, and so many times apart
+SMOOTH_TO_ROUGH = ["rbf", "matern52", "matern32", "matern12"]
+MOST_RBF_POINTS = {False: 4000, True: 1000}  # on one x column, without and with known errors
+RIVAL_GAP, RIVAL_FACTOR = 2, 2  # a rival maximum is this near in log likelihood, and so far apart
+LEAST_POINTS_FOR_ALL_KERNELS = 15  # fewer can at most tell the smoothest from the roughest
+LEAST_POINTS_FOR_LINE = 5  # more than its slopes, before a line is considered unasked
 
-
-class Mode(NamedTuple):
-    """A local maximum of the likelihood."""
-
-    lengthscale: np.ndarray
-    log_likelihood: float
+Period = float | Literal["auto", "none"]
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """Both fits. Arrays have one entry, or row, for each input column."""
+    """The chosen model and its fits. Arrays have an entry, or a row, for each x column.
 
-    maximum: FittedProcess
-    maximum_status: str
-    modes: list[Mode]  # the maximum first
+    Attributes:
+        mean: The chosen mean. The chosen kernel is that of either fit.
+        recommended: The fit at the posterior median of the lengthscales.
+        interval: Their 95% interval, (columns, 2), which allows for the models not chosen.
+        open_ends: Whether the data fail to rule out the shortest and the longest, (columns, 2).
+        noiseless: Whether the posterior presses against the prior's least noise.
+        effective_samples: Of the importance sample; infinite for a grid.
+        misfit: What the checks found.
+        draws: From the posterior of all the models, for `prediction.forecast`.
+        maximum: The fit at the global maximum of the likelihood.
+        maximum_status: One of `STATUSES`.
+        modes: The local maxima, from the highest.
+        rival: One of them that is far from the highest and nearly as high, if there is one.
+        profile: Rows of log lengthscales and, last, the profile log likelihood there.
+        bootstrap_errors: Of the maximum's log lengthscale, (columns, replicates).
+        at_limit: Whether each of those maxima was at an end of the search.
+    """
+
+    mean: Mean
     recommended: FittedProcess
     interval: np.ndarray
-    open_ends: np.ndarray  # whether the data fail to rule out the shortest and the longest
-    noiseless: bool  # whether the posterior presses against the prior's least noise
-    effective_samples: float  # infinite for a grid
+    open_ends: np.ndarray
+    noiseless: bool
+    effective_samples: float
     misfit: Misfit
-    errors: np.ndarray  # of the maximum's log lengthscale, in each bootstrap replicate
-    at_limit: np.ndarray  # whether that maximum was at an end of the search
-    profile: np.ndarray  # rows of log lengthscales and the profile log likelihood there
-
-    @property
-    def rival(self) -> Mode | None:
-        """Return another maximum that is nearly as high, unless the range is open in any case."""
-        (best, top), *others = self.modes
-        for mode in [] if self.open_ends.any() else others:
-            apart = np.abs(np.log(mode.lengthscale / best)).max() > np.log(RIVAL_FACTOR)
-            if apart and mode.log_likelihood > top - RIVAL_GAP:
-                return mode
-        return None
-
-
-def estimate(surface: Surface) -> tuple[Scan, Maxima, Posterior]:
-    """Return the scan, the maxima and the posterior of any number of series on one x column."""
-    found = scan(surface)
-    nodes, series = found.summits(LISTED + 2, MOST_MODES + 1)
-    starts = best_positions(found.line.nodes[nodes, None], found.line.slices[:, nodes, series])
-    return found, Maxima.climbed(surface, starts, series), posterior(found)
+    draws: list[Draws]
+    maximum: FittedProcess
+    maximum_status: str
+    modes: list[Mode]
+    rival: Mode | None
+    profile: np.ndarray
+    bootstrap_errors: np.ndarray
+    at_limit: np.ndarray
 
 
 def assess(
-    x: np.ndarray,
-    y: np.ndarray,
-    kernel: str = "rbf",
-    mean: str = "constant",
-    errors: np.ndarray | None = None,
+    data: Readings, kernel: str = "auto", trend: str = "auto", period: Period = "auto"
 ) -> Assessment:
-    """Fit one series. The arguments are those of `Surface`, and no column of `x` is constant."""
-    surface, rng = Surface(x, y[None], kernel, mean, errors), generator(0, "lengthscale")
-    (n, columns), ranges = x.shape, surface.ranges
-    if columns == 1:
-        found, maxima, belief = estimate(surface)
-        nodes, slices = found.line.nodes[:, None], found.line.slices[..., 0]
-        posteriors, effective = [belief], np.inf
-    else:
-        nodes = qmc.scale(qmc.Sobol(columns, rng=rng).random(128), *ranges.plausible.T)
-        slices, count = surface.slices(nodes)[..., 0], 24 if n <= 100 else 4
-        first = Maxima.climbed(surface, _highest(nodes, slices, count)).fits
-        samples = sample_posterior(surface, first.position[:columns, first.value.argmax()], rng)
-        posteriors, effective = samples.posteriors(), samples.effective
-        more = _highest(samples.points, samples.slices, count)
-        maxima = Maxima.climbed(surface, np.hstack([first.position[:, 1:], more]))
+    """Choose a model for one series, fit it and check it.
 
-    fits, (best,) = maxima
-    ends = np.array([each.quantiles()[:, 0] for each in posteriors])
-    at_median = surface.slices(ends[None, :, 1])[:, 0, 0]
-    position = np.array([*ends[:, 1], *at_median[MEAN_EXCESS:], at_median[MEAN_RATIO]])
-    recommended = surface.fitted(position)
-    refits = refit_draws(surface, position, ends[:, ::2], nodes, rng)
+    Args:
+        data: The series, with y of about unit size. No x column is constant.
+        kernel: A name in `KERNELS`, or "auto".
+        trend: "linear", "none" or "auto".
+        period: That of a cycle in the units of x, "none" or "auto". It needs one x column.
+    """
+    n, rng = len(data.y), generator(0, "lengthscale")
+    kernels = _kernels(data) if kernel == "auto" else [kernel]
+    models = candidates(data, kernels, _means(data, trend, period), rng)
+    chosen = choose(models, n)
+
+    ends = _quantiles(chosen)
+    mean, position = _at_median(data, chosen, ends[:, 1])
+    surface = data.surface(chosen.kernel, mean)
+    recommended, search = surface.fitted(position), surface.ranges.search
+    fits, (best,) = maxima = Maxima.found(surface, chosen.starts)
+    modes = distinct_modes(maxima, surface.ranges)
+    ranges = [Ranges.of(column[:, None]) for column in data.x.T]
+    is_open = np.array([open_ends(*pair) for pair in zip(chosen.marginals, ranges, strict=True)])
+    rival = None if is_open.any() else _rival(modes)
+
+    evidence = {model.kernel: model.log_evidence for model in models if model.mean == chosen.mean}
+    tried = sorted({kernels[0], chosen.kernel})
+    lead = max(evidence.values()) - max(evidence.get(name, -np.inf) for name in tried)
+    misfit, refits = check_model(data, mean, recommended, tried, lead)
+
+    # The interval holds the chosen model's own and, unless that model was given, whatever else the
+    # data leave in doubt. Half distances are turned into lengthscales of the chosen kernel.
+    held, shift = [ends], np.log(half_distance(chosen.kernel))
+    if "auto" in (kernel, trend, period):
+        held += [averaged_interval(models) - shift, *(r.interval[None] - shift for r in refits)]
+        held += [np.log(rival.lengthscale)[:, None]] if rival else []
+        for model in models:  # a line or cycle that the data favour, though not by its margin
+            if model.kernel == chosen.kernel and model.log_evidence > chosen.log_evidence:
+                held.append(_quantiles(model))
+    if kernel == "auto" and chosen.kernel == kernels[0] != "rbf":
+        held.append(_rbf_interval(data, recommended, rng))
+    replicates = refit_draws(surface, position, ends[:, ::2], chosen.spread, rng)
     return Assessment(
+        mean=mean,
+        recommended=recommended,
+        interval=np.exp(np.sort(np.hstack(held))[:, [0, -1]]),
+        open_ends=is_open,
+        # Beside a large offset any noise looks small.
+        noiseless=bool(position[-1] < RATIO_PRIOR[0] + np.log(1.5)) and not misfit.levels,
+        effective_samples=chosen.effective_samples,
+        misfit=misfit,
+        draws=stratified_draws(models, n),
         maximum=surface.fitted(fits.position[:, best]),
         maximum_status=STATUSES[fits.status[best]],
-        modes=_modes(fits, best, ranges),
-        recommended=recommended,
-        interval=np.exp(ends[:, ::2]),
-        open_ends=np.array([open_ends(p, Ranges.of(x[:, [i]])) for i, p in enumerate(posteriors)]),
-        noiseless=bool(position[-1] < RATIO_PRIOR[0] + np.log(1.5)),
-        effective_samples=effective,
-        misfit=check_model(surface, y, recommended, fits.position[:, best], fits.value[best]),
-        errors=refits - ends[:, 1:2],
-        at_limit=(refits < ranges.search[:, :1] + 1e-6) | (refits > ranges.search[:, 1:] - 1e-6),
-        profile=np.column_stack([nodes, slices[PROFILE]]),
+        modes=modes,
+        rival=rival,
+        profile=np.column_stack([chosen.nodes, chosen.slices[PROFILE]]),
+        bootstrap_errors=replicates - ends[:, 1:2],
+        at_limit=(replicates < search[:, :1] + 1e-6) | (replicates > search[:, 1:] - 1e-6),
     )
 
 
-def _highest(nodes: np.ndarray, slices: np.ndarray, count: int) -> np.ndarray:
-    """Return the positions at so many of the highest nodes."""
-    return best_positions(nodes, slices)[:, np.argsort(-slices[PROFILE])[:count]]
+def _quantiles(model: Candidate) -> np.ndarray:
+    """Return each log lengthscale's 2.5%, 50% and 97.5% posterior quantiles, (columns, 3)."""
+    return np.array([marginal.quantiles()[:, 0] for marginal in model.marginals])
 
 
-def _modes(fits: LocalFits, best: int, ranges: Ranges) -> list[Mode]:
-    """Return the best fit, and the distinct proper maxima that come near it."""
-    logs = fits.position[: len(ranges.span)].T
-    told_apart, kept = logs.clip(*ranges.plausible.T), [best]
-    for other in np.argsort(-fits.value):
-        proper = STATUSES[fits.status[other]] in ("ok", "no_noise")
-        distinct = np.abs(told_apart[kept] - told_apart[other]).max(1).min() > 0.1
-        if proper and distinct and fits.value[other] > fits.value[best] - LISTED:
-            kept.append(other)
-    return [Mode(np.exp(logs[i]), float(fits.value[i])) for i in kept[:MOST_MODES]]
+def _kernels(data: Readings) -> list[str]:
+    """Return the kernels to compare, from smooth to rough."""
+    n, columns = data.x.shape
+    if n < LEAST_POINTS_FOR_ALL_KERNELS:
+        return [SMOOTH_TO_ROUGH[0], SMOOTH_TO_ROUGH[-1]]
+    too_long = columns == 1 and n > MOST_RBF_POINTS[data.errors is not None]
+    return SMOOTH_TO_ROUGH[1:] if too_long else SMOOTH_TO_ROUGH
+
+
+def _means(data: Readings, trend: str, period: Period) -> list[Mean]:
+    """Return the means to compare, from the simplest."""
+    n, columns = data.x.shape
+    lines = [trend == "linear"]
+    if trend == "auto" and n >= columns + LEAST_POINTS_FOR_LINE and _usable(data, Mean(True)):
+        lines.append(True)
+    cycles: list[Cycle | None] = [None]
+    if period != "none" and columns == 1:
+        search = CycleSearch(*data, line=lines[-1])
+        if period != "auto":
+            cycles = [search.at_period(period)]
+        elif cycle := search.best():
+            cycles.append(cycle)
+    means = [Mean(line, cycle) for cycle in cycles for line in lines]
+    means = [mean for mean in means if not mean.cycle or _usable(data, mean)]
+    if not isinstance(period, str) and not (means and means[0].cycle):
+        raise InputError(
+            "A cycle of this --period cannot be fitted: the points are too few, or all at one "
+            "phase of it, or lie exactly on it. Check that the period is in the units of x."
+        )
+    return means
+
+
+def _usable(data: Readings, mean: Mean) -> bool:
+    """Return whether the mean's terms are linearly independent, and leave something to fit."""
+    basis = data.basis(mean)
+    independent = np.linalg.matrix_rank(basis / np.abs(basis).max(0), rtol=1e-6) == basis.shape[1]
+    return bool(independent and residuals(basis, data.y).std() > 1e-7)
+
+
+def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Mean, np.ndarray]:
+    """Return the mean and the position of the recommended fit, at the `median` log lengthscales.
+
+    The noise is at its posterior mean there. An estimated frequency takes its last correction.
+    """
+    surface, mean = data.surface(model.kernel, model.mean), model.mean
+    slices = surface.slices(median[None])[:, 0, 0]
+    position = np.array([*median, *slices[MEAN_EXCESS:], slices[MEAN_RATIO]])
+    if mean.cycle and mean.cycle.amplitudes:
+        frequency = mean.cycle.frequency + surface.fitted(position).coefficients[-1]
+        mean = replace(mean, cycle=Cycle(frequency, mean.cycle.terms))
+    return mean, position
+
+
+def _rival(modes: list[Mode]) -> Mode | None:
+    best, *others = modes
+    for mode in others:
+        apart = np.abs(np.log(mode.lengthscale / best.lengthscale)).max() > np.log(RIVAL_FACTOR)
+        if apart and mode.log_likelihood > best.log_likelihood - RIVAL_GAP:
+            return mode
+    return None
+
+
+def _rbf_interval(data: Readings, fit: FittedProcess, rng: np.random.Generator) -> np.ndarray:
+    """Allow for RBF in a series that is too long for it, by fitting it to a part.
+
+    The part has about five points in a lengthscale of `fit`. The result is RBF's interval in log
+    lengthscales of that fit's kernel, as (1, 2), or (1, 0) if the part clearly rules RBF out.
+    """
+    count, kernel = MOST_RBF_POINTS[data.errors is not None] // 4, str(fit.process.kernel)
+    spacings = np.ravel(fit.process.lengthscale)[0] * len(data.y) / np.ptp(data.x)
+    stride = int(np.clip(spacings / 5, 1, len(data.y) // count))
+    rows = slice(0, stride * count, stride)
+    if np.ptp(data.x[rows]) == 0:
+        return np.empty((1, 0))
+    errors = None if fit.errors is None else fit.errors[rows]
+    part = Readings(data.x[rows], (data.y - fit.mean)[rows], errors)
+    (rbf,), (own,) = (candidates(part, [name], [Mean()], rng) for name in ("rbf", kernel))
+    if rbf.log_evidence < own.log_evidence - KERNEL_MARGINS[kernel]:
+        return np.empty((1, 0))
+    return averaged_interval([rbf]) - np.log(half_distance(kernel))

@@ -1,8 +1,8 @@
-"""How maximum likelihood errs at a series' own x: draw from a fit, and fit each draw again."""
+"""The parametric bootstrap of maximum likelihood: draw series from a fit, and fit each again."""
 
 import numpy as np
 
-from fitlimits.lengthscales.fitting import FEW_POINTS, climb, rough_scan, scan
+from fitlimits.lengthscales.fitting import FEW_POINTS, maximise, rough_maxima, scan
 from fitlimits.lengthscales.surfaces import PROFILE, Surface
 
 REPLICATES, FEW_REPLICATES = 200, 40
@@ -15,16 +15,22 @@ def refit_draws(
     nodes: np.ndarray,
     rng: np.random.Generator,
 ) -> np.ndarray:
-    """Return the fitted log lengthscales (columns × replicates) of draws from the position `truth`.
+    """Return the maximum-likelihood log lengthscales of the draws, as (columns, replicates).
 
-    `interval` is the posterior's, in logs, and `nodes` are log lengthscales to start ascents from.
+    Args:
+        surface: The series and its model, which the draws share.
+        truth: The position to draw from.
+        interval: The posterior's 95% interval in logs, (columns, 2). It sets how far to search on a
+            long series.
+        nodes: Log lengthscales (nodes, columns), the best of which starts a search in several.
+        rng: The source of the draws.
     """
     n, columns = surface.x.shape
     costly = n > (100 if columns > 1 else 5000) or not (surface.errors is None or surface.filtered)
     draws = surface.fitted(truth).sample(rng, FEW_REPLICATES if costly else REPLICATES)
-    replicates = Surface(surface.x, draws, surface.kernel, surface.mean, surface.errors)
+    replicates = Surface(surface.x, draws, surface.kernel, surface.basis, surface.errors)
     if columns == 1 and n <= FEW_POINTS:
-        return rough_scan(replicates).maximum()[0][None]
+        return rough_maxima(replicates)[None]
     # A scan shares its factorisations among the draws. The filter has none, and errors too many.
     if columns == 1 and not (surface.filtered or (surface.long and surface.errors is not None)):
         near = truth[0] + np.ptp(interval) * np.array([-2, 2])  # about 8 standard deviations
@@ -34,4 +40,4 @@ def refit_draws(
     if columns > 1:
         tried = np.vstack([nodes, truth[:columns]])
         starts[:columns] = tried[replicates.slices(tried)[PROFILE].argmax(0)].T
-    return climb(replicates, starts, np.arange(len(draws))).position[:columns]
+    return maximise(replicates, starts, np.arange(len(draws))).position[:columns]

@@ -1,4 +1,7 @@
-"""The global search for the lengthscale: a scan of many series at once, and ascents to finish."""
+"""Global maximum likelihood: a grid search in the lengthscale, then local maximisation.
+
+surfaces.py defines a position, and grids.py a slice.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,138 +11,179 @@ import numpy as np
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.likelihood import Likelihood
 from fitlimits.gp.local_fit import LEVEL, RATIO_BOUNDS, STATUSES, LocalFits, fit_locally
-from fitlimits.gp.process import GaussianProcess
 from fitlimits.gp.solvers.choice import solver_for
+from fitlimits.lengthscales.grids import Grid, peak
 from fitlimits.lengthscales.priors import Ranges
-from fitlimits.lengthscales.refinement import Line, peak
 from fitlimits.lengthscales.surfaces import BEST_EXCESS, BEST_RATIO, PROFILE, Surface
 
-# Between the first nodes, in log lengthscale. A Matérn spectrum falls as a power, not a Gaussian,
-# so its likelihood has no features as narrow as RBF's.
+# The first grid's step in log lengthscale, for RBF and for Matérn kernels. A Matérn spectrum falls
+# as a power, not as a Gaussian, so its likelihood has no features as narrow as RBF's.
 STEP, WIDE_STEP = 0.15, 0.3
-FEW_POINTS = 20  # up to which peaks are broad enough for a rough scan
+FEW_POINTS = 20  # up to which peaks are broad enough for `rough_maxima`
 DIFFERENCE = 1e-3  # the step of a numerical gradient
 MOST_EXCESS = 100
+LISTED = 10  # local maxima within this of the highest log likelihood are reported
+MOST_MODES = 5
 
 
 @dataclass(frozen=True)
 class Scan:
-    """A surface's slices along the log lengthscale of one x column."""
+    """A surface's slices on a grid in the log lengthscale of one x column."""
 
     ranges: Ranges
-    line: Line
+    grid: Grid
 
     def maximum(self) -> tuple[np.ndarray, np.ndarray]:
-        """Return each series' best log lengthscale and its height. Noise gets the lower limit."""
-        nodes, profile = self.line.nodes, self.line.slices[PROFILE]
-        searched = nodes < self.ranges.search[0, 1] + 1e-9
-        best, height = peak(nodes[searched], profile[searched])
-        return np.where(height > profile[0] + LEVEL, best, nodes[0]), height
+        """Return each series' maximum-likelihood log lengthscale, and the log likelihood there.
 
-    def summits(self, depth: float, most: int) -> tuple[np.ndarray, np.ndarray]:
-        """Return the nodes, and their series, that stand above their neighbours.
-
-        Each series has its highest node, and in all at `most` so many within `depth` of that.
+        A series that is fitted as well by white noise gets the lower limit of the search.
         """
-        profile = self.line.slices[PROFILE]
+        nodes, profile = self.grid.nodes, self.grid.slices[PROFILE]
+        searched = nodes < self.ranges.search[0, 1] + 1e-9
+        best, value = peak(nodes[searched], profile[searched])
+        return np.where(value > profile[0] + LEVEL, best, nodes[0]), value
+
+    def starts(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return positions (parameters, starts) to maximise from, and the series of each.
+
+        They are the local maxima on the grid: each series' highest, and those that may turn out to
+        be among the MOST_MODES within LISTED of it.
+        """
+        profile = self.grid.slices[PROFILE]
         padded = np.pad(profile, [(1, 1), (0, 0)], constant_values=-np.inf)
-        sides, top = np.array([padded[:-2], padded[2:]]), profile.max(0)
-        summit = (profile >= sides.max(0)) & (profile > sides.min(0) + 1e-5)
-        summit[profile.argmax(0), np.arange(len(top))] = True
-        summit &= profile > top - depth
-        highest = np.argsort(np.where(summit, -profile, np.inf), axis=0, kind="stable")[:most]
-        ranks, series = np.nonzero(np.take_along_axis(summit, highest, 0))
-        return highest[ranks, series], series
+        sides, highest = np.array([padded[:-2], padded[2:]]), profile.max(0)
+        local = (profile >= sides.max(0)) & (profile > sides.min(0) + 1e-5)
+        local[profile.argmax(0), np.arange(len(highest))] = True
+        local &= profile > highest - (LISTED + 2)
+        order = np.argsort(np.where(local, -profile, np.inf), axis=0, kind="stable")
+        ranks, series = np.nonzero(np.take_along_axis(local, order[: MOST_MODES + 1], 0))
+        nodes = order[ranks, series]
+        return best_positions(
+            self.grid.nodes[nodes, None], self.grid.slices[:, nodes, series]
+        ), series
 
 
 def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0) -> Scan:
-    """Cover the search range, or the log lengthscales between `ends`, and go on to `longest`."""
+    """Evaluate the surface on an adaptive grid.
+
+    The grid covers the search range, or the log lengthscales between the two `ends`, and goes on
+    to the lengthscale `longest`.
+    """
     low, high = surface.ranges.search[0] if ends is None else ends
     widest = WIDE_STEP if KERNELS[surface.kernel].states else STEP
     step = (high - low) / max(np.ceil((high - low) / widest), 6)
     nodes = np.arange(low, np.log(max(np.exp(high), longest)) + 0.999 * step, step)
-    top = np.full(surface.y.shape[1], -np.inf)
+    highest = np.full(surface.y.shape[1], -np.inf)
     if surface.errors is not None or surface.long:
-        top = surface.slices(nodes[3::8, None])[PROFILE].max(0)  # spares work far below it
-    line = Line.refined(lambda new, top: surface.slices(new[:, None], top), nodes, surface.n, top)
-    return Scan(surface.ranges, line)
+        highest = surface.slices(nodes[3::8, None])[PROFILE].max(0)  # spares work far below it
+    grid = Grid.refined(
+        lambda new, best: surface.slices(new[:, None], best), nodes, surface.n, highest
+    )
+    return Scan(surface.ranges, grid)
 
 
-def rough_scan(surface: Surface) -> Scan:
-    """Cover the search range in wide steps, with no refinement. It suits up to FEW_POINTS."""
+def rough_maxima(surface: Surface) -> np.ndarray:
+    """Return each series' maximum-likelihood log lengthscale, from a grid of wide steps.
+
+    The grid is not refined, which suits series of up to FEW_POINTS.
+    """
     low, high = surface.ranges.search[0]
     nodes = np.linspace(low, high, int((high - low) / WIDE_STEP) + 2)
-    return Scan(surface.ranges, Line(nodes, surface.slices(nodes[:, None]), surface.n))
+    profile = surface.profile(nodes[:, None])
+    return Scan(surface.ranges, Grid(nodes, profile[None], surface.n)).maximum()[0]
 
 
 def best_positions(nodes: np.ndarray, slices: np.ndarray) -> np.ndarray:
-    """Return a position (a column) for each node, from one series' slices as parts × nodes."""
-    rest = [slices[BEST_RATIO]]
-    if len(slices) > BEST_EXCESS:  # at 0 the slope in the excess is 0, even at a minimum
-        rest.insert(0, slices[BEST_EXCESS].clip(0.1))
-    return np.vstack([nodes.T, *rest])
+    """Return the position of highest likelihood at each node, as (parameters, nodes).
+
+    `nodes` is (nodes, columns), and `slices` is one series' (parts, nodes).
+    """
+    noise = [slices[BEST_RATIO]]
+    if len(slices) > BEST_EXCESS:  # at 0 the derivative in the excess is 0, even at a minimum
+        noise.insert(0, slices[BEST_EXCESS].clip(0.1))
+    return np.vstack([nodes.T, *noise])
 
 
-def climb(surface: Surface, starts: np.ndarray, series: np.ndarray | None = None) -> LocalFits:
-    """Ascend from each column of `starts`, on the `series` so numbered or else on the first."""
-    numbers = np.zeros(starts.shape[1], int) if series is None else series
+def maximise(surface: Surface, starts: np.ndarray, series: np.ndarray) -> LocalFits:
+    """Find the local maximum from each position `starts[:, i]`, of the series `series[i]`."""
     bounds, size = np.exp(surface.ranges.search), len(starts)
-    inverse = np.eye(size)[:, :, None] * np.ones(len(numbers)) / np.sqrt(surface.n)
+    inverse_hessian = np.eye(size)[:, :, None] * np.ones(len(series)) / np.sqrt(surface.n)
+    white_noise = surface.white_noise()[series]
     if surface.errors is None and not surface.long:  # then the gradient is exact
         y = np.ascontiguousarray(surface.y.T)
         solver = solver_for(surface.kernel, y, surface.x, basis=surface.basis)
-        likelihood = Likelihood(solver, numbers, np.full(len(numbers), surface.n))
-        return fit_locally(likelihood, starts, inverse, surface.white_noise()[numbers], bounds)
+        likelihood = Likelihood(solver, series, np.full(len(series), surface.n))
+        return fit_locally(likelihood, starts, inverse_hessian, white_noise, bounds)
 
     def objective(problems: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the log likelihood, and its gradient by central differences."""
         if not len(problems):
             return np.empty(0), position
         steps = DIFFERENCE * np.hstack([np.zeros((size, 1)), np.eye(size), -np.eye(size)])
         around = (position[:, None] + steps[..., None]).reshape(size, -1)
-        heights = surface.heights(around, np.tile(numbers[problems], 2 * size + 1))
-        value, above, below = np.split(heights.reshape(-1, len(problems)), [1, size + 1])
+        values = surface.log_likelihoods(around, np.tile(series[problems], 2 * size + 1))[PROFILE]
+        value, above, below = np.split(values.reshape(-1, len(problems)), [1, size + 1])
         return value[0], (above - below) / (2 * DIFFERENCE)
 
     if surface.errors is None:
-        return fit_locally(objective, starts, inverse, surface.white_noise()[numbers], bounds)
+        return fit_locally(objective, starts, inverse_hessian, white_noise, bounds)
 
-    # The excess ascends like one more lengthscale. White noise then has no closed form.
+    # The excess is treated like one more lengthscale. White noise then has no closed form, so a
+    # fit is moved to no excess, or to no signal, if that loses nothing.
     bounds = np.vstack([bounds, np.exp([-MOST_EXCESS, MOST_EXCESS])])
-    fits = fit_locally(objective, starts, inverse, np.full(len(numbers), np.inf), bounds)
-    silent, exact = fits.position.copy(), fits.position.copy()
-    silent[:-2], silent[-1], exact[-2] = np.log(bounds[:-1, :1]), np.log(RATIO_BOUNDS[1]), 0
-    for trial in exact, silent:
-        heights = surface.heights(trial, numbers)
-        level = heights > fits.value - 1e-6
-        fits.position[:, level], fits.value[level] = trial[:, level], heights[level]
-    fits.status[level] = STATUSES.index("no_signal")
+    fits = fit_locally(objective, starts, inverse_hessian, np.full(len(series), np.inf), bounds)
+    no_signal, no_excess = fits.position.copy(), fits.position.copy()
+    no_signal[:-2], no_signal[-1] = np.log(bounds[:-1, :1]), np.log(RATIO_BOUNDS[1])
+    no_excess[-2] = 0
+    for trial in no_excess, no_signal:
+        values = surface.log_likelihoods(trial, series)[PROFILE]
+        as_high = values > fits.value - 1e-6
+        fits.position[:, as_high], fits.value[as_high] = trial[:, as_high], values[as_high]
+    fits.status[as_high] = STATUSES.index("no_signal")
     return fits
 
 
 class Maxima(NamedTuple):
-    """Where several ascents ended, and which of them is each series' highest."""
+    """Local maxima of several series, and the index in `fits` of each series' highest."""
 
     fits: LocalFits
     best: np.ndarray
 
     @classmethod
-    def climbed(
+    def found(
         cls, surface: Surface, starts: np.ndarray, series: np.ndarray | None = None
     ) -> "Maxima":
-        """Ascend from white noise, which wins a tie, and then as `climb` does."""
+        """Maximise from white noise, which wins a tie, and from `starts` as `maximise` does.
+
+        Without `series`, all the starts are for the first series.
+        """
         series = np.zeros(starts.shape[1], int) if series is None else series
         each, first = np.unique(series, return_index=True)
-        silent, series = starts[:, first], np.append(each, series)
-        silent[: surface.x.shape[1]] = surface.ranges.search[:, :1]
-        silent[-1] = np.log(RATIO_BOUNDS[1])
-        fits, top = climb(surface, np.hstack([silent, starts]), series), np.full(len(each), -np.inf)
-        np.maximum.at(top, series, fits.value)
-        level = np.flatnonzero(fits.value > top[series] - 1e-6)
-        return cls(fits, level[np.unique(series[level], return_index=True)[1]])
+        no_signal, series = starts[:, first], np.append(each, series)
+        no_signal[: surface.x.shape[1]] = surface.ranges.search[:, :1]
+        no_signal[-1] = np.log(RATIO_BOUNDS[1])
+        fits = maximise(surface, np.hstack([no_signal, starts]), series)
+        highest = np.full(len(each), -np.inf)
+        np.maximum.at(highest, series, fits.value)
+        as_high = np.flatnonzero(fits.value > highest[series] - 1e-6)
+        return cls(fits, as_high[np.unique(series[as_high], return_index=True)[1]])
 
 
-def highest_maximum(surface: Surface, starts: np.ndarray) -> tuple[GaussianProcess, str]:
-    """Ascend on one series from each column of `starts`; return the best fit and its status."""
-    fits = climb(surface, starts)
-    best = fits.value.argmax()
-    return surface.fitted(fits.position[:, best]).process, STATUSES[fits.status[best]]
+class Mode(NamedTuple):
+    """A local maximum of the likelihood, with a lengthscale for each x column."""
+
+    lengthscale: np.ndarray
+    log_likelihood: float
+
+
+def distinct_modes(maxima: Maxima, ranges: Ranges) -> list[Mode]:
+    """Return one series' global maximum, then the other interior maxima that come near it."""
+    fits, (best,) = maxima
+    logs = fits.position[: len(ranges.span)].T
+    identifiable, kept = logs.clip(*ranges.plausible.T), [best]
+    for other in np.argsort(-fits.value):
+        interior = STATUSES[fits.status[other]] in ("ok", "no_noise")
+        distinct = np.abs(identifiable[kept] - identifiable[other]).max(1).min() > 0.1
+        if interior and distinct and fits.value[other] > fits.value[best] - LISTED:
+            kept.append(other)
+    return [Mode(np.exp(logs[i]), float(fits.value[i])) for i in kept[:MOST_MODES]]

@@ -1,33 +1,49 @@
-"""The likelihood of many series on the same x, at single positions and as whole slices.
+"""The likelihood of a Gaussian process with an unknown mean, for many series on the same x.
 
-A position holds the log lengthscales, then the excess if the points have known errors, and last
-the log ratio of the typical noise to signal_sd. The excess is asinh(noise_sd / typical error), so
-the typical noise is the typical error times its cosh. That fixes signal_sd, which without known
-errors is at its best or integrated out.
+The model is y ~ N(Bβ, σ²C), where σ is signal_sd and C is the kernel's matrix K plus the noise.
+β is maximised by generalised least squares, or integrated out under a flat prior. A *position* is a
+vector of the remaining parameters:
+
+- the log lengthscale of each x column;
+- if the points have known errors, the *excess* noise, asinh(noise_sd / typical error);
+- the log *ratio* of the typical noise to σ.
+
+Without known errors the typical noise is noise_sd, C = K + ratio²·I, and σ too is maximised or
+integrated out, under a prior flat in log σ. With them, the typical noise is the typical error
+times cosh(excess), so the position fixes σ.
 """
 
 from functools import partial
 from typing import cast
 
 import numpy as np
+from scipy.special import gammaln
 
 from fitlimits.gp.process import GaussianProcess, profiled_log_likelihood
 from fitlimits.gp.solvers.choice import series_solver_for
 from fitlimits.gp.solvers.dense import ENTRIES_IN_CACHE, Dense
 from fitlimits.gp.solvers.interface import Products
 from fitlimits.lengthscales.fitted import FittedProcess
+from fitlimits.lengthscales.grids import Grid, normalised, peak
+from fitlimits.lengthscales.means import residuals
 from fitlimits.lengthscales.priors import RATIO_PRIOR, RATIO_SEARCH, Ranges
-from fitlimits.lengthscales.refinement import Line, normalised, peak
 
 LEAST_ERROR = 1e-3  # for y of about unit size; smaller ones that are also untypical are raised
-PROFILE, MARGINAL, BEST_RATIO, MEAN_RATIO, BEST_EXCESS, MEAN_EXCESS = range(6)  # a slice's parts
+MOST_ON_FIXED_GRID = 1000  # points, up to which filtering at every ratio is quicker than refining
+# The parts of a slice, as grids.py describes them.
+PROFILE, MARGINAL, BEST_RATIO, MEAN_RATIO, BEST_EXCESS, MEAN_EXCESS = range(6)
 
 
 class Surface:
-    """The likelihood of each row of `y` at `x`, which is points × columns and sorted.
+    """The log likelihood of each series, as a function of the position.
 
-    The `mean` is zero, or an unknown that is constant or linear in x. `errors` are the known
-    standard deviations of the points, if there are any.
+    Args:
+        x: The inputs, (points, columns), sorted.
+        y: The values, (series, points).
+        kernel: A name in `KERNELS`.
+        basis: B, (points, terms), with the constant first. By default it is the constant alone,
+            and with no terms the mean is zero.
+        errors: The points' known standard deviations, (points,), if there are any.
     """
 
     def __init__(
@@ -35,143 +51,222 @@ class Surface:
         x: np.ndarray,
         y: np.ndarray,
         kernel: str = "rbf",
-        mean: str = "constant",
+        basis: np.ndarray | None = None,
         errors: np.ndarray | None = None,
     ) -> None:
-        self.x, self.kernel, self.mean, self.errors = x, kernel, mean, errors
+        self.x, self.kernel, self.errors = x, kernel, errors
         self.n, self.ranges = len(x), Ranges.of(x)
-        terms = {"zero": 0, "constant": 1, "linear": 1 + x.shape[1]}[mean]
-        self.basis = np.hstack([np.ones((self.n, 1)), x - x.mean(0)])[:, :terms]
-        # Taking off any mean of that form changes no likelihood, and saves digits.
-        self._removed = np.linalg.pinv(self.basis) @ y.T
-        self.y = y.T - self.basis @ self._removed  # points × series
-        self._typical, relative = 1.0, np.zeros(self.n)
+        self.basis = np.ones((self.n, 1)) if basis is None else basis
+        # Subtracting any combination of the basis changes no likelihood, and saves digits.
+        self._subtracted = np.linalg.pinv(self.basis) @ y.T
+        self.y = y.T - self.basis @ self._subtracted  # (points, series)
+        self.typical_error, relative = 1.0, np.zeros(self.n)
         if errors is not None:
             # The ratio's bounds keep C well conditioned only if no error is far below the typical.
             median = np.median(errors[errors > 0])
             self.errors = errors.clip(min(median / 30, LEAST_ERROR), 1e20)
-            self._typical = min(median, 30 * self.errors.min())
-            relative = (self.errors / self._typical) ** 2
+            self.typical_error = min(median, 30 * self.errors.min())
+            relative = (self.errors / self.typical_error) ** 2
         self.solver = series_solver_for(kernel, x, relative, self.basis)
         self.long, self.filtered = self.solver.long, self.solver.filtered
 
-    def slices(self, nodes: np.ndarray, top: np.ndarray | None = None) -> np.ndarray:
-        """Return parts × nodes × series, at each row of log lengthscales. See `refinement`.
+    def slices(self, nodes: np.ndarray, highest: np.ndarray | None = None) -> np.ndarray:
+        """Return (parts, nodes, series), at `nodes`: log lengthscales, (nodes, columns).
 
-        `top` is each series' highest log likelihood so far. Slices far below it may be rough.
+        `highest` is each series' highest log likelihood so far. Slices far below it may be rough.
         """
-        top = np.full(self.y.shape[1], -np.inf) if top is None else top
+        highest = np.full(self.y.shape[1], -np.inf) if highest is None else highest
         if self.errors is None:
-            return self._over_ratios(nodes, np.zeros(len(nodes)), top)
+            return self._over_ratios(nodes, np.zeros(len(nodes)), highest)
         # Once the noise alone is more than the spread of y, the likelihood only falls.
-        spread = max(np.sqrt((self.y**2).mean(0).max()) / self._typical, 1)
+        spread = max(np.sqrt((self.y**2).mean(0).max()) / self.typical_error, 1)
         enough, *beyond = np.arcsinh(spread * np.array([1.5, 3, 10, 30]))
         excesses, slices = np.append(np.linspace(0, enough, int(enough / 0.4) + 2), beyond), []
         for node in nodes:
-            evaluate = partial(self._over_ratios, node[None])
-            line = Line.refined(evaluate, excesses, self.n, top)
-            slices.append(line.collapsed(line.nodes[[0, -1]]))
-            top = np.maximum(top, slices[-1][PROFILE])
+            grid = Grid.refined(partial(self._over_ratios, node[None]), excesses, self.n, highest)
+            slices.append(grid.eliminated(grid.nodes[[0, -1]]))
+            highest = np.maximum(highest, slices[-1][PROFILE])
         return np.stack(slices, axis=1)
 
-    def heights(self, positions: np.ndarray, series: np.ndarray) -> np.ndarray:
-        """Return the log likelihood at each column of `positions`, of the `series` so numbered."""
+    def profile(self, nodes: np.ndarray) -> np.ndarray:
+        """Return the PROFILE part of `slices` alone, (nodes, series), which is quicker."""
+        if self.errors is not None or self.long:
+            return self.slices(nodes)[PROFILE]
+        ratios, maxima = self._ratio_grid(), []
+        step = max(1, ENTRIES_IN_CACHE // (4 * len(ratios) * self.y.shape[1]))
+        for block in np.split(nodes, range(step, len(nodes), step)):
+            products = self._at_every_ratio(np.exp(block), np.zeros(len(block)), ratios)
+            # The log likelihood is a constant plus n/2 times this.
+            values = products.log_determinant[..., None] / -self.n - np.log(
+                products.without_mean()[0]
+            )
+            maxima.append(peak(ratios, values.swapaxes(0, 1))[1])
+        return profiled_log_likelihood(self.n, np.exp(-np.vstack(maxima)) / self.n, 0.0)
+
+    def log_likelihoods(self, positions: np.ndarray, series: np.ndarray) -> np.ndarray:
+        """Return the profile and the marginal log likelihood, as (2, problems).
+
+        Problem i is the series numbered `series[i]`, at `positions[:, i]`.
+        """
         lengthscales, excess, ratios = self._unpacked(positions)
         floor, weight = self._noise(excess, ratios)
         if not self.long:
             products = self.solver.products(lengthscales, floor, weight, self.y.T[series, :, None])
-            return self._heights(products, excess, ratios)[0][:, 0]
-        heights = np.empty(len(series))
+            return np.array(self._from_products(products, excess, ratios))[..., 0]
+        values = np.empty((2, len(series)))
         for one in np.unique(series):
             own = np.flatnonzero(series == one)
             own = own[np.lexsort([excess[own], lengthscales[own, 0]])]  # neighbours share work
             y = self.y[:, [one]]
             products = self.solver.products(lengthscales[own], floor[own], weight[own], y)
-            heights[own] = self._heights(products, excess[own], ratios[own])[0][:, 0]
-        return heights
+            values[:, own] = np.array(self._from_products(products, excess[own], ratios[own]))[
+                ..., 0
+            ]
+        return values
+
+    def white_noise(self) -> np.ndarray:
+        """Return each series' maximum log likelihood with no signal and no known errors."""
+        return profiled_log_likelihood(self.n, (self.y**2).mean(0), 0.0)
 
     def fitted(self, position: np.ndarray) -> FittedProcess:
-        """Return the process that fits the first series best at this position."""
+        """Return the fit of the first series at one position, with β and σ at their maximum."""
         lengthscales, excess, ratio = self._unpacked(position[:, None])
         floor, weight = self._noise(excess, ratio)
         products = self.solver.products(lengthscales, floor, weight, self.y[:, :1])
-        basis, terms = products.basis[0], self.basis.shape[1]
-        coefficients = np.zeros(1 + self.x.shape[1])
-        coefficients[:terms] = self._removed[:, 0] + np.linalg.solve(basis[:, :-1], basis[:, -1])
-        sd = np.sqrt(self._variance(products.without_mean()[0], excess, ratio)).item()
-        mean, slopes = float(coefficients[0]), coefficients[1:]
-        process = GaussianProcess(lengthscales[0], sd, sd * floor.item() ** 0.5, mean, self.kernel)
-        return FittedProcess(process, self.solver, slopes, self.errors)
+        information, score = products.basis[0, :, :-1], products.basis[0, :, -1]
+        coefficients = self._subtracted[:, 0] + np.linalg.solve(information, score)
+        sd = np.sqrt(self._signal_variance(products.without_mean()[0], excess, ratio)).item()
+        constant, noise_sd = float(coefficients[:1].sum()), sd * floor.item() ** 0.5
+        process = GaussianProcess(lengthscales[0], sd, noise_sd, constant, self.kernel)
+        return FittedProcess(process, self.solver, coefficients, information, self.errors)
 
     def _unpacked(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the lengthscales (problems, columns), the excesses and the log ratios."""
         excess = np.zeros(positions.shape[1]) if self.errors is None else positions[-2]
         return np.exp(positions[: self.x.shape[1]].T), excess, positions[-1]
 
     def _noise(self, excess: np.ndarray, ratios: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the solvers' floor and weight."""
+        """Return `floor` and `weight` in the solvers' C = K + diag(floor + weight·errors)."""
         typical = np.exp(2 * ratios) * np.ones_like(excess)
         if self.errors is None:
             return typical, np.zeros_like(typical)
         return typical * np.tanh(excess) ** 2, typical / np.cosh(excess) ** 2
 
-    def _variance(self, quadratic: np.ndarray, excess: np.ndarray, ratio: np.ndarray) -> np.ndarray:
+    def _signal_variance(
+        self, quadratic: np.ndarray, excess: np.ndarray, ratio: np.ndarray
+    ) -> np.ndarray:
         if self.errors is None:
             return quadratic * (1 / self.n)
-        return (self._typical * np.cosh(excess) / np.exp(ratio))[..., None] ** 2
+        return (self.typical_error * np.cosh(excess) / np.exp(ratio))[..., None] ** 2
 
-    def _heights(
+    def _least_squares(self, products: Products) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the residual sum of squares Q, log det BᵀC⁻¹B, and the number of terms p."""
+        return *products.without_mean(), np.array(self.basis.shape[1])
+
+    def _from_products(
         self, products: Products, excess: np.ndarray, ratios: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the profile and the marginal log likelihood, the latter up to a constant."""
-        quadratic, basis_determinant = products.without_mean()
-        variance = self._variance(quadratic, excess, ratios)
-        misfit = self.n if self.errors is None else quadratic / variance
-        rest = (self.n * np.log(2 * np.pi) + products.log_determinant[..., None] + misfit) / 2
-        log_variance, freedom = np.log(variance), self.n - self.basis.shape[1]
-        profile = log_variance * (-self.n / 2) - rest
-        return profile, log_variance * (-freedom / 2) - (rest + basis_determinant / 2)
+        """Return the profile and the marginal log likelihood, each as (…, series).
 
-    def _over_ratios(self, nodes: np.ndarray, excess: np.ndarray, top: np.ndarray) -> np.ndarray:
-        """Return the slice at each excess, and at its own node or at one node for all."""
+        The profile is −[n·log 2πσ² + log det C + Q/σ²] / 2. Integrating over β multiplies the
+        likelihood by (2πσ²)^(p/2) / √det BᵀC⁻¹B, and the integral over log σ is a gamma function.
+        """
+        quadratic, basis_determinant, terms = self._least_squares(products)
+        variance, freedom = self._signal_variance(quadratic, excess, ratios), self.n - terms
+        scaled = self.n if self.errors is None else quadratic / variance
+        rest = (self.n * np.log(2 * np.pi) + products.log_determinant[..., None] + scaled) / 2
+        constant = terms / 2 * np.log(2 * np.pi)
+        if self.errors is None:
+            constant += gammaln(freedom / 2) - freedom / 2 * np.log(self.n / 2) + self.n / 2
+        log_variance = np.log(variance)
+        profile = log_variance * (-self.n / 2) - rest
+        return profile, log_variance * (-freedom / 2) - (rest + basis_determinant / 2 - constant)
+
+    def _over_ratios(
+        self, nodes: np.ndarray, excess: np.ndarray, highest: np.ndarray
+    ) -> np.ndarray:
+        """Eliminate the ratio at each `excess`, and at its own row of `nodes` or one for all."""
         lengthscales = np.exp(np.broadcast_to(nodes, (len(excess), nodes.shape[1])))
         low, high = RATIO_SEARCH
         slices = []
-        if self.long:
+        if self.long and not (self.filtered and self.n <= MOST_ON_FIXED_GRID):
             for setting in zip(lengthscales, excess, strict=True):
                 evaluate = partial(self._at_ratios, *setting)
-                line = Line.refined(evaluate, np.linspace(low, high, 16), self.n, top)
-                slices.append(line.collapsed(RATIO_PRIOR)[:, None])
-                top = np.maximum(top, slices[-1][PROFILE, 0])
+                grid = Grid.refined(evaluate, np.linspace(low, high, 16), self.n, highest)
+                slices.append(grid.eliminated(RATIO_PRIOR)[:, None])
+                highest = np.maximum(highest, slices[-1][PROFILE, 0])
             return np.concatenate(slices, axis=1)
 
-        # The likelihood narrows as 1/√n, and the grid with it. The prior's ends are on the grid.
-        per_decade = max(6, int((1.2 if self.errors is None else 2.4) * np.sqrt(self.n)))
-        ratios = np.linspace(low, high, 6 * per_decade + 1)
-        held = slice(*np.searchsorted(ratios, np.add(RATIO_PRIOR, [-1e-9, 1e-9])))
-        step = max(1, ENTRIES_IN_CACHE // max(self.n**2, len(top) * len(ratios)))
+        ratios = self._ratio_grid()
+        gap = ratios[1] - ratios[0]
+        prior = slice(*np.searchsorted(ratios, np.add(RATIO_PRIOR, [-1e-9, 1e-9])))
+        step = max(
+            1, ENTRIES_IN_CACHE // max(0 if self.long else self.n**2, len(highest) * len(ratios))
+        )
         for block in (slice(first, first + step) for first in range(0, len(excess), step)):
-            noise = self._noise(excess[block], np.zeros(1))
-            products = cast(Dense, self.solver).sweep(
-                lengthscales[block], *noise, self.y, np.exp(2 * ratios)
-            )
-            profile, marginal = self._heights(products, excess[block, None], ratios)
-            best, height = peak(ratios, profile.swapaxes(0, 1))
-            log_mass = marginal[:, held].swapaxes(0, 1)
-            log_mass[[0, -1]] -= np.log(2)
+            products = self._at_every_ratio(lengthscales[block], excess[block], ratios)
+            profile, marginal = self._from_products(products, excess[block, None], ratios)
+            best, maximum = peak(ratios, profile.swapaxes(0, 1))
+            log_mass = marginal[:, prior].swapaxes(0, 1)
+            log_mass[[0, -1]] -= np.log(2)  # the trapezoidal rule
             weights, total = normalised(log_mass)
-            slices.append(np.array([height, total, best, ratios[held] @ weights.swapaxes(0, 1)]))
+            mean = ratios[prior] @ weights.swapaxes(0, 1)
+            slices.append(np.array([maximum, total + np.log(gap), best, mean]))
         return np.concatenate(slices, axis=1)
+
+    def _ratio_grid(self) -> np.ndarray:
+        """Return log ratios whose gaps shrink as 1/√n. The prior's ends are among them."""
+        per_decade = max(6, int((1.2 if self.errors is None else 2.4) * np.sqrt(self.n)))
+        return np.linspace(RATIO_SEARCH[0], RATIO_SEARCH[1], 6 * per_decade + 1)
+
+    def _at_every_ratio(
+        self, lengthscales: np.ndarray, excess: np.ndarray, ratios: np.ndarray
+    ) -> Products:
+        """Return the products at each setting and ratio, as (settings, ratios, …)."""
+        (floor, weight), multiples = self._noise(excess, np.zeros(1)), np.exp(2 * ratios)
+        if not self.long:
+            return cast(Dense, self.solver).sweep(lengthscales, floor, weight, self.y, multiples)
+        floor, weight = (np.outer(part, multiples).ravel() for part in (floor, weight))
+        flat = self.solver.products(lengthscales.repeat(len(ratios), 0), floor, weight, self.y)
+        return Products(*(part.reshape(len(excess), len(ratios), *part.shape[1:]) for part in flat))
 
     def _at_ratios(
         self, lengthscale: np.ndarray, excess: float, ratios: np.ndarray, _: np.ndarray
     ) -> np.ndarray:
-        excesses, lengthscales = (
-            np.full(len(ratios), excess),
-            np.full((len(ratios), 1), lengthscale),
-        )
+        """Return both log likelihoods at one lengthscale and excess, as (2, ratios, series)."""
+        excesses = np.full(len(ratios), excess)
+        lengthscales = np.full((len(ratios), 1), lengthscale)
         products = self.solver.products(lengthscales, *self._noise(excesses, ratios), self.y)
-        return np.array(self._heights(products, excesses, ratios))
+        return np.array(self._from_products(products, excesses, ratios))
 
-    def white_noise(self) -> np.ndarray:
-        """Return each series' log likelihood with no signal and no known errors."""
-        return profiled_log_likelihood(self.n, (self.y**2).mean(0), 0.0)
+
+class SurfaceOfMeans(Surface):
+    """One series `y` (points,) under several `bases`, which share every factorisation of C.
+
+    It serves `slices` alone, whose last axis then runs over the bases.
+    """
+
+    def __init__(
+        self,
+        x: np.ndarray,
+        y: np.ndarray,
+        kernel: str,
+        bases: list[np.ndarray],
+        errors: np.ndarray | None,
+    ) -> None:
+        distinct = {column.tobytes(): column for basis in bases for column in basis.T}
+        super().__init__(x, y[None], kernel, np.column_stack([*distinct.values()]), errors)
+        self._used = [[[*distinct].index(column.tobytes()) for column in b.T] for b in bases]
+        self.y = np.column_stack([residuals(basis, y) for basis in bases])
+
+    def _least_squares(self, products: Products) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        each = [
+            Products(
+                products.log_determinant,
+                products.basis[..., used, :][..., [*used, self.basis.shape[1] + number]],
+                products.squares[..., [number]],
+            ).without_mean()
+            for number, used in enumerate(self._used)
+        ]
+        quadratic, determinant = np.concatenate(each, axis=-1)
+        return quadratic, determinant, np.array([len(used) for used in self._used])

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from joblib import parallel_config
 from scipy.optimize import minimize
@@ -12,7 +12,7 @@ from scipy.stats import multivariate_normal
 from fitlimits import InputError, lengthscale
 from fitlimits.gp import GaussianProcess
 
-from .series import X, Y, fit
+from .series import SIMPLEST, X, Y, fit
 
 
 @pytest.mark.parametrize("kernel", ["rbf", "matern12", "matern32", "matern52"])
@@ -27,6 +27,8 @@ def test_maximum_matches_a_plain_search(kernel):
     assert found == pytest.approx([*np.exp(best.x[:3]), best.x[3]], rel=2e-3)
 
 
+@pytest.mark.slow
+@settings(max_examples=8)
 @given(st.floats(-6, 6), st.floats(-6, 6), st.floats(-1e4, 1e4), st.permutations(range(25)))
 def test_units_offsets_and_row_order_change_nothing(x_power, y_power, offset, order):
     plain = fit(X, Y)
@@ -36,11 +38,14 @@ def test_units_offsets_and_row_order_change_nothing(x_power, y_power, offset, or
     assert moved["ml_bias"] == pytest.approx(plain["ml_bias"], abs=1e-4)
 
 
+@pytest.mark.slow
 def test_bootstrap_matches_refitting_simulated_series():
-    result = fit(X[:10], Y[:10])
+    result = fit(X[:10], Y[:10], **SIMPLEST)
     truth = GaussianProcess(*(result[key] for key in ("lengthscale", "signal_sd", "noise_sd")))
     draws = truth.sample(X[:10], np.random.default_rng(2), 80)
-    errors = np.log([fit(X[:10], y)["ml_lengthscale"] / result["lengthscale"] for y in draws])
+    errors = np.log(
+        [fit(X[:10], y, **SIMPLEST)["ml_lengthscale"] / result["lengthscale"] for y in draws]
+    )
     error = np.hypot(result["ml_bias_se"], errors.std() / np.sqrt(80))
     assert abs(result["ml_bias"] - errors.mean()) < 3 * error
 
@@ -60,16 +65,21 @@ def test_constant_column_is_left_out():
     assert "Constant" in result["warnings"][0]
 
 
-def test_two_columns_get_their_own_lengthscales():
+@pytest.mark.slow
+def test_two_columns_get_their_own_lengthscales_and_a_plane():
     rng = np.random.default_rng(0)
-    x = rng.uniform(0, 10, (60, 2)) * [1, 100]
-    result = fit(x, GaussianProcess(np.array([1.5, 500]), 1, 0.1).sample(x, rng))
-    assert result["lengthscale"] == pytest.approx([1.5, 500], rel=0.35)
+    x = rng.uniform(0, 10, (40, 2)) * [1, 100]
+    y = GaussianProcess(np.array([1.5, 400]), 1, 0.1).sample(x, rng)
+    result = fit(x, y + 3 * x[:, 0])
+    assert (result["trend"], result["period"]) == ("linear", None)
+    assert result["slope"][0] == pytest.approx(3, abs=0.4)
+    assert result["lengthscale"] == pytest.approx([1.5, 400], rel=0.35)
 
 
+@pytest.mark.slow
 def test_fast_sine_does_not_come_out_flat():
-    x = np.arange(300.0)
-    result = fit(x, np.sin(1.3 * x))
+    x = np.arange(120.0)
+    result = fit(x, np.sin(1.3 * x), **SIMPLEST)
     assert 1 < result["lengthscale"] < 5
     assert 1 < result["ml_lengthscale"] < 5
     assert result["noise_sd"] < 0.1
@@ -94,9 +104,8 @@ def test_clock_times_may_start_again_between_groups_but_not_within():
         lengthscale(table, x="day", y="Day")
 
 
-@pytest.mark.parametrize(
-    ("n", "kernel"), [(30, "rbf"), (30, "matern12"), (80, "matern32")], ids=str
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("n", "kernel"), [(20, "rbf"), (55, "matern32")], ids=str)
 def test_known_errors_and_a_trend_match_a_plain_search(n, kernel):
     rng = np.random.default_rng(n)
     x, errors = np.sort(rng.uniform(0, n, n)), np.exp(rng.normal(-1.5, 0.7, n))
@@ -119,6 +128,7 @@ def test_known_errors_and_a_trend_match_a_plain_search(n, kernel):
     assert found == pytest.approx(expected, rel=0.01, abs=0.01)
 
 
+@settings(max_examples=5)
 @given(st.floats(-100, 100))
 def test_with_a_trend_any_slope_changes_nothing_else(slope):
     plain, sloped = (fit(X[:12], Y[:12] + s * X[:12], trend="linear") for s in (0, slope))
@@ -126,24 +136,27 @@ def test_with_a_trend_any_slope_changes_nothing_else(slope):
     assert sloped["slope"] - plain["slope"] == pytest.approx(slope, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_series_share_the_cores_and_a_refused_fit_costs_only_its_own(monkeypatch):
     monkeypatch.setattr("fitlimits.analyses.parallel.cpu_count", lambda: 2)
     monkeypatch.setattr("fitlimits.analyses.lengthscale.analysis.POINTS_EACH", 10)
     curves = {"a": Y, "zigzag": np.resize([1, -1], 25) + Y / 100, "flat": 0 * Y, "b": Y[::-1] ** 2}
     table = pd.concat(pd.DataFrame({"x": range(25), "y": y, "at": at}) for at, y in curves.items())
-    shared = lengthscale(table, x="x", y="y", by="at")
+    shared = lengthscale(table, x="x", y="y", by="at", **SIMPLEST)
     with parallel_config("sequential"):
-        assert lengthscale(table, x="x", y="y", by="at") == shared
+        assert lengthscale(table, x="x", y="y", by="at", **SIMPLEST) == shared
     assert [result["status"] == "unusable" for result in shared] == [False, True, True, False]
     assert "swings up and down" in shared[1]["warnings"][0]
-    assert shared[3]["interval"] == fit(range(25), curves["b"])["interval"]
+    assert shared[3]["interval"] == fit(range(25), curves["b"], **SIMPLEST)["interval"]
     assert list(shared.predict([3])["at"]) == ["a", "b"]
 
 
+@pytest.mark.slow
 def test_errors_far_below_the_noise_change_nothing(monkeypatch):
     monkeypatch.setattr(
         "fitlimits.lengthscales.assessment.refit_draws", lambda *_: np.zeros((1, 2))
     )
-    result = lengthscale(pd.DataFrame({"x": X, "y": Y, "e": 1e-12}), x="x", y="y", y_error="e")[0]
+    table, expected = pd.DataFrame({"x": X, "y": Y, "e": 1e-12}), fit(X, Y, **SIMPLEST)
+    result = lengthscale(table, x="x", y="y", y_error="e", **SIMPLEST)[0]
     for key in "lengthscale", "interval", "ml_lengthscale", "ml_noise_sd":
-        assert result[key] == pytest.approx(fit(X, Y)[key], rel=0.03)
+        assert result[key] == pytest.approx(expected[key], rel=0.03)

@@ -1,13 +1,18 @@
-"""The status of a fit, and warnings that say what is wrong with it and what to try."""
+"""A fit in words: the model that was chosen, what is wrong with it, and what to try."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from fitlimits.analyses.lengthscale.series import Series
-from fitlimits.lengthscales.assessment import Assessment
+from fitlimits.analyses.lengthscale.fit import LEAST_SAMPLES, GroupFit
 from fitlimits.tables.rows import row_name
 
+_KERNELS = {
+    "rbf": "smooth variation (RBF)",
+    "matern52": "fairly smooth variation (Matérn 5/2)",
+    "matern32": "fairly rough variation (Matérn 3/2)",
+    "matern12": "rough variation (Matérn 1/2)",
+}
 _ML_FINDINGS = {
     "no_signal": "Maximum likelihood finds only noise, and stands at the search's lower limit.",
     "runaway": "Maximum likelihood runs away, and stands at a limit of the search.",
@@ -20,31 +25,49 @@ _OPEN_ENDS = (
 )
 
 
-def status(found: Assessment) -> str:
-    """Return the gravest doubt about the recommended estimate, or "ok"."""
-    if found.open_ends.any():
-        return "unidentified"
-    return "no_noise" if found.noiseless else "misfit" if found.misfit else "ok"
+def model_in_words(fit: GroupFit, unit: str | None) -> str:
+    """Return a phrase such as "smooth variation (RBF) about a line and a cycle of 7 days"."""
+    mean, kernel = fit.found.mean, fit.found.recommended.process.kernel
+    parts = ["a line" if len(fit.series.names) == 1 else "a plane"] * mean.line
+    if cycle := mean.cycle:
+        period, count = fit.series.span[0] / cycle.frequency, cycle.terms[-1] // 2 + 1
+        length = f"{period:.4g} {unit}" if unit else f"period {period:.4g}"
+        parts.append(f"a cycle of {length}" + f" with {count} harmonics" * (count > 1))
+    return f"{_KERNELS.get(str(kernel), kernel)} about {' and '.join(parts) or 'a constant'}"
 
 
-def warnings(series: Series, found: Assessment, has_trend: bool) -> Iterator[str]:
+def warnings(fit: GroupFit) -> Iterator[str]:
     """Yield what limits the answer, what speaks against the model, and notes on the search."""
+    series, found = fit.series, fit.found
     for name, ends in zip(series.names, found.open_ends, strict=True):
         if ends.any():
             doubts, remedies = np.array(_OPEN_ENDS)[ends].T
-            drift = ", or try --trend linear if y drifts" * bool(ends[1] and not has_trend)
+            drift = ends[1] and fit.options.trend in (None, "none")
+            beside = "There may be only noise beside the line or cycle. " * bool(
+                ends[0] and (found.mean.line or found.mean.cycle)
+            )
             yield (
                 f"The data cannot identify the length-scale of {name!r}: it could be "
-                f"{' or '.join(doubts)}. The estimate and interval lean on the prior. To settle "
-                f"it, {' and '.join(remedies)}{drift}."
+                f"{' or '.join(doubts)}. {beside}The estimate and interval lean on the prior. To "
+                f"settle it, {' and '.join(remedies)}"
+                f"{', or try --trend linear if y drifts' * bool(drift)}."
             )
     if found.noiseless:
         yield (
             "The data show almost no noise, so they cannot identify the length-scale alone: it "
-            "depends on the least noise allowed, and the interval does not include that doubt. If "
-            "y was smoothed or interpolated, use the raw readings; or try a rougher --kernel."
+            "depends on the least noise allowed. If y was smoothed or interpolated, use the raw "
+            "readings."
         )
-    yield from _misfits(series, found)
+    yield from _misfits(fit)
+    if found.effective_samples < LEAST_SAMPLES:
+        yield (
+            f"The posterior is poorly sampled: {found.effective_samples:.0f} effective samples. "
+            "Try fewer x columns."
+        )
+    if not fit.has_interval:
+        yield "So no interval is given, and the estimate only describes the closest model."
+    elif found.misfit or found.noiseless:
+        yield "The interval assumes the model that you gave, and so it may well miss."
     if rival := found.rival:
         best, other = (
             ", ".join(f"{scale:.4g}" for scale in mode.lengthscale * series.span)
@@ -53,24 +76,33 @@ def warnings(series: Series, found: Assessment, has_trend: bool) -> Iterator[str
         yield (
             f"The likelihood has rival maxima, at length-scales {best} and {other}, only "
             f"{found.modes[0].log_likelihood - rival.log_likelihood:.1f} apart in log likelihood. "
-            "y may vary on two scales, and the estimate may fit neither. Look at --plot, quote the "
-            "whole interval, and try a rougher --kernel."
+            "y may vary on two scales. Look at --plot, and quote the whole interval."
         )
     if found.maximum_status in _ML_FINDINGS:
         yield f"{_ML_FINDINGS[found.maximum_status]} Prefer the recommended estimate."
-    if found.effective_samples < 100:
-        yield (
-            f"The interval is rough: only {found.effective_samples:.0f} effective samples. Try "
-            "fewer x columns."
-        )
 
 
-def _misfits(series: Series, found: Assessment) -> Iterator[str]:
-    misfit = found.misfit
+def _misfits(fit: GroupFit) -> Iterator[str]:
+    misfit, options, rows = fit.found.misfit, fit.options, fit.series.rows
     if misfit.scatter:  # first, since it can also set off the other checks
         yield (
             f"The points scatter only {misfit.scatter:.2g} times as much as their errors imply. "
             "Check that --y-error holds standard deviations in the units of y, or leave it out."
+        )
+    if misfit.levels:
+        yield (
+            "y has two levels, as from two instruments with an offset, so the length-scale mostly "
+            "describes the moves between them. Subtract the offset, or fit each alone with --by."
+        )
+    elif misfit.jump:
+        yield (
+            f"y jumps at {row_name(rows, rows[misfit.jump])}, so the length-scale partly describes "
+            "that jump. Subtract it, or fit each side alone with --where or --by."
+        )
+    elif misfit.curve:
+        yield (
+            "The series has a curved trend, or a second and much slower variation, which the "
+            "length-scale partly describes. Subtract it, or try the log of y for steep growth."
         )
     if misfit.trend:
         yield (
@@ -79,18 +111,25 @@ def _misfits(series: Series, found: Assessment) -> Iterator[str]:
         )
     if misfit.correlation:
         lag, size = misfit.correlation
+        remedy = "Look at --plot for a second cycle, or one that drifts, or variation on two scales"
+        if options.kernel != "auto" or options.period in (None, "none"):
+            remedy = "Leave out --kernel and --period, to allow for a season or a rougher series"
         yield (
             f"The residuals are correlated ({size:+.2f} at a lag of {lag} point{'s' * (lag > 1)}), "
-            "so one length-scale does not describe this series, and the interval is too narrow. "
-            "Subtract any season or cycle first, or try another --kernel."
+            f"so one length-scale does not describe this series. {remedy}."
+        )
+    if misfit.changing_variance:
+        yield (
+            "The scatter grows or shrinks along x, so one length-scale and one noise level do not "
+            "describe this series. Try the log of y, give --y-error, or fit a part with --where."
         )
     if misfit.outlier:
         place, size = misfit.outlier
-        row = row_name(series.rows, series.rows[place])
         sign = "though no row stands out"
         if abs(size) > 3:
+            row = row_name(rows, rows[place])
             sign = f"the largest is {abs(size):.1f} standard deviations, at {row}"
         yield (
-            f"The residuals are far from Gaussian ({sign}), so the interval may mislead. Look at "
-            "--plot for outliers, jumps or a cycle; try the log of y, or --kernel matern12."
+            f"The residuals are far from Gaussian ({sign}). Look at --plot for outliers or jumps, "
+            "or try the log of y."
         )

@@ -13,12 +13,14 @@ def lengthscale(
     x: Names,
     y: str,
     by: Names | None = None,
-    kernel: str = "rbf",
+    kernel: str = "auto",
     missing: Labels | None = None,
     x_type: str | None = None,
     date_format: str | None = None,
     y_error: str | None = None,
-    trend: str | None = None,
+    trend: str | None = "auto",
+    period: float | str | None = "auto",
+    keep_outliers: bool = False,
     progress: bool = False,
 ) -> Lengthscales:
     """Estimate the lengthscale of y over x, with an interval, beside maximum likelihood.
@@ -29,13 +31,16 @@ def lengthscale(
         x: The inputs: numbers, dates or times.
         y: The values measured.
         by: Analyse each combination of these columns separately.
-        kernel: rbf, matern52, matern32 or matern12, from smooth to rough.
+        kernel: rbf, matern52, matern32 or matern12, from smooth to rough; or auto to choose.
         missing: Codes for no value, such as -99, besides empty and NA.
         x_type: Whether digits such as 200101 in x are a number or a date.
         date_format: How dates are written, such as '%d/%m/%Y %H:%M'. A date in several columns is
             first joined by spaces.
         y_error: Each point's known standard deviation. Further noise is fitted.
-        trend: Allow an unknown slope, besides the unknown mean.
+        trend: Whether the mean has an unknown slope. auto lets the data decide.
+        period: The period of a cycle in the mean, in the units of x (days for dates, seconds for
+            times); none; or auto to look for one.
+        keep_outliers: Fit gross errors too, such as -999, which are otherwise left out.
         progress: Show a progress bar, if standard error is a terminal.
     """
     checked = Options.checked(locals())

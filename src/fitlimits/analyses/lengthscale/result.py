@@ -1,8 +1,8 @@
 """What `lengthscale` finds. Each field is a key of the JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from fitlimits.analyses.results import GroupResult
+from fitlimits.analyses.results import JSON_ONLY, GroupResult
 from fitlimits.intervals import Interval
 
 # With several x columns there is a list of values, which has None for a constant column.
@@ -15,6 +15,14 @@ class Mode:
 
     lengthscale: ForEachX
     log_likelihood: float
+
+
+@dataclass
+class Harmonic:
+    """The kth term of a cycle: cos·cos θ + sin·sin θ, where θ = 2πk·(x − least x) / period."""
+
+    cos: float
+    sin: float
 
 
 @dataclass
@@ -46,3 +54,9 @@ class Lengthscale(GroupResult):
     slope: ForEachX = None
     ml_slope: ForEachX = None
     modes: list[Mode] | None = None
+    model: str | None = None
+    half_distance: ForEachX = None
+    half_distance_interval: Interval | list[Interval | None] | None = None
+    period: float | None = None
+    harmonics: list[Harmonic] | None = field(default=None, metadata=JSON_ONLY)
+    outliers: list[int | str] | None = None

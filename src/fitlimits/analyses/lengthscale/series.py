@@ -8,105 +8,155 @@ import pandas as pd
 from fitlimits.analyses.lengthscale.options import Options
 from fitlimits.analyses.lengthscale.result import Lengthscale
 from fitlimits.errors import InputError
-from fitlimits.gp.kernels import KERNELS
+from fitlimits.lengthscales.assessment import MOST_RBF_POINTS
+from fitlimits.lengthscales.gross_errors import codes_in_x, gross_errors
+from fitlimits.lengthscales.selection import Readings
 from fitlimits.seeds import generator
 from fitlimits.tables.columns import quoted
+from fitlimits.tables.rows import row_name
 
-# The most points, without and with known errors.
-LIMITS = {"filtered": (200_000, 200_000), "one column": (4000, 1000), "several": (500, 100)}
+MOST_POINTS = 200_000
+MOST_IN_SEVERAL_COLUMNS = {False: 500, True: 100}  # without and with known errors
+MOST_NAMED = 5  # rows in one warning
 
 
 @dataclass(frozen=True)
 class Series:
     """Sorted points on a standard scale, on which no answer can depend on units or row order.
 
-    In the table's units, x is `origin + span * x` and y is `centre + spread * y`.
+    In the table's units, x is `origin + span * data.x` and y is `centre + spread * data.y`.
     """
 
-    x: np.ndarray
-    y: np.ndarray
-    errors: np.ndarray | None
+    data: Readings
     names: list[str]  # of the x columns that vary
-    rows: pd.Index
+    rows: pd.Index  # each point's label in the table
     origin: np.ndarray
     span: np.ndarray
     centre: float
     spread: float
+    left_out: np.ndarray  # x of the gross errors, (errors, columns), on the standard scale
 
 
-def prepare(rows: pd.DataFrame, inputs: list[str], options: Options, record: Lengthscale) -> Series:
-    """Check and scale the rows, whose columns are the `inputs`, y, and any known errors."""
-    rows = _readings(rows, inputs, record)
-    record.n = len(rows)
-    if len(rows) < 3:
-        raise InputError(f"Too few points: a length-scale needs 3, and there are {len(rows)}.")
-    rows = _sorted(rows, inputs)
-    # Differences in the last digits of a float are rounding, not data.
-    varies = rows.max() - rows.min() > 1e-15 * rows.abs().max() + 1e-100
-    names = [name for name in inputs if varies[name]]
+def prepare(
+    rows: pd.DataFrame, units: dict[str, str | None], options: Options, record: Lengthscale
+) -> Series:
+    """Check and scale the rows, and note in `record` what was left out.
+
+    The columns of `rows` are the inputs, whose `units` are given by name, then y and any errors.
+    """
+    inputs, width = list(units), len(units)
+    values, labels = _readings(rows, width, record)
+    record.n = len(values)
+    if len(values) < 3:
+        raise InputError(f"Too few points: a length-scale needs 3, and there are {len(values)}.")
+    _check_size(len(values), int(_varies(values[:, :width]).sum()), options)
+    gross = np.zeros(len(values), bool)
+    if not options.keep_outliers:
+        gross = _gross(values, labels, units, options.y, record)
+    record.outliers = [row if pd.api.types.is_integer(row) else str(row) for row in labels[gross]]
+    left_out, values, labels = values[gross, :width], values[~gross], labels[~gross]
+    record.n = len(values)
+
+    order = _order(values, width)
+    values, varies = values[order], _varies(values)
+    names = [name for name, kept in zip(inputs, varies, strict=False) if kept]
     if not names:
         raise InputError(f"All values of {quoted(inputs)} are equal, so no distance can be seen.")
-    if not varies[options.y]:
+    if not varies[width]:
         raise InputError(f"{options.y!r} is constant, so it has no length-scale.")
     if constant := [name for name in inputs if name not in names]:
         record.warnings.append(f"Constant, and so without a length-scale: {quoted(constant)}.")
-    _check_size(len(rows), len(names), options)
 
-    x, y = rows[names].to_numpy(), rows[options.y].to_numpy()
+    x, y = values[:, :width][:, varies[:width]], values[:, width]
     origin, span, centre, spread = x.min(0), np.ptp(x, axis=0), y.mean(), y.std()
     x, y = ((x - origin) / span).round(12), (y - centre) / spread
-    if options.trend:
+    if options.trend == "linear":
         _check_trend(x, y, options.y)
-    errors = rows[options.y_error].to_numpy() / spread if options.y_error else np.zeros(len(y))
+    errors = values[:, -1] / spread if options.y_error else np.zeros(len(y))
     if options.y_error and not errors.all():
         record.warnings.append(
             f"Rows with an error of 0 in {options.y_error!r}: {(errors == 0).sum()}. They have "
             "only the fitted noise. If 0 stands for no value, leave those cells empty."
         )
-    known = errors if errors.any() else None
-    return Series(x, y, known, names, rows.index, origin, span, centre, spread)
+    data = Readings(x, y, errors if errors.any() else None)
+    left_out = (left_out[:, varies[:width]] - origin) / span
+    return Series(data, names, labels[order], origin, span, centre, spread, left_out)
 
 
-def _readings(rows: pd.DataFrame, inputs: list[str], record: Lengthscale) -> pd.DataFrame:
-    """Leave out incomplete rows, and copies, which would pass for proof that there is no noise."""
-    complete, warnings = rows.dropna(), record.warnings
-    record.missing = len(rows) - len(complete)
+def _readings(rows: pd.DataFrame, width: int, record: Lengthscale) -> tuple[np.ndarray, pd.Index]:
+    """Leave out incomplete rows, and copies, which would pass for proof that there is no noise.
+
+    Return the values (rows, columns), of which the first `width` are inputs, and the rows' labels.
+    """
+    values, warnings = rows.to_numpy(float), record.warnings
+    complete = ~np.isnan(values).any(1)
+    values, labels = values[complete], rows.index[complete]
+    record.missing = len(rows) - len(values)
     if record.missing:
         warnings.append(f"Rows left out for a missing cell: {record.missing}.")
-    distinct = complete.drop_duplicates()
-    copies = len(complete) - len(distinct)
-    if copies and distinct.duplicated(inputs).any():  # repeats differ, so may also tie
-        warnings.append(
+    distinct = np.sort(np.unique(values, axis=0, return_index=True)[1])
+    copies = len(values) - len(distinct)
+    if copies and len(np.unique(values[:, :width], axis=0)) < len(distinct):
+        warnings.append(  # repeats at one x differ, so they may also tie
             f"Rows with the same x and y as another: {copies}. They count as further readings; "
             "if they are copies, delete them."
         )
     elif copies and len(distinct) > 1:
         warnings.append(f"Rows left out as exact copies of another: {copies}.")
-        return distinct
-    return complete
+        return values[distinct], labels[distinct]
+    return values, labels
 
 
-def _sorted(rows: pd.DataFrame, inputs: list[str]) -> pd.DataFrame:
+def _gross(
+    values: np.ndarray, labels: pd.Index, units: dict[str, str | None], y: str, record: Lengthscale
+) -> np.ndarray:
+    """Return whether each row has a gross error in x or in y, and name those rows in a warning."""
+    gross, width = np.zeros(len(values), bool), len(units)
+    for column, name in enumerate([*units, y]):
+        if column < width:
+            found = codes_in_x(values[:, column]) & (units[name] is None)
+        else:
+            found, order = np.zeros_like(gross), _order(values, width)
+            kept = order[~gross[order]]
+            found[kept] = gross_errors(values[kept, :width], values[kept, width])
+        if count := found.sum():
+            pairs = zip(values[found, column], labels[found][:MOST_NAMED], strict=False)
+            named = ", ".join(f"{value:.10g} at {row_name(labels, row)}" for value, row in pairs)
+            more = f" and {count - MOST_NAMED} more" * int(count > MOST_NAMED)
+            record.warnings.append(
+                f"Left out as gross errors in {name!r}, far from what the other rows allow: "
+                f"{named}{more}. To fit them, add --keep-outliers."
+            )
+        gross |= found
+    return gross
+
+
+def _varies(values: np.ndarray) -> np.ndarray:
+    """Return whether each column varies. Differences in a float's last digits are only rounding."""
+    return np.ptp(values, axis=0) > 1e-15 * np.abs(values).max(0) + 1e-100
+
+
+def _order(values: np.ndarray, width: int) -> np.ndarray:
     """Sort by x. Ties get a fixed shuffle: in the order of y, their residuals would correlate."""
-    rows = rows.iloc[np.lexsort(rows.to_numpy().T[::-1])]
-    ties = generator(0, "ties").permutation(len(rows))
-    return rows.iloc[np.lexsort([ties, *rows[inputs].to_numpy().T[::-1]])]
+    order = np.lexsort(values.T[::-1])
+    ties = generator(0, "ties").permutation(len(values))
+    return order[np.lexsort([ties, *values[order, :width].T[::-1]])]
 
 
 def _check_size(n: int, columns: int, options: Options) -> None:
-    kind = (
-        "several" if columns > 1 else "filtered" if KERNELS[options.kernel].states else "one column"
-    )
-    if n <= (limit := LIMITS[kind][bool(options.y_error)]):
-        return
-    case = f"{columns} x columns" if columns > 1 else f"the {options.kernel} kernel"
+    known = bool(options.y_error)
+    case, limit = "one x column", MOST_POINTS
     remedy = "Choose a part with --where, or split it with --by."
-    if kind == "one column":
-        remedy = f"A Matérn kernel takes {LIMITS['filtered'][0]:,}: try --kernel matern52."
-    raise InputError(
-        f"There are {n:,} points; the limit for {case}{' with --y-error' * bool(options.y_error)} "
-        f"is {limit:,}. {remedy}"
-    )
+    if columns > 1:
+        case, limit = f"{columns} x columns", MOST_IN_SEVERAL_COLUMNS[known]
+    elif options.kernel == "rbf":
+        case, limit = "the rbf kernel", MOST_RBF_POINTS[known]
+        remedy = f"A Matérn kernel takes {MOST_POINTS:,}: leave --kernel out, or try matern52."
+    if n > limit:
+        raise InputError(
+            f"There are {n:,} points; the limit for {case}{' with --y-error' * known} is "
+            f"{limit:,}. {remedy}"
+        )
 
 
 def _check_trend(x: np.ndarray, y: np.ndarray, name: str) -> None:

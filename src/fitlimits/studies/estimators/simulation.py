@@ -12,9 +12,8 @@ from scipy.stats import sem
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.prefixes import fit_prefixes
 from fitlimits.gp.process import GaussianProcess
-from fitlimits.lengthscales.assessment import estimate
-from fitlimits.lengthscales.fitting import Scan, scan
-from fitlimits.lengthscales.posterior import Posterior, posterior
+from fitlimits.lengthscales.fitting import Maxima, Scan, scan
+from fitlimits.lengthscales.posterior import Histogram, posterior
 from fitlimits.lengthscales.priors import RULED_OUT
 from fitlimits.lengthscales.surfaces import BEST_RATIO, MEAN_RATIO, PROFILE, Surface
 from fitlimits.seeds import generator
@@ -38,19 +37,19 @@ def _from_maxima(found: Scan, *maxima: Sequence[np.ndarray]) -> Iterator[Guess]:
 
     Its range is where the profile likelihood is not ruled out against that height.
     """
-    line = found.line
-    edges = np.linspace(line.nodes[0], found.ranges.search[0, 1], 501)
-    profile = line.between(line.slices[PROFILE], (edges[1:] + edges[:-1]) / 2)
+    grid = found.grid
+    edges = np.linspace(grid.nodes[0], found.ranges.search[0, 1], 501)
+    profile = grid.interpolate(grid.slices[PROFILE], (edges[1:] + edges[:-1]) / 2)
     for best, ratio, height in maxima:
         inside = profile > np.minimum(height, profile.max(0)) + np.log(RULED_OUT)
         low, high = edges[inside.argmax(0)], edges[::-1][inside[::-1].argmax(0)]
         yield Guess(low, best, high, ratio)
 
 
-def _from_posterior(found: Scan, belief: Posterior) -> tuple[Guess, Guess]:
+def _from_posterior(found: Scan, belief: Histogram) -> tuple[Guess, Guess]:
     """Return the median and the mean, each with the central interval."""
     (low, median, high), mean = belief.quantiles(), belief.centres @ belief.weights
-    ratios = [found.line.at(centre, MEAN_RATIO) for centre in (median, mean)]
+    ratios = [found.grid.at(centre, MEAN_RATIO) for centre in (median, mean)]
     return Guess(low, median, high, ratios[0]), Guess(low, mean, high, ratios[1])
 
 
@@ -59,24 +58,25 @@ def _guesses(
 ) -> Iterator[tuple[str, Guess, bool]]:
     """Yield each estimator's name, guess, and whether its mean is free. `local` saw the truth."""
     x = np.arange(float(y.shape[1]))[:, None]
-    found = scan(Surface(x, y, mean="zero"), longest=max(ranges))
+    found = scan(Surface(x, y, basis=np.empty((len(x), 0))), longest=max(ranges))
     keys = ["log_lengthscale", "log_noise_sd", "log_signal_sd", "log_likelihood"]
     (scale, noise, signal, height), (best, top) = local[keys].to_numpy().T, found.maximum()
     nearest, highest = _from_maxima(
-        found, (scale, noise - signal, height), (best, found.line.at(best, BEST_RATIO), top)
+        found, (scale, noise - signal, height), (best, found.grid.at(best, BEST_RATIO), top)
     )
     yield "local_ml", nearest, False
     yield "global_ml", highest, False
     for longest in ranges:
-        uniform = posterior(
-            found, np.array([found.line.nodes[0], np.log(longest)]), lambda logs: logs
+        uniform, _ = posterior(
+            found, np.array([found.grid.nodes[0], np.log(longest)]), lambda logs: logs
         )
         for summary, guess in zip(("median", "mean"), _from_posterior(found, uniform), strict=True):
             yield f"uniform_{longest:g}_{summary}", guess, False
-    log_uniform = posterior(found, found.ranges.plausible[0], np.zeros_like)
+    log_uniform, _ = posterior(found, found.ranges.plausible[0], np.zeros_like)
     yield "log_uniform_median", _from_posterior(found, log_uniform)[0], False
-    # This is the call of `fitlimits lengthscale`, which does not know that the mean is zero.
-    found, (fits, best), belief = estimate(Surface(x, y))
+    # This is `fitlimits lengthscale` with RBF about a constant: it does not know the mean is zero.
+    found = scan(surface := Surface(x, y))
+    (fits, best), (belief, _) = Maxima.found(surface, *found.starts()), posterior(found)
     (highest,) = _from_maxima(found, (*fits.position[:, best], fits.value[best]))
     yield "global_ml_free_mean", highest, True
     yield "recommended", _from_posterior(found, belief)[0], True

@@ -1,0 +1,174 @@
+"""Measure `lengthscale` with no option given, on simulated series of ordinary kinds.
+
+    python benchmarks/series.py [intervals] [misfits] [predict] [short] [gross] [--runs 100]
+
+Each part prints a table and has a target. The exit status is 1 if any target is missed.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+
+from fitlimits import InputError, lengthscale
+from fitlimits.gp import GaussianProcess
+from fitlimits.lengthscales.gross_errors import gross_errors
+from fitlimits.lengthscales.selection import half_distance
+
+DESCRIBED = ["plain", "trend", "cycle", "both", "rough", "gross errors"]
+NOT_DESCRIBED = ["two instruments", "jump", "curved trend", "heavy tails", "growing noise"]
+KNOWN_MODEL = {"kernel": "rbf", "trend": "none", "period": "none", "keep_outliers": True}
+NEW_POINTS = 10
+
+
+def simulate(
+    kind: str, n: int, even: bool, rng: np.random.Generator
+) -> tuple[pd.DataFrame, float, float]:
+    """Return `n` readings and then NEW_POINTS more, the true half distance, and any period.
+
+    The columns are x, the reading y and the noise-free function f. The mean gap of x is 1, and the
+    process has a standard deviation of 1. The new points reach a tenth of the span past the end.
+    """
+
+    def between(low: float, high: float) -> float:
+        return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+
+    seen = np.arange(float(n)) if even else np.sort(rng.uniform(0, n, n))
+    x = np.append(seen, rng.uniform(0, 1.1 * n, NEW_POINTS))
+    kernel, half = "matern12" if kind == "rough" else "rbf", between(2, max(n / 6, 4))
+    f = GaussianProcess(half / half_distance(kernel), 1, 1e-5, 20, kernel).sample(x, rng)
+    noise, period = rng.normal(0, between(0.05, 0.5), len(x)), np.nan
+    if kind in ("trend", "both"):
+        f += rng.choice([-1, 1]) * between(2, 15) * x / n
+    if kind in ("cycle", "both"):
+        period = between(4, n / 4)
+        phase = 2 * np.pi * (x / period + rng.random())
+        f += between(0.7, 3) * (np.sin(phase) + rng.choice([0, 0.4]) * np.sin(2 * phase + 1))
+    if kind == "gross errors":
+        for row in rng.choice(n, rng.integers(1, 3), replace=False):
+            noise[row] = rng.choice([-999, 10 * f[row], f[row] / 10]) - f[row]
+    elif kind == "two instruments":  # they take turns of 2 to 10 readings
+        f += between(4, 20) * (np.searchsorted(rng.uniform(2, 10, n).cumsum(), x) % 2)
+    elif kind == "jump":
+        f += between(3, 10) * (x > n * rng.uniform(0.2, 0.8))
+    elif kind == "curved trend":
+        f += between(4, 15) * (2 * x / n - 1) ** 2
+    elif kind == "heavy tails":
+        noise = noise.std() * rng.standard_t(3, len(x))
+    elif kind == "growing noise":
+        noise *= 0.3 + 2 * x / n
+    return pd.DataFrame({"x": x, "y": f + noise, "f": f}), half, period
+
+
+def fitted(kind: str, n: int, even: bool, runs: int) -> Iterator[dict[str, float]]:
+    """Fit so many series of one kind, and yield what came of each."""
+    for run in range(runs):
+        table, half, period = simulate(
+            kind, n, even, np.random.default_rng([*kind.encode(), n, even, run])
+        )
+        try:
+            results = lengthscale(table[:n], x="x", y="y")
+        except InputError:
+            yield {"given": False}
+            continue
+        fit = results[0]
+        outcome = {"given": bool(fit["interval"]), "ok": fit["status"] == "ok"}
+        outcome |= {"line": bool(fit["trend"]), "cycle": bool(fit["period"])}
+        outcome |= {"rbf": fit["kernel"] == "rbf"}
+        if fit["period"] and period > 0:
+            outcome["right period"] = abs(fit["period"] / period - 1) < 0.05
+        if fit["interval"]:
+            low, high = fit["half_distance_interval"]
+            outcome |= {"covered": low < half < high, "factor": high / low}
+        outcome["wrong"] = outcome["given"] and not outcome["covered"]
+        if n <= 20:
+            band, f = results.predict(table["x"][n:]), table["f"][n:].to_numpy()
+            outcome["band covers"] = ((band["low"] < f) & (f < band["high"])).mean()
+            outcome["band width"] = (band["high"] - band["low"]).median()
+        yield outcome
+
+
+def summary(kinds: list[str], sizes: list[int], runs: int) -> pd.DataFrame:
+    """Return the rates for each kind and size. Each has a row for even x, and one for uneven.
+
+    `factor` is the median ratio of the interval's ends, and `covered` is among those given.
+    """
+    rows = {}
+    for kind in kinds:
+        for n in sizes:
+            for even in True, False:
+                found = pd.DataFrame(fitted(kind, n, even, runs)).astype(float)
+                medians = found.filter(["factor", "band width"]).median()
+                row = found.mean().to_dict() | medians.to_dict()
+                rows[kind, n, "even" if even else "uneven"] = row
+    table = pd.DataFrame(rows).T
+    print(table.round(2).to_string(), flush=True)
+    return table
+
+
+def intervals(runs: int) -> bool:
+    """Where a model describes the series, at least 90% of intervals cover the half distance."""
+    return summary(DESCRIBED, [30, 100], runs)["covered"].min() >= 0.9
+
+
+def misfits(runs: int) -> bool:
+    """Where no model describes the series, at most 10% get an interval that misses."""
+    return summary(NOT_DESCRIBED, [30, 100], runs)["wrong"].max() <= 0.1
+
+
+def predict(runs: int) -> bool:
+    """The band covers at least 88% of the function, from 5 points up."""
+    return summary(["plain", "trend", "rough"], [5, 10, 20], runs)["band covers"].min() >= 0.88
+
+
+def short(runs: int) -> bool:
+    """On short RBF series, choosing the model adds at most 5% to the log lengthscale's RMSE."""
+    rows = {}
+    for n in 5, 7, 10, 20:
+        x, scales, rng = (
+            np.arange(float(n)),
+            np.repeat([1, 2, 4, 8], runs),
+            np.random.default_rng(n),
+        )
+        draws = [GaussianProcess(scale, 1, 0.2).sample(x, rng) for scale in scales]
+        table = pd.concat(pd.DataFrame({"x": x, "y": y, "run": k}) for k, y in enumerate(draws))
+        for name, options in ("chosen", {}), ("known", KNOWN_MODEL):
+            found = lengthscale(table, x="x", y="y", by="run", **options).to_frame()
+            rows[n, name] = np.sqrt((np.log(found["lengthscale"] / scales) ** 2).mean())
+    rmse = pd.Series(rows).unstack().eval("ratio = chosen / known")
+    print(rmse.round(3).to_string(), flush=True)
+    return rmse["ratio"].max() <= 1.05
+
+
+def gross(runs: int) -> bool:
+    """Under 1 clean series in 200 loses a point. For "gross errors", the rate is that of finds."""
+    rates = {}
+    for kind in DESCRIBED + NOT_DESCRIBED:
+        for n in 17, 30, 100:
+            rng = np.random.default_rng([*kind.encode(), n])
+            tables = (simulate(kind, n, run % 2 == 0, rng)[0][:n] for run in range(5 * runs))
+            found = [gross_errors(t["x"].to_numpy(), t["y"].to_numpy()).any() for t in tables]
+            rates[kind, n] = np.mean(found)
+    table = pd.Series(rates).unstack()
+    print(table.round(4).to_string(), flush=True)
+    return table.drop("gross errors").max(axis=None) < 1 / 200
+
+
+PARTS: list[Callable[[int], bool]] = [intervals, misfits, predict, short, gross]
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=[part.__name__ for part in PARTS])
+    parser.add_argument("--runs", type=int, default=100, help="series for each row")
+    arguments, missed = parser.parse_args(), False
+    # The bootstrap of maximum likelihood plays no part here, and would take much of the time.
+    with patch("fitlimits.lengthscales.assessment.refit_draws", return_value=np.zeros((1, 2))):
+        for part in (part for part in PARTS if part.__name__ in arguments.parts):
+            print(f"\n{part.__doc__}", flush=True)
+            met = part(arguments.runs)
+            print("Met." if met else "MISSED.")
+            missed |= not met
+    sys.exit(int(missed))

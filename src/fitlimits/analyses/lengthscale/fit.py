@@ -1,0 +1,75 @@
+"""One group's fit: computing it, judging it, and forecasting from it in the table's units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fitlimits.analyses.lengthscale.options import Options
+from fitlimits.analyses.lengthscale.series import Series
+from fitlimits.errors import InputError
+from fitlimits.lengthscales.assessment import Assessment, assess
+from fitlimits.lengthscales.prediction import Forecast, forecast
+
+LEAST_SAMPLES = 100  # the effective size of an importance sample that can give an interval
+
+
+@dataclass(frozen=True)
+class GroupFit:
+    """One usable group: its values, its series, and what was found under these options."""
+
+    group: dict[str, str]
+    series: Series
+    found: Assessment
+    options: Options
+
+    @property
+    def has_interval(self) -> bool:
+        """Return whether the interval is given. Under a model that the user fixed, it always is."""
+        found = self.found
+        sound = not (found.misfit or found.noiseless) and found.effective_samples >= LEAST_SAMPLES
+        return sound or self.options.model_is_given
+
+    @property
+    def status(self) -> str:
+        """Return the gravest doubt about the recommended estimate, or "ok"."""
+        found = self.found
+        doubts = {
+            "unidentified": found.open_ends.any() or found.effective_samples < LEAST_SAMPLES,
+            "no_noise": found.noiseless,
+            "misfit": bool(found.misfit),
+        }
+        # Where the interval is withheld, the status gives the reason for that.
+        order = list(doubts) if self.has_interval else ["no_noise", "misfit", "unidentified"]
+        return next((name for name in order if doubts[name]), "ok")
+
+    def forecast(self, x: np.ndarray) -> Forecast:
+        """Return the forecast in the units of y, at `x` (points, columns) on the standard scale."""
+        centre, spread = self.series.centre, self.series.spread
+        mean, sd, low, high = forecast(self.series.data, self.found.draws, x)
+        return Forecast(
+            centre + spread * mean, spread * sd, centre + spread * low, centre + spread * high
+        )
+
+
+def fit_group(options: Options, group: dict[str, str], series: Series) -> GroupFit | InputError:
+    """Fit one series. A refusal is returned, since raising it would stop the other series too."""
+    y, period = series.data.y, options.period or "none"
+    if not isinstance(period, str):
+        period /= series.span[0]
+    try:
+        found = assess(series.data, options.kernel, options.trend or "none", period)
+    except InputError as error:
+        return error
+    except MemoryError:
+        return InputError(
+            f"There is not enough memory to fit {len(y):,} points. A Matérn --kernel on one x "
+            "column needs the least; or choose a part of the series with --where."
+        )
+    rest = y - found.maximum.mean
+    alternates = rest[1:] @ rest[:-1] / rest.var() < -3 * np.sqrt(len(y))
+    if alternates and found.maximum_status == "no_signal" and len(series.names) == 1:
+        return InputError(
+            f"{options.y!r} swings up and down from one point to the next, faster than any smooth "
+            "kernel can follow. Its length-scale is below the spacing: sample more densely."
+        )
+    return GroupFit(group, series, found, options)

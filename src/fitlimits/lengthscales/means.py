@@ -1,0 +1,77 @@
+"""The mean of a series: a constant, perhaps a line, and perhaps a cycle with its harmonics.
+
+Each is linear in unknown coefficients β, so it is described by its basis (design matrix) B.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """A Fourier series in one x column, Σₖ aₖ·cos(2πk·frequency·x) + bₖ·sin(2πk·frequency·x).
+
+    Attributes:
+        frequency: Of the fundamental, in cycles for one unit of x.
+        terms: Rising indices into (a₁, b₁, a₂, b₂, …) of the coefficients in use. One that the
+            inputs cannot show, such as the sine at the Nyquist frequency, is absent.
+        amplitudes: Estimates of those coefficients, if the frequency is estimated too. The basis
+            then ends with the cycle's derivative in the frequency, whose coefficient is a
+            correction to it. That allows for the frequency's uncertainty, to first order.
+        log_prior: The log prior density of an estimated frequency.
+    """
+
+    frequency: float
+    terms: tuple[int, ...] = (0, 1)
+    amplitudes: tuple[float, ...] | None = None
+    log_prior: float = 0.0
+
+    def basis(self, x: np.ndarray) -> np.ndarray:
+        """Return the columns at `x` (points, 1): one for each term, then any derivative."""
+        harmonic, is_sine = np.divmod(self.terms, 2)
+        phase = 2 * np.pi * (harmonic + 1) * x  # for a frequency of 1
+        angle = self.frequency * phase - is_sine * np.pi / 2
+        if self.amplitudes is None:
+            return np.cos(angle)
+        return np.column_stack([np.cos(angle), -(phase * np.sin(angle)) @ self.amplitudes])
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A constant, with a slope in each x column if `line`, and any `cycle`."""
+
+    line: bool = False
+    cycle: Cycle | None = None
+
+    def basis(self, x: np.ndarray, centre: np.ndarray) -> np.ndarray:
+        """Return B (points, terms) at `x` (points, columns). The line is zero at x = `centre`."""
+        line = [x - centre] if self.line else []
+        return np.hstack(
+            [np.ones((len(x), 1)), *line, *([self.cycle.basis(x)] if self.cycle else [])]
+        )
+
+    def log_prior(self, x: np.ndarray, y: np.ndarray) -> float:
+        """Return the log prior density of the coefficients besides the constant, which all share.
+
+        The likelihood is integrated over β under a flat prior. Its height, which decides between
+        means, is that of a unit-information prior at its centre: each term may be about as large
+        as the variation in `y` that the terms before it leave.
+        """
+        total = sum(log_coefficient_prior(column, y) for column in x.T) if self.line else 0.0
+        if self.cycle:
+            rest = residuals(Mean(self.line).basis(x, x.mean(0)), y)
+            total += (
+                self.cycle.log_prior - len(self.cycle.terms) * np.log(2 * np.pi * rest.var()) / 2
+            )
+        return float(total)
+
+
+def log_coefficient_prior(column: np.ndarray, y: np.ndarray) -> float:
+    """Return the log density at 0 of a coefficient β ~ N(0, var y / var column)."""
+    return float(np.log(column.var() / (2 * np.pi * y.var())) / 2)
+
+
+def residuals(basis: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return `y` less its ordinary least-squares fit on `basis` (points, terms)."""
+    return y - basis @ np.linalg.lstsq(basis, y)[0]

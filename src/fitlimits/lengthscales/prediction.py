@@ -1,0 +1,113 @@
+"""The posterior predictive distribution of the noise-free function.
+
+At one position of one model, with β and σ integrated out, it is Student's t about the kriging
+mean. Those distributions are mixed over a stratified sample of the models and their positions.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax, stdtr, stdtrit
+
+from fitlimits.lengthscales.means import Mean
+from fitlimits.lengthscales.priors import RATIO_PRIOR
+from fitlimits.lengthscales.selection import Candidate, Readings, probabilities
+from fitlimits.lengthscales.surfaces import MARGINAL, MEAN_EXCESS, MEAN_RATIO, Surface
+
+UNCERTAIN_NOISE = 100  # up to so many points the noise is sampled too, and not taken at its mean
+BLOCK = 10_000  # new points whose mixture is in memory at once
+GOLDEN, SILVER = (5**0.5 - 1) / 2, 2**0.5 - 1  # their multiples, modulo 1, are evenly spread
+
+
+class Draws(NamedTuple):
+    """One model's share of the sample: `positions` (parameters, draws), with the mean noise."""
+
+    kernel: str
+    mean: Mean
+    positions: np.ndarray
+
+
+class Forecast(NamedTuple):
+    """The predictive mean, standard deviation and central 95% band, each as (new points,)."""
+
+    mean: np.ndarray
+    sd: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
+def stratified_draws(models: list[Candidate], n: int) -> list[Draws]:
+    """Return equally weighted draws from the joint posterior, by systematic resampling.
+
+    A longer series, of `n` points, has a narrower posterior and dearer draws, so it gets fewer.
+    """
+    count = 128 if n <= 30 else 48 if n <= 300 else 8
+    weights = [p * model.weights for p, model in zip(probabilities(models), models, strict=True)]
+    copies = np.diff(np.rint(count * np.concatenate(weights).cumsum()), prepend=0).astype(int)
+    draws = []
+    for model in models:
+        own, copies = np.split(copies, [len(model.weights)])
+        if own.any():
+            noise = [*model.slices[MEAN_EXCESS:], model.slices[MEAN_RATIO]]
+            positions = np.vstack([model.nodes.T, *noise]).repeat(own, axis=1)
+            draws.append(Draws(model.kernel, model.mean, positions))
+    return draws
+
+
+def forecast(data: Readings, sample: list[Draws], x_new: np.ndarray) -> Forecast:
+    """Return the predictive distribution at `x_new` (new points, columns)."""
+    parts = []
+    for block in np.split(x_new, range(BLOCK, len(x_new), BLOCK)):
+        components = [each for draws in sample for each in _components(data, draws, block)]
+        centre, scale, freedom = (np.array(part) for part in zip(*components, strict=True))
+        freedom = freedom[:, None]
+        # Below three degrees of freedom, t has no variance; three stand in.
+        variance = scale**2 / (1 - 2 / freedom.clip(3))
+        ends = [_quantile(centre, scale, freedom, level) for level in (0.025, 0.975)]
+        parts.append([centre.mean(0), np.sqrt(variance.mean(0) + centre.var(0)), *ends])
+    return Forecast(*np.hstack(parts))
+
+
+def _components(
+    data: Readings, draws: Draws, x_new: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+    """Yield the centre, scale and degrees of freedom of Student's t at each draw."""
+    surface, basis_new = data.surface(draws.kernel, draws.mean), data.basis(draws.mean, x_new)
+    n, terms = surface.basis.shape
+    # Known errors fix σ at each position, which makes the distribution Gaussian.
+    freedom, inflation = (n - terms, n / (n - terms)) if data.errors is None else (1e6, 1.0)
+    for number, position in enumerate(draws.positions.T, 1):
+        if n <= UNCERTAIN_NOISE:
+            position = _with_sampled_noise(surface, position, number)
+        centre, variance = surface.fitted(position).predict(data.y, x_new, basis_new)
+        yield centre, np.sqrt(inflation * variance).clip(1e-12), freedom
+
+
+def _with_sampled_noise(surface: Surface, position: np.ndarray, number: int) -> np.ndarray:
+    """Return the position with its noise drawn from the posterior at these lengthscales.
+
+    The draw inverts the distribution function on a grid. Its `number` sets the quantile and shifts
+    the grid, so that successive draws are evenly spread and no random numbers are needed.
+    """
+    level, shift = number * GOLDEN % 1, number * SILVER % 1
+    axes = [RATIO_PRIOR[0] + np.ptp(RATIO_PRIOR) * (np.arange(30) + shift) / 30]
+    if surface.errors is not None:
+        axes.insert(0, (2 * position[-2] + 0.5) * (np.arange(6) + shift) / 6)
+    trials = np.repeat(position[:, None], np.prod([len(axis) for axis in axes]), axis=1)
+    trials[-len(axes) :] = np.reshape(np.meshgrid(*axes), (len(axes), -1))
+    values = surface.log_likelihoods(trials, np.zeros(trials.shape[1], int))[MARGINAL]
+    return trials[:, np.searchsorted(softmax(values).cumsum()[:-1], level)]
+
+
+def _quantile(
+    centre: np.ndarray, scale: np.ndarray, freedom: np.ndarray, level: float
+) -> np.ndarray:
+    """Return a quantile of the mixture of (components, new points), by bisection."""
+    each = centre + scale * stdtrit(freedom, level)
+    low, high = each.min(0), each.max(0)
+    for _ in range(14):
+        middle = (low + high) / 2
+        below = stdtr(freedom, (middle - centre) / scale).mean(0) < level
+        low, high = np.where(below, middle, low), np.where(below, high, middle)
+    return (low + high) / 2

@@ -1,0 +1,207 @@
+"""Weigh the kernels and means by their evidence, choose one model, and average over them all.
+
+A model's evidence is its likelihood integrated over all its parameters, so the ratio of two is a
+Bayes factor. The simplest model, RBF about a constant, is kept unless another beats it by a margin.
+The interval comes from the average of all the posteriors (Bayesian model averaging), on the scale
+of the half distance, which means the same under every kernel.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import softmax
+from scipy.stats import qmc
+
+from fitlimits.gp.kernels import KERNELS
+from fitlimits.lengthscales.fitting import Maxima, best_positions, scan
+from fitlimits.lengthscales.means import Mean
+from fitlimits.lengthscales.posterior import Histogram, posterior, sample_posterior
+from fitlimits.lengthscales.priors import Ranges
+from fitlimits.lengthscales.surfaces import PROFILE, Surface, SurfaceOfMeans
+
+# The log Bayes factor that each departure from the simplest model needs in order to be chosen.
+# A rougher kernel needs more: it can stand in for noise, a line or a cycle, and so fits almost any
+# series tolerably over much of the prior's range.
+KERNEL_MARGINS = {"rbf": 0.0, "matern52": 2.0, "matern32": 2.5, "matern12": 3.5}
+LINE_MARGIN, CYCLE_MARGIN = 1.5, 2.5
+SHORT_SERIES = (
+    15  # margins are scaled by 1 + this / n, since on few points priors sway the evidence
+)
+PRIOR_ODDS = 1 / 6  # of each departure, in the average over models
+HOPELESS = 12  # a model this far behind in log evidence has no weight worth computing
+
+
+class Readings(NamedTuple):
+    """A series: `x` (points, columns) in order, `y` (points,), and any known `errors` (points,)."""
+
+    x: np.ndarray
+    y: np.ndarray
+    errors: np.ndarray | None = None
+
+    def basis(self, mean: Mean, x: np.ndarray | None = None) -> np.ndarray:
+        """Return the mean's basis at the series' own inputs, or at other `x`."""
+        return mean.basis(self.x if x is None else x, self.x.mean(0))
+
+    def surface(self, kernel: str, mean: Mean) -> Surface:
+        """Return the likelihood under one model."""
+        return Surface(self.x, self.y[None], kernel, self.basis(mean), self.errors)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One model, with its evidence and its posterior.
+
+    Attributes:
+        marginals: The posterior of each x column's log lengthscale.
+        nodes: The log lengthscales at which the likelihood was evaluated, (nodes, columns).
+        slices: What was found there, (parts, nodes).
+        weights: Each node's posterior probability.
+        starts: Positions from which to maximise the likelihood, (parameters, starts).
+        spread: Log lengthscales (nodes, columns) that cover the plausible range.
+        effective_samples: Of an importance sample; infinite for a grid.
+    """
+
+    kernel: str
+    mean: Mean
+    log_evidence: float
+    marginals: list[Histogram]
+    nodes: np.ndarray
+    slices: np.ndarray
+    weights: np.ndarray
+    starts: np.ndarray
+    spread: np.ndarray
+    effective_samples: float = np.inf
+
+    @property
+    def margin(self) -> float:
+        """Return the sum of the margins for this model's departures from the simplest."""
+        cycle = CYCLE_MARGIN * bool(self.mean.cycle)
+        return KERNEL_MARGINS.get(self.kernel, 0.0) + LINE_MARGIN * self.mean.line + cycle
+
+
+def candidates(
+    data: Readings, kernels: list[str], means: list[Mean], rng: np.random.Generator
+) -> list[Candidate]:
+    """Return each pair of a kernel and a mean that has a chance. List `kernels` smoothest first."""
+    if data.x.shape[1] > 1:
+        return _sampled(data, kernels, means, rng)
+    middle = [kernel for kernel in kernels if kernel in ("matern52", "matern32")] or kernels
+    found = {kernel: list(_scanned(data, kernel, means)) for kernel in middle}
+    best = [max(each.log_evidence for each in models) for models in found.values()]
+    # Evidence has one peak along the order of smoothness, so an end can be ruled out unseen.
+    towards_smooth = best[0] - best[-1]
+    for kernel, lead in (kernels[0], towards_smooth), (kernels[-1], -towards_smooth):
+        if kernel not in found and lead > -HOPELESS:
+            found[kernel] = list(_scanned(data, kernel, means))
+    return [each for models in found.values() for each in models]
+
+
+def _scanned(data: Readings, kernel: str, means: list[Mean]) -> Iterator[Candidate]:
+    """Integrate over one lengthscale, on a grid that all the means share."""
+    bases = [data.basis(mean) for mean in means]
+    shared = scan(SurfaceOfMeans(data.x, data.y, kernel, bases, data.errors))
+    (edges, weights), log_evidence = posterior(shared)
+    starts, owners = shared.starts()
+    grid = shared.grid
+    nearest = grid.nearest((edges[1:] + edges[:-1]) / 2)
+    for number, mean in enumerate(means):
+        yield Candidate(
+            kernel,
+            mean,
+            log_evidence[number] + mean.log_prior(data.x, data.y),
+            [Histogram(edges, weights[:, [number]])],
+            grid.nodes[:, None],
+            grid.slices[..., number],
+            np.bincount(nearest, weights[:, number], len(grid.nodes)),
+            starts[:, owners == number],
+            grid.nodes[:, None],
+        )
+
+
+def _sampled(
+    data: Readings, kernels: list[str], means: list[Mean], rng: np.random.Generator
+) -> list[Candidate]:
+    """Maximise each model over several lengthscales, and sample those that come near the best.
+
+    Only the one that would be chosen is sampled in full.
+    """
+    n, columns = data.x.shape
+    count, maxima = 24 if n <= 100 else 4, {}
+
+    def highest(nodes: np.ndarray, slices: np.ndarray) -> np.ndarray:
+        return best_positions(nodes, slices)[:, np.argsort(-slices[PROFILE])[:count]]
+
+    nodes = qmc.scale(qmc.Sobol(columns, rng=rng).random(128), *Ranges.of(data.x).plausible.T)
+    for mean in means:
+        starts = highest(nodes, data.surface(kernels[0], mean).slices(nodes)[..., 0])
+        for kernel in kernels:
+            maxima[kernel, mean] = Maxima.found(data.surface(kernel, mean), starts).fits
+
+    def sampled(kernel: str, mean: Mean, rough: bool) -> Candidate:
+        fits = maxima[kernel, mean]
+        centre = fits.position[:columns, fits.value.argmax()]
+        samples = sample_posterior(data.surface(kernel, mean), centre, rng, rough)
+        return Candidate(
+            kernel,
+            mean,
+            samples.log_evidence + mean.log_prior(data.x, data.y),
+            samples.marginals(),
+            samples.points,
+            samples.slices,
+            samples.weights,
+            np.hstack([fits.position[:, 1:], highest(samples.points, samples.slices)]),
+            nodes,
+            samples.effective,
+        )
+
+    best = max(fits.value.max() for fits in maxima.values())
+    near = [
+        (kernel, mean)
+        for (kernel, mean), fits in maxima.items()
+        # A line's slopes raise the maximum by chance, which BIC's penalty allows for.
+        if fits.value.max() > best - HOPELESS / 2 - columns * np.log(n) / 2 * (not mean.line)
+    ]
+    if len(near) == 1:
+        return [sampled(*near[0], rough=False)]
+    models = [sampled(kernel, mean, rough=True) for kernel, mean in near]
+    chosen = choose(models, n)
+    full = replace(
+        sampled(chosen.kernel, chosen.mean, rough=False), log_evidence=chosen.log_evidence
+    )
+    return [full if model is chosen else model for model in models]
+
+
+def choose(models: list[Candidate], n: int) -> Candidate:
+    """Return the model whose log evidence, less its margin at `n` points, is highest."""
+    return max(models, key=lambda model: model.log_evidence - model.margin * (1 + SHORT_SERIES / n))
+
+
+def probabilities(models: list[Candidate]) -> np.ndarray:
+    """Return the models' posterior probabilities.
+
+    The prior odds are milder than the margins, so a model widens the interval and the forecast
+    before it is clear enough to be chosen.
+    """
+    departures = [(m.kernel != "rbf") + m.mean.line + bool(m.mean.cycle) for m in models]
+    return softmax([m.log_evidence for m in models] + np.log(PRIOR_ODDS) * np.array(departures))
+
+
+def averaged_interval(models: list[Candidate]) -> np.ndarray:
+    """Return the central 95% interval of each column's log half distance, as (columns, 2)."""
+    shifts, ends = np.log([half_distance(model.kernel) for model in models]), []
+    for marginals in zip(*(model.marginals for model in models), strict=True):
+        pairs = list(zip(marginals, shifts, strict=True))
+        points = np.unique(np.concatenate([each.edges + shift for each, shift in pairs]))
+        cdf = probabilities(models) @ [each.cdf(points - shift) for each, shift in pairs]
+        ends.append(np.interp([0.025, 0.975], cdf, points))
+    return np.array(ends)
+
+
+@cache
+def half_distance(kernel: str) -> float:
+    """Return the distance, in lengthscales, at which the kernel's correlation falls to ½."""
+    return brentq(lambda r: KERNELS[kernel].correlation(np.array(r * r)) - 0.5, 1e-6, 100)
