@@ -77,6 +77,7 @@ def database(tmp_path):
 def test_the_study_resumes_finishes_and_exports(site, database, tmp_path):
     study = rebuilt() if site == "rebuilt" else as_released(database)
     with closing(Store(database, study["stimuli"])) as store:
+        store._database.execute("PRAGMA synchronous = OFF")  # 660 flushes would take seconds
         server = create_app(tmp_path, study, store)
         assert "judge patterns" in visit(server, "f").get("/api/study").json["consent"]
         with visit(server, "f").get("/main.js") as script:
