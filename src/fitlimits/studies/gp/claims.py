@@ -13,7 +13,7 @@ CLAIMS = (
     Claim(
         "G1",
         "With few points, the fitted length-scale is too long on average.",
-        "It reads a systematic over-estimate from its Figure 1, above all below 20 points.",
+        "It reads a systematic over-estimate from its Figure 1, mainly below 20 points.",
         "Reproduced if the mean log length-scale is above the truth at every n from 3 to 10; "
         "partly if at most of them.",
         criteria.overestimated,
