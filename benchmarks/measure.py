@@ -4,14 +4,9 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 FITLIMITS = [sys.executable, "-m", "fitlimits"]
-RELEASE = "e1a04e0"
 
 
 @dataclass(frozen=True)
@@ -44,15 +39,6 @@ def least_costs(*commands: list[object]) -> list[Cost]:
     """Return each command's least `cpu_cost` of three. They take turns, to meet the same load."""
     rounds = [[cpu_cost(*command) for command in commands] for _ in range(3)]
     return [min(runs, key=lambda run: run.seconds) for runs in zip(*rounds, strict=True)]
-
-
-@contextmanager
-def released() -> Iterator[list[object]]:
-    """Yield the command `fitlimits` of the first release, which is taken from the Git history."""
-    archive = subprocess.check_output(["git", "-C", Path(__file__).parents[1], "archive", RELEASE])
-    with TemporaryDirectory() as folder:
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        yield ["env", f"PYTHONPATH={folder}/src", *FITLIMITS]
 
 
 def judge(name: str, ours: Cost, peer: Cost, most: float) -> bool:

@@ -4,15 +4,15 @@ flags:
   : [--version]
   ceiling: [--stimulus, --response, --by, --trial, --positive, --missing, --predictions, --passes, --positives,
     --rate, --options, --counts, --fixed-stimuli, --order, --summary, --where, --encoding, --columns,
-    --json, --output, --plot]
+    --json, --output, --plot, --sheet, --decimal, --date-format, --pass-columns]
   plan: [--trials, --consistency, --share, --json, --output, --plot]
   lengthscale: [--x, --y, --by, --kernel, --missing, --x-type, --y-error, --trend, --period,
-    --keep-outliers, --where, --encoding,
-    --columns, --json, --output, --plot]
+    --keep-outliers, --where, --encoding, --columns, --json, --output, --plot, --sheet, --decimal,
+    --date-format]
   kernel: [--x, --y, --by, --min-time, --max-time, --max-roughness, --participant, --task, --given, --missing,
     --x-type, --kernel, --reference, --where, --encoding, --columns, --json, --output, --plot, --attempt,
-    --keep-outliers]
-  ranks: [--by, --missing, --where, --encoding, --columns, --json, --output, --plot]
+    --keep-outliers, --sheet, --decimal, --date-format]
+  ranks: [--by, --missing, --where, --encoding, --columns, --json, --output, --plot, --sheet, --decimal]
   reproduce: []
   verify: [--against, --json]
   experiment: []
@@ -23,17 +23,17 @@ functions:
   fitlimits.ceiling:
     positional: [table]
     keywords: [stimulus, response, by, trial, positive, missing, predictions, passes, positives, progress,
-      rate, options, counts, fixed_stimuli, order, summary]
+      rate, options, counts, fixed_stimuli, order, summary, date_format, pass_columns]
   fitlimits.plan:
     positional: []
     keywords: [trials, consistency, progress, share]
   fitlimits.lengthscale:
     positional: [table]
-    keywords: [x, y, by, kernel, progress, missing, x_type, y_error, trend, period, keep_outliers]
+    keywords: [x, y, by, kernel, progress, missing, x_type, y_error, trend, period, keep_outliers, date_format]
   fitlimits.kernel:
     positional: [table]
     keywords: [x, y, by, min_time, max_time, max_roughness, progress, participant, task, given, missing,
-      x_type, kernel, reference, attempt, keep_outliers]
+      x_type, kernel, reference, attempt, keep_outliers, date_format]
   fitlimits.ranks:
     positional: [table]
     keywords: [by, progress, missing]

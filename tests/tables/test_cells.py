@@ -48,6 +48,10 @@ def test_labels_ignore_case_and_spelling():
     assert list(labels(pd.Series([" Yes", "YES", "1.0", 1]))) == ["yes", "yes", "1", "1"]
 
 
+def test_labels_with_underscores_are_no_numbers():
+    assert labels(pd.Series(["1_11", "11_1", "111"])).nunique() == 3
+
+
 def test_csv_keeps_text_from_running(tmp_path):
     write_csv(pd.DataFrame({"@a": ["=1+1", "-2", "a\r=1"], "b": -1.5}), tmp_path / "out.csv")
     with (tmp_path / "out.csv").open(newline="") as file:

@@ -80,7 +80,8 @@ def label(value: object) -> str:
     """Return the form in which labels are compared: Yes is yes, and 1.0 is 1."""
     name = str(value).strip().casefold()
     with suppress(ValueError):
-        return f"{float(name.replace(',', '.').replace('−', '-')) + 0:.15g}"
+        if "_" not in name:  # Python would read 1_2 as 12
+            return f"{float(name.replace(',', '.').replace('−', '-')) + 0:.15g}"
     return name
 
 
