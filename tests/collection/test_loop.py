@@ -1,14 +1,15 @@
-"""Simulated participants, through the real server and the export, to the findings."""
+"""Simulated participants, through the routes, the database and the export, to the findings."""
 
 import json
 from contextlib import closing
-from http.client import HTTPConnection
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 from fitlimits.cli.app import app
+from fitlimits.collection.routes import create_app
+from fitlimits.collection.store import Store
 from fitlimits.gp import GaussianProcess
 from fitlimits.studies.stimuli.simulation import progressive
 
@@ -26,17 +27,22 @@ def command(*arguments):
     return result.stdout
 
 
+@pytest.fixture
+def client(site, study, tmp_path):
+    with closing(Store(tmp_path / "db", study["stimuli"])) as store:
+        store._database.execute("PRAGMA synchronous = OFF")  # 1000 flushes would take seconds
+        yield create_app(site / "public", study, store).test_client()
+
+
 @pytest.mark.slow
-def test_simulated_peoples_kernel_and_taste_are_recovered(server, tmp_path):
+def test_simulated_peoples_kernel_and_taste_are_recovered(client, tmp_path):
     rng = np.random.default_rng(0)
 
     def post(token, route, **body):
         headers = {"Authorization": f"Bearer {token:032x}"}
-        with closing(HTTPConnection("127.0.0.1", int(server.port))) as connection:
-            connection.request("POST", f"/api/{route}", json.dumps(body).encode(), headers)
-            reply = connection.getresponse()
-            assert reply.status == 200
-            return json.load(reply)
+        reply = client.post(f"/api/{route}", json=body, headers=headers)
+        assert reply.status_code == 200
+        return reply.json
 
     def answer(token, values):
         for step, value in enumerate(values):
@@ -57,7 +63,7 @@ def test_simulated_peoples_kernel_and_taste_are_recovered(server, tmp_path):
         last = {"plausible": "yes", "why": "=1+1", "unclear": ""}
         assert post(person, "answers", step=4, value=last, response_time=1)["completion_code"]
 
-    command("experiment", "export", "--database", server.database, "--output", tmp_path)
+    command("experiment", "export", "--database", tmp_path / "db", "--output", tmp_path)
     (learned,) = json.loads(
         command(
             "kernel", tmp_path / "drawings.csv", "--json", "--min-time", "0.5", "--kernel", "rbf"
