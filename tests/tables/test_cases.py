@@ -153,6 +153,7 @@ def clean():
     return fitlimits.lengthscale(LEVELS.assign(t=DAYS / 4), x="t", **MODEL)[0]["lengthscale"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", AXES)
 def test_layouts_of_a_series(analyse, clean, layout):
     content, options = AXES[layout]
