@@ -33,6 +33,7 @@ def test_own_x_in_any_order_and_unit():
     assert result["empirical"] is None
 
 
+@pytest.mark.slow
 def test_shared_grid_gives_moments_and_held_out_scores_are_honest():
     table = people(8)
     (result,) = kernel(table)
@@ -45,6 +46,7 @@ def test_shared_grid_gives_moments_and_held_out_scores_are_honest():
     assert min(maxima["rational_quadratic"], maxima["spectral_mixture"]) > maxima["rbf"] - 0.2
 
 
+@pytest.mark.slow
 def test_waves_favour_the_spectral_mixture():
     table, rng = people(12), np.random.default_rng(1)
     phases = np.repeat(rng.uniform(0, 7, 12), 16)
@@ -104,6 +106,7 @@ def test_a_mean_that_runs_off_identifies_no_kernel():
     assert "rbf kernel: its mean or signal sd runs far" in " ".join(result["warnings"])
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_the_cores(monkeypatch):
     monkeypatch.setattr("fitlimits.analyses.parallel.cpu_count", lambda: 2)
     table = people(7).assign(task=lambda table: table["participant"])
@@ -115,6 +118,7 @@ def test_results_do_not_depend_on_the_cores(monkeypatch):
     assert sum(bool(result["kernels"]) for result in shared) == 6
 
 
+@pytest.mark.slow
 def test_one_groups_families_share_the_cores_with_the_same_results(monkeypatch):
     found = []
     for cores in 1, 4:
@@ -156,6 +160,7 @@ def long(heights):
     return pd.DataFrame({"participant": person, "x": x, "y": heights.ravel()})
 
 
+@pytest.mark.slow
 def test_a_family_that_repeats_the_rbf_is_never_best():
     lucky = 0
     for seed in range(12):
@@ -177,6 +182,7 @@ def test_a_search_that_is_cut_short_says_so(monkeypatch):
     assert "held-out score is in doubt" in result["warnings"][1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", KERNELS)
 def test_every_kernel_of_the_table_is_recovered_from_own_columns_without_given_points(name):
     process, rng = GaussianProcess(4, 1, 0.1, kernel=name), np.random.default_rng(0)
@@ -216,6 +222,7 @@ def test_straight_lines_get_students_interval_for_their_slope_and_no_lengthscale
         assert line["slope_interval"] == pytest.approx(list(expected), rel=0.01)
 
 
+@pytest.mark.slow
 def test_the_means_interval_is_the_jackknife_of_whole_refits():
     rng = np.random.default_rng(0)  # people differ, so the Hessian would promise too much
     table = long(GaussianProcess(2, 1, 0.1).sample(np.arange(30.0), rng, 6) + np.c_[:12:2])
@@ -308,6 +315,7 @@ def test_wrong_options(options, cause):
         kernel(conditions(True).assign(site=1), **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shown_slope", [-3, 0, 1])
 def test_the_slope_is_the_drawn_one_whatever_the_given_points_show(shown_slope):
     x, rng = np.arange(14.0) - 2, np.random.default_rng(0)

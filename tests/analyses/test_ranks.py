@@ -41,6 +41,7 @@ def test_preference(favourite, answer, noise):
     assert ranks(rankings(20, favourite, noise))[0]["preference"] == answer
 
 
+@pytest.mark.slow
 def test_random_rankings_seldom_show_a_preference():
     table = pd.concat([rankings(20, 0, 1e6, seed).assign(study=seed) for seed in range(40)])
     assert (

@@ -56,6 +56,7 @@ def test_the_likelihood_and_its_gradient_are_scikit_learns(even):
     np.testing.assert_allclose(ours, gradient * [1, 2], rtol=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("even", [True, False])
 @pytest.mark.parametrize(
     ("function", "compiled"),
@@ -103,6 +104,7 @@ def test_what_is_no_kernel_is_refused(function, message):
         kernel_from(function, "mine")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dimensions", [2, 3, 10])
 def test_a_kernel_can_be_valid_on_a_line_alone(dimensions):
     assert max_points(kernel_from(triangle), even=False) == 500

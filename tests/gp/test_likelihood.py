@@ -23,6 +23,7 @@ def profiled(position, x, y, basis, kernel="rbf"):
     return -n / 2 * (np.log(2 * np.pi * z @ z / n) + 1) - np.log(factor.diagonal()).sum()
 
 
+@pytest.mark.slow
 @given(st.sampled_from(list(KERNELS)), st.integers(1, 3), st.integers(0, 9), st.integers(0, 999))
 def test_value_and_gradient_with_an_unknown_mean(kernel, dimensions, terms, seed):
     rng = np.random.default_rng(seed)

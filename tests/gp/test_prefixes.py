@@ -73,6 +73,7 @@ def sweep(kernel, inputs, known, datasets=6, points=40):
     return x, y, options, fit_prefixes(y, **options)
 
 
+@pytest.mark.slow
 @each_setting
 def test_every_setting_reports_its_own_likelihood_and_keeps_what_is_known(kernel, inputs, known):
     x, y, _, fits = sweep(kernel, inputs, known)
@@ -86,6 +87,7 @@ def test_every_setting_reports_its_own_likelihood_and_keeps_what_is_known(kernel
     assert "not_converged" not in set(fits["status"])
 
 
+@pytest.mark.slow
 @each_setting
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_every_setting_reaches_scikit_learns_maximum(kernel, inputs, known):
@@ -97,6 +99,7 @@ def test_every_setting_reaches_scikit_learns_maximum(kernel, inputs, known):
         assert fit.log_likelihood == pytest.approx(model.log_marginal_likelihood_value_, abs=1e-4)
 
 
+@pytest.mark.slow
 @each_setting
 def test_a_fit_depends_on_no_other_dataset(kernel, inputs, known):
     x, y, options, fits = sweep(kernel, inputs, known)

@@ -51,6 +51,7 @@ def test_whiten_and_colour_apply_the_cholesky_factor(kind, kernel, n, log_length
     np.testing.assert_allclose(solver.whiten(process.lengthscale, noise, drawn), normals, atol=1e-9)
 
 
+@pytest.mark.slow
 @each_solver
 @cases
 def test_smooth_matches_the_textbook_prediction(kind, kernel, n, log_lengthscale, seed):
@@ -85,6 +86,7 @@ def exact_terms(x, y, lengthscale, noise):
         return float(quadratic), float(determinant.ln())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lengthscale", [1e3, 1e6, 1e9])
 def test_a_long_series_keeps_its_digits_at_tiny_noise(lengthscale):
     rng = np.random.default_rng(0)

@@ -98,6 +98,7 @@ def filter_in_decimals(states, s, ratio, y):
     return float(quadratic), float(determinant.ln())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kernel", ["matern12", "matern32", "matern52"])
 @pytest.mark.parametrize("lengthscale", [1e5, 1e9])
 def test_the_filter_agrees_with_sixty_decimal_places(kernel, lengthscale):

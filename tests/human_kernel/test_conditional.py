@@ -55,6 +55,7 @@ def density(name, parameters, curves):
     return sum(textbook(name, parameters, c).logpdf(c.y[c.given :]) for c in curves)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     ["matern12", "matern52", "rational_quadratic", "spectral_mixture", "linear_rbf", "linear"],
@@ -73,6 +74,7 @@ def test_matches_the_textbook_conditional_at_its_best_line(name, seed, left_out)
         assert nearby < value[0] + 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FAMILIES)
 @settings(max_examples=15)
 @given(seed=st.integers(0, 999), left_out=st.integers(NOBODY, 3))
@@ -113,6 +115,7 @@ def test_draws_around_a_line_follow_the_textbook(shown):
     np.testing.assert_allclose(np.cov(draws.T), law.cov, atol=0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["rbf", "linear_rbf"])
 def test_the_search_is_no_worse_than_a_dense_scatter_of_positions(name):
     for seed in range(6):
@@ -152,6 +155,7 @@ def test_draws_follow_the_dense_prediction():
     np.testing.assert_allclose(np.cov(draws.T), covariance + 0.04 * np.eye(2), atol=0.05)
 
 
+@pytest.mark.slow
 def test_more_people_recover_the_kernel_better():
     table = pd.concat(recovery_table("rbf", people, runs=8, seed=0) for people in (1, 10, 100))
     assert table["kernel_error"].is_monotonic_decreasing
