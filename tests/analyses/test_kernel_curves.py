@@ -123,6 +123,14 @@ def test_two_drawings_by_one_person_are_refused_until_told_apart(table, sign):
         assert result["kernels"]["rbf"][key] == pytest.approx(apart["kernels"]["rbf"][key], 1e-3)
 
 
+def test_given_points_are_recognised_again_with_jitter_but_a_step_function_is_no_repeat():
+    table = numbered(twice(own_x=True, given=4))
+    table.loc[table["take"] == 2, "x"] += 0.02
+    assert "listed more than once" in merged_drawings(table.sort_values("x"))
+    steps = numbered(drawings(points=40)).assign(given=lambda table: table["x"] < 30)
+    assert merged_drawings(steps.assign(y=steps["x"] // 5 % 2)) is None
+
+
 def test_a_files_column_named_attempt_is_used(tmp_path):
     twice().rename(columns={"take": "Attempt"}).to_csv(file := tmp_path / "a.csv", index=False)
     (result,) = analyse_file("kernel", file, kernel="rbf")

@@ -28,12 +28,11 @@ def merged_drawings(rows: pd.DataFrame) -> str | None:
     for own, drawn, zigzag in zip(curves, distinct, zigzags, strict=True):
         ties = len(drawn) - len(np.unique(x[drawn]))
         shown = own[given[own]]
-        shown_twice = 2 * copy[shown].sum() >= max(len(shown), 4)
         # If the drawn points are listed twice as well, the rows are merely copies.
         drawn_once = 4 * len(drawn) > 3 * (len(own) - len(shown))
         if ties >= max(LEAST_TIES, TIED_SHARE * len(drawn)) and np.ptp(x[drawn]):
             sign = f"{ties} drawn points have the x of an earlier one"
-        elif shown_twice and drawn_once:
+        elif drawn_once and _listed_twice(x[shown], y[shown]):
             sign = "the given points are listed more than once"
         elif zigzag > (ZIGZAG_IF_COMMON if common else ZIGZAG):
             sign = "the drawn points go over the same stretch of x again, at other heights"
@@ -43,6 +42,15 @@ def merged_drawings(rows: pd.DataFrame) -> str | None:
         where = f" in task {task!r}" if task else ""
         return f"Participant {participant!r} seems to have several drawings{where}: {sign}."
     return None
+
+
+def _listed_twice(x: np.ndarray, y: np.ndarray) -> bool:
+    """Return whether half of the points repeat another's y, at the same x or a jittered one."""
+    if len(x) < 4:
+        return False
+    order = np.lexsort([x, y])
+    close = np.diff(x[order]) <= 0.2 * np.ptp(x) / len(x)
+    return bool(2 * np.count_nonzero(close & (np.diff(y[order]) == 0)) >= len(x))
 
 
 def _zigzag(x: np.ndarray, y: np.ndarray) -> float:
