@@ -1,7 +1,7 @@
 """The summary tables that are compared, and the Monte Carlo error of each of their columns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,9 @@ class Summary:
         return [column for column in numeric if not column.endswith("_se")]
 
 
+# On a flat likelihood, rounding decides where an ascent stops and with what status. That happens to
+# a few fits in a very large sample, and to many where there are more lengthscales than points.
+_FLAT = 1e-3
 _ORACLE = Summary(["model", "target_consistency"], lambda _, config: config["oracle"]["runs"])
 _GP = Summary(
     ["datasets", "n"],
@@ -50,9 +53,9 @@ SUMMARIES = {
     "oracle/summary.csv": _ORACLE,
     "oracle/long_run.csv": _ORACLE,
     "gp/summary.csv": _GP,
-    "gp/large_sample.csv": _GP,
+    "gp/large_sample.csv": replace(_GP, rounding=_FLAT),
     "extensions/local_bias.csv": Summary(
-        ["true_lengthscale", "n", "datasets"], lambda table, _: table["datasets"]
+        ["true_lengthscale", "n", "datasets"], lambda table, _: table["datasets"], rounding=_FLAT
     ),
     "extensions/estimators.csv": Summary(
         ["estimator", "true_lengthscale", "n"],
@@ -63,7 +66,7 @@ SUMMARIES = {
         ["design", "lengthscales", "dimension", "n"],
         lambda _, config: config["extensions"]["dimensions"]["datasets"],
         medians={"median_bias": "bias_se"},
-        rounding=1e-3,  # with more length-scales than points, where an ascent stops is ill-defined
+        rounding=_FLAT,
     ),
 }
 
