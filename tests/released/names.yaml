@@ -4,7 +4,8 @@ flags:
   : [--version]
   ceiling: [--stimulus, --response, --by, --trial, --positive, --missing, --predictions, --passes, --positives,
     --rate, --options, --counts, --fixed-stimuli, --order, --summary, --where, --encoding, --columns,
-    --json, --output, --plot, --sheet, --decimal, --date-format, --pass-columns]
+    --json, --output, --plot, --sheet, --decimal, --date-format, --pass-columns,
+    --softmax, --signal, --unit]
   plan: [--trials, --consistency, --share, --json, --output, --plot]
   lengthscale: [--x, --y, --by, --kernel, --missing, --x-type, --y-error, --trend, --period,
     --keep-outliers, --where, --encoding, --columns, --json, --output, --plot, --sheet, --decimal,
@@ -23,7 +24,7 @@ functions:
   fitlimits.ceiling:
     positional: [table]
     keywords: [stimulus, response, by, trial, positive, missing, predictions, passes, positives, progress,
-      rate, options, counts, fixed_stimuli, order, summary, date_format, pass_columns]
+      rate, options, counts, fixed_stimuli, order, summary, date_format, pass_columns, softmax, signal, unit]
   fitlimits.plan:
     positional: []
     keywords: [trials, consistency, progress, share]

@@ -1,4 +1,4 @@
-"""The coverage and width of the interval around the sharp bounds, under many laws of μ."""
+"""The coverage and width of the interval around the sharp bounds, for many distributions of μ."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -60,7 +60,7 @@ def coverage_runs(
 ) -> pd.DataFrame:
     """Check each run's interval against the truth.
 
-    The observers get `design`. The hard laws get it too with its repeats spent on other `passes`.
+    The observers get `design`. The hard cases get it too, with its repeats spent on other `passes`.
     """
     cases: list[tuple[str, Law, Design]] = [
         (f"model {model} at {target:g}", observer, design)
@@ -80,7 +80,7 @@ def coverage_runs(
 
 
 def coverage_table(runs: pd.DataFrame) -> pd.DataFrame:
-    """Return each law's coverage and the interval's mean width on one trial."""
+    """Return each case's coverage and the interval's mean width on one trial."""
     return (
         runs.groupby(["law", "passes"], sort=False)
         .agg(
