@@ -19,7 +19,9 @@ with outputs(snakemake) as output:
     for study, own in numbers.items():
         texts |= {f"{study} {name}": number for name, number in own.items()}
     for claim in results("claims.csv").fillna("").to_dict("records"):
-        texts |= {f"claim {claim['id']} {k}": claim[k] for k in ("verdict", "measured", "reason")}
+        texts[f"claim {claim['id']}"] = claim["claim"]
+        for column in "verdict", "measured", "reason", "settings":
+            texts[f"claim {claim['id']} {column}"] = claim[column]
     output.tables.mkdir()
     for name, table in tables.items():
         (output.tables / f"{name}.tex").write_text(booktabs(table), "utf-8")

@@ -81,19 +81,19 @@ def test_one_wrong_entry_in_any_table_is_named_with_its_size(results, name):
     assert number.row == table.loc[row, SUMMARIES[name].keys].to_dict()
 
 
+@pytest.mark.slow
 def test_another_seed_is_allowed_monte_carlo_error_and_no_more(results):
     name = "oracle/summary.csv"
     calibration = pd.read_csv(REFERENCE / "oracle/calibration.csv")
-    runs = runs_table(calibration, Design(1200, 400, 2), range(12), seed=2)
+    runs = runs_table(calibration, Design(1200, 400, 2), range(50), seed=2)
     results.write(name, summary_table(calibration, runs))
     assert not results.compared().agree  # under the same seed
     results.reseed()
-    results.record(lambda record: record["config"]["oracle"].update(runs=12))
     comparison = results.compared()
-    assert comparison.numbers == []
-    assert [setting.name for setting in comparison.settings] == ["seed", "oracle.runs"]
+    assert comparison.agree
+    assert [setting.name for setting in comparison.settings] == ["seed"]
 
-    results.shift(name, 3, "beta", 400)
+    results.shift(name, 3, "beta", 250)  # ten standard errors of the difference
     results.shift(name, 5, "expected_deviance", 0.1)  # which no seed changes
     assert {number.column for number in results.compared().numbers} == {"beta", "expected_deviance"}
 
@@ -121,6 +121,18 @@ def test_settings_verdicts_lost_rows_and_edited_files_are_listed(results, tmp_pa
     said = verify(REFERENCE, "--against", other.folder)
     assert said.exit_code == 1
     assert "gp.noise_sd: 0.2, against 0.5" in said.stdout
+
+
+def test_another_version_of_an_own_function_is_another_setting(results, tmp_path):
+    (tmp_path / "other").mkdir()
+    for run, sha in (results, "aa"), (other := Results(tmp_path / "other"), "bb"):
+        run.record(lambda record: record["config"]["oracle"]["models"][1].update(link="my.py:f"))
+        run.record(lambda record, sha=sha: record.update(own_files={"my.py": sha}))
+    assert (
+        "own_files.my.py: aa, against bb"
+        in verify(results.folder, "--against", other.folder).stdout
+    )
+    assert "oracle.models.2.link: my.py:f, against cubic" in verify(results.folder).stdout
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_figures_have_the_width_of_one_column_or_two(finished):
 
 @pytest.mark.latex
 def test_text_stays_text_in_latex(tmp_path):
-    text = r"[5%] & $x #1 {\input{nothing}} <a|b> a_b ~ ^"
+    text = r"[5%] & $x #1 {\input{nothing}} <a|b> a_b ~ ^ λ Ω"
     table = booktabs(Table("", [text, "b"], [[text, "1"], [text, "2"]]))
     printed = compiled(tmp_path, macros({"a1": text}), rf"\AOne\par {table}")
     assert printed.replace(" ", "").count(r"[5%]&$x#1{\input{nothing}}<a|b>") == 3

@@ -31,6 +31,7 @@ def verify(
     if as_json:
         print(json.dumps(asdict(comparison), indent=2))
     else:
-        for line in *details(comparison), conclusion(comparison, str(against or "the reference")):
+        other = str(against or "the reference")
+        for line in *details(comparison, other), conclusion(comparison, other):
             print(printable(line))
     raise typer.Exit(0 if comparison.agree else 1)

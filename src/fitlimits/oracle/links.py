@@ -79,12 +79,13 @@ def _fault(function: Callable[[np.ndarray], np.ndarray]) -> str | None:
         return f"is {p[outside][0]:.13g} at v = {v[outside][0]:.3g}. It must lie from 0 to 1."
     if not np.allclose(some, p[1, 1000:800:-1], rtol=0, atol=1e-13):
         return "must be elementwise: each probability may depend on its own v alone."
-    if (falls := np.diff(p[1]) < -1e-12).any():
-        return f"falls near v = {v[1, 1:][falls][0]:.3g}. It must rise from 0 to 1."
+    if (fall := -np.diff(p[1])).max() > 1e-12:
+        return f"falls near v = {_PROBES[fall.argmax()]:.3g}. It must rise from 0 to 1."
     if (skew := np.abs(p.sum(axis=0) - 1)).max() > 1e-9:
-        low, high = p[:, skew.argmax()]
+        at = np.abs(np.log(_PROBES[skew > 1e-9])).argmin()  # of the faults, that nearest to v = 1
+        low, high = p[:, skew > 1e-9][:, at]
         return (
-            f"is {low:.3g} and {high:.3g} at v = ∓{_PROBES[skew.argmax()]:.3g}. "
+            f"is {low:.3g} and {high:.3g} at v = ∓{_PROBES[skew > 1e-9][at]:.3g}. "
             "It must be symmetric, with link(−v) = 1 − link(v)."
         )
     if p[1, -1] < 1 - 1e-9:

@@ -33,6 +33,9 @@ To check the files, and to repeat the run with Python 3.11 or later:
     .venv/bin/pip install --constraint source/requirements/run.txt ./source
     .venv/bin/fitlimits reproduce
     .venv/bin/fitlimits verify rerun --against results
+
+That repeats the papers' studies. For the rest, give `reproduce` the targets extensions, paper
+and datasets.
 """
 
 

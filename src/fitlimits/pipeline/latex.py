@@ -9,13 +9,19 @@ from fitlimits.studies.reporting import Table
 
 HEADING_LETTERS = 12  # a longer heading is set on several lines
 
+
+def _greek_name(letter: str) -> str:
+    return unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+
+
 _DIGITS = "Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"
 _MATH = {
     **{sign: sign for sign in "<>|[]*"},  # `[` and `*` would be read as part of a `\\` before them
     **{"−": "-", "±": r"\pm", "×": r"\times", "÷": r"\div", "·": r"\cdot", "√": r"\surd"},
     **{"≤": r"\leq", "≥": r"\geq", "≈": r"\approx", "∞": r"\infty", "ℓ": r"\ell", "→": r"\to"},
     **{"²": "^2", "³": "^3", "ᵀ": r"^\top", "′": "'", "½": r"\frac{1}{2}", "\\": r"\backslash"},
-    **{letter: "\\" + unicodedata.name(letter).split()[-1].lower() for letter in "αβγδεθμνπρστ"},
+    **{letter: "\\" + _greek_name(letter).lower() for letter in "αβγδεζηθικλμνξπρστυφχψω"},
+    **{letter: "\\" + _greek_name(letter).title() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"},
 }
 _ESCAPES = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
@@ -27,7 +33,7 @@ _ESCAPES = {
 def escaped(text: str) -> str:
     """Return LaTeX that prints this plain text, and needs no package."""
     quoted = re.sub(r'"([^"]*)"', r"``\1''", text)
-    return quoted.translate(str.maketrans(_ESCAPES))
+    return quoted.translate(str.maketrans(_ESCAPES)).replace(" = ", "~=~")
 
 
 def macro_name(words: str) -> str:

@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
 from fitlimits.pipeline.locations import DEPARTURES, PACKAGE, WORKFLOW
-from fitlimits.studies.catalogue import DEFAULT
+from fitlimits.studies.catalogue import PAPERS
 from fitlimits.studies.oracle.settings import observer_names
 from fitlimits.studies.reporting import Table
 from fitlimits.studies.verdict import VERDICTS, Config, Tables
@@ -75,7 +75,7 @@ def render_report(folder: Path, results: Tables, studies: list[str]) -> str:
     template = environment.get_template("report.html.jinja")
     values = {
         "studies": studies,
-        "further": [study for study in studies if study not in DEFAULT],
+        "further": studies[studies.index(PAPERS[-1]) + 1 :],
         "provenance": provenance,
         "config": config,
         "observers": observer_names(config),

@@ -76,6 +76,8 @@ def _flat(section: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
     for key, value in section.items():
         if isinstance(value, dict):
             yield from _flat(value, f"{prefix}{key}.")
+        elif key == "models":  # which are known by their numbers
+            yield from _flat({str(n): model for n, model in enumerate(value, 1)}, f"{prefix}{key}.")
         else:
             yield prefix + key, value
 

@@ -21,7 +21,8 @@ class Run:
     """The settings, verdicts and summary tables of one run.
 
     Attributes:
-        config: Its seed, and the sections of its config on which the tables depend.
+        config: Its seed, and the sections of its config on which the tables depend, with the
+            hash of each file of own functions that they name.
         verdicts: Each claim's verdict, by its id.
         tables: Those of SUMMARIES that it wrote, by path.
         altered: The files that are missing, or not as provenance.json recorded them.
@@ -36,6 +37,8 @@ class Run:
 def read_run(folder: Path) -> Run:
     """Return the run in a results folder, or raise InputError."""
     record = folder / "provenance.json"
+    if folder.suffix == ".zip":
+        raise InputError(f"Unzip {folder}, and name the folder `results` in it.")
     if not record.is_file():
         raise InputError(
             f"There is no {record}. Name the results of a whole `fitlimits reproduce`."
@@ -45,9 +48,15 @@ def read_run(folder: Path) -> Run:
         if provenance["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder} was written by a later fitlimits. Upgrade this one.")
         config, checksums = relevant_settings(provenance["config"]), dict(provenance["checksums"])
+        used = {
+            file: sha
+            for file, sha in provenance.get("own_files", {}).items()
+            if file in str(config)
+        }
+        config |= {"own_files": used} if used else {}
     except InputError:
         raise
-    except (KeyError, TypeError, ValueError):
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise InputError(f"{record} is damaged. Delete it and run the workflow again.") from None
     present = [name for name in checksums if (folder / name).is_file()]
     intact = {name for name in present if checksum(folder / name) == checksums[name]}

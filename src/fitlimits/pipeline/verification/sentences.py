@@ -24,15 +24,17 @@ def conclusion(comparison: Comparison, other: str) -> str:
     return f"This run differs from {other}: {', '.join(found)}."
 
 
-def details(comparison: Comparison) -> Iterator[str]:
+def details(comparison: Comparison, other: str) -> Iterator[str]:
     """Yield a line for each difference, under headings. Of many numbers, the worst are shown."""
     for heading, differences in (
         ("Settings", comparison.settings),
         ("Verdicts", comparison.verdicts),
     ):
         if differences:
-            yield f"{heading}, here and there:"
-            yield from (f"  {one.name}: {one.ours}, against {one.theirs}" for one in differences)
+            yield f"{heading} in this run, against those in {other}:"
+            for one in differences:
+                ours, theirs = ("none" if v is None else v for v in (one.ours, one.theirs))
+                yield f"  {one.name}: {ours}, against {theirs}"
     if numbers := sorted(comparison.numbers, key=_excess, reverse=True):
         yield f"Numbers that differ by more than {comparison.allowed_for}, the worst first:"
         yield from map(_number, numbers[:MAX_NUMBERS])

@@ -17,7 +17,7 @@ def tables(results: Tables, config: Config) -> dict[str, Table]:
     table = Table(
         "The fitted log length-scale less the truth's, averaged over both cubes and all numbers of "
         "points. A fit runs away if any of its length-scales does.",
-        ["Length-scales", "Dimensions", "Mean (the bias)", "Median", "Run away"],
+        ["Length-scales", "Dimensions", "Mean, or bias", "Median", "Run away"],
         [
             [kinds[kind], str(dimension), fixed(bias, 2), fixed(median, 2), percent(runaways, 0)]
             for (kind, dimension), bias, median, runaways in means.itertuples()

@@ -25,7 +25,7 @@ def numbers(results: Tables, config: Config) -> dict[str, str]:
     for name, n in ("few", min(FEW_POINTS, own["max_n"])), ("many", own["max_n"]):
         values |= {
             f"{name}_points": str(n),
-            f"{name}_mean": fixed(np.exp(sizes.loc[n, "mean_log_lengthscale"]), 1),
+            f"{name}_geometric_mean": fixed(np.exp(sizes.loc[n, "mean_log_lengthscale"]), 1),
             f"{name}_median": fixed(np.exp(sizes.loc[n, "median_log_lengthscale"]), 1),
             f"{name}_runaways": percent(sizes.loc[n, "runaway_share"], 0),
         }
@@ -55,8 +55,8 @@ def tables(results: Tables, config: Config) -> dict[str, Table]:
             ],
         ),
         "degeneracy": Table(
-            f"The kernel's matrix for {n} points, as the length-scale grows. The free estimate has "
-            "rank 1.",
+            f"The kernel's covariance matrix for {n} points, as the length-scale grows. The free "
+            "estimate is the covariance of one dataset with no kernel assumed, and has rank 1.",
             ["Length-scale", "Effective rank", "Cosine with the free estimate"],
             [
                 [f"{row.lengthscale:g}", fixed(row.effective_rank, 2), fixed(row.alignment, 2)]
@@ -76,8 +76,9 @@ def _bias(sizes: pd.DataFrame) -> Table:
     samples = shown.reset_index().groupby("datasets", sort=False)["n"].max()
     counts = ", and ".join(f"{count:,} datasets up to n = {n}" for count, n in samples.items())
     return Table(
-        f"The fitted log length-scale less the truth's, over {counts}.",
-        ["Points, n", "Mean (the bias)", "Median", "Sd", "Run away", "Only noise"],
+        f"The fitted log length-scale less the truth's, over {counts}. A fit runs away if its "
+        "length-scale grows without limit, and finds only noise if it sees no curve at all.",
+        ["Points, n", "Mean, or bias", "Median", "Sd", "Run away", "Only noise"],
         [
             [
                 str(row.Index),

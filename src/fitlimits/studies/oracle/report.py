@@ -95,7 +95,8 @@ def _beta_outside(runs: pd.DataFrame) -> Table:
 def _bounds(bounds: pd.DataFrame) -> Table:
     columns = ["lower", "lower_law_deviance", "upper", "upper_law_deviance"]
     return Table(
-        "The bounds on the deviance of one trial, each beside that of its extreme observer.",
+        "The bounds on the deviance of one trial, each beside that of its extreme observer. One "
+        "is either certain or tossing a coin, and the other is equally unsure of every stimulus.",
         ["Consistency", "Lower bound", "Certain or tossing", "Upper bound", "Equally unsure"],
         [
             [fixed(row["consistency"], 1), *(fixed(row[column], 3) for column in columns)]
