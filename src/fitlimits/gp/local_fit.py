@@ -21,7 +21,7 @@ STATUSES = ("ok", "runaway", "no_signal", "no_noise", "unidentified", "not_conve
 
 LEVEL = 1e-4  # log likelihoods this close count as one plateau
 ROUNDING = 1e-7  # the most that moving to a bound may cost
-NEAR_LEVEL = 0.05  # an ascent that ascents this close to the value at a bound may have stalled
+NEAR_LEVEL = 0.05  # an ascent that ends this close to the value at a bound may have stalled
 MAX_RESTARTS = 12
 
 

@@ -4,9 +4,13 @@ A curve is y ~ N(mean + slope·x, σ²·(K + D)). K is the family's covariance a
 one squared noise ratio for the given points and another for the drawn ones. The drawn points are
 conditioned on the given ones, and the curves are independent.
 
-A *position* holds what the optimiser moves: the logs of the two ratios noise_sd / σ, and then the
-logs of the family's own parameters. At each position the best mean, slope and σ² have a closed
-form, so they are profiled out. *Parameters* are those three followed by the position.
+Two vectors describe a fit, where θ stands for the family's own parameters:
+
+    position   = [log(given_noise_sd / σ), log(noise_sd / σ), log θ₁, log θ₂, …]
+    parameters = [mean, slope, σ², *position]
+
+The optimiser moves only the position. At each position the best mean, slope and σ² have a closed
+form, so they are profiled out.
 """
 
 from collections.abc import Sequence

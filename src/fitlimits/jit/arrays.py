@@ -1,4 +1,8 @@
-"""How compiled code reads and writes NumPy's arrays, and hands them back to Python."""
+"""How compiled code reads and writes NumPy's arrays, and hands them back to Python.
+
+Compiled code works on SIMD vectors of WIDTH floats. Each place in a vector is a *lane*, and belongs
+to a problem of its own; see `lanes.py`.
+"""
 
 import ctypes
 from collections.abc import Callable, Sequence
@@ -19,8 +23,11 @@ _callbacks: list[object] = []  # kept alive, since machine code holds their addr
 class Pointer:
     """The address of a float in an array.
 
-    In the bounds-checked mode `limits` has the addresses of the array's start and end, and an
-    access outside them makes the compiled function return `number`, which identifies the array.
+    Attributes:
+        address: The LLVM pointer.
+        limits: In the bounds-checked mode, the addresses of the array's start and end. Else None.
+        number: The array's index among the compiled function's arguments. After an access outside
+            `limits` the function returns it, so that `run` can name the array in its IndexError.
     """
 
     address: ir.Value

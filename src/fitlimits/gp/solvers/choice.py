@@ -20,7 +20,8 @@ def solver_for(
 ) -> Solver:
     """Return the fastest solver of the likelihood and its gradient.
 
-    The values of x and y play no part, so a dataset's fit never depends on the other datasets.
+    The choice depends on the arguments' shapes and never on the numbers in x or y. So a dataset
+    gets the same solver, and the same fit, whichever other datasets come with it.
 
     Args:
         kernel: A kernel, or its name.
@@ -50,7 +51,9 @@ def series_solver_for(
 ) -> SeriesSolver:
     """Return the fastest solver for series that share their inputs. See `SeriesSolver`."""
     kernel = as_kernel(kernel)
-    # Known errors take a decomposition at each level of extra noise, so the others pay off sooner.
+    # With known errors, the dense solver needs a new eigendecomposition for each level of extra
+    # noise, where otherwise one serves them all. So the Kalman filter takes over at a sixth of the
+    # usual length, and the banded solver, which is slower than the filter, at a third.
     short = SHORT // (6 if kernel.states else 3) if errors.any() else SHORT
     if x.shape[1] > 1 or len(x) <= short:
         from fitlimits.gp.solvers.dense import Dense

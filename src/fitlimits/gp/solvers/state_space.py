@@ -15,7 +15,7 @@ from fitlimits.jit.lanes import Lanes, LogSum, Variable, fma, polynomial, where
 
 
 class Filter:
-    """A Kalman filter for several columns of values, which stationary the state covariance.
+    """A Kalman filter for several columns of values, which share the state covariance.
 
     In each iteration of a `loop`, call `predict` and then `update`. Every number is a `Dual` in
     the log lengthscale and log noise ratio. The compiler drops derivatives that no result needs.
