@@ -104,6 +104,16 @@ def test_level_and_coverage_in_designs_that_break_the_plain_assumptions(name):
     assert abs(bias) < 0.04
 
 
+@pytest.mark.slow
+def test_history_over_many_passes_does_not_pass_for_bad_calibration():
+    experiment, rng, rejected = experiments(20)["history"], np.random.default_rng(0), []
+    for _ in range(100):
+        responses, shown, time, _ = experiment.run(20, 150, rng)
+        given = experiment.population.mu[shown][responses.stimulus, responses.option]
+        rejected.append(Score(usable_trials(responses, time).oracle, given).gap_p < 0.05)
+    assert np.mean(rejected) <= 0.115  # three standard errors over 5%
+
+
 @pytest.mark.parametrize("options", [2, 5])
 def test_a_file_sorted_by_response_has_no_time(options):
     rng, stimulus = np.random.default_rng(0), np.tile(np.arange(200), 3)

@@ -37,7 +37,8 @@ def file_time(responses: Responses) -> np.ndarray | None:
     if not np.isin(back, forth).any():
         return None
     undone = np.isin(step * size**2 + back, step * size**2 + forth)
-    # With many options most changes are of a kind that occurs once, and those show nothing.
+    # With many options, a change from j to k often occurs only once, and its reverse is then absent
+    # by chance. So only the further occurrences of each change count as evidence of sorting.
     kinds = np.unique(step * size**2 + forth) // size**2
     recurring = np.bincount(step) - np.bincount(kinds)
     if ((np.bincount(step, undone) == 0) & (recurring >= ONE_WAY_CHANGES)).any():
@@ -46,9 +47,9 @@ def file_time(responses: Responses) -> np.ndarray | None:
 
 
 def refined_time(responses: Responses, time: np.ndarray) -> np.ndarray:
-    """Return the rows' numbers in place of a `time` with ties, if they say the same and more.
+    """Break the ties in `time` by using the order of the rows, where that is clearly one of time.
 
-    They do if `time` only rises through the file, as a session's number does, or if it rises in
+    It is if `time` only rises through the file, as a session's number does, or if it rises in
     long runs and starts again, as a trial's number within its session does.
     """
     steps = np.diff(time)
@@ -60,7 +61,8 @@ def refined_time(responses: Responses, time: np.ndarray) -> np.ndarray:
 def history_p(responses: Responses, time: np.ndarray) -> float | None:
     """Test whether a response repeats the one before it more, or less, than its stimulus explains.
 
-    It is a permutation test that shuffles each stimulus's responses among its own passes.
+    The number of such repeats gets a chi-square test, with the mean and variance that it would have
+    if each stimulus's responses were shuffled among its own passes.
     A trial that follows its own stimulus is left out, because the shuffle would move the response
     before it too. The result is None if that leaves nothing to test, or if `time` has ties.
     """

@@ -157,7 +157,7 @@ class Score:
         """
         responses, correction = self.oracle.responses, self.oracle.correction
         if responses.options == 2:
-            calibration = gap.calibration_p(responses, self.given, self.oracle.dispersion)
+            calibration = gap.calibration_p(responses, self.given, self._dispersion)
             return gap.joint_p(self._pairs[1], calibration)
         if self.squares is not None:
             pairs = self.distance[0].p_above_zero()
@@ -179,6 +179,20 @@ class Score:
         if self.oracle.change and self._follows_change is not None:
             return distance + self.oracle.change.correction(given=self._follows_change)
         return self.oracle.corrected(distance)
+
+    @property
+    def _dispersion(self) -> float:
+        """The factor by which dependent responses inflate the test of calibration.
+
+        History in a fixed order moves all the passes of a stimulus alike. The factor is then at
+        least the observed variance of the stimuli's totals over their binomial variance.
+        """
+        oracle, responses = self.oracle, self.oracle.responses
+        if not (oracle.change and oracle.change.history):
+            return oracle.dispersion
+        totals = responses.sum(variance.residuals(responses, self.given))
+        binomial = self.given @ (1 - self.given)
+        return max(oracle.dispersion, float(totals @ totals / max(binomial, 1e-12)))
 
     @cached_property
     def _cost_of_variation(self) -> Mean | None:

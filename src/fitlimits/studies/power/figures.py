@@ -15,6 +15,12 @@ _PANELS = (
     ("imperfect", "variance_share_coverage", "c. Share\ncovered", 95),
     ("imperfect", "gap_coverage", "d. Gap\ncovered", 95),
 )
+_LABELS = {  # of the experiments whose names do not explain them
+    "two votes in counts": "Stop at two votes",
+    "hard get more": "More passes if hard",
+    "steady in order": "Fixed order, no change",
+    "history": "Fixed order, history",
+}
 
 
 @styled
@@ -30,13 +36,15 @@ def oracle_power(table: pd.DataFrame) -> Figure:
             rows = rows[rows["model"] == model]
             rates, errors = 100 * rows[column], 100 * rows[f"{column}_se"]
             places, label = laws.get_indexer(rows["law"]) + shift, "{} × {}".format(*design)
-            axes.errorbar(rates, places, xerr=errors, fmt=marker, markersize=3, label=label)
+            axes.errorbar(
+                rates, places, xerr=errors, fmt=marker, markersize=3, clip_on=False, label=label
+            )
         if promise:
             axes.axvline(promise, color=TRUTH, linewidth=1)
         axes.set(title=title, xlabel="Runs (%)")
     for axes in panels[:2]:
         axes.set_xlim(left=0)
-    panels[0].set_yticks(range(len(laws)), laws.str.capitalize())
+    panels[0].set_yticks(range(len(laws)), [_LABELS.get(law, law.capitalize()) for law in laws])
     panels[0].set_ylim(len(laws) - 0.5, -0.5)
     figure.legend(
         *panels[0].get_legend_handles_labels(),
