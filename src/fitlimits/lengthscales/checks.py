@@ -21,10 +21,9 @@ from fitlimits.lengthscales.selection import Readings, half_distance
 from fitlimits.lengthscales.surfaces import SurfaceOfMeans
 
 LEVEL = 0.005  # of each test, so that all together raise few false alarms
-# The log Bayes factor at which a further term counts as missing. A long lengthscale imitates a
-# curve so well that the evidence for one is never strong.
-DECISIVE = {"levels": 5, "trend": 5, "jump": 5, "curve": 3}
-PLAUSIBLE = 1  # and that at which the interval must allow for it
+DECISIVE = 5  # the log Bayes factor at which a further term counts as missing
+DECISIVE_CURVE = 3  # a long lengthscale imitates a curve so well that the evidence is never strong
+PLAUSIBLE = 1  # the log Bayes factor at which the interval must allow for a further term
 LEAST_POINTS, MOST_LAGS = 12, 60
 SHAPE_POINTS = 20  # from which a curve or a jump is looked for
 MOST_JUMP_POINTS = 300  # beyond which a jump is tried only at the largest residual
@@ -64,7 +63,7 @@ def check_model(
 ) -> tuple[Misfit, list[Refit]]:
     """Check the `fit` of a series with this `mean`. Refits try each of the `kernels`.
 
-    `lead` is how far the log evidence of any other kernel exceeds the best of those. A term counts
+    `lead` is how far the log evidence of any other kernel exceeds the best of those. A curve counts
     as missing only if it beats that kernel too. Return the findings, and the plausible refits.
     """
     x, n = data.x, len(data.y)
@@ -78,7 +77,8 @@ def check_model(
     explained = errors @ errors - (residuals(white[:, 1:], errors) ** 2).sum()
     sloped = not mean.line and chdtrc(x.shape[1], max(explained, 0)) < LEVEL / 5
     refits = list(_refits(data, mean, fit, kernels, worst)) if x.shape[1] == 1 else []
-    missing = {r.name: r.column for r in refits if r.log_bayes_factor - lead > DECISIVE[r.name]}
+    needed = {r.name: DECISIVE_CURVE + lead if r.name == "curve" else DECISIVE for r in refits}
+    missing = {r.name: r.column for r in refits if r.log_bayes_factor > needed[r.name]}
     misfit = Misfit(
         trend=bool(sloped or "trend" in missing),
         curve="curve" in missing,

@@ -1,4 +1,4 @@
-"""The lengthscales that a design can speak about, and the recommended prior over them."""
+"""The range of lengthscales that a set of inputs can resolve, and the recommended prior."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -11,18 +11,24 @@ RATIO_SEARCH, RATIO_PRIOR = np.log([[1e-4, 100], [1e-3, 10]])  # of noise_sd / s
 
 @dataclass(frozen=True)
 class Ranges:
-    """Ranges of log lengthscale (columns × 2), set by the median gap of x and its whole span."""
+    """Ranges of log lengthscale, each as (columns, 2), that follow from the inputs alone.
+
+    Attributes:
+        spacing: The median gap between the distinct values of each x column, (columns,).
+        span: Its greatest value less its least, (columns,).
+    """
 
     spacing: np.ndarray
     span: np.ndarray
 
     @classmethod
     def of(cls, x: np.ndarray) -> Self:
+        """Measure `x`, (points, columns)."""
         gaps = [np.median(np.diff(np.unique(column))) for column in x.T]
         return cls(np.array(gaps), np.ptp(x, axis=0))
 
     def between(self, spacings: float, spans: float) -> np.ndarray:
-        """Return the range from so many spacings to so many spans."""
+        """Return the range from log(`spacings` × spacing) to log(`spans` × span)."""
         return np.log([spacings * self.spacing, spans * self.span]).T
 
     @property
@@ -32,7 +38,7 @@ class Ranges:
 
     @property
     def plausible(self) -> np.ndarray:
-        """The lengthscales that the design can tell apart."""
+        """The lengthscales that these inputs can identify."""
         return self.between(0.5, 3)
 
     @property
@@ -43,7 +49,7 @@ class Ranges:
     def log_prior(self, log_lengthscales: np.ndarray) -> np.ndarray:
         """Return each column's log prior density: flat up to the span, then as 1 / lengthscale.
 
-        Without the tail, a few close points could never admit to a long lengthscale, and the
-        interval would miss it every time.
+        Without the tail, a few close points would give a long lengthscale no probability, and the
+        interval would miss it every time. The density is in log lengthscale, and not normalised.
         """
         return -np.maximum(log_lengthscales - np.log(self.span), 0)

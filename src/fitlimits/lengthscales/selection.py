@@ -180,14 +180,17 @@ def choose(models: list[Candidate], n: int) -> Candidate:
     return max(models, key=lambda model: model.log_evidence - model.margin * (1 + SHORT_SERIES / n))
 
 
-def probabilities(models: list[Candidate]) -> np.ndarray:
-    """Return the models' posterior probabilities.
+def probabilities(models: list[Candidate], kernel_odds: float = PRIOR_ODDS) -> np.ndarray:
+    """Return the models' posterior probabilities, if each Matérn kernel has these prior odds.
 
     The prior odds are milder than the margins, so a model widens the interval and the forecast
     before it is clear enough to be chosen.
     """
-    departures = [(m.kernel != "rbf") + m.mean.line + bool(m.mean.cycle) for m in models]
-    return softmax([m.log_evidence for m in models] + np.log(PRIOR_ODDS) * np.array(departures))
+    priors = [
+        kernel_odds ** (m.kernel != "rbf") * PRIOR_ODDS ** (m.mean.line + bool(m.mean.cycle))
+        for m in models
+    ]
+    return softmax([model.log_evidence for model in models] + np.log(priors))
 
 
 def averaged_interval(models: list[Candidate]) -> np.ndarray:
