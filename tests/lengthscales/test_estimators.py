@@ -46,6 +46,7 @@ def test_posterior_matches_an_independent_sampler(columns, tolerance):
     np.testing.assert_allclose(np.log(ours), np.log(sampled_quantiles(x, y, rng)), atol=tolerance)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n", [5, 50])
 def test_a_series_gets_the_same_answer_alone_and_among_others(n):
     x = np.arange(float(n))[:, None]

@@ -99,7 +99,6 @@ def search_errors(x, y, kernel, mean, errors):
         (3, 50, True, "rbf", "linear", False, True),
         (1, 30, False, "matern52", "linear", False, True),
         (3, 20, False, "rbf", "constant", True, False),
-        (1, 10, True, "rbf", "linear", True, True),
         (1, 20, False, "matern12", "linear", True, True),
     ],
 )

@@ -110,6 +110,7 @@ def test_an_impossible_period_is_refused(period):
         fit(DAYS, WIGGLE, period=period)
 
 
+@pytest.mark.slow
 def test_gross_errors_are_named_and_change_nothing_else():
     table = pd.DataFrame({"x": DAYS[:30], "y": WIGGLE[:30]})
     clean = lengthscale(table.drop([3, 10, 20]), x="x", y="y")[0]

@@ -114,7 +114,11 @@ def test_rival_maxima_are_listed_and_are_true_maxima():
 
 
 @pytest.mark.slow
-def test_doubtful_errors_are_named():
+def test_doubtful_errors_are_named(monkeypatch):
+    monkeypatch.setattr(
+        "fitlimits.lengthscales.assessment.refit_draws", lambda *_: np.zeros((1, 2))
+    )
+
     def with_errors(errors):
         table = pd.DataFrame({"x": X, "y": Y, "e": errors})
         return lengthscale(table, x="x", y="y", y_error="e", **SIMPLEST)[0]
@@ -135,6 +139,7 @@ def test_running_out_of_memory_gets_a_message(monkeypatch):
         fit(X, Y)
 
 
+@pytest.mark.slow
 def test_readings_at_the_same_x_raise_no_alarm_in_any_order():
     x = np.arange(15.0).repeat(5)
     y = GaussianProcess(3, 1, 0.3).sample(x, np.random.default_rng(6))

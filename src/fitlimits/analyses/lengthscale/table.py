@@ -25,8 +25,8 @@ def show(results: Lengthscales, options: Options) -> None:
         print(printable(f"Model{where and f' ({where})'}: {model}."))
     print(
         "Half distance: where the correlation falls to a half. It compares across kernels.\n"
-        "ML bias: the mean error of maximum likelihood in log length-scale, ± 1 standard error, "
-        "and its\nmedian, on data simulated from the fit at the same x. +0.7 is twice too long."
+        "ML bias: the error of maximum likelihood in log length-scale, ± 1 standard error, on "
+        "data\nsimulated from the fit at the same x. A bias of +0.7 is twice too long."
     )
 
 
@@ -34,17 +34,20 @@ def _row(record: Record, x: list[str], column: str, sloped: bool) -> dict[str, o
     def own(value: Any) -> Any:
         return value[x.index(column)] if len(x) > 1 and value else value
 
-    bias = own(record["ml_bias"])
+    bias, error, ends = own(record["ml_bias"]), own(record["ml_bias_se"]), own(record["interval"])
+    estimate = _digits(own(record["lengthscale"]))
     return {
         "x": f"{column} ({own(record['unit'])})" if own(record["unit"]) else column,
         "n": record["n"],
-        "recommended": number(own(record["lengthscale"]), ".4g", own(record["interval"])),
-        "half distance": number(own(record["half_distance"]), ".4g"),
+        "recommended": f"{estimate} [{', '.join(map(_digits, ends))}]" if ends else estimate,
+        "half distance": _digits(own(record["half_distance"])),
         "status": record["status"],
-        **({"slope": number(own(record["slope"]), ".4g")} if sloped else {}),
-        "ML": number(own(record["ml_lengthscale"]), ".4g"),
-        "ML bias": None
-        if bias is None
-        else f"{bias:+.2f} ± {number(own(record['ml_bias_se']), '.2f')}",
-        "median": number(own(record["ml_median_bias"]), "+.2f"),
+        **({"slope": _digits(own(record["slope"]))} if sloped else {}),
+        "ML": _digits(own(record["ml_lengthscale"])),
+        "ML bias": None if bias is None else f"{bias:+.2f} ± {number(error, '.2f')}",
     }
+
+
+def _digits(value: float | None) -> str:
+    """Round to three significant digits, and write 12500 where the format .3g gives 1.25e+04."""
+    return number(value and float(f"{value:.3g}"), "g")
