@@ -17,7 +17,7 @@ from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.fitting import scan
 from fitlimits.lengthscales.means import Mean, log_coefficient_prior, residuals
 from fitlimits.lengthscales.posterior import posterior
-from fitlimits.lengthscales.selection import Readings, half_distance
+from fitlimits.lengthscales.selection import KERNEL_MARGINS, Readings, half_distance
 from fitlimits.lengthscales.surfaces import SurfaceOfMeans
 
 LEVEL = 0.005  # of each test, so that all together raise few false alarms
@@ -95,7 +95,7 @@ def check_model(
 def _refits(
     data: Readings, mean: Mean, fit: FittedProcess, kernels: list[str], worst: int
 ) -> Iterator[Refit]:
-    """Yield a refit for each further term, under the kernel that then has the most evidence."""
+    """Yield a refit for each further term, whose interval is that of the kernel then chosen."""
     base, bases, terms = data.basis(mean), [], {}
     rest = residuals(base, data.y)
     for name, columns, penalty in _further_terms(data, mean, fit, worst):
@@ -109,7 +109,8 @@ def _refits(
         return
     surfaces = (SurfaceOfMeans(*data[:2], name, [base, *bases], data.errors) for name in kernels)
     histograms, evidence = zip(*(posterior(scan(surface)) for surface in surfaces), strict=True)
-    highest, best = np.max(evidence, axis=0), np.argmax(evidence, axis=0)
+    margins = np.array([KERNEL_MARGINS.get(name, 0.0) for name in kernels])
+    highest, best = np.max(evidence, axis=0), np.argmax(evidence - margins[:, None], axis=0)
     for number, (name, (column, log_prior)) in enumerate(terms.items(), 1):
         ends = histograms[best[number]].quantiles((0.025, 0.975))[:, number]
         shift = np.log(half_distance(kernels[best[number]]))
