@@ -31,7 +31,8 @@ def refit_draws(
     replicates = Surface(surface.x, draws, surface.kernel, surface.basis, surface.errors)
     if columns == 1 and n <= FEW_POINTS:
         return rough_maxima(replicates)[None]
-    # A scan shares its factorisations among the draws. The filter has none, and errors too many.
+    # On a grid, all the draws share each matrix factorisation. That gains nothing with the Kalman
+    # filter, or on a long series with known errors, so those are maximised locally from the truth.
     if columns == 1 and not (surface.filtered or (surface.long and surface.errors is not None)):
         near = truth[0] + np.ptp(interval) * np.array([-2, 2])  # about 8 standard deviations
         ends = near.clip(*surface.ranges.search[0]) if surface.long else None

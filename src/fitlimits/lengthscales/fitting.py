@@ -1,6 +1,15 @@
 """Global maximum likelihood: a grid search in the lengthscale, then local maximisation.
 
-surfaces.py defines a position, and grids.py a slice.
+The likelihood can have several local maxima in the lengthscale. So the profile log likelihood, in
+which all other parameters are at their best, is evaluated on a grid of log lengthscales, and a
+quasi-Newton search starts from each of the grid's local maxima. The terms used here:
+
+- A *surface* is the likelihood of one or more series that share their inputs and their model.
+- A *position* is a vector of parameters: the log lengthscales, then the excess if the points have
+  known errors, and last the log of the ratio of noise to signal.
+- The *excess* is the noise beyond those known errors, as asinh(noise_sd / typical error).
+- A *node* is a grid point, and its *slice* holds the profile and the marginal log likelihood there,
+  with the best and the mean value of each noise parameter.
 """
 
 from dataclasses import dataclass
@@ -21,9 +30,9 @@ from fitlimits.lengthscales.surfaces import BEST_EXCESS, BEST_RATIO, PROFILE, Su
 STEP, WIDE_STEP = 0.15, 0.3
 FEW_POINTS = 20  # up to which peaks are broad enough for `rough_maxima`
 DIFFERENCE = 1e-3  # the step of a numerical gradient
-MOST_EXCESS = 100
+MOST_EXCESS = 100  # a bound on the excess that is never reached; the optimiser needs a finite one
 LISTED = 10  # local maxima within this of the highest log likelihood are reported
-MOST_MODES = 5
+MOST_MODES = 5  # and at most this many of them
 
 
 @dataclass(frozen=True)
@@ -105,7 +114,13 @@ def best_positions(nodes: np.ndarray, slices: np.ndarray) -> np.ndarray:
 
 
 def maximise(surface: Surface, starts: np.ndarray, series: np.ndarray) -> LocalFits:
-    """Find the local maximum from each position `starts[:, i]`, of the series `series[i]`."""
+    """Maximise the likelihood locally, once from each start.
+
+    Args:
+        surface: The likelihood.
+        starts: Positions to start from, (parameters, starts).
+        series: For each start, the number of the surface's series to fit, (starts,).
+    """
     bounds, size = np.exp(surface.ranges.search), len(starts)
     inverse_hessian = np.eye(size)[:, :, None] * np.ones(len(series)) / np.sqrt(surface.n)
     white_noise = surface.white_noise()[series]
@@ -128,8 +143,10 @@ def maximise(surface: Surface, starts: np.ndarray, series: np.ndarray) -> LocalF
     if surface.errors is None:
         return fit_locally(objective, starts, inverse_hessian, white_noise, bounds)
 
-    # The excess is treated like one more lengthscale. White noise then has no closed form, so a
-    # fit is moved to no excess, or to no signal, if that loses nothing.
+    # `fit_locally` bounds every parameter but the last, so the excess gets a row of bounds too. It
+    # also recognises a fit with no signal by the likelihood of white noise, which has no closed
+    # form with known errors. That test is therefore switched off, by an infinite value, and made
+    # below: each fit is tried with no excess, and then with no signal, and moves if it is as good.
     bounds = np.vstack([bounds, np.exp([-MOST_EXCESS, MOST_EXCESS])])
     fits = fit_locally(objective, starts, inverse_hessian, np.full(len(series), np.inf), bounds)
     no_signal, no_excess = fits.position.copy(), fits.position.copy()
@@ -153,7 +170,10 @@ class Maxima(NamedTuple):
     def found(
         cls, surface: Surface, starts: np.ndarray, series: np.ndarray | None = None
     ) -> "Maxima":
-        """Maximise from white noise, which wins a tie, and from `starts` as `maximise` does.
+        """Maximise from `starts` as `maximise` does, and pick each series' highest maximum.
+
+        Each series also gets a start with no signal. If that fit is as likely as the best, it is
+        the one picked, since the data then say nothing about a lengthscale.
 
         Without `series`, all the starts are for the first series.
         """

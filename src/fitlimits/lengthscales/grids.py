@@ -91,7 +91,10 @@ class Grid:
         return np.searchsorted((self.nodes[1:] + self.nodes[:-1]) / 2, points)
 
     def _compressed(self, values: np.ndarray) -> np.ndarray:
-        """Subtract the maximum, and shrink drops beyond n, beside which a spline oscillates."""
+        """Subtract the maximum of the log likelihoods, and compress very low ones by asinh.
+
+        A spline would oscillate beside a steep fall, and values so low have no weight anyway.
+        """
         scale = 100 + self.n
         return scale * np.arcsinh((values - values.max(0)) / scale)
 

@@ -55,7 +55,10 @@ def codes_in_x(x: np.ndarray) -> np.ndarray:
 
 
 def _repeated_codes(y: np.ndarray) -> np.ndarray:
-    """Mark values that recur exactly, far from all others. In a run, they vouch for each other."""
+    """Mark values that recur exactly, far from all others.
+
+    The test against neighbours would miss a run of such codes, since they agree with each other.
+    """
     values, counts = np.unique(y, return_counts=True)
     # Up to two values at each end are suspects, as in −999 and −99, or −99 and 999.
     for low, high in (2, 2), (2, 1), (1, 2), (2, 0), (0, 2), (1, 1), (1, 0), (0, 1):

@@ -65,7 +65,7 @@ def forecast(data: Readings, sample: list[Draws], x_new: np.ndarray) -> Forecast
         components = [each for draws in sample for each in _components(data, draws, block)]
         centre, scale, freedom = (np.array(part) for part in zip(*components, strict=True))
         freedom = freedom[:, None]
-        # Below three degrees of freedom, t has no variance; three stand in.
+        # With two degrees of freedom or fewer, t has no finite variance, so three are assumed.
         variance = scale**2 / (1 - 2 / freedom.clip(3))
         ends = [_quantile(centre, scale, freedom, level) for level in (0.025, 0.975)]
         parts.append([centre.mean(0), np.sqrt(variance.mean(0) + centre.var(0)), *ends])

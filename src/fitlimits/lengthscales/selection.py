@@ -92,7 +92,8 @@ def candidates(
     middle = [kernel for kernel in kernels if kernel in ("matern52", "matern32")] or kernels
     found = {kernel: list(_scanned(data, kernel, means)) for kernel in middle}
     best = [max(each.log_evidence for each in models) for models in found.values()]
-    # Evidence has one peak along the order of smoothness, so an end can be ruled out unseen.
+    # The evidence is taken to have one peak along the order of smoothness. So if it falls steeply
+    # from one middle kernel to the other, the extreme kernel on that side need not be fitted.
     towards_smooth = best[0] - best[-1]
     for kernel, lead in (kernels[0], towards_smooth), (kernels[-1], -towards_smooth):
         if kernel not in found and lead > -HOPELESS:
