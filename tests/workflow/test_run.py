@@ -64,7 +64,7 @@ def test_bad_config_stops_before_any_job(fresh):
 
 
 def test_forceall_and_delete_all_output_start_from_nothing(project):
-    part, table = "extensions/parts/dimensions/1.parquet", "results/extensions/dimensions.csv"
+    part, table = "extensions/parts/dimensions/1_2.parquet", "results/extensions/dimensions.csv"
     right = (project.root / table).read_bytes()
     pd.read_parquet(project.results / part).assign(bias=99.0).to_parquet(project.results / part)
     project.run(table, "--forceall")
