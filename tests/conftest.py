@@ -23,6 +23,12 @@ NEEDS = {
 }
 
 
+def pytest_collection_modifyitems(items):
+    """Start the long files first, so that the workers finish together."""
+    first = ["workflow", "browser", "lengthscale", "analyses"]
+    items.sort(key=lambda item: [*first, item.path.parent.name].index(item.path.parent.name))
+
+
 def pytest_runtest_setup(item):
     """Skip, with the reason, what this machine cannot run. In CI that is a failure."""
     in_ci = bool(os.environ.get("CI"))

@@ -35,7 +35,10 @@ def run(tmp_path, monkeypatch, capsys):
 @pytest.mark.slow
 @pytest.mark.parametrize("line", re.findall(r"^fitlimits (.*)", TUTORIAL.replace("\\\n", ""), re.M))
 def test_tutorial_command(run, line, tmp_path):
-    assert len(run(line).out.splitlines()) > 3
+    printed = run(line).out
+    assert len(printed.splitlines()) > 3
+    if shown := re.search(rf"{re.escape(line)}\n```\n\n```text\n(.*?)```", TUTORIAL, re.S):
+        assert shown[1] in printed
     for name in re.findall(r"--(?:plot|output) (\S+)", line):
         assert (tmp_path / name).stat().st_size > 200
 
