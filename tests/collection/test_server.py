@@ -57,7 +57,11 @@ def test_a_request_that_is_too_large_gets_the_documented_reply(server):
     with connect(server) as connection:
         status, reply = join(connection, "a", "x" * 40_000)
     assert (status, reply["server"]) == (413, "fitlimits")
-    assert "Too Large" in reply["error"]
+    assert "exceeds" in reply["error"]
+    with connect(server) as connection:  # a body so large that the server does not wait for it
+        connection.request("POST", "/api/check", headers={"Content-Length": "1000000"})
+        refusal = connection.getresponse()
+        assert (refusal.status, json.load(refusal)["server"]) == (413, "fitlimits")
 
 
 def test_serving_a_stale_site_warns(serving, site, study, tmp_path, monkeypatch):

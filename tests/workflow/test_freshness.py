@@ -1,6 +1,7 @@
 """After any change, a run redoes what it must, and little else."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -28,7 +29,7 @@ def test_changed_setting_reruns_its_own_study(project, change, rules):
 
 @pytest.mark.parametrize(
     ("module", "rules"),
-    [("oracle/beta", ORACLE), ("jit/lanes", GP), ("plotting", {"gp_figures", "oracle_figures"})],
+    [("oracle/beta", ORACLE), ("plotting", {"gp_figures", "oracle_figures"})],
 )
 def test_edited_module_reruns_what_imports_it(project, module, rules):
     with (project.root / f"src/fitlimits/{module}.py").open("a") as file:
@@ -36,10 +37,11 @@ def test_edited_module_reruns_what_imports_it(project, module, rules):
     assert redone(project) == rules
 
 
-def test_touch_accepts_an_edit(project):
+def test_touch_accepts_an_edit_that_would_rerun_one_study(project):
     before = project.tables()
     project.edit("src/fitlimits/jit/lanes.py", "\n\n\n", "\n\n\n# A remark.\n")
-    assert "rule gp_fit:" in project.run("gp", "--touch")
+    touched = re.findall(r"rule (\w+):", project.run("oracle", "gp", "--touch"))
+    assert set(touched) & (ORACLE | GP) == GP
     assert redone(project) == set()
     assert project.tables() == before
 

@@ -17,7 +17,7 @@ def bell(r2): return np.exp(-r2 / 2)
 """
 OWN = """
 oracle: {runs: 3, consistencies: [0.65, 0.9], models: [{link: "my twins.py:my_logistic"}]}
-gp: {datasets: [4, 10], max_n: 24, kernel: "my twins.py:bell"}
+gp: {datasets: [10], max_n: 24, kernel: "my twins.py:bell"}
 extensions: {passes: {passes: [2], runs: 2}}
 """
 

@@ -17,6 +17,8 @@ from fitlimits.collection.protocol import MAX_SECONDS, MAX_TEXT, is_number, step
 from fitlimits.collection.store import ConflictError, Participant, Store
 from fitlimits.errors import InputError
 
+MAX_REQUEST_BYTES = 32_768
+
 _NO_SUCH_PAGE = """<!doctype html><html lang="en">
 <meta name="viewport" content="width=device-width, initial-scale=1"><title>No such study</title>
 <h1>This link does not lead to a study</h1>
@@ -27,6 +29,7 @@ the researcher for it.</p></html>"""
 def create_app(public: Path, study: dict[str, Any], store: Store) -> Flask:
     """Serve the files in `public`, and the routes under /api."""
     app = Flask(__name__, static_folder=public.resolve(), static_url_path="")
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     html = (public / "index.html").read_text(encoding="utf-8")
     version, policy = _sha256(html), _content_security_policy(html)
 

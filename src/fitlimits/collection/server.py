@@ -19,7 +19,9 @@ from fitlimits.collection.site import has_other_page, is_stale, read_study
 from fitlimits.collection.store import Store
 from fitlimits.errors import InputError
 
-MAX_REQUEST_BYTES = 32_768
+# Waitress hangs up on a larger body without reading it, and its reply may then be lost. So this is
+# well above the routes' own limit.
+MAX_READ_BYTES = 262_144
 MAX_CONNECTIONS = 900
 IDLE_SECONDS = 5  # after which a silent connection makes room for another
 
@@ -52,7 +54,7 @@ def serve(site: Path, database: Path, host: str, port: int) -> None:
                 map=sockets,
                 host=host,
                 port=port,
-                max_request_body_size=MAX_REQUEST_BYTES,
+                max_request_body_size=MAX_READ_BYTES,
                 connection_limit=connections,
                 channel_timeout=IDLE_SECONDS,
                 cleanup_interval=1,
