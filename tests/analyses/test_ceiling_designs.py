@@ -282,3 +282,12 @@ def test_the_summary_plot_says_which_observers_it_lacks():
     results = ceiling(table, by="who", passes="n", positives="k", predictions="a", summary=True)
     (label,) = results.plot().axes[0].get_yticklabels()
     assert "only 3 of 4 groups" in label.get_text()
+
+
+def test_internal_noise_is_not_inflated_by_many_small_classes_of_signal():
+    """Each class's rate is then a noisy estimate, which would read as too little disagreement."""
+    rng, stimuli = np.random.default_rng(0), 24_000
+    answers = rng.normal(size=stimuli) + rng.normal(size=(2, stimuli)) > 0  # equal noises
+    table = pd.DataFrame({"n": 2, "k": answers.sum(0), "level": np.arange(stimuli) // 8})
+    (result,) = ceiling(table, passes="n", positives="k", signal="level")
+    assert result["internal_noise"] == pytest.approx(1, abs=0.06)  # about three standard errors

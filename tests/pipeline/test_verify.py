@@ -152,3 +152,12 @@ def test_a_damaged_folder_is_bad_input(results, name, text, message):
     file.unlink() if text is None else file.write_text(text)
     with pytest.raises(InputError, match=message):
         read_run(results.folder)
+
+
+@pytest.mark.parametrize(("shift", "agree"), [(0.04, True), (0.12, False)])
+def test_a_share_under_another_seed_is_allowed_its_binomial_error(results, shift, agree):
+    """Two shares near 0.15, of 1000 datasets each, differ with a standard error of 0.016."""
+    row = pd.read_csv(REFERENCE / "gp/summary.csv").query("datasets == 1000 and n == 5").index[0]
+    results.reseed()
+    results.shift("gp/summary.csv", row, "runaway_share", shift)
+    assert results.compared().agree == agree

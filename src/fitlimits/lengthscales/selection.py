@@ -28,9 +28,8 @@ from fitlimits.lengthscales.surfaces import PROFILE, Surface, SurfaceOfMeans
 # series tolerably over much of the prior's range.
 KERNEL_MARGINS = {"rbf": 0.0, "matern52": 2.0, "matern32": 2.5, "matern12": 3.5}
 LINE_MARGIN, CYCLE_MARGIN = 1.5, 2.5
-SHORT_SERIES = (
-    15  # margins are scaled by 1 + this / n, since on few points priors sway the evidence
-)
+# Margins are scaled by 1 + this / n, since on few points the priors sway the evidence.
+SHORT_SERIES = 15
 PRIOR_ODDS = 1 / 6  # of each departure, in the average over models
 HOPELESS = 12  # a model this far behind in log evidence has no weight worth computing
 
