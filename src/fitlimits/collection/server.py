@@ -56,6 +56,7 @@ def serve(site: Path, database: Path, host: str, port: int) -> None:
                 port=port,
                 max_request_body_size=MAX_READ_BYTES,
                 connection_limit=connections,
+                threads=1,  # requests queue for the database anyway, and more threads only contend
                 channel_timeout=IDLE_SECONDS,
                 cleanup_interval=1,
                 asyncore_use_poll=True,
