@@ -114,6 +114,16 @@ def test_history_over_many_passes_does_not_pass_for_bad_calibration():
     assert np.mean(rejected) <= 0.115  # three standard errors over 5%
 
 
+@pytest.mark.slow
+def test_history_among_few_trials_does_not_reject_the_true_model():
+    experiment, rng, rejected = experiments(50)["history"], np.random.default_rng(0), []
+    for _ in range(600):
+        responses, shown, time, _ = experiment.run(50, 2, rng)
+        given = experiment.population.mu[shown][responses.stimulus, responses.option]
+        rejected.append(Score(usable_trials(responses, time).oracle, given).gap_p < 0.05)
+    assert np.mean(rejected) <= 0.07
+
+
 @pytest.mark.parametrize("options", [2, 5])
 def test_a_file_sorted_by_response_has_no_time(options):
     rng, stimulus = np.random.default_rng(0), np.tile(np.arange(200), 3)

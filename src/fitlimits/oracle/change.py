@@ -25,6 +25,7 @@ from fitlimits.oracle.variance import explainable_variance
 
 LEVEL = 0.01  # a change is corrected for if its test has a p under this
 HISTORY_LEVEL = 0.1  # more lenient, since history that goes unnoticed can reject a true model
+FEW_REPEATS, FEW_REPEATS_LEVEL = 100, 0.4  # with so few, the test of history has little power
 UNSEEN_GAIN = 1.5  # see `Change._unseen_share`
 MAX_OPTIONS = 20  # only so many of the commonest options are looked at
 SAME_ORDER = 0.1  # history matters if this share of repeats follows the same stimulus again
@@ -92,7 +93,9 @@ class Change:
         `drift` and `history` say that other data have shown such a change already.
         """
         drift = self.drift_p is not None and (drift or self.drift_p < LEVEL)
-        history = self.history_p is not None and (history or self.history_p < HISTORY_LEVEL)
+        few = self.responses.trials - len(self.responses.passes) <= FEW_REPEATS
+        level = FEW_REPEATS_LEVEL if few else HISTORY_LEVEL
+        history = self.history_p is not None and (history or self.history_p < level)
         return replace(self, drift=drift, history=history) if drift or history else None
 
     def correction(self, scale: np.ndarray | float = 1.0, given: np.ndarray | None = None) -> Mean:
