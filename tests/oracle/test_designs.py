@@ -120,7 +120,8 @@ def test_history_among_few_trials_does_not_reject_the_true_model():
     for _ in range(600):
         responses, shown, time, _ = experiment.run(50, 2, rng)
         given = experiment.population.mu[shown][responses.stimulus, responses.option]
-        rejected.append(Score(usable_trials(responses, time).oracle, given).gap_p < 0.05)
+        oracle = usable_trials(responses, time, [given]).oracle  # with the model, as in `ceiling`
+        rejected.append(Score(oracle, given).gap_p < 0.05)
     assert np.mean(rejected) <= 0.07
 
 
