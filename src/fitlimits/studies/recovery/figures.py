@@ -41,6 +41,6 @@ def kernel_recovery(table: pd.DataFrame) -> Figure:
         axes.set(xlabel="Simulated people", ylabel=title, yscale="log")
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         plain_ticks(axes.yaxis)
-        log_x(axes, sorted(set(table["people"])))
+        log_x(axes, [n for n in (1, 3, 10, 30, 100, 300, 1000) if n <= table["people"].max()])
     legend_below(figure, figure.axes[0], 3)
     return figure
