@@ -19,7 +19,11 @@ from fitlimits.lengthscales.gross_errors import gross_errors
 from fitlimits.lengthscales.selection import half_distance
 
 DESCRIBED = ["plain", "trend", "cycle", "both", "rough", "gross errors"]
-NOT_DESCRIBED = ["two instruments", "jump", "curved trend", "heavy tails", "growing noise"]
+NOT_DESCRIBED = [
+    *("two instruments", "mixed instruments", "close instruments", "jump", "several jumps"),
+    *("curved trend", "steep growth", "two cycles", "growing cycle"),
+    *("heavy tails", "growing noise", "clipped"),
+]
 KNOWN_MODEL = {"kernel": "rbf", "trend": "none", "period": "none", "keep_outliers": True}
 NEW_POINTS = 10
 
@@ -43,19 +47,30 @@ def simulate(
     noise, period = rng.normal(0, between(0.05, 0.5), len(x)), np.nan
     if kind in ("trend", "both"):
         f += rng.choice([-1, 1]) * between(2, 15) * x / n
-    if kind in ("cycle", "both"):
+    if kind in ("cycle", "both", "two cycles", "growing cycle"):
         period = between(4, n / 4)
         phase = 2 * np.pi * (x / period + rng.random())
-        f += between(0.7, 3) * (np.sin(phase) + rng.choice([0, 0.4]) * np.sin(2 * phase + 1))
+        size = between(0.7, 3) * (2 * x / n if kind == "growing cycle" else 1)
+        f += size * (np.sin(phase) + rng.choice([0, 0.4]) * np.sin(2 * phase + 1))
     if kind == "gross errors":
         for row in rng.choice(n, rng.integers(1, 3), replace=False):
             noise[row] = rng.choice([-999, 10 * f[row], f[row] / 10]) - f[row]
-    elif kind == "two instruments":  # they take turns of 2 to 10 readings
-        f += between(4, 20) * (np.searchsorted(rng.uniform(2, 10, n).cumsum(), x) % 2)
-    elif kind == "jump":
-        f += between(3, 10) * (x > n * rng.uniform(0.2, 0.8))
+    elif kind in ("two instruments", "close instruments"):  # they take turns of 2 to 10 readings
+        offset = between(4, 20) if kind == "two instruments" else between(1, 4)
+        f += offset * (np.searchsorted(rng.uniform(2, 10, n).cumsum(), x) % 2)
+    elif kind == "mixed instruments":
+        f += between(4, 20) * (rng.random(len(x)) < rng.uniform(0.2, 0.5))
+    elif kind in ("jump", "several jumps"):
+        for _ in range(1 if kind == "jump" else 3):
+            f += rng.choice([-1, 1]) * between(3, 10) * (x > n * rng.uniform(0.2, 0.8))
     elif kind == "curved trend":
         f += between(4, 15) * (2 * x / n - 1) ** 2
+    elif kind == "steep growth":
+        f += between(10, 100) * np.exp(4 * (x / n - 1))
+    elif kind == "two cycles":
+        f += between(0.7, 3) * np.sin(2 * np.pi * (x / between(4, n / 4) + rng.random()))
+    elif kind == "clipped":  # a sensor's range ends within a standard deviation of the mean
+        noise = np.minimum(f + noise, 20 + rng.random()) - f
     elif kind == "heavy tails":
         noise = noise.std() * rng.standard_t(3, len(x))
     elif kind == "growing noise":

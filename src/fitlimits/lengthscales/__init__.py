@@ -3,11 +3,11 @@
 `assessment.assess` is the entry point, and docs/methods/lengthscale.md gives the method. The model
 is y = Bβ + f(x) + noise, where the columns of B span the mean and f is a Gaussian process.
 
-- `gross_errors` and `cycles` find readings to leave out, and a period.
+- `gross_errors` finds readings to leave out. `cycles` and `offsets` search under `trials`.
 - `means` builds B, and `surfaces` evaluates the likelihood for one kernel.
 - `grids`, `fitting` and `posterior` maximise and integrate it, under `priors`.
 - `selection` weighs the kernels and means against each other.
-- `checks`, `bootstrap` and `prediction` work from the result.
+- `alternatives`, `checks`, `bootstrap` and `prediction` work from the result.
 
 The name is plural because `fitlimits.lengthscale` is the public function.
 """

@@ -7,12 +7,13 @@ import numpy as np
 
 from fitlimits.errors import InputError
 from fitlimits.gp.local_fit import STATUSES
+from fitlimits.lengthscales.alternatives import alternatives
 from fitlimits.lengthscales.bootstrap import refit_draws
-from fitlimits.lengthscales.checks import Misfit, check_model
+from fitlimits.lengthscales.checks import Misfit, MissingTerm, check_residuals
 from fitlimits.lengthscales.cycles import CycleSearch
 from fitlimits.lengthscales.fitted import FittedProcess
-from fitlimits.lengthscales.fitting import Maxima, Mode, distinct_modes
-from fitlimits.lengthscales.means import Cycle, Mean, residuals
+from fitlimits.lengthscales.fitting import Maxima, Mode, best_positions, distinct_modes
+from fitlimits.lengthscales.means import Alternative, Cycle, Mean
 from fitlimits.lengthscales.posterior import open_ends
 from fitlimits.lengthscales.prediction import Draws, stratified_draws
 from fitlimits.lengthscales.priors import RATIO_PRIOR, Ranges
@@ -26,6 +27,7 @@ from fitlimits.lengthscales.selection import (
     half_distance,
 )
 from fitlimits.lengthscales.surfaces import MEAN_EXCESS, MEAN_RATIO, PROFILE
+from fitlimits.lengthscales.trials import TrialCovariances
 from fitlimits.seeds import generator
 
 SMOOTH_TO_ROUGH = ["rbf", "matern52", "matern32", "matern12"]
@@ -33,6 +35,7 @@ MOST_RBF_POINTS = {False: 4000, True: 1000}  # on one x column, without and with
 RIVAL_GAP, RIVAL_FACTOR = 2, 2  # a rival maximum is this near in log likelihood, and so far apart
 LEAST_POINTS_FOR_ALL_KERNELS = 15  # fewer can at most tell the smoothest from the roughest
 LEAST_POINTS_FOR_LINE = 5  # more than its slopes, before a line is considered unasked
+LEAST_GAIN = -1  # beyond chance, in log likelihood, for a cycle to be compared with none
 
 Period = float | Literal["auto", "none"]
 
@@ -89,8 +92,13 @@ def assess(
     """
     n, rng = len(data.y), generator(0, "lengthscale")
     kernels = _kernels(data) if kernel == "auto" else [kernel]
-    models = candidates(data, kernels, _means(data, trend, period), rng)
+    trials = TrialCovariances(data.x, data.errors) if data.x.shape[1] == 1 else None
+    means, cycle = _means(data, trials, trend, period)
+    models = candidates(data, kernels, means, rng)
     chosen = choose(models, n)
+    refits = []
+    if trials and (others := alternatives(data, trials, chosen.mean, cycle)):
+        refits = candidates(data, list(dict.fromkeys([kernels[0], chosen.kernel])), others, rng)
 
     ends = _quantiles(chosen)
     mean, position = _at_median(data, chosen, ends[:, 1])
@@ -102,20 +110,15 @@ def assess(
     is_open = np.array([open_ends(*pair) for pair in zip(chosen.marginals, ranges, strict=True)])
     rival = None if is_open.any() else _rival(modes)
 
-    evidence = {model.kernel: model.log_evidence for model in models if model.mean == chosen.mean}
-    tried = sorted({kernels[0], chosen.kernel})
-    lead = max(evidence.values()) - max(evidence.get(name, -np.inf) for name in tried)
-    misfit, refits = check_model(data, mean, recommended, tried, lead)
+    misfit = check_residuals(data, mean, recommended)
+    misfit = replace(misfit, term=_missing_term(data, choose([chosen, *refits], n)))
 
     # The interval holds the chosen model's own and, unless that model was given, whatever else the
     # data leave in doubt. Half distances are turned into lengthscales of the chosen kernel.
     held, shift = [ends], np.log(half_distance(chosen.kernel))
     if "auto" in (kernel, trend, period):
-        held += [averaged_interval(models) - shift, *(r.interval[None] - shift for r in refits)]
+        held += [averaged_interval(models + refits) - shift]
         held += [np.log(rival.lengthscale)[:, None]] if rival else []
-        for model in models:  # a line or cycle that the data favour, though not by its margin
-            if model.kernel == chosen.kernel and model.log_evidence > chosen.log_evidence:
-                held.append(_quantiles(model))
     if kernel == "auto" and chosen.kernel == kernels[0] != "rbf":
         held.append(_rbf_interval(data, recommended, rng))
     replicates = refit_draws(surface, position, ends[:, ::2], chosen.spread, rng)
@@ -124,8 +127,8 @@ def assess(
         recommended=recommended,
         interval=np.exp(np.sort(np.hstack(held))[:, [0, -1]]),
         open_ends=is_open,
-        # Beside a large offset any noise looks small.
-        noiseless=bool(position[-1] < RATIO_PRIOR[0] + np.log(1.5)) and not misfit.levels,
+        # Beside a large term that is missing, any noise looks small.
+        noiseless=bool(position[-1] < RATIO_PRIOR[0] + np.log(1.5)) and not misfit.term,
         effective_samples=chosen.effective_samples,
         misfit=misfit,
         draws=stratified_draws(models, n),
@@ -153,34 +156,31 @@ def _kernels(data: Readings) -> list[str]:
     return SMOOTH_TO_ROUGH[1:] if too_long else SMOOTH_TO_ROUGH
 
 
-def _means(data: Readings, trend: str, period: Period) -> list[Mean]:
-    """Return the means to compare, from the simplest."""
+def _means(
+    data: Readings, trials: TrialCovariances | None, trend: str, period: Period
+) -> tuple[list[Mean], Cycle | None]:
+    """Return the means to compare, from the simplest, and the likeliest cycle however weak."""
     n, columns = data.x.shape
     lines = [trend == "linear"]
-    if trend == "auto" and n >= columns + LEAST_POINTS_FOR_LINE and _usable(data, Mean(True)):
+    if trend == "auto" and n >= columns + LEAST_POINTS_FOR_LINE and data.can_fit(Mean(True)):
         lines.append(True)
     cycles: list[Cycle | None] = [None]
-    if period != "none" and columns == 1:
-        search = CycleSearch(*data, line=lines[-1])
-        if period != "auto":
-            cycles = [search.at_period(period)]
-        elif cycle := search.best():
-            cycles.append(cycle)
+    likeliest = None
+    if period != "none" and trials:
+        search = CycleSearch(trials, data.basis(Mean(lines[-1])), data.y)
+        if period == "auto":
+            likeliest, gain = search.best()
+            cycles += [likeliest] * int(gain > LEAST_GAIN)
+        else:
+            cycles = [likeliest := search.at_period(period)]
     means = [Mean(line, cycle) for cycle in cycles for line in lines]
-    means = [mean for mean in means if not mean.cycle or _usable(data, mean)]
+    means = [mean for mean in means if not mean.cycle or data.can_fit(mean)]
     if not isinstance(period, str) and not (means and means[0].cycle):
         raise InputError(
             "A cycle of this --period cannot be fitted: the points are too few, or all at one "
             "phase of it, or lie exactly on it. Check that the period is in the units of x."
         )
-    return means
-
-
-def _usable(data: Readings, mean: Mean) -> bool:
-    """Return whether the mean's terms are linearly independent, and leave something to fit."""
-    basis = data.basis(mean)
-    independent = np.linalg.matrix_rank(basis / np.abs(basis).max(0), rtol=1e-6) == basis.shape[1]
-    return bool(independent and residuals(basis, data.y).std() > 1e-7)
+    return means, likeliest if data.can_fit(Mean(lines[-1], likeliest)) else None
 
 
 def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Mean, np.ndarray]:
@@ -195,6 +195,15 @@ def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Me
         frequency = mean.cycle.frequency + surface.fitted(position).coefficients[-1]
         mean = replace(mean, cycle=Cycle(frequency, mean.cycle.terms))
     return mean, position
+
+
+def _missing_term(data: Readings, best: Candidate) -> MissingTerm | None:
+    """Return the further term of the best of all models, if it has one."""
+    if not isinstance(best.mean, Alternative):
+        return None
+    position = best_positions(best.nodes, best.slices)[:, best.weights.argmax()]
+    fit = data.surface(best.kernel, best.mean).fitted(position)
+    return MissingTerm(best.mean, float(fit.coefficients[-1]))
 
 
 def _rival(modes: list[Mode]) -> Mode | None:

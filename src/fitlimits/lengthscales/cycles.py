@@ -7,64 +7,47 @@ covariance that then suits it best. selection.py decides whether the proposal is
 """
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 from scipy.fft import next_fast_len, rfft
 
-from fitlimits.gp.solvers.choice import SHORT, series_solver_for
-from fitlimits.gp.solvers.interface import Products, SeriesSolver
-from fitlimits.lengthscales.means import Cycle, Mean, residuals
-from fitlimits.lengthscales.priors import Ranges
+from fitlimits.gp.solvers.choice import SHORT
+from fitlimits.lengthscales.means import Cycle, residuals
+from fitlimits.lengthscales.trials import RATIOS, TrialCovariances
 
 LEAST_POINTS = 15  # with fewer, a cycle's three parameters fit almost anything
 LEAST_CYCLES = 2  # within the span of x
 MOST_HARMONICS = 8
 OVERSAMPLING = 6  # frequencies of the periodogram for each independent one
-RATIOS = (0.03, 0.17, 1.0)  # of noise to signal, in the trial covariances
 LONGER_MARGIN = 6  # in −BIC / 2, for a multiple of the period, whose terms also fit slow variation
 REFINED = 2  # candidates whose frequency is fitted
 
 
 class CycleSearch:
-    """The search in one series: `x` (points, 1) in rising order, `y` and any known `errors`.
+    """The search in `y` (points,), whose mean also has the basis `base` (points, terms)."""
 
-    The mean has a constant besides the cycle, and a slope if `line`.
-    """
-
-    def __init__(self, x: np.ndarray, y: np.ndarray, errors: np.ndarray | None, line: bool) -> None:
-        self._x, self._base = x, Mean(line).basis(x, x.mean(0))
-        self._y = residuals(self._base, y)
-        ranges = Ranges.of(x)
-        spacing, self._span = ranges.spacing.item(), ranges.span.item()
-        # Up to Nyquist's frequency, but not to that of a few readings in quick succession.
-        self._nyquist = min(0.5 / spacing, 5 * len(y) / self._span)
-        # Trial covariances are Matérn 3/2: white noise, then lengthscales a factor of 3 apart.
-        count = int(np.log(2 * self._span * self._nyquist) / np.log(3)) + 2
-        scales = np.geomspace(0.5 / self._nyquist, self._span, count)
-        self._lengthscales = np.append(scales[0], scales.repeat(len(RATIOS)))[:, None]
-        self._noise = np.append(100, np.tile(RATIOS, count)) ** 2
-        self._relative = np.zeros(len(y))
-        if errors is not None:  # the noise is then half known, and half common to all points
-            self._relative = (errors / np.median(errors[errors > 0])).clip(0, 1e6) ** 2
+    def __init__(self, trials: TrialCovariances, base: np.ndarray, y: np.ndarray) -> None:
+        self._trials, self._base, self._y = trials, base, residuals(base, y)
+        self._x, self._span, self._nyquist = trials.x, trials.span, trials.nyquist
 
     def at_period(self, period: float) -> Cycle | None:
         """Return the cycle of a known period, or None if the inputs cannot show it."""
         return self._with_harmonics(1 / period)[1]
 
-    def best(self) -> Cycle | None:
-        """Return the likeliest cycle, or None if there is none worth comparing with no cycle."""
+    def best(self) -> tuple[Cycle | None, float]:
+        """Return the likeliest cycle, and how far its log likelihood gains more than by chance.
+
+        There is none if the series is too short to show one.
+        """
         lowest, n = LEAST_CYCLES / self._span, len(self._y)
         if n < LEAST_POINTS or self._nyquist < 1.5 * lowest:
-            return None
+            return None, -np.inf
         without = self._log_likelihoods(None)[:, 0]
         cycles = [Cycle(frequency) for frequency in self._peaks(int(without.argmax()))]
         cycles = [self._refined(cycle) for cycle in sorted(cycles, key=self._maximum)[-REFINED:]]
         cycle = max(cycles, key=self._maximum)
         # The highest of m independent periodogram ordinates gains log m by chance.
         gain = self._maximum(cycle) - without.max() - np.log(self._nyquist * self._span)
-        if gain < -1:
-            return None
         if gain > 1:  # the peak may be any harmonic of a longer period
             trials = cycle.frequency / np.arange(1, MOST_HARMONICS - 1)
             scored = [self._with_harmonics(f) for f in trials if f >= min(lowest, trials[0])]
@@ -73,7 +56,8 @@ class CycleSearch:
             cycle = self._refined(best or cycle)
             cycle = self._refined(self._with_harmonics(cycle.frequency)[1] or cycle)
         # The prior is flat in log frequency.
-        return replace(cycle, log_prior=-np.log(cycle.frequency * np.log(self._nyquist / lowest)))
+        log_prior = -np.log(cycle.frequency * np.log(self._nyquist / lowest))
+        return replace(cycle, log_prior=log_prior), gain
 
     def _peaks(self, likeliest: int) -> np.ndarray:
         """Return the frequencies at which the periodograms of the whitened series peak.
@@ -89,9 +73,9 @@ class CycleSearch:
         searched = np.flatnonzero(
             (frequencies * self._span >= LEAST_CYCLES) & (frequencies < highest)
         )
-        trials = range(len(self._noise))
+        trials = range(len(self._trials))
         if len(self._y) > SHORT:  # with many cycles to see, a peak stands out under almost any
-            trials = range(2, len(self._noise), 2 * len(RATIOS))
+            trials = range(2, len(self._trials), 2 * len(RATIOS))
         peaks = set()
         for trial in {0, likeliest, *trials}:
             white = self._whitened(trial, self._base)
@@ -145,41 +129,7 @@ class CycleSearch:
         Column j is that of the mean with the cycle's first j terms.
         """
         basis = np.hstack([self._base, cycle.basis(self._x)]) if cycle else self._base
-        products = self._products(basis)
-        information, score = products.basis[..., :-1], products.basis[..., -1:]
-        information = information * (1 + 1e-10 * np.eye(basis.shape[1]))  # if columns coincide
-        explained = (np.linalg.solve(np.linalg.cholesky(information), score)[..., 0] ** 2).cumsum(1)
-        left = np.maximum(products.squares - explained, 1e-12 * products.squares + 1e-300)
-        values = -(len(self._y) * np.log(left) + products.log_determinant[:, None]) / 2
-        return values[:, self._base.shape[1] - 1 :]
-
-    def _products(self, basis: np.ndarray) -> Products:
-        """Return the inner products of the basis and y under each trial covariance."""
-        if self._inverse_factors is None:
-            half = self._noise / 2
-            return self._solver(basis).products(self._lengthscales, half, half, self._y[:, None])
-        log_determinants = -2 * np.log(self._inverse_factors.diagonal(axis1=1, axis2=2)).sum(1)
-        white = self._inverse_factors @ np.column_stack([basis, self._y])
-        return Products.of(log_determinants, white, basis.shape[1])
+        return self._trials.log_likelihoods(basis, self._y)[:, self._base.shape[1] - 1 :]
 
     def _whitened(self, trial: int, basis: np.ndarray) -> np.ndarray:
-        """Return L⁻¹[basis, y], where LLᵀ is the trial covariance of this number."""
-        columns = np.column_stack([basis, self._y])
-        if self._inverse_factors is None:
-            return self._whiten(trial, columns)
-        return self._inverse_factors[trial] @ columns
-
-    def _whiten(self, trial: int, columns: np.ndarray) -> np.ndarray:
-        noise = self._noise[trial] * (1 + self._relative) / 2
-        return self._solver(self._base).whiten(self._lengthscales[trial], noise, columns)
-
-    @cached_property
-    def _inverse_factors(self) -> np.ndarray | None:
-        """Return every trial's L⁻¹, (trials, points, points), or None if the series is long."""
-        if len(self._y) > SHORT:
-            return None
-        identity = np.eye(len(self._y))
-        return np.array([self._whiten(trial, identity) for trial in range(len(self._noise))])
-
-    def _solver(self, basis: np.ndarray) -> SeriesSolver:
-        return series_solver_for("matern32", self._x, self._relative, basis)
+        return self._trials.whiten(trial, np.column_stack([basis, self._y]))

@@ -4,8 +4,11 @@ Each is linear in unknown coefficients β, so it is described by its basis (desi
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
+
+Kind = Literal["trend", "curve", "offset", "second cycle", "changing cycle"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,10 @@ class Cycle:
             return np.cos(angle)
         return np.column_stack([np.cos(angle), -(phase * np.sin(angle)) @ self.amplitudes])
 
+    def log_prior_given(self, rest: np.ndarray) -> float:
+        """Return the log prior density of all its parameters, if other terms leave `rest` of y."""
+        return float(self.log_prior - len(self.terms) * np.log(2 * np.pi * rest.var()) / 2)
+
 
 @dataclass(frozen=True)
 class Mean:
@@ -61,10 +68,30 @@ class Mean:
         total = sum(log_coefficient_prior(column, y) for column in x.T) if self.line else 0.0
         if self.cycle:
             rest = residuals(Mean(self.line).basis(x, x.mean(0)), y)
-            total += (
-                self.cycle.log_prior - len(self.cycle.terms) * np.log(2 * np.pi * rest.var()) / 2
-            )
+            total += self.cycle.log_prior_given(rest)
         return float(total)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Alternative(Mean):
+    """A mean with a further term that no model on offer has, defined at the series' own x only.
+
+    Attributes:
+        columns: The term's basis, (points, terms).
+        term_log_prior: The log prior density of its coefficients, and of whatever was searched for.
+        frequency: That of a second cycle.
+    """
+
+    kind: Kind
+    columns: np.ndarray
+    term_log_prior: float
+    frequency: float = np.nan
+
+    def basis(self, x: np.ndarray, centre: np.ndarray) -> np.ndarray:
+        return np.hstack([super().basis(x, centre), self.columns])
+
+    def log_prior(self, x: np.ndarray, y: np.ndarray) -> float:
+        return Mean(self.line, self.cycle).log_prior(x, y) + self.term_log_prior
 
 
 def log_coefficient_prior(column: np.ndarray, y: np.ndarray) -> float:

@@ -6,7 +6,7 @@ The interval comes from the average of all the posteriors (Bayesian model averag
 of the half distance, which means the same under every kernel.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from scipy.stats import qmc
 
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.lengthscales.fitting import Maxima, best_positions, scan
-from fitlimits.lengthscales.means import Mean
+from fitlimits.lengthscales.means import Alternative, Mean, residuals
 from fitlimits.lengthscales.posterior import Histogram, posterior, sample_posterior
 from fitlimits.lengthscales.priors import Ranges
 from fitlimits.lengthscales.surfaces import PROFILE, Surface, SurfaceOfMeans
@@ -27,10 +27,11 @@ from fitlimits.lengthscales.surfaces import PROFILE, Surface, SurfaceOfMeans
 # A rougher kernel needs more: it can stand in for noise, a line or a cycle, and so fits almost any
 # series tolerably over much of the prior's range.
 KERNEL_MARGINS = {"rbf": 0.0, "matern52": 2.0, "matern32": 2.5, "matern12": 3.5}
-LINE_MARGIN, CYCLE_MARGIN = 1.5, 2.5
+LINE_MARGIN, CYCLE_MARGIN, ALTERNATIVE_MARGIN = 1.5, 2.5, 3.0
 # Margins are scaled by 1 + this / n, since on few points the priors sway the evidence.
 SHORT_SERIES = 15
 PRIOR_ODDS = 1 / 6  # of each departure, in the average over models
+LOWER_TAILS = np.linspace(0.0025, 0.0475, 19)  # what a 95% interval may leave out below it
 HOPELESS = 12  # a model this far behind in log evidence has no weight worth computing
 
 
@@ -44,6 +45,13 @@ class Readings(NamedTuple):
     def basis(self, mean: Mean, x: np.ndarray | None = None) -> np.ndarray:
         """Return the mean's basis at the series' own inputs, or at other `x`."""
         return mean.basis(self.x if x is None else x, self.x.mean(0))
+
+    def can_fit(self, mean: Mean) -> bool:
+        """Return whether the mean's terms are linearly independent, and leave something to fit."""
+        basis = self.basis(mean)
+        rank = np.linalg.matrix_rank(basis / np.abs(basis).max(0).clip(1e-300), rtol=1e-6)
+        fits = rank == basis.shape[1] < len(basis) - 1
+        return bool(fits and residuals(basis, self.y).std() > 1e-7)
 
     def surface(self, kernel: str, mean: Mean) -> Surface:
         """Return the likelihood under one model."""
@@ -78,12 +86,18 @@ class Candidate:
     @property
     def margin(self) -> float:
         """Return the sum of the margins for this model's departures from the simplest."""
-        cycle = CYCLE_MARGIN * bool(self.mean.cycle)
-        return KERNEL_MARGINS.get(self.kernel, 0.0) + LINE_MARGIN * self.mean.line + cycle
+        margins = LINE_MARGIN, CYCLE_MARGIN, ALTERNATIVE_MARGIN
+        return KERNEL_MARGINS.get(self.kernel, 0.0) + float(self.departures @ margins)
+
+    @property
+    def departures(self) -> np.ndarray:
+        """Return whether the mean has a line, a cycle and a further term, as 0 or 1 for each."""
+        mean = self.mean
+        return np.array([mean.line, bool(mean.cycle), isinstance(mean, Alternative)], int)
 
 
 def candidates(
-    data: Readings, kernels: list[str], means: list[Mean], rng: np.random.Generator
+    data: Readings, kernels: list[str], means: Sequence[Mean], rng: np.random.Generator
 ) -> list[Candidate]:
     """Return each pair of a kernel and a mean that has a chance. List `kernels` smoothest first."""
     if data.x.shape[1] > 1:
@@ -100,7 +114,7 @@ def candidates(
     return [each for models in found.values() for each in models]
 
 
-def _scanned(data: Readings, kernel: str, means: list[Mean]) -> Iterator[Candidate]:
+def _scanned(data: Readings, kernel: str, means: Sequence[Mean]) -> Iterator[Candidate]:
     """Integrate over one lengthscale, on a grid that all the means share."""
     bases = [data.basis(mean) for mean in means]
     shared = scan(SurfaceOfMeans(data.x, data.y, kernel, bases, data.errors))
@@ -123,7 +137,7 @@ def _scanned(data: Readings, kernel: str, means: list[Mean]) -> Iterator[Candida
 
 
 def _sampled(
-    data: Readings, kernels: list[str], means: list[Mean], rng: np.random.Generator
+    data: Readings, kernels: list[str], means: Sequence[Mean], rng: np.random.Generator
 ) -> list[Candidate]:
     """Maximise each model over several lengthscales, and sample those that come near the best.
 
@@ -186,21 +200,23 @@ def probabilities(models: list[Candidate], kernel_odds: float = PRIOR_ODDS) -> n
     The prior odds are milder than the margins, so a model widens the interval and the forecast
     before it is clear enough to be chosen.
     """
-    priors = [
-        kernel_odds ** (m.kernel != "rbf") * PRIOR_ODDS ** (m.mean.line + bool(m.mean.cycle))
-        for m in models
-    ]
+    priors = [kernel_odds ** (m.kernel != "rbf") * PRIOR_ODDS ** m.departures.sum() for m in models]
     return softmax([model.log_evidence for model in models] + np.log(priors))
 
 
 def averaged_interval(models: list[Candidate]) -> np.ndarray:
-    """Return the central 95% interval of each column's log half distance, as (columns, 2)."""
+    """Return the shortest 95% interval of each column's log half distance, as (columns, 2).
+
+    The rough kernels give the average a long upper tail, which a central interval would follow.
+    """
     shifts, ends = np.log([half_distance(model.kernel) for model in models]), []
     for marginals in zip(*(model.marginals for model in models), strict=True):
         pairs = list(zip(marginals, shifts, strict=True))
         points = np.unique(np.concatenate([each.edges + shift for each, shift in pairs]))
         cdf = probabilities(models) @ [each.cdf(points - shift) for each, shift in pairs]
-        ends.append(np.interp([0.025, 0.975], cdf, points))
+        low, high = np.interp([LOWER_TAILS, LOWER_TAILS + 0.95], cdf, points)
+        shortest = (high - low).argmin()
+        ends.append([low[shortest], high[shortest]])
     return np.array(ends)
 
 

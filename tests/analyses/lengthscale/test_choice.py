@@ -7,6 +7,7 @@ import pytest
 from fitlimits import InputError, lengthscale
 from fitlimits.gp import GaussianProcess
 from fitlimits.lengthscales.cycles import CycleSearch
+from fitlimits.lengthscales.trials import TrialCovariances
 
 from .series import DAYS, SIMPLEST, WIGGLE, X, Y, fit
 
@@ -40,7 +41,8 @@ def test_a_line_and_a_cycle_are_found_and_leave_the_lengthscale_right(slope, cyc
 def test_slow_variation_does_not_pass_for_a_longer_period():
     x = np.arange(60.0)
     draws = GaussianProcess(5, 1, 0.2).sample(x, np.random.default_rng(0), 20) + CYCLE
-    cycles = [CycleSearch(x[:, None], y, None, line=True).best() for y in draws]
+    trials, line = TrialCovariances(x[:, None], None), np.vander(x, 2)
+    cycles = [CycleSearch(trials, line, y).best()[0] for y in draws]
     assert [round(1 / cycle.frequency) for cycle in cycles].count(7) >= 19
 
 

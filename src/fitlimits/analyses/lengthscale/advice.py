@@ -5,6 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from fitlimits.analyses.lengthscale.fit import LEAST_SAMPLES, GroupFit
+from fitlimits.analyses.lengthscale.series import Series
+from fitlimits.lengthscales.checks import MissingTerm
 from fitlimits.tables.rows import row_name
 
 _KERNELS = {
@@ -82,6 +84,45 @@ def warnings(fit: GroupFit) -> Iterator[str]:
         yield f"{_ML_FINDINGS[found.maximum_status]} Prefer the recommended estimate."
 
 
+def _missing_term(term: MissingTerm, series: Series) -> str:
+    mean, rows = term.mean, series.rows
+    if mean.kind == "curve":
+        return (
+            "The series has a curved trend, or a second and much slower variation, which the "
+            "length-scale partly describes. Subtract it, or try the log of y for steep growth."
+        )
+    if mean.kind == "second cycle" and mean.cycle:
+        periods = series.span[0] / np.sort([mean.cycle.frequency, mean.frequency])[::-1]
+        return (
+            f"The series has two cycles, with periods of about {_rounded(periods[0])} and "
+            f"{_rounded(periods[1])}, and the model allows one. Subtract either, or average y over "
+            "the shorter period."
+        )
+    if mean.kind == "changing cycle" and mean.cycle:
+        return (
+            f"A cycle with a period of about {_rounded(series.span[0] / mean.cycle.frequency)} "
+            "changes in size or phase, and the length-scale partly describes that. Try the log of "
+            "y if the cycle grows with y, or fit a part with --where."
+        )
+    first, *others = np.flatnonzero(np.diff(mean.columns[:, 0])) + 1
+    size, row = _rounded(term.coefficient * series.spread), row_name(rows, rows[first])
+    if not others:
+        return (
+            f"y jumps at {row}, by about {size}, so the length-scale partly describes that jump. "
+            "Subtract it, or fit each side alone with --where or --by."
+        )
+    return (
+        f"y has two levels about {size} apart, as from two instruments with an offset. It changes "
+        f"level {len(others) + 1} times, first at {row}, and the length-scale partly describes "
+        "those changes. Subtract the offset, or fit each level alone with --by."
+    )
+
+
+def _rounded(size: float) -> str:
+    """Return three significant digits, without an exponent at ordinary sizes."""
+    return f"{float(f'{abs(size):.3g}'):g}"
+
+
 def _misfits(fit: GroupFit) -> Iterator[str]:
     misfit, options, rows = fit.found.misfit, fit.options, fit.series.rows
     if misfit.scatter:  # first, since it can also set off the other checks
@@ -89,29 +130,16 @@ def _misfits(fit: GroupFit) -> Iterator[str]:
             f"The points scatter only {misfit.scatter:.2g} times as much as their errors imply. "
             "Check that --y-error holds standard deviations in the units of y, or leave it out."
         )
-    if misfit.levels:
-        yield (
-            "y has two levels, as from two instruments with an offset, so the length-scale mostly "
-            "describes the moves between them. Subtract the offset, or fit each alone with --by."
-        )
-    elif misfit.jump:
-        yield (
-            f"y jumps at {row_name(rows, rows[misfit.jump])}, so the length-scale partly describes "
-            "that jump. Subtract it, or fit each side alone with --where or --by."
-        )
-    elif misfit.curve:
-        yield (
-            "The series has a curved trend, or a second and much slower variation, which the "
-            "length-scale partly describes. Subtract it, or try the log of y for steep growth."
-        )
-    if misfit.trend:
+    if misfit.term and misfit.term.mean.kind != "trend":
+        yield _missing_term(misfit.term, fit.series)
+    if misfit.trend or (misfit.term and misfit.term.mean.kind == "trend"):
         yield (
             "The series has a trend, which a constant mean cannot follow, so the length-scale "
             "partly describes that trend. Try --trend linear."
         )
     if misfit.correlation:
         lag, size = misfit.correlation
-        remedy = "Look at --plot for a second cycle, or one that drifts, or variation on two scales"
+        remedy = "Look at --plot for further cycles, one that drifts, or two scales of variation"
         if options.kernel != "auto" or options.period in (None, "none"):
             remedy = "Leave out --kernel and --period, to allow for a season or a rougher series"
         yield (

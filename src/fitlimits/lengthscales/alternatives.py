@@ -1,0 +1,118 @@
+"""Propose means that no model on offer has, with which a series is refitted to check its model.
+
+A process can hide a missing term of the mean by changing its lengthscale, and still leave good
+residuals. So each term that a quick search makes promising is added to the mean, and competes with
+the models on offer by its evidence. All of this needs a single x column.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.polynomial.legendre import legvander
+
+from fitlimits.gp.solvers.choice import SHORT
+from fitlimits.lengthscales.cycles import CycleSearch
+from fitlimits.lengthscales.means import (
+    Alternative,
+    Cycle,
+    Kind,
+    Mean,
+    log_coefficient_prior,
+    residuals,
+)
+from fitlimits.lengthscales.offsets import best_offset
+from fitlimits.lengthscales.selection import Readings
+from fitlimits.lengthscales.trials import TrialCovariances
+
+LEAST_POINTS_FOR_OFFSET, LEAST_POINTS = 12, 20  # the second is for every other term
+MOST_DEGREE = 4  # of a curved trend
+LEAST_SHARE = 0.2  # of the variance that is left, which a polynomial's last term must explain
+LEAST_SCORE = -2  # the gain in −BIC / 2, under the trial covariances, that is worth a refit
+SAME_CYCLE = 1.5  # two cycles that drift apart by fewer turns in the span are one that changes
+
+
+def alternatives(
+    data: Readings, trials: TrialCovariances, chosen: Mean, cycle: Cycle | None
+) -> list[Alternative]:
+    """Return the alternatives to the `chosen` mean that are worth a refit.
+
+    `cycle` is the likeliest one, whether or not it was chosen, or None if none was sought. In a
+    short series it may gain little until a further term joins it.
+    """
+    n, found = len(data.y), list[Alternative]()
+    if n >= LEAST_POINTS_FOR_OFFSET:
+        found += _offsets(data, trials, chosen)
+    if n >= LEAST_POINTS:
+        found += _polynomials(data, chosen)
+        if cycle and (chosen.cycle or n <= SHORT):
+            found += _beside_cycle(data, trials, chosen.line, cycle)
+    return [each for each in found if data.can_fit(each)]
+
+
+def _offsets(data: Readings, trials: TrialCovariances, chosen: Mean) -> Iterator[Alternative]:
+    """Yield an offset, also without the chosen cycle, which regular turns can pass for."""
+    for mean in dict.fromkeys([chosen, Mean(chosen.line)]):
+        column, log_prior, gain = best_offset(trials, data.basis(mean), data.y)
+        if _promising(gain, 1, len(data.y)):
+            yield _extended(data, mean, "offset", column[:, None], log_prior)
+
+
+def _polynomials(data: Readings, chosen: Mean) -> Iterator[Alternative]:
+    """Yield a line if the mean has none, and curves of each higher degree."""
+    x = data.x[:, 0]
+    powers = legvander(2 * (x - x.min()) / np.ptp(x) - 1, MOST_DEGREE)
+    base, sloped = data.basis(chosen), Mean(True, chosen.cycle)
+    left = [
+        residuals(np.hstack([base, powers[:, 1 : degree + 1]]), data.y).var()
+        for degree in range(MOST_DEGREE + 1)
+    ]
+    if left[1] < (1 - LEAST_SHARE) * left[0]:
+        yield _extended(data, chosen, "trend", powers[:, 1:2])
+    for degree in range(2, MOST_DEGREE + 1):
+        if left[degree] < (1 - LEAST_SHARE) * left[degree - 1]:
+            yield _extended(data, sloped, "curve", powers[:, 2 : degree + 1])
+
+
+def _beside_cycle(
+    data: Readings, trials: TrialCovariances, line: bool, cycle: Cycle
+) -> Iterator[Alternative]:
+    """Yield a second cycle beside this one, and a steady change in its amplitude."""
+    mean, n = Mean(line, cycle), len(data.y)
+    base = data.basis(mean)
+    values = trials.log_likelihoods(base, data.y)
+
+    second, gain = CycleSearch(trials, base, data.y).best()
+    if second and _promising(gain, 2, n):
+        same = abs(second.frequency - cycle.frequency) * trials.span < SAME_CYCLE
+        yield Alternative(
+            line,
+            cycle,
+            kind="changing cycle" if same else "second cycle",
+            columns=second.basis(data.x),
+            term_log_prior=second.log_prior_given(residuals(base, data.y)),
+            frequency=second.frequency,
+        )
+
+    white = trials.whiten(int(values[:, -1].argmax()), np.column_stack([base, data.y]))
+    own = slice(1 + line, 1 + line + len(cycle.terms))
+    wave = base[:, own] @ np.linalg.lstsq(white[:, :-1], white[:, -1])[0][own]
+    column = wave[:, None] * (data.x - data.x.mean())
+    growing = trials.log_likelihoods(np.hstack([base, column]), data.y)
+    if _promising(growing[:, -1].max() - values[:, -1].max(), 2, n):
+        yield _extended(data, mean, "changing cycle", column)
+
+
+def _promising(gain: float, terms: int, n: int) -> bool:
+    """Return whether so many terms are worth a refit, for this `gain` in log likelihood."""
+    return gain - terms * np.log(n) / 2 > LEAST_SCORE
+
+
+def _extended(
+    data: Readings, mean: Mean, kind: Kind, columns: np.ndarray, log_prior: float = 0.0
+) -> Alternative:
+    """Add `columns` to the mean. Each may be about as large as what the terms before it leave."""
+    basis = data.basis(mean)
+    for column in columns.T:
+        log_prior += log_coefficient_prior(column, residuals(basis, data.y))
+        basis = np.column_stack([basis, column])
+    return Alternative(mean.line, mean.cycle, kind=kind, columns=columns, term_log_prior=log_prior)

@@ -1,0 +1,131 @@
+"""Propose an offset that some readings have and the others lack, as from a second instrument.
+
+The proposal is a column of zeros and ones in the mean's basis. It may switch once, as at a jump, or
+from any reading to the next. Its prior gives k switches the probability 1 / k(k + 1), and makes all
+their places equally likely, so each further switch must be paid for by the likelihood.
+"""
+
+import numpy as np
+from scipy.special import gammaln
+
+from fitlimits.gp.solvers.choice import SHORT
+from fitlimits.lengthscales.means import residuals
+from fitlimits.lengthscales.trials import TrialCovariances
+
+LEAST_AT_LEVEL = 2  # readings; a single one is an outlier
+STARTS_IF_LONG = 3  # of each kind
+
+
+def best_offset(
+    trials: TrialCovariances, base: np.ndarray, y: np.ndarray
+) -> tuple[np.ndarray, float, float]:
+    """Search for the most probable offset in `y`, beside the mean's basis `base` (points, terms).
+
+    Returns:
+        Its column (points,), its log prior probability, and the gain: that plus the rise in the
+        log likelihood under the trial covariances. The gain is −∞ if there is no proposal.
+    """
+    n, y = len(y), residuals(base, y)
+    columns, without = _starts(y), trials.log_likelihoods(base, y)[:, -1]
+    likeliest, behind = int(without.argmax()), (without - without.max())[:, None]
+    if (factors := trials.inverse_factors) is None:
+        # In a long series an offset stands out under the covariance that was fitted without it.
+        gains = _gains(trials.whiten(likeliest, np.column_stack([base, y, columns]))[None], columns)
+    else:
+        gains = behind + _gains(factors @ np.column_stack([base, y, columns]), columns)
+        starts = [divmod(int(gains.argmax()), gains.shape[1]), (likeliest, 0)]
+        improved = [_improved(factors[trial], base, y, columns[:, c]) for trial, c in starts]
+        columns = np.column_stack(improved)
+        gains = behind + _gains(factors @ np.column_stack([base, y, columns]), columns)
+    column = columns[:, gains.max(0).argmax()]
+    return column, float(_log_prior(_switches(column), n)), gains.max()
+
+
+def _starts(y: np.ndarray) -> np.ndarray:
+    """Return columns (points, starts) to try, of which the first is all zeros.
+
+    Some divide the values of y at a wide gap, which suits instruments that alternate quickly. The
+    others switch at the k largest steps of y, up or down as the step goes, which suits long turns.
+    """
+    n, steps = len(y), np.diff(y)
+    count = n // 2 if n <= SHORT else STARTS_IF_LONG
+    ordered, sizes = np.sort(y), np.sort(np.abs(steps))[::-1][: n // 2 + 1]
+    balance = np.arange(1, n) * np.arange(n - 1, 0, -1)
+    columns = [y > ordered[gap] for gap in np.argsort(-np.diff(ordered) * balance)[:count]]
+    for last in np.argsort(np.diff(sizes) * np.arange(1, len(sizes)))[:count]:
+        places = np.flatnonzero(np.abs(steps) >= sizes[last])
+        levels = np.append(steps[places[0]] < 0, steps[places] > 0)
+        columns.append(levels[np.searchsorted(places, np.arange(n))])
+    return np.column_stack([np.zeros(n), *columns])
+
+
+def _gains(white: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Return each column's log prior plus its rise in the log likelihood, as (trials, columns).
+
+    `white` is (trials, points, …): the mean's basis, y and the columns, whitened under each trial.
+    """
+    count = columns.shape[1]
+    basis, rest = np.linalg.qr(white[..., : -count - 1])[0], white[..., -count - 1 :]
+    rest = rest - basis @ (basis.mT @ rest)
+    squares, products = (rest**2).sum(1), (rest[..., :1] * rest[..., 1:]).sum(1)
+    explained = products**2 / (squares[:, :1] * squares[:, 1:].clip(1e-9))
+    return _gain(explained, _switches(columns), columns.sum(0), basis.shape[1:])
+
+
+def _gain(
+    explained: np.ndarray, switches: np.ndarray, ones: np.ndarray, shape: tuple[int, ...]
+) -> np.ndarray:
+    """Return the gain of columns that have so many switches and ones, and explain this share.
+
+    `shape` is that of the basis beside them. The likelihood is the restricted one (REML), since the
+    full one overrates a searched term in a short series.
+    """
+    n, terms = shape
+    rise = (n - terms - 1) / -2 * np.log((1 - explained).clip(1e-12))
+    gain = rise + _log_prior(np.arange(n), n)[switches]
+    return np.where(np.minimum(ones, n - ones) < LEAST_AT_LEVEL, -np.inf, gain)
+
+
+def _improved(
+    factor: np.ndarray, base: np.ndarray, y: np.ndarray, column: np.ndarray
+) -> np.ndarray:
+    """Flip the stretch of the column that raises its posterior most, until none does.
+
+    `factor` is L⁻¹ of the covariance. With P the precision matrix after `base` is fitted, a column
+    s explains (sᵀPy)² / sᵀPs. Running sums give that for all stretches at once: entry (i, j) flips
+    the readings from i up to j.
+    """
+    n = len(y)
+    white = residuals(factor @ base, factor)
+    precision, column = white.T @ white, column.copy()
+    score, block, at_ends = precision @ y, np.zeros((n + 1, n + 1)), np.zeros(n + 1, int)
+
+    def stretches(values: np.ndarray) -> np.ndarray:
+        running = np.append(0, values.cumsum())
+        return running - running[:, None]
+
+    while True:
+        change = 1 - 2 * column
+        block[1:, 1:] = (change * precision * change[:, None]).cumsum(0).cumsum(1)
+        linear = column @ score + stretches(change * score)
+        square = column @ precision @ column + 2 * stretches(change * (precision @ column))
+        square += block.diagonal() + block.diagonal()[:, None] - 2 * block
+        at_ends[1:-1] = 1 - 2 * np.abs(np.diff(column))  # the switches that an end there adds
+        switches = (_switches(column) + at_ends + at_ends[:, None]).clip(0, n - 1)
+        explained = linear**2 / (square.clip(1e-9) * (y @ score))
+        values = _gain(explained, switches, column.sum() + stretches(change), base.shape)
+        unchanged, values[np.tri(n + 1, dtype=bool)] = values[0, 0], -np.inf
+        if not values.max() > unchanged + 1e-6:
+            return column
+        first, last = np.unravel_index(values.argmax(), values.shape)
+        column[first:last] += change[first:last]
+
+
+def _switches(columns: np.ndarray) -> np.ndarray:
+    return np.count_nonzero(np.diff(columns, axis=0), axis=0)
+
+
+def _log_prior(switches: np.ndarray, n: int) -> np.ndarray:
+    """Return the log prior probability of one column of `n` points with so many switches."""
+    k = np.maximum(switches, 1)
+    return gammaln(k + 1) + gammaln(n - k) - gammaln(n) - np.log(k * (k + 1))

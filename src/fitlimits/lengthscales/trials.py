@@ -1,0 +1,88 @@
+"""A coarse grid of covariances, under which many means can be tried quickly.
+
+A process hides a missing term of the mean by changing its lengthscale, so a search for such a term
+cannot hold the fitted covariance fixed. It judges each proposal under whichever of these trial
+covariances suits it best. They are Matérn 3/2: white noise, then lengthscales a factor of 3 apart,
+each with several levels of noise.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.process import whiten
+from fitlimits.gp.solvers.choice import SHORT, series_solver_for
+from fitlimits.gp.solvers.interface import Products, SeriesSolver
+from fitlimits.lengthscales.priors import Ranges
+
+KERNEL = "matern32"
+RATIOS = (0.03, 0.17, 1.0)  # of noise to signal
+
+
+class TrialCovariances:
+    """Those for `x` (points, 1) in rising order, and any known `errors` (points,).
+
+    Attributes:
+        nyquist: The highest frequency that these inputs can show.
+    """
+
+    def __init__(self, x: np.ndarray, errors: np.ndarray | None) -> None:
+        ranges = Ranges.of(x)
+        self.x, self.span = x, ranges.span.item()
+        # A few readings in quick succession do not raise it without limit.
+        self.nyquist = min(0.5 / ranges.spacing.item(), 5 * len(x) / self.span)
+        count = int(np.log(2 * self.span * self.nyquist) / np.log(3)) + 2
+        scales = np.geomspace(0.5 / self.nyquist, self.span, count)
+        self._lengthscales = np.append(scales[0], scales.repeat(len(RATIOS)))[:, None]
+        self._noise = np.append(100, np.tile(RATIOS, count)) ** 2
+        self._relative = np.zeros(len(x))
+        if errors is not None:  # the noise is then half known, and half common to all points
+            self._relative = (errors / np.median(errors[errors > 0])).clip(0, 1e6) ** 2
+
+    def __len__(self) -> int:
+        return len(self._noise)
+
+    def log_likelihoods(self, basis: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """Return profile log likelihoods of `y`, up to a constant, as (trials, terms).
+
+        Column j is that of the mean with the first j + 1 columns of `basis` (points, terms).
+        """
+        products = self._products(basis, y[:, None])
+        information, score = products.basis[..., :-1], products.basis[..., -1:]
+        information = information * (1 + 1e-10 * np.eye(basis.shape[1]))  # if columns coincide
+        explained = (np.linalg.solve(np.linalg.cholesky(information), score)[..., 0] ** 2).cumsum(1)
+        left = np.maximum(products.squares - explained, 1e-12 * products.squares + 1e-300)
+        return -(len(y) * np.log(left) + products.log_determinant[:, None]) / 2
+
+    def _products(self, basis: np.ndarray, y: np.ndarray) -> Products:
+        """Return the inner products of the basis and `y` (points, series) under each trial."""
+        if self.inverse_factors is None:
+            half = self._noise / 2
+            return self._solver(basis).products(self._lengthscales, half, half, y)
+        log_determinants = -2 * np.log(self.inverse_factors.diagonal(axis1=1, axis2=2)).sum(1)
+        white = self.inverse_factors @ np.hstack([basis, y])
+        return Products.of(log_determinants, white, basis.shape[1])
+
+    def whiten(self, trial: int, columns: np.ndarray) -> np.ndarray:
+        """Return L⁻¹·columns (points, columns), where LLᵀ is the covariance of this number."""
+        if self.inverse_factors is None:
+            solver = self._solver(columns[:, :0])
+            return solver.whiten(self._lengthscales[trial], self._diagonal(trial), columns)
+        return self.inverse_factors[trial] @ columns
+
+    @cached_property
+    def inverse_factors(self) -> np.ndarray | None:
+        """Return every trial's L⁻¹, (trials, points, points), or None if the series is long."""
+        if len(self.x) > SHORT:
+            return None
+        distances = (self.x - self.x.T) / self._lengthscales[..., None]
+        noise = self._diagonal(slice(None))[..., None] * np.eye(len(self.x))
+        factors = np.linalg.cholesky(KERNELS[KERNEL].correlation(distances**2) + noise)
+        return whiten(factors, np.broadcast_to(np.eye(len(self.x)), factors.shape))
+
+    def _diagonal(self, trials: int | slice) -> np.ndarray:
+        return self._noise[trials, None] * (1 + self._relative) / 2
+
+    def _solver(self, basis: np.ndarray) -> SeriesSolver:
+        return series_solver_for(KERNEL, self.x, self._relative, basis)
