@@ -10,7 +10,6 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.polynomial.legendre import legvander
 
-from fitlimits.gp.solvers.choice import SHORT
 from fitlimits.lengthscales.cycles import CycleSearch
 from fitlimits.lengthscales.means import (
     Alternative,
@@ -32,20 +31,20 @@ SAME_CYCLE = 1.5  # two cycles that drift apart by fewer turns in the span are o
 
 
 def alternatives(
-    data: Readings, trials: TrialCovariances, chosen: Mean, cycle: Cycle | None
+    data: Readings, trials: TrialCovariances, chosen: Mean, means: list[Mean]
 ) -> list[Alternative]:
     """Return the alternatives to the `chosen` mean that are worth a refit.
 
-    `cycle` is the likeliest one, whether or not it was chosen, or None if none was sought. In a
-    short series it may gain little until a further term joins it.
+    `means` are all those that were compared. If none of their cycles was chosen, one of them may
+    still be real, and gain little until a further term joins it.
     """
     n, found = len(data.y), list[Alternative]()
     if n >= LEAST_POINTS_FOR_OFFSET:
         found += _offsets(data, trials, chosen)
     if n >= LEAST_POINTS:
         found += _polynomials(data, chosen)
-        if cycle and (chosen.cycle or n <= SHORT):
-            found += _beside_cycle(data, trials, chosen.line, cycle)
+        for cycle in dict.fromkeys(mean.cycle for mean in ([chosen] if chosen.cycle else means)):
+            found += _beside_cycle(data, trials, chosen.line, cycle) if cycle else []
     return [each for each in found if data.can_fit(each)]
 
 
@@ -53,7 +52,7 @@ def _offsets(data: Readings, trials: TrialCovariances, chosen: Mean) -> Iterator
     """Yield an offset, also without the chosen cycle, which regular turns can pass for."""
     for mean in dict.fromkeys([chosen, Mean(chosen.line)]):
         column, log_prior, gain = best_offset(trials, data.basis(mean), data.y)
-        if _promising(gain, 1, len(data.y)):
+        if gain > _least_gain(1, len(data.y)):
             yield _extended(data, mean, "offset", column[:, None], log_prior)
 
 
@@ -81,8 +80,7 @@ def _beside_cycle(
     base = data.basis(mean)
     values = trials.log_likelihoods(base, data.y)
 
-    second, gain = CycleSearch(trials, base, data.y).best()
-    if second and _promising(gain, 2, n):
+    for second in CycleSearch(trials, base, data.y).proposals(_least_gain(2, n)):
         same = abs(second.frequency - cycle.frequency) * trials.span < SAME_CYCLE
         yield Alternative(
             line,
@@ -98,13 +96,13 @@ def _beside_cycle(
     wave = base[:, own] @ np.linalg.lstsq(white[:, :-1], white[:, -1])[0][own]
     column = wave[:, None] * (data.x - data.x.mean())
     growing = trials.log_likelihoods(np.hstack([base, column]), data.y)
-    if _promising(growing[:, -1].max() - values[:, -1].max(), 2, n):
+    if growing[:, -1].max() - values[:, -1].max() > _least_gain(1, n):
         yield _extended(data, mean, "changing cycle", column)
 
 
-def _promising(gain: float, terms: int, n: int) -> bool:
-    """Return whether so many terms are worth a refit, for this `gain` in log likelihood."""
-    return gain - terms * np.log(n) / 2 > LEAST_SCORE
+def _least_gain(terms: int, n: int) -> float:
+    """Return the gain in log likelihood that makes so many terms worth a refit, at `n` points."""
+    return LEAST_SCORE + terms * np.log(n) / 2
 
 
 def _extended(

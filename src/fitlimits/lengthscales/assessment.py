@@ -93,11 +93,11 @@ def assess(
     n, rng = len(data.y), generator(0, "lengthscale")
     kernels = _kernels(data) if kernel == "auto" else [kernel]
     trials = TrialCovariances(data.x, data.errors) if data.x.shape[1] == 1 else None
-    means, cycle = _means(data, trials, trend, period)
+    means = _means(data, trials, trend, period)
     models = candidates(data, kernels, means, rng)
     chosen = choose(models, n)
     refits = []
-    if trials and (others := alternatives(data, trials, chosen.mean, cycle)):
+    if trials and (others := alternatives(data, trials, chosen.mean, means)):
         refits = candidates(data, list(dict.fromkeys([kernels[0], chosen.kernel])), others, rng)
 
     ends = _quantiles(chosen)
@@ -158,21 +158,20 @@ def _kernels(data: Readings) -> list[str]:
 
 def _means(
     data: Readings, trials: TrialCovariances | None, trend: str, period: Period
-) -> tuple[list[Mean], Cycle | None]:
-    """Return the means to compare, from the simplest, and the likeliest cycle however weak."""
+) -> list[Mean]:
+    """Return the means to compare, from the simplest."""
     n, columns = data.x.shape
     lines = [trend == "linear"]
     if trend == "auto" and n >= columns + LEAST_POINTS_FOR_LINE and data.can_fit(Mean(True)):
         lines.append(True)
     cycles: list[Cycle | None] = [None]
-    likeliest = None
     if period != "none" and trials:
         search = CycleSearch(trials, data.basis(Mean(lines[-1])), data.y)
-        if period == "auto":
-            likeliest, gain = search.best()
-            cycles += [likeliest] * int(gain > LEAST_GAIN)
-        else:
-            cycles = [likeliest := search.at_period(period)]
+        cycles = (
+            [None, *search.proposals(LEAST_GAIN)]
+            if period == "auto"
+            else [search.at_period(period)]
+        )
     means = [Mean(line, cycle) for cycle in cycles for line in lines]
     means = [mean for mean in means if not mean.cycle or data.can_fit(mean)]
     if not isinstance(period, str) and not (means and means[0].cycle):
@@ -180,7 +179,7 @@ def _means(
             "A cycle of this --period cannot be fitted: the points are too few, or all at one "
             "phase of it, or lie exactly on it. Check that the period is in the units of x."
         )
-    return means, likeliest if data.can_fit(Mean(lines[-1], likeliest)) else None
+    return means
 
 
 def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Mean, np.ndarray]:

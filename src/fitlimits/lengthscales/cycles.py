@@ -20,6 +20,7 @@ LEAST_CYCLES = 2  # within the span of x
 MOST_HARMONICS = 8
 OVERSAMPLING = 6  # frequencies of the periodogram for each independent one
 LONGER_MARGIN = 6  # in −BIC / 2, for a multiple of the period, whose terms also fit slow variation
+LEAST_SHARE = 0.15  # of the variance, which makes a peak worth a fit whatever its gain
 REFINED = 2  # candidates whose frequency is fitted
 
 
@@ -29,35 +30,49 @@ class CycleSearch:
     def __init__(self, trials: TrialCovariances, base: np.ndarray, y: np.ndarray) -> None:
         self._trials, self._base, self._y = trials, base, residuals(base, y)
         self._x, self._span, self._nyquist = trials.x, trials.span, trials.nyquist
+        self._lowest = LEAST_CYCLES / self._span
 
     def at_period(self, period: float) -> Cycle | None:
         """Return the cycle of a known period, or None if the inputs cannot show it."""
         return self._with_harmonics(1 / period)[1]
 
-    def best(self) -> tuple[Cycle | None, float]:
-        """Return the likeliest cycle, and how far its log likelihood gains more than by chance.
+    def proposals(self, least_gain: float) -> list[Cycle]:
+        """Return up to two cycles that are worth a fit.
 
-        There is none if the series is too short to show one.
+        The first is the likeliest under the trial covariances, if its log likelihood gains
+        `least_gain` more than by chance. Those covariances are rough and so make little of a slow
+        cycle. The second is therefore the one that explains most variance, if that is much.
         """
-        lowest, n = LEAST_CYCLES / self._span, len(self._y)
-        if n < LEAST_POINTS or self._nyquist < 1.5 * lowest:
-            return None, -np.inf
+        if len(self._y) < LEAST_POINTS or self._nyquist < 1.5 * self._lowest:
+            return []
         without = self._log_likelihoods(None)[:, 0]
-        cycles = [Cycle(frequency) for frequency in self._peaks(int(without.argmax()))]
-        cycles = [self._refined(cycle) for cycle in sorted(cycles, key=self._maximum)[-REFINED:]]
-        cycle = max(cycles, key=self._maximum)
+        peaks = [Cycle(frequency) for frequency in self._peaks(int(without.argmax()))]
+        values = [self._log_likelihoods(cycle)[:, -1] for cycle in peaks]
+        ranked = np.argsort(np.max(values, axis=1))[-REFINED:]
+        likeliest = max((self._refined(peaks[number]) for number in ranked), key=self._maximum)
         # The highest of m independent periodogram ordinates gains log m by chance.
-        gain = self._maximum(cycle) - without.max() - np.log(self._nyquist * self._span)
-        if gain > 1:  # the peak may be any harmonic of a longer period
-            trials = cycle.frequency / np.arange(1, MOST_HARMONICS - 1)
-            scored = [self._with_harmonics(f) for f in trials if f >= min(lowest, trials[0])]
-            highest = max(scored, key=lambda pair: pair[0])
-            _, best = highest if highest[0] > scored[0][0] + LONGER_MARGIN else scored[0]
-            cycle = self._refined(best or cycle)
-            cycle = self._refined(self._with_harmonics(cycle.frequency)[1] or cycle)
+        gain = self._maximum(likeliest) - without.max() - np.log(self._nyquist * self._span)
+        found = [self._with_multiples(likeliest) if gain > 1 else likeliest] * int(
+            gain > least_gain
+        )
+
+        white = np.array(values)[:, 0] - without[0]  # the first trial is white noise
+        largest = peaks[white.argmax()]
+        apart = all(abs(largest.frequency - each.frequency) * self._span > 1 for each in found)
+        if apart and 1 - np.exp(-2 * white.max() / len(self._y)) > LEAST_SHARE:
+            found.append(self._refined(largest))
         # The prior is flat in log frequency.
-        log_prior = -np.log(cycle.frequency * np.log(self._nyquist / lowest))
-        return replace(cycle, log_prior=log_prior), gain
+        width = np.log(self._nyquist / self._lowest)
+        return [replace(cycle, log_prior=-np.log(cycle.frequency * width)) for cycle in found]
+
+    def _with_multiples(self, cycle: Cycle) -> Cycle:
+        """Add harmonics to a peak, which may itself be any harmonic of a longer period."""
+        trials = cycle.frequency / np.arange(1, MOST_HARMONICS - 1)
+        scored = [self._with_harmonics(f) for f in trials if f >= min(self._lowest, trials[0])]
+        highest = max(scored, key=lambda pair: pair[0])
+        _, best = highest if highest[0] > scored[0][0] + LONGER_MARGIN else scored[0]
+        cycle = self._refined(best or cycle)
+        return self._refined(self._with_harmonics(cycle.frequency)[1] or cycle)
 
     def _peaks(self, likeliest: int) -> np.ndarray:
         """Return the frequencies at which the periodograms of the whitened series peak.

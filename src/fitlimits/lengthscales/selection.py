@@ -49,8 +49,7 @@ class Readings(NamedTuple):
     def can_fit(self, mean: Mean) -> bool:
         """Return whether the mean's terms are linearly independent, and leave something to fit."""
         basis = self.basis(mean)
-        rank = np.linalg.matrix_rank(basis / np.abs(basis).max(0).clip(1e-300), rtol=1e-6)
-        fits = rank == basis.shape[1] < len(basis) - 1
+        fits = np.linalg.matrix_rank(basis, rtol=1e-6) == basis.shape[1] < len(basis) - 1
         return bool(fits and residuals(basis, self.y).std() > 1e-7)
 
     def surface(self, kernel: str, mean: Mean) -> Surface:

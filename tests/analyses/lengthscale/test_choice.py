@@ -42,7 +42,7 @@ def test_slow_variation_does_not_pass_for_a_longer_period():
     x = np.arange(60.0)
     draws = GaussianProcess(5, 1, 0.2).sample(x, np.random.default_rng(0), 20) + CYCLE
     trials, line = TrialCovariances(x[:, None], None), np.vander(x, 2)
-    cycles = [CycleSearch(trials, line, y).best()[0] for y in draws]
+    cycles = [CycleSearch(trials, line, y).proposals(0)[0] for y in draws]
     assert [round(1 / cycle.frequency) for cycle in cycles].count(7) >= 19
 
 
