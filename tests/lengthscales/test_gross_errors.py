@@ -38,12 +38,13 @@ def test_a_code_is_found_among_several_inputs():
     [
         Y + 100 * (X > 30),
         Y + 100 * (X[-3] < X),
+        Y + 3 * np.ptp(Y) * (X[-2] < X),
         Y + 50 * np.exp(-(((X - 30) / 2) ** 2)),
         np.exp(X / 4),
         np.where(np.arange(60) % 3, 0, Y),
         np.where(X[20] == X, 5.0, 0),
     ],
-    ids=["jump", "late jump", "peak", "growth", "mostly zeros", "one event"],
+    ids=["jump", "late jump", "last reading", "peak", "growth", "mostly zeros", "one event"],
 )
 def test_real_features_stay(y):
     assert not gross_errors(X, y).any()

@@ -6,6 +6,7 @@ the models on offer by its evidence. All of this needs a single x column.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
@@ -45,7 +46,7 @@ def alternatives(
         found += _polynomials(data, chosen)
         for cycle in dict.fromkeys(mean.cycle for mean in ([chosen] if chosen.cycle else means)):
             found += _beside_cycle(data, trials, chosen.line, cycle) if cycle else []
-    return [each for each in found if data.can_fit(each)]
+    return found
 
 
 def _offsets(data: Readings, trials: TrialCovariances, chosen: Mean) -> Iterator[Alternative]:
@@ -53,7 +54,7 @@ def _offsets(data: Readings, trials: TrialCovariances, chosen: Mean) -> Iterator
     for mean in dict.fromkeys([chosen, Mean(chosen.line)]):
         column, log_prior, gain = best_offset(trials, data.basis(mean), data.y)
         if gain > _least_gain(1, len(data.y)):
-            yield _extended(data, mean, "offset", column[:, None], log_prior)
+            yield from _extended(data, mean, "offset", column[:, None], log_prior)
 
 
 def _polynomials(data: Readings, chosen: Mean) -> Iterator[Alternative]:
@@ -66,10 +67,10 @@ def _polynomials(data: Readings, chosen: Mean) -> Iterator[Alternative]:
         for degree in range(MOST_DEGREE + 1)
     ]
     if left[1] < (1 - LEAST_SHARE) * left[0]:
-        yield _extended(data, chosen, "trend", powers[:, 1:2])
+        yield from _extended(data, chosen, "trend", powers[:, 1:2])
     for degree in range(2, MOST_DEGREE + 1):
         if left[degree] < (1 - LEAST_SHARE) * left[degree - 1]:
-            yield _extended(data, sloped, "curve", powers[:, 2 : degree + 1])
+            yield from _extended(data, sloped, "curve", powers[:, 2 : degree + 1])
 
 
 def _beside_cycle(
@@ -82,14 +83,18 @@ def _beside_cycle(
 
     for second in CycleSearch(trials, base, data.y).proposals(_least_gain(2, n)):
         same = abs(second.frequency - cycle.frequency) * trials.span < SAME_CYCLE
-        yield Alternative(
+        kind: Kind = "changing cycle" if same else "second cycle"
+        log_prior = second.log_prior_given(residuals(base, data.y))
+        both = Alternative(
             line,
             cycle,
-            kind="changing cycle" if same else "second cycle",
+            kind=kind,
             columns=second.basis(data.x),
-            term_log_prior=second.log_prior_given(residuals(base, data.y)),
+            term_log_prior=log_prior,
             frequency=second.frequency,
         )
+        if data.can_fit(both):
+            yield both
 
     white = trials.whiten(int(values[:, -1].argmax()), np.column_stack([base, data.y]))
     own = slice(1 + line, 1 + line + len(cycle.terms))
@@ -97,7 +102,7 @@ def _beside_cycle(
     column = wave[:, None] * (data.x - data.x.mean())
     growing = trials.log_likelihoods(np.hstack([base, column]), data.y)
     if growing[:, -1].max() - values[:, -1].max() > _least_gain(1, n):
-        yield _extended(data, mean, "changing cycle", column)
+        yield from _extended(data, mean, "changing cycle", column)
 
 
 def _least_gain(terms: int, n: int) -> float:
@@ -107,10 +112,18 @@ def _least_gain(terms: int, n: int) -> float:
 
 def _extended(
     data: Readings, mean: Mean, kind: Kind, columns: np.ndarray, log_prior: float = 0.0
-) -> Alternative:
-    """Add `columns` to the mean. Each may be about as large as what the terms before it leave."""
-    basis = data.basis(mean)
-    for column in columns.T:
-        log_prior += log_coefficient_prior(column, residuals(basis, data.y))
-        basis = np.column_stack([basis, column])
-    return Alternative(mean.line, mean.cycle, kind=kind, columns=columns, term_log_prior=log_prior)
+) -> Iterator[Alternative]:
+    """Yield the mean with these further `columns`, if it can be fitted.
+
+    What is new in each column may be about as large as what the terms before it leave of y.
+    `log_prior` is that of whatever was searched for.
+    """
+    extended, basis = (
+        Alternative(mean.line, mean.cycle, kind=kind, columns=columns),
+        data.basis(mean),
+    )
+    if data.can_fit(extended):
+        for column in columns.T:
+            log_prior += log_coefficient_prior(residuals(basis, column), residuals(basis, data.y))
+            basis = np.column_stack([basis, column])
+        yield replace(extended, term_log_prior=log_prior)

@@ -176,8 +176,8 @@ def _means(
     means = [mean for mean in means if not mean.cycle or data.can_fit(mean)]
     if not isinstance(period, str) and not (means and means[0].cycle):
         raise InputError(
-            "A cycle of this --period cannot be fitted: the points are too few, or all at one "
-            "phase of it, or lie exactly on it. Check that the period is in the units of x."
+            "A cycle of this --period cannot be fitted: the points are too few, or cover too "
+            "little of it, or lie exactly on it. Check that the period is in the units of x."
         )
     return means
 

@@ -17,6 +17,7 @@ from fitlimits.gp.kernels import as_points
 LEAST_RATIO = 6  # r above: Student's t with 3 degrees of freedom exceeds it in 0.5% of series
 SLIP_RATIO = 3  # suffices for a reading that would fit with its decimal point moved
 LEAST_RANGES = 2  # any other gross error is also this many times the range of the rest
+LEAST_RANGES_AT_END = 4  # where the series does not come back, so that it may have jumped
 CODE_GAP = 3  # a repeated code lies this many times the range of the rest beyond them
 LEAST_REST = 4  # readings, without which nothing can be judged
 NEIGHBOURS = 4
@@ -112,7 +113,9 @@ def _beyond_the_rest(
     ratio = np.maximum(np.where(slipped, SLIP_RATIO, LEAST_RATIO), by_chance)
     # A smooth function can bend away in a gap or past an end, so its whole range counts too.
     spread = min(np.ptp(y[rest]), 10 * np.ptp(detrended[rest]))
-    limit = np.maximum(ratio * largest, np.where(slipped, 0, LEAST_RANGES * spread))
+    at_end = ((x[suspects] < x[rest].min(0)) | (x[suspects] > x[rest].max(0))).any(1)
+    ranges = np.where(at_end, LEAST_RANGES_AT_END, LEAST_RANGES)
+    limit = np.maximum(ratio * largest, np.where(slipped, 0, ranges * spread))
 
     # Two readings side by side that agree are a jump or a peak.
     adjacent = _neighbours(x, suspects, np.arange(len(y)), 2)

@@ -84,17 +84,11 @@ class Alternative(Mean):
 
     kind: Kind
     columns: np.ndarray
-    term_log_prior: float
+    term_log_prior: float = 0.0
     frequency: float = np.nan
 
     def basis(self, x: np.ndarray, centre: np.ndarray) -> np.ndarray:
-        """Return B, with each of the term's columns less its fit on all those before it.
-
-        That changes no likelihood, and keeps BᵀC⁻¹B positive definite where columns nearly agree.
-        """
-        own = super().basis(x, centre)
-        q, r = np.linalg.qr(np.hstack([own, self.columns]))
-        return np.hstack([own, (q * r.diagonal())[:, own.shape[1] :]])
+        return np.hstack([super().basis(x, centre), self.columns])
 
     def log_prior(self, x: np.ndarray, y: np.ndarray) -> float:
         return Mean(self.line, self.cycle).log_prior(x, y) + self.term_log_prior

@@ -49,7 +49,7 @@ def _starts(y: np.ndarray) -> np.ndarray:
     """
     n, steps = len(y), np.diff(y)
     count = n // 2 if n <= SHORT else STARTS_IF_LONG
-    ordered, sizes = np.sort(y), np.sort(np.abs(steps))[::-1][: n // 2 + 1]
+    ordered, sizes = np.sort(y), np.sort(np.abs(steps))[::-1]
     balance = np.arange(1, n) * np.arange(n - 1, 0, -1)
     columns = [y > ordered[gap] for gap in np.argsort(-np.diff(ordered) * balance)[:count]]
     for last in np.argsort(np.diff(sizes) * np.arange(1, len(sizes)))[:count]:
@@ -104,7 +104,7 @@ def _improved(
         running = np.append(0, values.cumsum())
         return running - running[:, None]
 
-    while True:
+    for _ in range(n):  # rounding could otherwise flip an exact fit back and forth
         change = 1 - 2 * column
         block[1:, 1:] = (change * precision * change[:, None]).cumsum(0).cumsum(1)
         linear = column @ score + stretches(change * score)
@@ -116,9 +116,10 @@ def _improved(
         values = _gain(explained, switches, column.sum() + stretches(change), base.shape)
         unchanged, values[np.tri(n + 1, dtype=bool)] = values[0, 0], -np.inf
         if not values.max() > unchanged + 1e-6:
-            return column
+            break
         first, last = np.unravel_index(values.argmax(), values.shape)
         column[first:last] += change[first:last]
+    return column
 
 
 def _switches(columns: np.ndarray) -> np.ndarray:

@@ -32,6 +32,9 @@ LINE_MARGIN, CYCLE_MARGIN, ALTERNATIVE_MARGIN = 1.5, 2.5, 3.0
 SHORT_SERIES = 15
 PRIOR_ODDS = 1 / 6  # of each departure, in the average over models
 LOWER_TAILS = np.linspace(0.0025, 0.0475, 19)  # what a 95% interval may leave out below it
+# Of a basis with columns of unit length. Below it, the coefficients would lie far outside their
+# prior, and BᵀC⁻¹B may lose all its digits.
+LEAST_SINGULAR_VALUE = 0.01
 HOPELESS = 12  # a model this far behind in log evidence has no weight worth computing
 
 
@@ -47,10 +50,12 @@ class Readings(NamedTuple):
         return mean.basis(self.x if x is None else x, self.x.mean(0))
 
     def can_fit(self, mean: Mean) -> bool:
-        """Return whether the mean's terms are linearly independent, and leave something to fit."""
+        """Return whether the inputs tell the mean's terms apart, and they leave some of y."""
         basis = self.basis(mean)
-        fits = np.linalg.matrix_rank(basis, rtol=1e-6) == basis.shape[1] < len(basis) - 1
-        return bool(fits and residuals(basis, self.y).std() > 1e-7)
+        unit = basis / np.linalg.norm(basis, axis=0).clip(1e-300)
+        distinct = np.linalg.matrix_rank(unit, tol=LEAST_SINGULAR_VALUE) == basis.shape[1]
+        spare = len(basis) - basis.shape[1]
+        return bool(distinct and spare > 1 and residuals(basis, self.y).std() > 1e-7)
 
     def surface(self, kernel: str, mean: Mean) -> Surface:
         """Return the likelihood under one model."""

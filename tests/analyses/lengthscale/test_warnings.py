@@ -1,5 +1,7 @@
 """What `lengthscale` says where the data cannot bear an answer, and its silence where they can."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,12 @@ from fitlimits import InputError, lengthscale
 from fitlimits.gp import GaussianProcess
 
 from .series import DAYS, SIMPLEST, WIGGLE, X, Y, fit
+
+TURNS = np.searchsorted([4, 13, 17, 31, 34, 50], DAYS) % 2  # of two instruments
+
+
+def wave(period):
+    return 1.5 * np.sin(2 * np.pi * DAYS / period)
 
 
 @pytest.mark.parametrize(
@@ -76,18 +84,38 @@ def test_a_given_model_that_does_not_fit_says_why_and_what_to_try(added, finding
 @pytest.mark.parametrize(
     ("added", "finding"),
     [
-        (20.0 * (np.searchsorted([4, 13, 17, 31, 34, 50], DAYS) % 2), "two levels"),
-        (4.0 * (DAYS >= 25), "jumps at row 25"),
+        (5000.0 * TURNS, "two levels about 5000 apart.* 6 times, first at row 5,"),
+        (2.0 * TURNS, r"two levels about (1\.[7-9]|2|2\.[1-3]) apart.* 6 times"),
+        (2.0 * (np.random.default_rng(0).random(60) < 0.3), "two levels"),
+        (4.0 * (DAYS >= 25), r"jumps at row 25, by about (3\.[6-9]|4|4\.[1-4]),"),
         ((DAYS - 30) ** 2 / 50, "curved trend"),
+        (50 * np.exp(DAYS / 15 - 4), "curved trend"),
+        (wave(4.3) + wave(7), r"two cycles, with periods of about 4\.[23]\d? and (6\.9|7)"),
+        (DAYS / 20 * wave(7), r"period of about (6\.9|7).* changes in size"),
         (np.random.default_rng(0).normal(0, DAYS**2 / 1500), "scatter grows"),
     ],
-    ids=["two instruments", "jump", "curve", "growing noise"],
+    ids=[
+        *("far instruments", "close instruments", "mixed instruments", "jump", "curve"),
+        *("steep growth", "two cycles", "growing cycle", "growing noise"),
+    ],
 )
 def test_what_no_model_describes_gets_no_interval(added, finding):
     result = fit(DAYS, WIGGLE + added)
     assert result["status"] == "misfit"
-    assert about(result, finding)
+    assert re.search(finding, " ".join(result["warnings"]))
     assert result["interval"] is result["half_distance_interval"] is None
+
+
+@pytest.mark.slow
+def test_two_bursts_of_readings_far_apart_get_no_cycle(monkeypatch):
+    monkeypatch.setattr(
+        "fitlimits.lengthscales.assessment.refit_draws", lambda *_: np.zeros((1, 2))
+    )
+    rng, later = np.random.default_rng(0), np.arange(320) >= 160
+    x = np.where(later, 100 + rng.random(320), rng.random(320) / 1000)
+    result = fit(x, 1e6 * later + rng.normal(size=320), kernel="rbf")
+    assert result["period"] is None
+    assert result["status"] != "ok"
 
 
 @pytest.mark.slow

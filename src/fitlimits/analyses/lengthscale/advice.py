@@ -105,7 +105,7 @@ def _missing_term(term: MissingTerm, series: Series) -> str:
             "y if the cycle grows with y, or fit a part with --where."
         )
     first, *others = np.flatnonzero(np.diff(mean.columns[:, 0])) + 1
-    size, row = _rounded(term.coefficient * series.spread), row_name(rows, rows[first])
+    size, row = _rounded(term.coefficient * series.spread, 2), row_name(rows, rows[first])
     if not others:
         return (
             f"y jumps at {row}, by about {size}, so the length-scale partly describes that jump. "
@@ -118,9 +118,9 @@ def _missing_term(term: MissingTerm, series: Series) -> str:
     )
 
 
-def _rounded(size: float) -> str:
-    """Return three significant digits, without an exponent at ordinary sizes."""
-    return f"{float(f'{abs(size):.3g}'):g}"
+def _rounded(size: float, digits: int = 3) -> str:
+    """Return so many significant digits, without an exponent at ordinary sizes."""
+    return f"{float(f'{abs(size):.{digits}g}'):g}"
 
 
 def _misfits(fit: GroupFit) -> Iterator[str]:
