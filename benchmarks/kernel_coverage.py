@@ -4,7 +4,8 @@ Each run has two conditions that do not differ. An interval's target is the fit 
 people. A null interval makes no claim, and is counted apart.
 
 Exits with 1 if under 92% of a population's length-scale intervals cover. It also does if, for one
-of the many other quantities, the share that cover or are null is two standard errors under 92%.
+of the many other quantities, the share is two standard errors under 92%. A quantity whose interval
+is null in over 95% of runs has too few for a rate, and counts as null.
 
 Arguments name the populations to run. The default is all of them.
 """
@@ -111,8 +112,8 @@ def measure(name: str) -> bool:
         rows = intervals(population, people, target, np.random.default_rng([number, people]))
         grouped = pd.DataFrame(rows, columns=["key", "present", "covers", "width"]).groupby("key")
         table = grouped.agg({"present": "mean", "covers": "mean", "width": "median"})
-        allowance = 2 * np.sqrt(LEAST * (1 - LEAST) / population.runs)
-        table["missed"] = table["present"] * (1 - table["covers"]) > 1 - LEAST + allowance
+        allowance = 2 * np.sqrt(LEAST * (1 - LEAST) / (population.runs * table["present"]))
+        table["missed"] = (table["covers"] < LEAST - allowance) & (table["present"] >= 0.05)
         table.loc["lengthscale", "missed"] = not table.loc["lengthscale", "covers"] >= LEAST
         print(f"{name}, {people} people\n{table.round(3)}\n", flush=True)
         met &= not table["missed"].any()

@@ -259,7 +259,7 @@ def test_only_unlike_people_lose_the_noises_interval_and_alike_ones_keep_a_narro
     assert 2.5 < low < 3 < high < 3.6
     assert same["kernels"]["rbf"]["noise_sd_interval"]
     assert mixed["kernels"]["rbf"]["noise_sd_interval"] is None
-    assert ["clearly differ" in " ".join(r["warnings"]) for r in (same, mixed)] == [False, True]
+    assert ["differ widely" in " ".join(r["warnings"]) for r in (same, mixed)] == [False, True]
 
 
 @pytest.mark.slow

@@ -15,4 +15,4 @@ def test_normal_likelihoods_give_the_posterior_of_a_random_effects_model(people,
     posterior *= norm.pdf(sds, 0, PRIOR_SCALE)
     posterior /= posterior.sum()
     assert found.variance == pytest.approx(posterior @ sds**2, rel=0.05)
-    assert found.least_sd == pytest.approx(sds[np.searchsorted(posterior.cumsum(), 0.05)], abs=0.04)
+    assert found.greatest_sd == pytest.approx(np.interp(0.95, posterior.cumsum(), sds), abs=0.04)

@@ -22,10 +22,10 @@ _BINS = np.diff(ndtr((_EDGES - OFFSETS[:, None]) / _SDS[:, None, None]))
 
 
 class BetweenPeople(NamedTuple):
-    """The posterior mean of τ², and the value that τ exceeds with a probability of 95%."""
+    """The posterior mean of τ², and the value that τ is under with a probability of 95%."""
 
     variance: float
-    least_sd: float
+    greatest_sd: float
 
 
 def between_people(log_likelihoods: np.ndarray) -> BetweenPeople:
@@ -36,4 +36,4 @@ def between_people(log_likelihoods: np.ndarray) -> BetweenPeople:
     posterior = np.exp(log_joint - log_joint.max()) @ np.gradient(OFFSETS)
     posterior *= np.exp(-((_SDS / PRIOR_SCALE) ** 2) / 2)
     posterior /= posterior.sum()
-    return BetweenPeople(posterior @ _SDS**2, _SDS[np.searchsorted(posterior.cumsum(), 0.05)])
+    return BetweenPeople(posterior @ _SDS**2, _SDS[np.searchsorted(posterior.cumsum(), 0.95)])

@@ -46,10 +46,11 @@ MAX_BLOCKS = 64  # more people than this are left out several at a time
 WIDEST = np.log(100)  # an interval that reaches further than this factor each way says nothing
 SIGNED = ("mean", "slope")  # every other quantity is positive, and is handled as its log
 # These absorb the misfit of people who are rougher than the pooled kernel. Their logs are taken to
-# move by MISFIT_GAIN for each unit of a person's log lengthscale. Once the lengthscales clearly
-# have an sd over UNLIKE, rare people decide them and no sample of ordinary size bounds them.
+# move by MISFIT_GAIN for each unit of a person's log lengthscale. If the log lengthscales have an
+# sd over UNLIKE, rare people decide them and no sample of ordinary size bounds them. So they get an
+# interval only if the curves rule that out.
 ABSORB_MISFIT = ("noise_sd", "given_noise_sd", "alpha")
-MISFIT_GAIN, UNLIKE = 2, 0.2
+MISFIT_GAIN, UNLIKE = 2, 0.5
 PAIRED_SHARE = 0.25  # of the heterogeneity, which stays in a comparison within people
 PROFILED = np.array([2, 2.5, 3])  # standard errors from the estimate; see `_profile_reach`
 
@@ -204,7 +205,7 @@ def _heterogeneity(
     if family.bare:
         return {"noise_sd": noise}
     lengthscale = varying(OWN)
-    misfit = np.inf if lengthscale.least_sd > UNLIKE else MISFIT_GAIN**2 * lengthscale.variance
+    misfit = np.inf if lengthscale.greatest_sd > UNLIKE else MISFIT_GAIN**2 * lengthscale.variance
     return dict.fromkeys(ABSORB_MISFIT, misfit) | {
         "lengthscale": lengthscale.variance,
         "signal_sd": varying(VARIANCE).variance,

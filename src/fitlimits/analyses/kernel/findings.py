@@ -73,8 +73,9 @@ def findings(
         for name, found in estimates.items()
     ):
         warnings.append(
-            "People clearly differ in their length-scales. One kernel for all gives most weight "
-            "to the roughest of them, and its noise sd takes up their misfit and has no interval."
+            "The curves do not rule out that people differ widely in their length-scales. One "
+            "kernel for all then gives most weight to the roughest of them, and its noise sd takes "
+            "up their misfit, so that has no interval."
         )
 
     _score(fits, counts, drawings, record)
