@@ -22,6 +22,7 @@ from fitlimits.gp.kernels import KERNELS
 
 PEOPLE, EVERYONE, LEAST = (5, 20), 20_000, 0.92
 SHOWN = np.array([-0.6, 0.1, 0.7, 0.9, 0.5])
+SEED = 100  # no rule of the method was developed on this seed
 KEYS = ("lengthscale", "signal_sd", "noise_sd", "alpha", "mean", "slope", "slope_sd")
 
 
@@ -107,9 +108,9 @@ def intervals(
 def measure(name: str) -> bool:
     """Print a table for each number of people, and return whether every coverage is high enough."""
     population, number, met = POPULATIONS[name], list(POPULATIONS).index(name), True
-    target = population.target(np.random.default_rng(number))
+    target = population.target(np.random.default_rng([SEED, number]))
     for people in PEOPLE:
-        rows = intervals(population, people, target, np.random.default_rng([number, people]))
+        rows = intervals(population, people, target, np.random.default_rng([SEED, number, people]))
         grouped = pd.DataFrame(rows, columns=["key", "present", "covers", "width"]).groupby("key")
         table = grouped.agg({"present": "mean", "covers": "mean", "width": "median"})
         allowance = 2 * np.sqrt(LEAST * (1 - LEAST) / (population.runs * table["present"]))

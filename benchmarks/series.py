@@ -25,7 +25,7 @@ NOT_DESCRIBED = [
     *("heavy tails", "growing noise", "clipped"),
 ]
 KNOWN_MODEL = {"kernel": "rbf", "trend": "none", "period": "none", "keep_outliers": True}
-NEW_POINTS = 10
+NEW_POINTS, SEED = 10, 100  # no rule of the method was developed on this seed
 
 
 def simulate(
@@ -70,7 +70,8 @@ def simulate(
     elif kind == "two cycles":
         f += between(0.7, 3) * np.sin(2 * np.pi * (x / between(4, n / 4) + rng.random()))
     elif kind == "clipped":  # a sensor's range ends within a standard deviation of the mean
-        noise = np.minimum(f + noise, 20 + rng.random()) - f
+        reading, f = np.minimum([f + noise, f], 20 + rng.random())
+        noise = reading - f
     elif kind == "heavy tails":
         noise = noise.std() * rng.standard_t(3, len(x))
     elif kind == "growing noise":
@@ -82,7 +83,7 @@ def fitted(kind: str, n: int, even: bool, runs: int) -> Iterator[dict[str, float
     """Fit so many series of one kind, and yield what came of each."""
     for run in range(runs):
         table, half, period = simulate(
-            kind, n, even, np.random.default_rng([*kind.encode(), n, even, run])
+            kind, n, even, np.random.default_rng([SEED, *kind.encode(), n, even, run])
         )
         try:
             results = lengthscale(table[:n], x="x", y="y")
@@ -99,7 +100,7 @@ def fitted(kind: str, n: int, even: bool, runs: int) -> Iterator[dict[str, float
             low, high = fit["half_distance_interval"]
             outcome |= {"covered": low < half < high, "factor": high / low}
         outcome["wrong"] = outcome["given"] and not outcome["covered"]
-        if n <= 20:
+        if n <= 30:
             band, f = results.predict(table["x"][n:]), table["f"][n:].to_numpy()
             outcome["band covers"] = ((band["low"] < f) & (f < band["high"])).mean()
             outcome["band width"] = (band["high"] - band["low"]).median()
@@ -130,8 +131,13 @@ def intervals(runs: int) -> bool:
 
 
 def misfits(runs: int) -> bool:
-    """Where no model describes the series, at most 10% get an interval that misses."""
-    return summary(NOT_DESCRIBED, [30, 100], runs)["wrong"].max() <= 0.1
+    """Where no model describes the series, at most 10% get an interval that misses.
+
+    And at most 10% of series from two instruments, 4 or more apart, are `ok`.
+    """
+    table = summary(NOT_DESCRIBED, [30, 100], runs)
+    instruments = table.loc[["two instruments", "mixed instruments"], "ok"]
+    return table["wrong"].max() <= 0.1 and instruments.max() <= 0.1
 
 
 def predict(runs: int) -> bool:
@@ -146,7 +152,7 @@ def short(runs: int) -> bool:
         x, scales, rng = (
             np.arange(float(n)),
             np.repeat([1, 2, 4, 8], runs),
-            np.random.default_rng(n),
+            np.random.default_rng([SEED, n]),
         )
         draws = [GaussianProcess(scale, 1, 0.2).sample(x, rng) for scale in scales]
         table = pd.concat(pd.DataFrame({"x": x, "y": y, "run": k}) for k, y in enumerate(draws))
@@ -159,17 +165,17 @@ def short(runs: int) -> bool:
 
 
 def gross(runs: int) -> bool:
-    """At each size, under 1 in 200 of all the series without gross errors loses a point."""
+    """Under 1 in 200 series of each kind and size loses a point, if it has no gross error."""
     rates = {}
-    for kind in DESCRIBED + NOT_DESCRIBED:
+    for kind in [*DESCRIBED, "heavy tails", "jump"]:
         for n in 17, 30, 100:
-            rng = np.random.default_rng([*kind.encode(), n])
-            tables = (simulate(kind, n, run % 2 == 0, rng)[0][:n] for run in range(5 * runs))
+            rng = np.random.default_rng([SEED, *kind.encode(), n])
+            tables = (simulate(kind, n, run % 2 == 0, rng)[0][:n] for run in range(20 * runs))
             found = [gross_errors(t["x"].to_numpy(), t["y"].to_numpy()).any() for t in tables]
             rates[kind, n] = np.mean(found)
     table = pd.Series(rates).unstack()
     print(table.round(4).to_string(), flush=True)
-    return table.drop("gross errors").mean().max() < 1 / 200
+    return table.drop("gross errors").max(axis=None) < 1 / 200
 
 
 PARTS: list[Callable[[int], bool]] = [intervals, misfits, predict, short, gross]

@@ -98,7 +98,7 @@ def test_spikes_that_belong_to_the_task_stay():
 def twice(**options):
     """Return drawings in which s0 also made those of s1, as a second attempt."""
     table = drawings(**options)
-    table["take"] = np.where(table["participant"] == "s1", 2, 1)
+    table["sheet"] = np.where(table["participant"] == "s1", 2, 1)
     return table.replace({"participant": {"s1": "s0"}})
 
 
@@ -109,6 +109,7 @@ def twice(**options):
         (twice().sample(frac=1, random_state=0), "have the x of an earlier one"),
         (twice().drop(index=range(27, 40)), "7 drawn points have the x"),
         (twice(own_x=True), "go over the same stretch of x again"),
+        (twice(own_x=True).eval("Session = sheet").sort_values("x"), "values of 'session'"),
         (twice(own_x=True).iloc[::-1], "go over the same stretch of x again"),
         (twice(own_x=True, given=4).sort_values("x"), "given points are listed more than once"),
     ],
@@ -116,8 +117,8 @@ def twice(**options):
 def test_two_drawings_by_one_person_are_refused_until_told_apart(table, sign):
     with pytest.raises(InputError, match=f"'s0' seems to have several .*{sign}.*--attempt"):
         fit(table)
-    result = fit(table, attempt="take")
-    apart = fit(table.assign(participant=table["participant"] + table["take"].astype(str)))
+    result = fit(table, attempt="sheet")
+    apart = fit(table.assign(participant=table["participant"] + table["sheet"].astype(str)))
     assert result["participants"] == 5
     for key in "lengthscale", "log_likelihood":
         assert result["kernels"]["rbf"][key] == pytest.approx(apart["kernels"]["rbf"][key], 1e-3)
@@ -125,14 +126,14 @@ def test_two_drawings_by_one_person_are_refused_until_told_apart(table, sign):
 
 def test_given_points_are_recognised_again_with_jitter_but_a_step_function_is_no_repeat():
     table = numbered(twice(own_x=True, given=4))
-    table.loc[table["take"] == 2, "x"] += 0.02
+    table.loc[table["sheet"] == 2, "x"] += 0.02
     assert "listed more than once" in merged_drawings(table.sort_values("x"))
     steps = numbered(drawings(points=40)).assign(given=lambda table: table["x"] < 30)
     assert merged_drawings(steps.assign(y=steps["x"] // 5 % 2)) is None
 
 
 def test_a_files_column_named_attempt_is_used(tmp_path):
-    twice().rename(columns={"take": "Attempt"}).to_csv(file := tmp_path / "a.csv", index=False)
+    twice().rename(columns={"sheet": "Attempt"}).to_csv(file := tmp_path / "a.csv", index=False)
     (result,) = analyse_file("kernel", file, kernel="rbf")
     assert result["empirical"]["curves"] == 6
 
@@ -148,6 +149,23 @@ def test_one_drawing_may_be_listed_in_any_order():
         filled_in = table.iloc[np.argsort(np.arange(len(table)) % 2, kind="stable")]
         for rows in filled_in, table.sample(frac=1, random_state=seed), table.sort_values("y"):
             assert merged_drawings(rows) is None
+
+
+def test_a_column_that_counts_points_or_stretches_of_one_drawing_is_no_attempt():
+    table = drawings(own_x=True)
+    assert fit(table.assign(trial=table.index, block=table["x"] > 9)) == fit(table)
+
+
+def test_a_second_drawing_close_to_the_first_is_refused_if_no_points_were_given():
+    table = drawings(own_x=True)
+    x = np.linspace(0, 19, 10)
+    pair = pd.DataFrame({"x": np.r_[x, x + 0.5], "y": np.r_[x, x + 7] / 10})
+    with pytest.raises(InputError, match="'z' seems to have several drawings"):
+        fit(
+            pd.concat(
+                [table, pair.assign(participant="z", task=table["task"].iloc[0], given=False)]
+            )
+        )
 
 
 def test_given_points_that_are_listed_once_serve_the_whole_task():

@@ -7,9 +7,10 @@ import pandas as pd
 
 from fitlimits.analyses.groups import analyse_groups, split
 from fitlimits.analyses.kernel.comparison import compare, reference_value
+from fitlimits.analyses.kernel.curves import HINT
 from fitlimits.analyses.kernel.drawings import Drawings, prepare
 from fitlimits.analyses.kernel.findings import Learned, findings
-from fitlimits.analyses.kernel.options import Options
+from fitlimits.analyses.kernel.options import LIKE_ATTEMPT, Options
 from fitlimits.analyses.kernel.result import LearnedKernels
 from fitlimits.analyses.parallel import on_all_cores, on_spare_cores
 from fitlimits.analyses.results import Results
@@ -33,7 +34,9 @@ def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Results:
     given = [options.given] if options.given else present(table.columns, ["given"])
     by = task if options.by is None else listed(options.by)
     timed = ["response_time"] if options.timed else []
-    table = select(table, [*by, *task, *attempt, options.participant, *given, *columns, y, *timed])
+    used = [*by, *task, *attempt, options.participant, *given, *columns, y, *timed]
+    hints = [name for name in present(table.columns, LIKE_ATTEMPT) if not present(used, [name])]
+    table = select(table, used + hints)
     if is_among(table, y, columns):
         raise InputError("--x and --y must be different columns.")
     axes = read_axes(table, columns, options.missing, options.x_type, options.date_format)
@@ -48,6 +51,7 @@ def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Results:
         "x": axis.values,
         "y": numbers(without_codes(table[y], options.missing)),
         **{name: numbers(without_codes(table[name], options.missing)) for name in timed},
+        **{HINT + name: text(table[name]) for name in hints},
     }
     usable: list[tuple[Drawings, LearnedKernels]] = []
 

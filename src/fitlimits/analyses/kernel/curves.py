@@ -1,7 +1,7 @@
 """Check that the rows of a table make one curve for each drawing, and mend what can be mended.
 
 Every function takes rows with the columns participant, task, curve (a number for each participant,
-task and attempt), given, x and y.
+task and attempt), given, x and y. Any column whose name starts with HINT may tell drawings apart.
 """
 
 import numpy as np
@@ -10,10 +10,13 @@ import pandas as pd
 from fitlimits.errors import InputError
 from fitlimits.tables.columns import quoted
 
+HINT = "column "
 LEAST_TIES, TIED_SHARE = 3, 0.2  # of a curve's drawn points, whose x is that of an earlier one
 LEAST_SWEEP = 5  # points in a row with rising x
+OVERLAP = 1.5  # spans of x that several drawings cover together, at least
 # Limits on `_zigzag`. People who fill in a curve of their own accord are few, and reach about 1.1.
-ZIGZAG, ZIGZAG_IF_COMMON = 1.25, 0.8
+# The higher limit holds only for a lone such curve whose given points are listed once.
+ZIGZAG, ZIGZAG_IF_LIKELY_ONE = 0.8, 1.25
 LEAST_HEIGHTS, AGREEMENT = 5, 0.1  # see `without_copied_curves`
 
 
@@ -24,17 +27,20 @@ def merged_drawings(rows: pd.DataFrame) -> str | None:
     curves = list(rows.groupby("curve").indices.values())
     distinct = [own[~given[own] & ~copy[own]] for own in curves]
     zigzags = [_zigzag(x[drawn], y[drawn]) for drawn in distinct]
+    dividing = _dividing_columns(rows[~given & ~copy])
     common = np.count_nonzero(zigzags) >= max(3, len(curves) / 3)
     for own, drawn, zigzag in zip(curves, distinct, zigzags, strict=True):
         ties = len(drawn) - len(np.unique(x[drawn]))
         shown = own[given[own]]
         # If the drawn points are listed twice as well, the rows are merely copies.
         drawn_once = 4 * len(drawn) > 3 * (len(own) - len(shown))
-        if ties >= max(LEAST_TIES, TIED_SHARE * len(drawn)) and np.ptp(x[drawn]):
+        if name := dividing.get(rows["curve"].iat[own[0]]):
+            sign = f"the drawn points cover the same stretch of x for several values of {name!r}"
+        elif ties >= max(LEAST_TIES, TIED_SHARE * len(drawn)) and np.ptp(x[drawn]):
             sign = f"{ties} drawn points have the x of an earlier one"
         elif drawn_once and _listed_twice(x[shown], y[shown]):
             sign = "the given points are listed more than once"
-        elif zigzag > (ZIGZAG_IF_COMMON if common else ZIGZAG):
+        elif zigzag > (ZIGZAG_IF_LIKELY_ONE if len(shown) and not common else ZIGZAG):
             sign = "the drawn points go over the same stretch of x again, at other heights"
         else:
             continue
@@ -42,6 +48,20 @@ def merged_drawings(rows: pd.DataFrame) -> str | None:
         where = f" in task {task!r}" if task else ""
         return f"Participant {participant!r} seems to have several drawings{where}: {sign}."
     return None
+
+
+def _dividing_columns(drawn: pd.DataFrame) -> dict[int, str]:
+    """Return the name of a hint, for each curve that one divides into long parts that overlap."""
+
+    def spans(*keys: str) -> pd.Series:
+        x = drawn.groupby(["curve", *keys])["x"]
+        return ((x.max() - x.min()) * (x.size() >= LEAST_SWEEP)).groupby("curve").sum()
+
+    found: dict[int, str] = {}
+    for column in drawn.filter(regex=f"^{HINT}"):
+        overlap = spans(column) > OVERLAP * spans()
+        found |= dict.fromkeys(overlap.index[overlap], column.removeprefix(HINT))
+    return found
 
 
 def _listed_twice(x: np.ndarray, y: np.ndarray) -> bool:
@@ -64,7 +84,7 @@ def _zigzag(x: np.ndarray, y: np.ndarray) -> float:
         return 0.0
     runs = np.split(x, np.flatnonzero(moves * np.median(moves) < 0) + 1)
     sweeps = [len(run) for run in runs if len(run) >= LEAST_SWEEP and np.ptp(run) > np.ptp(x) / 3]
-    if len(sweeps) < 2 or sum(sweeps) < 0.8 * len(x) or np.abs(moves).sum() < 1.5 * np.ptp(x):
+    if len(sweeps) < 2 or sum(sweeps) < 0.8 * len(x) or np.abs(moves).sum() < OVERLAP * np.ptp(x):
         return 0.0
     return np.abs(np.diff(y[np.argsort(x, kind="stable")])).sum() / np.abs(np.diff(y)).sum()
 

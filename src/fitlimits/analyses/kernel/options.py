@@ -25,6 +25,13 @@ DEFAULT_FAMILIES = (
     "linear_matern32",
 )
 
+# Columns that may tell one person's drawings apart, or may mean something else. They are read only
+# to refuse a curve that one of them divides into several drawings.
+LIKE_ATTEMPT = (
+    *("block", "curve", "drawing", "pass", "rep", "repeat", "repetition"),
+    *("round", "run", "session", "take", "trial", "try"),
+)
+
 
 class Options(CommandOptions):
     """Learn the kernel behind drawn curves. The table has one row a point."""
@@ -102,4 +109,4 @@ class Options(CommandOptions):
         return self.min_time is not None or self.max_time is not None
 
     def other_columns(self) -> tuple[list[str], list[str]]:
-        return [], ["task", "attempt", "given", "response_time"]
+        return [], ["task", "attempt", "given", "response_time", *LIKE_ATTEMPT]
