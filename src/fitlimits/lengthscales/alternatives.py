@@ -28,6 +28,7 @@ LEAST_POINTS_FOR_OFFSET, LEAST_POINTS = 12, 20  # the second is for every other 
 MOST_DEGREE = 4  # of a curved trend
 LEAST_SHARE = 0.2  # of the variance that is left, which a polynomial's last term must explain
 LEAST_SCORE = -2  # the gain in −BIC / 2, under the trial covariances, that is worth a refit
+LEAST_GAIN_OF_CYCLE = 2  # the same for a second cycle, in log likelihood beyond chance
 SAME_CYCLE = 1.5  # two cycles that drift apart by fewer turns in the span are one that changes
 
 
@@ -36,15 +37,15 @@ def alternatives(
 ) -> list[Alternative]:
     """Return the alternatives to the `chosen` mean that are worth a refit.
 
-    `means` are all those that were compared. If none of their cycles was chosen, one of them may
-    still be real, and gain little until a further term joins it.
+    `means` are all those that were compared. A cycle among them that was not chosen may still be
+    real, and gain little until a further term joins it.
     """
     n, found = len(data.y), list[Alternative]()
     if n >= LEAST_POINTS_FOR_OFFSET:
         found += _offsets(data, trials, chosen)
     if n >= LEAST_POINTS:
         found += _polynomials(data, chosen)
-        for cycle in dict.fromkeys(mean.cycle for mean in ([chosen] if chosen.cycle else means)):
+        for cycle in dict.fromkeys(mean.cycle for mean in means):
             found += _beside_cycle(data, trials, chosen.line, cycle) if cycle else []
     return found
 
@@ -53,7 +54,7 @@ def _offsets(data: Readings, trials: TrialCovariances, chosen: Mean) -> Iterator
     """Yield an offset, also without the chosen cycle, which regular turns can pass for."""
     for mean in dict.fromkeys([chosen, Mean(chosen.line)]):
         column, log_prior, gain = best_offset(trials, data.basis(mean), data.y)
-        if gain > _least_gain(1, len(data.y)):
+        if gain > _least_gain(len(data.y)):
             yield from _extended(data, mean, "offset", column[:, None], log_prior)
 
 
@@ -81,7 +82,7 @@ def _beside_cycle(
     base = data.basis(mean)
     values = trials.log_likelihoods(base, data.y)
 
-    for second in CycleSearch(trials, base, data.y).proposals(_least_gain(2, n)):
+    for second in CycleSearch(trials, base, data.y).proposals(LEAST_GAIN_OF_CYCLE):
         same = abs(second.frequency - cycle.frequency) * trials.span < SAME_CYCLE
         kind: Kind = "changing cycle" if same else "second cycle"
         log_prior = second.log_prior_given(residuals(base, data.y))
@@ -101,13 +102,13 @@ def _beside_cycle(
     wave = base[:, own] @ np.linalg.lstsq(white[:, :-1], white[:, -1])[0][own]
     column = wave[:, None] * (data.x - data.x.mean())
     growing = trials.log_likelihoods(np.hstack([base, column]), data.y)
-    if growing[:, -1].max() - values[:, -1].max() > _least_gain(1, n):
+    if growing[:, -1].max() - values[:, -1].max() > _least_gain(n):
         yield from _extended(data, mean, "changing cycle", column)
 
 
-def _least_gain(terms: int, n: int) -> float:
-    """Return the gain in log likelihood that makes so many terms worth a refit, at `n` points."""
-    return LEAST_SCORE + terms * np.log(n) / 2
+def _least_gain(n: int) -> float:
+    """Return the gain in log likelihood that makes one term worth a refit, at `n` points."""
+    return LEAST_SCORE + np.log(n) / 2
 
 
 def _extended(

@@ -21,6 +21,9 @@ MOST_HARMONICS = 8
 OVERSAMPLING = 6  # frequencies of the periodogram for each independent one
 LONGER_MARGIN = 6  # in −BIC / 2, for a multiple of the period, whose terms also fit slow variation
 LEAST_SHARE = 0.15  # of the variance, which makes a peak worth a fit whatever its gain
+# In a long series, the trial covariances miss the spectrum by enough to inflate a chance peak. So a
+# peak must stand out from this many independent frequencies on either side, by this beyond chance.
+NEIGHBOURS, PROMINENCE = 30, 3
 REFINED = 2  # candidates whose frequency is fitted
 
 
@@ -31,30 +34,33 @@ class CycleSearch:
         self._trials, self._base, self._y = trials, base, residuals(base, y)
         self._x, self._span, self._nyquist = trials.x, trials.span, trials.nyquist
         self._lowest = LEAST_CYCLES / self._span
+        # The highest of m independent periodogram ordinates gains log m by chance.
+        self._chance = np.log(self._nyquist * self._span)
 
     def at_period(self, period: float) -> Cycle | None:
         """Return the cycle of a known period, or None if the inputs cannot show it."""
         return self._with_harmonics(1 / period)[1]
 
     def proposals(self, least_gain: float) -> list[Cycle]:
-        """Return up to two cycles that are worth a fit.
+        """Return the cycles that are worth a fit.
 
-        The first is the likeliest under the trial covariances, if its log likelihood gains
+        First is the likeliest under the trial covariances, if its log likelihood gains
         `least_gain` more than by chance. Those covariances are rough and so make little of a slow
-        cycle. The second is therefore the one that explains most variance, if that is much.
+        cycle. The last is therefore the one that explains most variance, if that is much.
         """
         if len(self._y) < LEAST_POINTS or self._nyquist < 1.5 * self._lowest:
             return []
         without = self._log_likelihoods(None)[:, 0]
         peaks = [Cycle(frequency) for frequency in self._peaks(int(without.argmax()))]
+        if not peaks:
+            return []
         values = [self._log_likelihoods(cycle)[:, -1] for cycle in peaks]
         ranked = np.argsort(np.max(values, axis=1))[-REFINED:]
         likeliest = max((self._refined(peaks[number]) for number in ranked), key=self._maximum)
-        # The highest of m independent periodogram ordinates gains log m by chance.
-        gain = self._maximum(likeliest) - without.max() - np.log(self._nyquist * self._span)
-        found = [self._with_multiples(likeliest) if gain > 1 else likeliest] * int(
-            gain > least_gain
-        )
+        gain = self._maximum(likeliest) - without.max() - self._chance
+        found = [likeliest] if gain > least_gain else []
+        if found and gain > 1:
+            found = self._with_multiples(likeliest)
 
         white = np.array(values)[:, 0] - without[0]  # the first trial is white noise
         largest = peaks[white.argmax()]
@@ -65,17 +71,19 @@ class CycleSearch:
         width = np.log(self._nyquist / self._lowest)
         return [replace(cycle, log_prior=-np.log(cycle.frequency * width)) for cycle in found]
 
-    def _with_multiples(self, cycle: Cycle) -> Cycle:
-        """Add harmonics to a peak, which may itself be any harmonic of a longer period."""
-        trials = cycle.frequency / np.arange(1, MOST_HARMONICS - 1)
-        scored = [self._with_harmonics(f) for f in trials if f >= min(self._lowest, trials[0])]
-        highest = max(scored, key=lambda pair: pair[0])
-        _, best = highest if highest[0] > scored[0][0] + LONGER_MARGIN else scored[0]
-        cycle = self._refined(best or cycle)
-        return self._refined(self._with_harmonics(cycle.frequency)[1] or cycle)
+    def _with_multiples(self, peak: Cycle) -> list[Cycle]:
+        """Add harmonics to a peak. If it is clearly a harmonic of a longer period, return both."""
+        trials = peak.frequency / np.arange(1, MOST_HARMONICS - 1)
+        own, *longer = (
+            self._with_harmonics(f) for f in trials if f >= min(self._lowest, trials[0])
+        )
+        highest = max([own, *longer], key=lambda pair: pair[0])
+        kept = [own, highest] if highest[0] > own[0] + LONGER_MARGIN else [own]
+        cycles = [self._refined(cycle or peak) for _, cycle in kept]
+        return [self._refined(self._with_harmonics(each.frequency)[1] or each) for each in cycles]
 
     def _peaks(self, likeliest: int) -> np.ndarray:
-        """Return the frequencies at which the periodograms of the whitened series peak.
+        """Return the frequencies at which the periodograms of the whitened series clearly peak.
 
         The points are binned on a fine even grid, so that one FFT gives Σ zⱼ·exp(2πi·f·xⱼ).
         """
@@ -96,7 +104,11 @@ class CycleSearch:
             white = self._whitened(trial, self._base)
             innovations = residuals(white[:, :-1], white[:, -1])
             power = np.abs(rfft(np.bincount(bins, innovations).astype(np.float32), size)[searched])
-            peaks.add(searched[power.argmax()])
+            peak, reach = int(power.argmax()), OVERSAMPLING * NEIGHBOURS
+            # Without a cycle the squares are exponential, with a median of log 2 times their mean.
+            level = np.median(power[max(peak - reach, 0) : peak + reach]) ** 2 / np.log(2)
+            if len(self._y) <= SHORT or power[peak] ** 2 > level * (self._chance + PROMINENCE):
+                peaks.add(searched[peak])
         return frequencies[sorted(peaks)]
 
     def _with_harmonics(self, frequency: float) -> tuple[float, Cycle | None]:

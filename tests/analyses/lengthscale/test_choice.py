@@ -42,8 +42,11 @@ def test_slow_variation_does_not_pass_for_a_longer_period():
     x = np.arange(60.0)
     draws = GaussianProcess(5, 1, 0.2).sample(x, np.random.default_rng(0), 20) + CYCLE
     trials, line = TrialCovariances(x[:, None], None), np.vander(x, 2)
-    cycles = [CycleSearch(trials, line, y).proposals(0)[0] for y in draws]
-    assert [round(1 / cycle.frequency) for cycle in cycles].count(7) >= 19
+    cycles = [CycleSearch(trials, line, y).proposals(0) for y in draws]
+    assert [
+        (round(1 / c[0].frequency), any(1 / e.frequency > 10 and len(e.terms) > 2 for e in c))
+        for c in cycles
+    ].count((7, False)) >= 19
 
 
 def test_a_cycle_has_its_harmonics_at_uneven_x():
