@@ -119,11 +119,9 @@ def _extended(
     What is new in each column may be about as large as what the terms before it leave of y.
     `log_prior` is that of whatever was searched for.
     """
-    extended, basis = (
-        Alternative(mean.line, mean.cycle, kind=kind, columns=columns),
-        data.basis(mean),
-    )
+    extended = Alternative(mean.line, mean.cycle, kind=kind, columns=columns)
     if data.can_fit(extended):
+        basis = data.basis(mean)
         for column in columns.T:
             log_prior += log_coefficient_prior(residuals(basis, column), residuals(basis, data.y))
             basis = np.column_stack([basis, column])

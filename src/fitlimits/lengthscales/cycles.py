@@ -22,7 +22,8 @@ OVERSAMPLING = 6  # frequencies of the periodogram for each independent one
 LONGER_MARGIN = 6  # in −BIC / 2, for a multiple of the period, whose terms also fit slow variation
 LEAST_SHARE = 0.15  # of the variance, which makes a peak worth a fit whatever its gain
 # In a long series, the trial covariances miss the spectrum by enough to inflate a chance peak. So a
-# peak must stand out from this many independent frequencies on either side, by this beyond chance.
+# peak is also measured against the level of NEIGHBOURS independent frequencies on either side, and
+# must then gain PROMINENCE more in log likelihood than chance gives.
 NEIGHBOURS, PROMINENCE = 30, 3
 REFINED = 2  # candidates whose frequency is fitted
 
