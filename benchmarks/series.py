@@ -1,6 +1,6 @@
 """Measure `lengthscale` with no option given, on simulated series of ordinary kinds.
 
-    python benchmarks/series.py [intervals] [misfits] [predict] [short] [gross] [--runs 100]
+    python benchmarks/series.py [intervals] [misfits] [maps] [predict] [short] [gross] [--runs 100]
 
 Each part prints a table and has a target. The exit status is 1 if any target is missed.
 """
@@ -21,9 +21,11 @@ from fitlimits.lengthscales.selection import half_distance
 DESCRIBED = ["plain", "trend", "cycle", "both", "rough", "gross errors"]
 NOT_DESCRIBED = [
     *("two instruments", "mixed instruments", "close instruments", "jump", "several jumps"),
-    *("curved trend", "steep growth", "two cycles", "growing cycle"),
-    *("heavy tails", "growing noise", "clipped"),
+    *("curved trend", "steep growth", "logistic growth", "hump", "bent trend"),
+    *("slow cycle", "two cycles", "growing cycle"),
+    *("heavy tails", "growing noise", "clipped", "changing scale"),
 ]
+MAPS = ["plain map", "sloping map", "map with a bowl", "map with a step", "map by two instruments"]
 KNOWN_MODEL = {"kernel": "rbf", "trend": "none", "period": "none", "keep_outliers": True}
 NEW_POINTS, SEED = 10, 100  # no rule of the method was developed on this seed
 
@@ -43,7 +45,10 @@ def simulate(
     seen = np.arange(float(n)) if even else np.sort(rng.uniform(0, n, n))
     x = np.append(seen, rng.uniform(0, 1.1 * n, NEW_POINTS))
     kernel, half = "matern12" if kind == "rough" else "rbf", between(2, max(n / 6, 4))
-    f = GaussianProcess(half / half_distance(kernel), 1, 1e-5, 20, kernel).sample(x, rng)
+    along = x
+    if kind == "changing scale":  # half as long as `half` on one side, and twice on the other
+        along = np.interp(x, [0, n / 2, 2 * n], [0, n, 1.75 * n])
+    f = GaussianProcess(half / half_distance(kernel), 1, 1e-5, 20, kernel).sample(along, rng)
     noise, period = rng.normal(0, between(0.05, 0.5), len(x)), np.nan
     if kind in ("trend", "both"):
         f += rng.choice([-1, 1]) * between(2, 15) * x / n
@@ -67,6 +72,14 @@ def simulate(
         f += between(4, 15) * (2 * x / n - 1) ** 2
     elif kind == "steep growth":
         f += between(10, 100) * np.exp(4 * (x / n - 1))
+    elif kind == "logistic growth":
+        f += between(4, 30) / (1 + np.exp((rng.uniform(0.3, 0.7) - x / n) / between(0.04, 0.12)))
+    elif kind == "hump":
+        f += between(4, 20) * np.exp(-(((rng.uniform(0.3, 0.7) - x / n) / between(0.1, 0.3)) ** 2))
+    elif kind == "bent trend":
+        f += between(8, 40) * np.maximum(x / n - rng.uniform(0.3, 0.7), 0)
+    elif kind == "slow cycle":  # seen between once and twice
+        f += between(2, 10) * np.sin(2 * np.pi * (rng.uniform(1, 2) * x / n + rng.random()))
     elif kind == "two cycles":
         f += between(0.7, 3) * np.sin(2 * np.pi * (x / between(4, n / 4) + rng.random()))
     elif kind == "clipped":  # a sensor's range ends within a standard deviation of the mean
@@ -79,14 +92,38 @@ def simulate(
     return pd.DataFrame({"x": x, "y": f + noise, "f": f}), half, period
 
 
+def simulate_map(
+    kind: str, n: int, even: bool, rng: np.random.Generator
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """Return readings y at `n` points (x, z) of a unit square, and both true half distances.
+
+    `n` is a square number. The process has a standard deviation of 1.
+    """
+    side = int(np.sqrt(n))
+    x, z = np.divmod(np.arange(n), side) / np.float64(side - 1) if even else rng.random((2, n))
+    half = np.exp(rng.uniform(*np.log([0.12, 0.3]), 2))
+    process = GaussianProcess(half / half_distance("rbf"), 1, rng.uniform(0.05, 0.4))
+    shape = {
+        "plain map": 0,
+        "sloping map": x - z / 2,
+        "map with a bowl": 3 * ((x - 0.5) ** 2 + (z - 0.4) ** 2),
+        "map with a step": rng.choice([x, z]) > rng.uniform(0.3, 0.7),
+        "map by two instruments": rng.random(n) < 0.4,
+    }[kind]
+    y = process.sample(np.column_stack([x, z]), rng) + rng.uniform(4, 12) * shape
+    return pd.DataFrame({"x": x, "z": z, "y": y}), half
+
+
 def fitted(kind: str, n: int, even: bool, runs: int) -> Iterator[dict[str, float]]:
     """Fit so many series of one kind, and yield what came of each."""
     for run in range(runs):
-        table, half, period = simulate(
-            kind, n, even, np.random.default_rng([SEED, *kind.encode(), n, even, run])
-        )
+        rng = np.random.default_rng([SEED, *kind.encode(), n, even, run])
+        if kind in MAPS:
+            (table, half), period = simulate_map(kind, n, even, rng), np.nan
+        else:
+            table, half, period = simulate(kind, n, even, rng)
         try:
-            results = lengthscale(table[:n], x="x", y="y")
+            results = lengthscale(table[:n], x=["x", "z"] if kind in MAPS else "x", y="y")
         except InputError:
             yield {"given": False}
             continue
@@ -97,9 +134,10 @@ def fitted(kind: str, n: int, even: bool, runs: int) -> Iterator[dict[str, float
         if fit["period"] and period > 0:
             outcome["right period"] = abs(fit["period"] / period - 1) < 0.05
         if fit["interval"]:
-            low, high = fit["half_distance_interval"]
-            outcome |= {"covered": low < half < high, "factor": high / low}
-        outcome["wrong"] = outcome["given"] and not outcome["covered"]
+            low, high = np.transpose(fit["half_distance_interval"])
+            outcome["covered"] = np.mean((low < half) & (half < high))
+            outcome["factor"] = np.mean(high / low)
+        outcome["wrong"] = 1 - outcome.get("covered", 1)
         if n <= 30:
             band, f = results.predict(table["x"][n:]), table["f"][n:].to_numpy()
             outcome["band covers"] = ((band["low"] < f) & (f < band["high"])).mean()
@@ -140,6 +178,11 @@ def misfits(runs: int) -> bool:
     return table["wrong"].max() <= 0.1 and instruments.max() <= 0.1
 
 
+def maps(runs: int) -> bool:
+    """With two x columns, at most 10% of intervals miss, whether a model describes y or not."""
+    return summary(MAPS, [64], runs)["wrong"].max() <= 0.1
+
+
 def predict(runs: int) -> bool:
     """The band covers at least 88% of the function, from 5 points up."""
     return summary(["plain", "trend", "rough"], [5, 10, 20], runs)["band covers"].min() >= 0.88
@@ -178,7 +221,7 @@ def gross(runs: int) -> bool:
     return table.drop("gross errors").max(axis=None) < 1 / 200
 
 
-PARTS: list[Callable[[int], bool]] = [intervals, misfits, predict, short, gross]
+PARTS: list[Callable[[int], bool]] = [intervals, misfits, maps, predict, short, gross]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -186,7 +229,10 @@ if __name__ == "__main__":
     parser.add_argument("--runs", type=int, default=100, help="series for each row")
     arguments, missed = parser.parse_args(), False
     # The bootstrap of maximum likelihood plays no part here, and would take much of the time.
-    with patch("fitlimits.lengthscales.assessment.refit_draws", return_value=np.zeros((1, 2))):
+    with patch(
+        "fitlimits.lengthscales.assessment.refit_draws",
+        lambda surface, *_: np.zeros((surface.x.shape[1], 2)),
+    ):
         for part in (part for part in PARTS if part.__name__ in arguments.parts):
             print(f"\n{part.__doc__}", flush=True)
             met = part(arguments.runs)

@@ -2,16 +2,23 @@
 
 A process can hide a missing term of the mean by changing its lengthscale, and still leave good
 residuals. So each term that a quick search makes promising is added to the mean, and competes with
-the models on offer by its evidence. All of this needs a single x column.
+the models on offer by its evidence.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.polynomial.legendre import legvander
 
+from fitlimits.lengthscales.curves import (
+    LEAST_SHARE,
+    explained_share,
+    polynomials,
+    quadratic_surface,
+    shapes,
+)
 from fitlimits.lengthscales.cycles import CycleSearch
+from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.means import (
     Alternative,
     Cycle,
@@ -20,58 +27,73 @@ from fitlimits.lengthscales.means import (
     log_coefficient_prior,
     residuals,
 )
-from fitlimits.lengthscales.offsets import best_offset
+from fitlimits.lengthscales.offsets import best_offset, best_offset_in_space
 from fitlimits.lengthscales.selection import Readings
 from fitlimits.lengthscales.trials import TrialCovariances
 
 LEAST_POINTS_FOR_OFFSET, LEAST_POINTS = 12, 20  # the second is for every other term
-MOST_DEGREE = 4  # of a curved trend
-LEAST_SHARE = 0.2  # of the variance that is left, which a polynomial's last term must explain
 LEAST_SCORE = -2  # the gain in −BIC / 2, under the trial covariances, that is worth a refit
 LEAST_GAIN_OF_CYCLE = 2  # the same for a second cycle, in log likelihood beyond chance
-SAME_CYCLE = 1.5  # two cycles that drift apart by fewer turns in the span are one that changes
+# Two cycles are one that changes if they drift apart by fewer than so many periods in the span, or
+# if their frequencies differ by less than this share.
+SAME_CYCLE, SAME_SHARE = 1.5, 0.15
 
 
 def alternatives(
-    data: Readings, trials: TrialCovariances, chosen: Mean, means: list[Mean]
+    data: Readings,
+    trials: TrialCovariances | None,
+    fit: FittedProcess,
+    chosen: Mean,
+    means: list[Mean],
 ) -> list[Alternative]:
     """Return the alternatives to the `chosen` mean that are worth a refit.
 
-    `means` are all those that were compared. A cycle among them that was not chosen may still be
-    real, and gain little until a further term joins it.
+    Args:
+        data: The series.
+        trials: Its trial covariances, or None if it has several x columns.
+        fit: Its fit with the chosen mean.
+        chosen: That mean.
+        means: All those that were compared. A cycle among them that was not chosen may still be
+            real, and gain little until a further term joins it.
     """
     n, found = len(data.y), list[Alternative]()
     if n >= LEAST_POINTS_FOR_OFFSET:
-        found += _offsets(data, trials, chosen)
+        found += _offsets(data, trials, fit, chosen)
     if n >= LEAST_POINTS:
-        found += _polynomials(data, chosen)
+        found += _trends(data, chosen)
         for cycle in dict.fromkeys(mean.cycle for mean in means):
-            found += _beside_cycle(data, trials, chosen.line, cycle) if cycle else []
+            found += _beside_cycle(data, trials, chosen.line, cycle) if cycle and trials else []
     return found
 
 
-def _offsets(data: Readings, trials: TrialCovariances, chosen: Mean) -> Iterator[Alternative]:
-    """Yield an offset, also without the chosen cycle, which regular turns can pass for."""
+def _offsets(
+    data: Readings, trials: TrialCovariances | None, fit: FittedProcess, chosen: Mean
+) -> Iterator[Alternative]:
+    """Yield an offset, and one without any cycle, which may be instruments that alternate."""
     for mean in dict.fromkeys([chosen, Mean(chosen.line)]):
-        column, log_prior, gain = best_offset(trials, data.basis(mean), data.y)
+        column, log_prior, gain = (
+            best_offset(trials, data.basis(mean), data.y)
+            if trials
+            else best_offset_in_space(fit, data.y)
+        )
         if gain > _least_gain(len(data.y)):
             yield from _extended(data, mean, "offset", column[:, None], log_prior)
 
 
-def _polynomials(data: Readings, chosen: Mean) -> Iterator[Alternative]:
-    """Yield a line if the mean has none, and curves of each higher degree."""
-    x = data.x[:, 0]
-    powers = legvander(2 * (x - x.min()) / np.ptp(x) - 1, MOST_DEGREE)
-    base, sloped = data.basis(chosen), Mean(True, chosen.cycle)
-    left = [
-        residuals(np.hstack([base, powers[:, 1 : degree + 1]]), data.y).var()
-        for degree in range(MOST_DEGREE + 1)
-    ]
-    if left[1] < (1 - LEAST_SHARE) * left[0]:
-        yield from _extended(data, chosen, "trend", powers[:, 1:2])
-    for degree in range(2, MOST_DEGREE + 1):
-        if left[degree] < (1 - LEAST_SHARE) * left[degree - 1]:
-            yield from _extended(data, sloped, "curve", powers[:, 2 : degree + 1])
+def _trends(data: Readings, chosen: Mean) -> Iterator[Alternative]:
+    """Yield a line if the mean has none, and curved trends."""
+    base, sloped, centred = data.basis(chosen), Mean(True, chosen.cycle), data.x - data.x.mean(0)
+    if explained_share(centred, base, data.y) > LEAST_SHARE:
+        yield from _extended(data, chosen, "trend", centred)
+    if data.x.shape[1] > 1:
+        for terms in quadratic_surface(data.x, data.basis(sloped), data.y):
+            yield from _extended(data, Mean(), "curve", np.hstack([centred, terms]))
+        return
+    for terms in polynomials(data.x[:, 0], data.basis(sloped), data.y):
+        yield from _extended(data, sloped, "curve", terms)
+    for mean in Mean(False, chosen.cycle), sloped:
+        for column, log_prior in shapes(data.x[:, 0], data.basis(mean), data.y):
+            yield from _extended(data, mean, "curve", column, log_prior)
 
 
 def _beside_cycle(
@@ -83,7 +105,8 @@ def _beside_cycle(
     values = trials.log_likelihoods(base, data.y)
 
     for second in CycleSearch(trials, base, data.y).proposals(LEAST_GAIN_OF_CYCLE):
-        same = abs(second.frequency - cycle.frequency) * trials.span < SAME_CYCLE
+        drift = abs(second.frequency - cycle.frequency)
+        same = drift < max(SAME_CYCLE / trials.span, SAME_SHARE * cycle.frequency)
         kind: Kind = "changing cycle" if same else "second cycle"
         log_prior = second.log_prior_given(residuals(base, data.y))
         both = Alternative(
@@ -116,8 +139,8 @@ def _extended(
 ) -> Iterator[Alternative]:
     """Yield the mean with these further `columns`, if it can be fitted.
 
-    What is new in each column may be about as large as what the terms before it leave of y.
-    `log_prior` is that of whatever was searched for.
+    Each column's coefficient gets a unit-information prior, given the terms before it. `log_prior`
+    is the log prior probability of these columns among all that the search could have proposed.
     """
     extended = Alternative(mean.line, mean.cycle, kind=kind, columns=columns)
     if data.can_fit(extended):

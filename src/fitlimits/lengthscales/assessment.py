@@ -10,7 +10,7 @@ from fitlimits.gp.local_fit import STATUSES
 from fitlimits.lengthscales.alternatives import alternatives
 from fitlimits.lengthscales.bootstrap import refit_draws
 from fitlimits.lengthscales.checks import Misfit, MissingTerm, check_residuals
-from fitlimits.lengthscales.cycles import CycleSearch
+from fitlimits.lengthscales.cycles import LARGEST_STEP, CycleSearch
 from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.fitting import Maxima, Mode, best_positions, distinct_modes
 from fitlimits.lengthscales.means import Alternative, Cycle, Mean
@@ -96,9 +96,6 @@ def assess(
     means = _means(data, trials, trend, period)
     models = candidates(data, kernels, means, rng)
     chosen = choose(models, n)
-    refits = []
-    if trials and (others := alternatives(data, trials, chosen.mean, means)):
-        refits = candidates(data, list(dict.fromkeys([kernels[0], chosen.kernel])), others, rng)
 
     ends = _quantiles(chosen)
     mean, position = _at_median(data, chosen, ends[:, 1])
@@ -110,6 +107,11 @@ def assess(
     is_open = np.array([open_ends(*pair) for pair in zip(chosen.marginals, ranges, strict=True)])
     rival = None if is_open.any() else _rival(modes)
 
+    refits = []
+    if others := alternatives(data, trials, recommended, chosen.mean, means):
+        # A generator of their own leaves the bootstrap the same whichever terms are tried.
+        pair = list(dict.fromkeys([kernels[0], chosen.kernel]))
+        refits = candidates(data, pair, others, generator(0, "further terms"))
     misfit = check_residuals(data, mean, recommended)
     misfit = replace(misfit, term=_missing_term(data, choose([chosen, *refits], n)))
 
@@ -191,8 +193,9 @@ def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Me
     slices = surface.slices(median[None])[:, 0, 0]
     position = np.array([*median, *slices[MEAN_EXCESS:], slices[MEAN_RATIO]])
     if mean.cycle and mean.cycle.amplitudes:
-        frequency = mean.cycle.frequency + surface.fitted(position).coefficients[-1]
-        mean = replace(mean, cycle=Cycle(frequency, mean.cycle.terms))
+        largest = LARGEST_STEP / np.ptp(data.x)
+        step = surface.fitted(position).coefficients[-1].clip(-largest, largest)
+        mean = replace(mean, cycle=Cycle(mean.cycle.frequency + step, mean.cycle.terms))
     return mean, position
 
 

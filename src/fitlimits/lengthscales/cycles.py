@@ -26,6 +26,7 @@ LEAST_SHARE = 0.15  # of the variance, which makes a peak worth a fit whatever i
 # must then gain PROMINENCE more in log likelihood than chance gives.
 NEIGHBOURS, PROMINENCE = 30, 3
 REFINED = 2  # candidates whose frequency is fitted
+LARGEST_STEP = 0.25  # of a frequency, in cycles in the span, over which the mean is nearly linear
 
 
 class CycleSearch:
@@ -70,18 +71,39 @@ class CycleSearch:
             found.append(self._refined(largest))
         # The prior is flat in log frequency.
         width = np.log(self._nyquist / self._lowest)
-        return [replace(cycle, log_prior=-np.log(cycle.frequency * width)) for cycle in found]
+        found = [replace(cycle, log_prior=-np.log(cycle.frequency * width)) for cycle in found]
+        return found + [exact for cycle in found if (exact := self._on_grid(cycle.frequency))]
+
+    def _on_grid(self, frequency: float) -> Cycle | None:
+        """Return a cycle near this frequency that has a harmonic exactly at Nyquist's, if any does.
+
+        Day and night are such a cycle, and often four quarters. That harmonic's phase is hidden, so
+        the frequency cannot be fitted. Its prior probability is that of one independent frequency.
+        """
+        harmonic = round(self._nyquist / frequency)
+        exact = self._nyquist / harmonic
+        if harmonic > MOST_HARMONICS or abs(exact - frequency) * self._span > 0.5:
+            return None
+        cycle = self._multiples(exact)[-1]
+        if cycle and np.isclose(cycle.frequency * (cycle.terms[-1] // 2 + 1) / self._nyquist, 1):
+            return replace(cycle, log_prior=-self._chance)
+        return None
 
     def _with_multiples(self, peak: Cycle) -> list[Cycle]:
-        """Add harmonics to a peak. If it is clearly a harmonic of a longer period, return both."""
-        trials = peak.frequency / np.arange(1, MOST_HARMONICS - 1)
-        own, *longer = (
-            self._with_harmonics(f) for f in trials if f >= min(self._lowest, trials[0])
-        )
-        highest = max([own, *longer], key=lambda pair: pair[0])
-        kept = [own, highest] if highest[0] > own[0] + LONGER_MARGIN else [own]
-        cycles = [self._refined(cycle or peak) for _, cycle in kept]
+        """Return the `_multiples` of a peak, with their frequencies fitted."""
+        cycles = [self._refined(cycle or peak) for cycle in self._multiples(peak.frequency)]
         return [self._refined(self._with_harmonics(each.frequency)[1] or each) for each in cycles]
+
+    def _multiples(self, frequency: float) -> list[Cycle | None]:
+        """Return this cycle with harmonics, then any longer one that clearly has it as one."""
+        fundamentals = frequency / np.arange(1, MOST_HARMONICS - 1)
+        own, *longer = (
+            self._with_harmonics(f) for f in fundamentals if f >= min(self._lowest, frequency)
+        )
+        kept = [own]
+        for multiple in longer:
+            kept = [own, multiple] if multiple[0] > kept[-1][0] + LONGER_MARGIN else kept
+        return [cycle for _, cycle in kept]
 
     def _peaks(self, likeliest: int) -> np.ndarray:
         """Return the frequencies at which the periodograms of the whitened series clearly peak.
@@ -134,17 +156,17 @@ class CycleSearch:
     def _refined(self, cycle: Cycle) -> Cycle:
         """Fit the frequency by Gauss–Newton steps, under the best trial covariance."""
         limits = 0.9 * LEAST_CYCLES / self._span, self._nyquist - 0.25 / self._span
-        largest = 0.25 / (self._span * (cycle.terms[-1] // 2 + 1))
+        largest = LARGEST_STEP / (self._span * (cycle.terms[-1] // 2 + 1))
         cycle = replace(cycle, amplitudes=None)
         trial = int(self._log_likelihoods(cycle)[:, -1].argmax())
         for _ in range(8):
             white = self._whitened(trial, np.hstack([self._base, cycle.basis(self._x)]))
             solution = np.linalg.lstsq(white[:, :-1], white[:, -1])[0][self._base.shape[1] :]
-            known = cycle.amplitudes is None  # in the first round, which only finds amplitudes
-            step = 0.0 if known else np.clip(solution[-1], -largest, largest)
+            first = cycle.amplitudes is None  # that round only finds the amplitudes
+            step = 0.0 if first else np.clip(solution[-1], -largest, largest)
             frequency = float(np.clip(cycle.frequency + step, *limits))
             cycle = Cycle(frequency, cycle.terms, tuple(solution[: len(cycle.terms)]))
-            if not known and abs(step) < 1e-4 * largest:
+            if not first and abs(step) < 1e-4 * largest:
                 break
         return cycle
 

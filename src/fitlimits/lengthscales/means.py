@@ -87,6 +87,8 @@ class Alternative(Mean):
     term_log_prior: float = 0.0
     frequency: float = np.nan
 
+    __eq__, __hash__ = object.__eq__, object.__hash__  # those of `Mean` would ignore the term
+
     def basis(self, x: np.ndarray, centre: np.ndarray) -> np.ndarray:
         return np.hstack([super().basis(x, centre), self.columns])
 

@@ -9,11 +9,13 @@ import numpy as np
 from scipy.special import gammaln
 
 from fitlimits.gp.solvers.choice import SHORT
+from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.means import residuals
 from fitlimits.lengthscales.trials import TrialCovariances
 
 LEAST_AT_LEVEL = 2  # readings; a single one is an outlier
 STARTS_IF_LONG = 3  # of each kind
+MOST_STEPS = 200  # that are tried along each of several x columns
 
 
 def best_offset(
@@ -41,17 +43,43 @@ def best_offset(
     return column, float(_log_prior(_switches(column), n)), gains.max()
 
 
+def best_offset_in_space(fit: FittedProcess, y: np.ndarray) -> tuple[np.ndarray, float, float]:
+    """Do as `best_offset`, for `y` and its `fit` on several x columns.
+
+    The offset is a step along one column, or it divides the values of y at a wide gap. Its switches
+    are counted along the column that gives the fewest.
+    """
+    x, base, n = fit.solver.x, fit.solver.basis, len(y)
+    rest, proposals = residuals(base, y), []
+    for along in x.T:
+        order = np.argsort(along, kind="stable")
+        edges = np.unique(np.quantile(along, np.linspace(0, 1, MOST_STEPS), method="lower"))
+        columns = np.hstack([along[:, None] > edges, _splits(rest, STARTS_IF_LONG)]).astype(float)
+        stacked = np.column_stack([base, rest, columns])
+        fitted, plain = _gains(np.array([fit.whiten(stacked), stacked]), columns[order])
+        # The fit may have bent to follow a step, so one that halves the variance of y counts too.
+        gains = np.maximum(fitted, plain - n / 2 * np.log(2))
+        best = columns[:, gains.argmax()]
+        log_prior = _log_prior(_switches(best[order]), n) - np.log(x.shape[1])
+        proposals.append((best, float(log_prior), gains.max()))
+    return max(proposals, key=lambda proposal: proposal[-1])
+
+
+def _splits(y: np.ndarray, count: int) -> np.ndarray:
+    """Return columns (points, `count`) that divide the values of `y` at its widest gaps."""
+    ordered, balance = np.sort(y), np.arange(1, len(y)) * np.arange(len(y) - 1, 0, -1)
+    return y[:, None] > ordered[np.argsort(-np.diff(ordered) * balance)[:count]]
+
+
 def _starts(y: np.ndarray) -> np.ndarray:
     """Return columns (points, starts) to try, of which the first is all zeros.
 
     Some divide the values of y at a wide gap, which suits instruments that alternate quickly. The
-    others switch at the k largest steps of y, up or down as the step goes, which suits long turns.
+    others switch at the k largest steps of y, up or down as the step goes, which suits long spells.
     """
     n, steps = len(y), np.diff(y)
     count = n // 2 if n <= SHORT else STARTS_IF_LONG
-    ordered, sizes = np.sort(y), np.sort(np.abs(steps))[::-1]
-    balance = np.arange(1, n) * np.arange(n - 1, 0, -1)
-    columns = [y > ordered[gap] for gap in np.argsort(-np.diff(ordered) * balance)[:count]]
+    sizes, columns = np.sort(np.abs(steps))[::-1], [_splits(y, count)]
     for last in np.argsort(np.diff(sizes) * np.arange(1, len(sizes)))[:count]:
         places = np.flatnonzero(np.abs(steps) >= sizes[last])
         levels = np.append(steps[places[0]] < 0, steps[places] > 0)

@@ -21,17 +21,19 @@ RATIOS = (0.03, 0.17, 1.0)  # of noise to signal
 
 
 class TrialCovariances:
-    """Those for `x` (points, 1) in rising order, and any known `errors` (points,).
+    """The trial covariances at `x` (points, 1) in rising order, with any known `errors` (points,).
 
     Attributes:
-        nyquist: The highest frequency that these inputs can show.
+        nyquist: The highest frequency that these inputs can show. If they are even but for some
+            gaps, or months of unequal length, it is exactly one cycle in two steps.
     """
 
     def __init__(self, x: np.ndarray, errors: np.ndarray | None) -> None:
         ranges = Ranges.of(x)
         self.x, self.span = x, ranges.span.item()
+        steps = np.rint(np.diff(np.unique(x)) / ranges.spacing).sum().item()
         # A few readings in quick succession do not raise it without limit.
-        self.nyquist = min(0.5 / ranges.spacing.item(), 5 * len(x) / self.span)
+        self.nyquist = min(steps / 2, 5 * len(x)) / self.span
         count = int(np.log(2 * self.span * self.nyquist) / np.log(3)) + 2
         scales = np.geomspace(0.5 / self.nyquist, self.span, count)
         self._lengthscales = np.append(scales[0], scales.repeat(len(RATIOS)))[:, None]
@@ -65,7 +67,7 @@ class TrialCovariances:
         return Products.of(log_determinants, white, basis.shape[1])
 
     def whiten(self, trial: int, columns: np.ndarray) -> np.ndarray:
-        """Return L⁻¹·columns (points, columns), where LLᵀ is the covariance of this number."""
+        """Return L⁻¹·columns (points, columns), where LLᵀ is covariance number `trial`."""
         if self.inverse_factors is None:
             solver = self._solver(columns[:, :0])
             return solver.whiten(self._lengthscales[trial], self._diagonal(trial), columns)

@@ -90,13 +90,18 @@ def test_a_given_model_that_does_not_fit_says_why_and_what_to_try(added, finding
         (4.0 * (DAYS >= 25), r"jumps at row 25, by about (3\.[6-9]|4|4\.[1-4]),"),
         ((DAYS - 30) ** 2 / 50, "curved trend"),
         (50 * np.exp(DAYS / 15 - 4), "curved trend"),
+        (10 * np.tanh((DAYS - 25) / 5), "curved trend"),
+        (15 * np.exp(-(((DAYS - 35) / 9) ** 2)), "curved trend"),
+        (8 * np.sin(DAYS / 6), "give --period"),
+        (4.0 * (DAYS % 20 > 9), "recur with a period of about 20,"),
         (wave(4.3) + wave(7), r"two cycles, with periods of about 4\.[23]\d? and (6\.9|7)"),
         (DAYS / 20 * wave(7), r"period of about (6\.9|7).* changes in size"),
         (np.random.default_rng(0).normal(0, DAYS**2 / 1500), "scatter grows"),
     ],
     ids=[
         *("far instruments", "close instruments", "mixed instruments", "jump", "curve"),
-        *("steep growth", "two cycles", "growing cycle", "growing noise"),
+        *("steep growth", "logistic growth", "hump", "slow cycle", "square wave"),
+        *("two cycles", "growing cycle", "growing noise"),
     ],
 )
 def test_what_no_model_describes_gets_no_interval(added, finding):
@@ -106,11 +111,53 @@ def test_what_no_model_describes_gets_no_interval(added, finding):
     assert result["interval"] is result["half_distance_interval"] is None
 
 
-@pytest.mark.slow
-def test_two_bursts_of_readings_far_apart_get_no_cycle(monkeypatch):
+@pytest.fixture
+def no_bootstrap(monkeypatch):
     monkeypatch.setattr(
-        "fitlimits.lengthscales.assessment.refit_draws", lambda *_: np.zeros((1, 2))
+        "fitlimits.lengthscales.assessment.refit_draws",
+        lambda surface, *_: np.zeros((surface.x.shape[1], 2)),
     )
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_bootstrap")
+@pytest.mark.parametrize(
+    ("shape", "finding"),
+    [
+        (lambda x, z: 30 * ((x - 0.5) ** 2 + (z - 0.4) ** 2), "curved trend"),
+        (lambda x, z: 6 * (z > 0.6), r"two levels about (5\.\d|6|6\.\d) apart"),
+    ],
+    ids=["bowl", "step"],
+)
+def test_a_map_that_no_model_describes_gets_no_interval(shape, finding):
+    x = np.column_stack(np.divmod(np.arange(64), 8)) / 7
+    y = GaussianProcess(0.15, 1, 0.1).sample(x, np.random.default_rng(0)) + shape(*x.T)
+    result = fit(x, y)
+    assert (result["status"], result["interval"]) == ("misfit", None)
+    assert re.search(finding, " ".join(result["warnings"]))
+
+
+@pytest.mark.usefixtures("no_bootstrap")
+@pytest.mark.parametrize("n", [120, 600])
+def test_a_length_scale_that_changes_halfway_gets_no_interval(n):
+    x = np.arange(float(n))
+    stretched = np.interp(x, [0, n / 2, n], [0, n / 2, 3 * n])
+    result = fit(x, GaussianProcess(15, 1, 0.3).sample(stretched, np.random.default_rng(0)))
+    assert (result["status"], result["interval"]) == ("misfit", None)
+    assert about(result, "in one part than in another")
+
+
+@pytest.mark.parametrize("pattern", [[0, 2], [2, -1, 1.5, -2]], ids=["day and night", "quarters"])
+def test_a_cycle_at_the_nyquist_frequency_is_fitted_exactly(pattern):
+    result = fit(DAYS, WIGGLE + np.resize(pattern, len(DAYS)))
+    assert result["status"] == "ok"
+    assert result["period"] == pytest.approx(len(pattern), rel=1e-9)
+    assert result["lengthscale"] == pytest.approx(fit(DAYS, WIGGLE)["lengthscale"], rel=0.05)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_bootstrap")
+def test_two_bursts_of_readings_far_apart_get_no_cycle():
     rng, later = np.random.default_rng(0), np.arange(320) >= 160
     x = np.where(later, 100 + rng.random(320), rng.random(320) / 1000)
     result = fit(x, 1e6 * later + rng.normal(size=320), kernel="rbf")
@@ -142,11 +189,8 @@ def test_rival_maxima_are_listed_and_are_true_maxima():
 
 
 @pytest.mark.slow
-def test_doubtful_errors_are_named(monkeypatch):
-    monkeypatch.setattr(
-        "fitlimits.lengthscales.assessment.refit_draws", lambda *_: np.zeros((1, 2))
-    )
-
+@pytest.mark.usefixtures("no_bootstrap")
+def test_doubtful_errors_are_named():
     def with_errors(errors):
         table = pd.DataFrame({"x": X, "y": Y, "e": errors})
         return lengthscale(table, x="x", y="y", y_error="e", **SIMPLEST)[0]
