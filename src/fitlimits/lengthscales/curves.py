@@ -20,7 +20,7 @@ SHAPES: list[Shape] = [
     # A cycle that is seen too few times for cycles.py.
     *(lambda d, count=count: np.cos(2 * np.pi * count * d) for count in np.linspace(1, 2.1, 12)),
 ]
-DISTINCT_SHAPES = 50  # what all these count as in the prior, since neighbouring ones fit alike
+DISTINCT_SHAPES = 150  # what all these count as in the prior, since neighbouring ones fit alike
 MOST_POINTS = 1000  # that are looked at to choose among them
 
 
