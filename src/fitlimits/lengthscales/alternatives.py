@@ -12,7 +12,6 @@ import numpy as np
 
 from fitlimits.lengthscales.curves import (
     LEAST_SHARE,
-    explained_share,
     polynomials,
     quadratic_surface,
     shapes,
@@ -24,6 +23,7 @@ from fitlimits.lengthscales.means import (
     Cycle,
     Kind,
     Mean,
+    explained_share,
     log_coefficient_prior,
     residuals,
 )
@@ -60,7 +60,7 @@ def alternatives(
     if n >= LEAST_POINTS_FOR_OFFSET:
         found += _offsets(data, trials, fit, chosen)
     if n >= LEAST_POINTS:
-        found += _trends(data, chosen)
+        found += _trends(data, trials, chosen)
         for cycle in dict.fromkeys(mean.cycle for mean in means):
             found += _beside_cycle(data, trials, chosen.line, cycle) if cycle and trials else []
     return found
@@ -80,19 +80,19 @@ def _offsets(
             yield from _extended(data, mean, "offset", column[:, None], log_prior)
 
 
-def _trends(data: Readings, chosen: Mean) -> Iterator[Alternative]:
+def _trends(data: Readings, trials: TrialCovariances | None, chosen: Mean) -> Iterator[Alternative]:
     """Yield a line if the mean has none, and curved trends."""
     base, sloped, centred = data.basis(chosen), Mean(True, chosen.cycle), data.x - data.x.mean(0)
     if explained_share(centred, base, data.y) > LEAST_SHARE:
         yield from _extended(data, chosen, "trend", centred)
-    if data.x.shape[1] > 1:
+    if not trials:
         for terms in quadratic_surface(data.x, data.basis(sloped), data.y):
             yield from _extended(data, Mean(), "curve", np.hstack([centred, terms]))
         return
     for terms in polynomials(data.x[:, 0], data.basis(sloped), data.y):
         yield from _extended(data, sloped, "curve", terms)
     for mean in Mean(False, chosen.cycle), sloped:
-        for column, log_prior in shapes(data.x[:, 0], data.basis(mean), data.y):
+        for column, log_prior in shapes(trials, data.basis(mean), data.y):
             yield from _extended(data, mean, "curve", column, log_prior)
 
 

@@ -9,11 +9,11 @@ from fitlimits.errors import InputError
 from fitlimits.gp.local_fit import STATUSES
 from fitlimits.lengthscales.alternatives import alternatives
 from fitlimits.lengthscales.bootstrap import refit_draws
-from fitlimits.lengthscales.checks import Misfit, MissingTerm, check_residuals
+from fitlimits.lengthscales.checks import Misfit, check_residuals, missing_term
 from fitlimits.lengthscales.cycles import LARGEST_STEP, CycleSearch
 from fitlimits.lengthscales.fitted import FittedProcess
-from fitlimits.lengthscales.fitting import Maxima, Mode, best_positions, distinct_modes
-from fitlimits.lengthscales.means import Alternative, Cycle, Mean
+from fitlimits.lengthscales.fitting import Maxima, Mode, distinct_modes
+from fitlimits.lengthscales.means import Cycle, Mean
 from fitlimits.lengthscales.posterior import open_ends
 from fitlimits.lengthscales.prediction import Draws, stratified_draws
 from fitlimits.lengthscales.priors import RATIO_PRIOR, Ranges
@@ -113,7 +113,7 @@ def assess(
         pair = list(dict.fromkeys([kernels[0], chosen.kernel]))
         refits = candidates(data, pair, others, generator(0, "further terms"))
     misfit = check_residuals(data, mean, recommended)
-    misfit = replace(misfit, term=_missing_term(data, choose([chosen, *refits], n)))
+    misfit = replace(misfit, term=missing_term(data, models, refits))
 
     # The interval holds the chosen model's own and, unless that model was given, whatever else the
     # data leave in doubt. Half distances are turned into lengthscales of the chosen kernel.
@@ -197,15 +197,6 @@ def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Me
         step = surface.fitted(position).coefficients[-1].clip(-largest, largest)
         mean = replace(mean, cycle=Cycle(mean.cycle.frequency + step, mean.cycle.terms))
     return mean, position
-
-
-def _missing_term(data: Readings, best: Candidate) -> MissingTerm | None:
-    """Return the further term of the best of all models, if it has one."""
-    if not isinstance(best.mean, Alternative):
-        return None
-    position = best_positions(best.nodes, best.slices)[:, best.weights.argmax()]
-    fit = data.surface(best.kernel, best.mean).fitted(position)
-    return MissingTerm(best.mean, float(fit.coefficients[-1]))
 
 
 def _rival(modes: list[Mode]) -> Mode | None:

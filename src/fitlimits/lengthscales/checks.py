@@ -1,7 +1,7 @@
 """Goodness of fit: signs that a series is not a draw from the chosen model.
 
 Under the model, the standardised one-step prediction errors (the residuals) are independent
-standard normals, which these tests check. alternatives.py looks for what leaves good residuals.
+standard normals, which these tests check. alternatives.py proposes what leaves good residuals.
 """
 
 from dataclasses import dataclass
@@ -14,11 +14,19 @@ from scipy.special import chdtr, chdtrc
 
 from fitlimits.gp.solvers.choice import series_solver_for
 from fitlimits.lengthscales.fitted import FittedProcess
-from fitlimits.lengthscales.means import Alternative, Mean, residuals
-from fitlimits.lengthscales.selection import Readings
+from fitlimits.lengthscales.fitting import best_positions
+from fitlimits.lengthscales.means import Alternative, Mean, explained_share, residuals
+from fitlimits.lengthscales.selection import (
+    ALTERNATIVE_MARGIN,
+    Candidate,
+    Readings,
+    choose,
+    margin_scale,
+)
 
 LEVEL = 0.005  # of each test, so that all together raise few false alarms
 LEAST_POINTS, MOST_LAGS = 12, 60
+LARGE_SHARE = 0.75  # of the variance, above which a curve dwarfs the rest
 SPLITS = (1 / 3, 1 / 2, 2 / 3)  # where a series is tested for a change of process
 SCALE_FACTORS, NOISE_FACTORS = (0.7, 1, 1.4, 2, 3), (0.3, 1, 3)  # by which its parts may differ
 
@@ -44,6 +52,27 @@ class Misfit:
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
+
+
+def missing_term(
+    data: Readings, models: list[Candidate], refits: list[Candidate]
+) -> MissingTerm | None:
+    """Return the further term of any of the `refits` that is chosen over the `models` on offer.
+
+    A process often wanders along some curve by chance. So a curve must either dwarf the rest, or
+    have its margin even over the model with most evidence, which may be too rough to be chosen.
+    """
+    n, highest = len(data.y), max(model.log_evidence for model in models)
+    best = choose(models + refits, n)
+    if not isinstance(mean := best.mean, Alternative):
+        return None
+    share = explained_share(mean.columns, data.basis(Mean(mean.line, mean.cycle)), data.y)
+    clear = best.log_evidence - highest > ALTERNATIVE_MARGIN * margin_scale(n)
+    if mean.kind == "curve" and share < LARGE_SHARE and not clear:
+        return None
+    position = best_positions(best.nodes, best.slices)[:, best.weights.argmax()]
+    fit = data.surface(best.kernel, mean).fitted(position)
+    return MissingTerm(mean, float(fit.coefficients[-1]))
 
 
 def check_residuals(data: Readings, mean: Mean, fit: FittedProcess) -> Misfit:

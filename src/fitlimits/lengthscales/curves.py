@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
+from scipy.special import logsumexp
 
-from fitlimits.lengthscales.means import residuals
+from fitlimits.gp.solvers.choice import SHORT
+from fitlimits.lengthscales.means import explained_share, residuals
+from fitlimits.lengthscales.trials import TrialCovariances, explained_shares
 
 MOST_DEGREE = 4  # of a polynomial in one x column
 LEAST_SHARE = 0.2  # of the variance that is left, which that polynomial's last term must explain
@@ -20,8 +23,8 @@ SHAPES: list[Shape] = [
     # A cycle that is seen too few times for cycles.py.
     *(lambda d, count=count: np.cos(2 * np.pi * count * d) for count in np.linspace(1, 2.1, 12)),
 ]
-DISTINCT_SHAPES = 150  # what all these count as in the prior, since neighbouring ones fit alike
-MOST_POINTS = 1000  # that are looked at to choose among them
+# Limits on the shapes that go on from least squares to the trials, and on those times the points.
+MOST_SHAPES, MOST_ENTRIES = 200, 30_000
 
 
 def polynomials(x: np.ndarray, base: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
@@ -46,28 +49,21 @@ def quadratic_surface(x: np.ndarray, base: np.ndarray, y: np.ndarray) -> Iterato
         yield terms
 
 
-def shapes(x: np.ndarray, base: np.ndarray, y: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
-    """Yield the one of the `SHAPES` in `x` (points,) that best fits `y` beside `base`.
+def shapes(
+    trials: TrialCovariances, base: np.ndarray, y: np.ndarray
+) -> Iterator[tuple[np.ndarray, float]]:
+    """Yield the likeliest of the `SHAPES` beside the mean's basis `base`, if any is promising.
 
-    It comes as a column (points, 1) with its log prior probability, and only if it is promising.
+    It comes as a column (points, 1) with a log prior. All shapes and centres are equally probable,
+    and the one yielded stands for the others too, in proportion to their likelihoods.
     """
-    unit, rows = (x - x.min()) / np.ptp(x), slice(None, None, len(x) // MOST_POINTS + 1)
-    distances, basis = unit[rows, None] - CENTRES, np.linalg.qr(base[rows])[0]
-
-    def explained(shape: Shape) -> np.ndarray:
-        """Return the sum of squares that this shape explains at each of the `CENTRES`."""
-        columns = shape(distances)
-        columns -= basis @ (basis.T @ columns)
-        return (y[rows] @ columns) ** 2 / (columns**2).sum(0).clip(1e-9)
-
-    best = max(SHAPES, key=lambda shape: explained(shape).max())
-    column = best(unit[:, None] - CENTRES[explained(best).argmax()])
-    if explained_share(column, base, y) > LEAST_SHARE_OF_SHAPE:
-        yield column, -np.log(DISTINCT_SHAPES)
-
-
-def explained_share(columns: np.ndarray, base: np.ndarray, y: np.ndarray) -> float:
-    """Return the share of what `base` leaves of the variance of `y` that `columns` explain."""
-    return 1 - residuals(np.hstack([base, columns]), y).var() / residuals(base, y).var().clip(
-        1e-300
-    )
+    unit, rows = (trials.x - trials.x[0]) / trials.span, slice(None, None, len(y) // SHORT + 1)
+    plain, distances = np.column_stack([base, y])[rows], unit[rows] - CENTRES
+    tried = np.hstack([shape(distances) for shape in SHAPES])
+    shares = explained_shares(np.hstack([plain, tried])[None], tried.shape[1])[0]
+    best = np.argsort(-shares)[: min(MOST_SHAPES, MOST_ENTRIES // len(y) + 1)]
+    if shares[best[0]] > LEAST_SHARE_OF_SHAPE:
+        places = zip(*np.divmod(best, len(CENTRES)), strict=True)
+        columns = np.hstack([SHAPES[shape](unit - CENTRES[centre]) for shape, centre in places])
+        values = trials.with_each(base, y, columns)
+        yield columns[:, [values.argmax()]], logsumexp(values - values.max()) - np.log(len(shares))

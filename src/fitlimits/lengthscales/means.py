@@ -104,3 +104,9 @@ def log_coefficient_prior(column: np.ndarray, y: np.ndarray) -> float:
 def residuals(basis: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Return `y` less its ordinary least-squares fit on `basis` (points, terms)."""
     return y - basis @ np.linalg.lstsq(basis, y)[0]
+
+
+def explained_share(columns: np.ndarray, basis: np.ndarray, y: np.ndarray) -> float:
+    """Return the share of what `basis` leaves of the variance of `y` that `columns` explain."""
+    before, after = (residuals(each, y).var() for each in (basis, np.hstack([basis, columns])))
+    return 1 - after / max(before, 1e-300)

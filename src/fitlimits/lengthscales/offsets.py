@@ -11,7 +11,7 @@ from scipy.special import gammaln
 from fitlimits.gp.solvers.choice import SHORT
 from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.means import residuals
-from fitlimits.lengthscales.trials import TrialCovariances
+from fitlimits.lengthscales.trials import TrialCovariances, explained_shares
 
 LEAST_AT_LEVEL = 2  # readings; a single one is an outlier
 STARTS_IF_LONG = 3  # of each kind
@@ -92,12 +92,9 @@ def _gains(white: np.ndarray, columns: np.ndarray) -> np.ndarray:
 
     `white` is (trials, points, …): the mean's basis, y and the columns, whitened under each trial.
     """
-    count = columns.shape[1]
-    basis, rest = np.linalg.qr(white[..., : -count - 1])[0], white[..., -count - 1 :]
-    rest = rest - basis @ (basis.mT @ rest)
-    squares, products = (rest**2).sum(1), (rest[..., :1] * rest[..., 1:]).sum(1)
-    explained = products**2 / (squares[:, :1] * squares[:, 1:].clip(1e-9))
-    return _gain(explained, _switches(columns), columns.sum(0), basis.shape[1:])
+    n, count = columns.shape
+    shape = n, white.shape[2] - count - 1
+    return _gain(explained_shares(white, count), _switches(columns), columns.sum(0), shape)
 
 
 def _gain(

@@ -28,8 +28,6 @@ from fitlimits.lengthscales.surfaces import PROFILE, Surface, SurfaceOfMeans
 # series tolerably over much of the prior's range.
 KERNEL_MARGINS = {"rbf": 0.0, "matern52": 2.0, "matern32": 2.5, "matern12": 3.5}
 LINE_MARGIN, CYCLE_MARGIN, ALTERNATIVE_MARGIN = 1.5, 2.5, 3.0
-# Margins are scaled by 1 + this / n, since on few points the priors sway the evidence.
-SHORT_SERIES = 15
 PRIOR_ODDS = 1 / 6  # of each departure, in the average over models
 LOWER_TAILS = np.linspace(0.0025, 0.0475, 19)  # what a 95% interval may leave out below it
 # Of a basis with columns of unit length. Below it, the coefficients would lie far outside their
@@ -195,7 +193,12 @@ def _sampled(
 
 def choose(models: list[Candidate], n: int) -> Candidate:
     """Return the model whose log evidence, less its margin at `n` points, is highest."""
-    return max(models, key=lambda model: model.log_evidence - model.margin * (1 + SHORT_SERIES / n))
+    return max(models, key=lambda model: model.log_evidence - model.margin * margin_scale(n))
+
+
+def margin_scale(n: int) -> float:
+    """Return the factor on the margins at `n` points. On few, the priors sway the evidence."""
+    return 1 + 15 / n
 
 
 def probabilities(models: list[Candidate], kernel_odds: float = PRIOR_ODDS) -> np.ndarray:

@@ -57,6 +57,16 @@ class TrialCovariances:
         left = np.maximum(products.squares - explained, 1e-12 * products.squares + 1e-300)
         return -(len(y) * np.log(left) + products.log_determinant[:, None]) / 2
 
+    def with_each(self, basis: np.ndarray, y: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Return the highest log likelihood with each of the `columns` alone added to `basis`."""
+        without, stacked = (
+            self.log_likelihoods(basis, y)[:, -1:],
+            np.column_stack([basis, y, columns]),
+        )
+        white = np.array([self.whiten(trial, stacked) for trial in range(len(self))])
+        left = 1 - explained_shares(white, columns.shape[1])
+        return (without - (len(y) - basis.shape[1] - 1) / 2 * np.log(left.clip(1e-12))).max(0)
+
     def _products(self, basis: np.ndarray, y: np.ndarray) -> Products:
         """Return the inner products of the basis and `y` (points, series) under each trial."""
         if self.inverse_factors is None:
@@ -88,3 +98,14 @@ class TrialCovariances:
 
     def _solver(self, basis: np.ndarray) -> SeriesSolver:
         return series_solver_for(KERNEL, self.x, self._relative, basis)
+
+
+def explained_shares(white: np.ndarray, count: int) -> np.ndarray:
+    """Return the share that each column explains of what the mean leaves of y, (trials, columns).
+
+    `white` is (trials, points, …): the mean's basis, y and `count` columns, whitened by each trial.
+    """
+    basis, rest = np.linalg.qr(white[..., : -count - 1])[0], white[..., -count - 1 :]
+    rest = rest - basis @ (basis.mT @ rest)
+    squares, products = (rest**2).sum(1), (rest[..., :1] * rest[..., 1:]).sum(1)
+    return products**2 / (squares[:, :1] * squares[:, 1:].clip(1e-9))

@@ -90,8 +90,6 @@ def test_a_given_model_that_does_not_fit_says_why_and_what_to_try(added, finding
         (4.0 * (DAYS >= 25), r"jumps at row 25, by about (3\.[6-9]|4|4\.[1-4]),"),
         ((DAYS - 30) ** 2 / 50, "curved trend"),
         (50 * np.exp(DAYS / 15 - 4), "curved trend"),
-        (10 * np.tanh((DAYS - 25) / 5), "curved trend"),
-        (15 * np.exp(-(((DAYS - 35) / 9) ** 2)), "curved trend"),
         (8 * np.sin(DAYS / 6), "give --period"),
         (4.0 * (DAYS % 20 > 9), "recur with a period of about 20,"),
         (wave(4.3) + wave(7), r"two cycles, with periods of about 4\.[23]\d? and (6\.9|7)"),
@@ -100,7 +98,7 @@ def test_a_given_model_that_does_not_fit_says_why_and_what_to_try(added, finding
     ],
     ids=[
         *("far instruments", "close instruments", "mixed instruments", "jump", "curve"),
-        *("steep growth", "logistic growth", "hump", "slow cycle", "square wave"),
+        *("steep growth", "slow cycle", "square wave"),
         *("two cycles", "growing cycle", "growing noise"),
     ],
 )
@@ -109,6 +107,16 @@ def test_what_no_model_describes_gets_no_interval(added, finding):
     assert result["status"] == "misfit"
     assert re.search(finding, " ".join(result["warnings"]))
     assert result["interval"] is result["half_distance_interval"] is None
+
+
+@pytest.mark.parametrize(
+    "added",
+    [10 * np.tanh((DAYS - 25) / 5), 15 * np.exp(-(((DAYS - 35) / 9) ** 2))],
+    ids=["logistic growth", "hump"],
+)
+def test_a_curve_that_a_process_could_have_drawn_gives_no_interval_that_misses(added):
+    low, high = fit(DAYS, WIGGLE + added)["half_distance_interval"] or (0, np.inf)
+    assert low < fit(DAYS, WIGGLE)["half_distance"] < high
 
 
 @pytest.fixture
