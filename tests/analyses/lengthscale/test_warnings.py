@@ -119,6 +119,17 @@ def test_a_curve_that_a_process_could_have_drawn_gives_no_interval_that_misses(a
     assert low < fit(DAYS, WIGGLE)["half_distance"] < high
 
 
+@pytest.mark.parametrize(("depth", "status"), [(2, "ok"), (3, "misfit")])
+def test_a_curve_that_a_rough_process_explains_is_a_misfit_only_if_it_dwarfs_the_rest(
+    depth, status
+):
+    wiggle = GaussianProcess(3, 1, 0.2).sample(DAYS, np.random.default_rng(2))
+    result = fit(DAYS, wiggle + DAYS / 10 + depth * (DAYS / 30 - 1) ** 2)
+    assert result["status"] == status
+    low, high = result["interval"] or (0, np.inf)
+    assert low < 3 < high
+
+
 @pytest.fixture
 def no_bootstrap(monkeypatch):
     monkeypatch.setattr(
