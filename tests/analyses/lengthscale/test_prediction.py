@@ -138,3 +138,12 @@ def test_the_plot_has_dates_and_survives_any_label():
     assert "2032" in [label.get_text() for label in series.get_xticklabels()]
     np.testing.assert_allclose(series.containers[0][0].get_xdata(), date2num(dates))
     assert series.get_position().width > 0.4
+
+
+@pytest.mark.slow
+def test_a_slice_through_two_columns_sets_apart_the_points_that_are_off_it():
+    table = pd.DataFrame({"x": np.tile(np.arange(8.0), 3), "z": np.repeat([0.0, 5, 10], 8)})
+    table["y"] = GaussianProcess(2, 1, 0.1).sample(table.to_numpy(), np.random.default_rng(0))
+    along_x = lengthscale(table, x=["x", "z"], y="y", **SIMPLEST).plot().axes[0]
+    (pale,) = (line for line in along_x.get_lines() if "far" in line.get_label())
+    assert sorted(pale.get_ydata()) == pytest.approx(sorted(table.query("z != 5")["y"]))

@@ -16,6 +16,7 @@ from fitlimits.tables.times import Positions
 
 MAX_ROWS, CURVE_POINTS = 24, 600
 CROWDED = 1000  # points, above which they go behind the fits
+NEAR = 0.5  # lengthscales from a slice through several x columns, within which a point is on it
 _DOUBTS = {
     "misfit": "\nCaution: the model does not fit",
     "unidentified": "\nCaution: the data leave the range open",
@@ -35,16 +36,16 @@ def lengthscale_fits(fits: list[GroupFit], axes: dict[str, Positions], y: str) -
         figure.suptitle(f"The first {MAX_ROWS} fits only")
     grid = figure.subplots(min(len(rows), MAX_ROWS), 2, squeeze=False, width_ratios=[3, 2])
     for (fit, column, name), (left, right) in zip(rows, grid, strict=False):
-        axis, others = axes[name], " (other inputs at their median)" * (len(fit.series.names) > 1)
+        axis, others = axes[name], ", with other inputs at their median" * (len(axes) > 1)
         label = f"{name} ({axis.unit})" if axis.unit else name
         _series(left, fit, column, 0 if axis.start is None else date2num(axis.start))
         if axis.start is not None:
             left.xaxis.set_major_locator(locator := AutoDateLocator())
             left.xaxis.set_major_formatter(ConciseDateFormatter(locator))
         model = model_in_words(fit, axis.unit).replace(" about ", "\nabout ")
-        title = f"{(group_name(fit.group) + others).strip()}\n{model[0].upper()}{model[1:]}"
+        title = f"{group_name(fit.group)}\n{model[0].upper()}{model[1:]}"
         left.set(title=title.strip(), ylabel=y)
-        left.set_xlabel(label if axis.start is None else name)
+        left.set_xlabel((label if axis.start is None else name) + others)
         _profile(right, fit, column)
         right.set_xlabel(f"Length-scale of {label}")
     legend_below(figure, max(grid[:, 0], key=lambda axes: len(axes.get_lines())), 4)
@@ -76,14 +77,20 @@ def _series(axes: Axes, fit: GroupFit, column: int, shift: float) -> None:
         foot, label = np.full(len(left_out), 0.03), "Left out as a gross error"
         axes.plot(left_out, foot, "kx", transform=axes.get_xaxis_transform(), label=label)
     axes.margins(x=0)
-    bars = None if data.errors is None or n > CROWDED else series.spread * data.errors
+    apart = np.delete((data.x - new[0]) / fit.found.recommended.process.lengthscale, column, 1)
+    near, y = np.linalg.norm(apart, axis=1) < NEAR, series.centre + series.spread * data.y
+    size = 4 if n < 100 else 1.5 if n <= CROWDED else 0.7
+    if not near.all():
+        label = "Data far from this slice"
+        axes.plot(seen[~near], y[~near], "o", color="0.8", markersize=size, zorder=0, label=label)
+    bars = None if data.errors is None or n > CROWDED else series.spread * data.errors[near]
     axes.errorbar(
-        seen,
-        series.centre + series.spread * data.y,
+        seen[near],
+        y[near],
         bars,
         fmt="o",
         color="black",
-        markersize=4 if n < 100 else 1.5 if n <= CROWDED else 0.7,
+        markersize=size,
         elinewidth=0.5,
         zorder=0 if n > CROWDED else 3,
         rasterized=n > CROWDED,
