@@ -27,7 +27,7 @@ NOT_DESCRIBED = [
 ]
 MAPS = ["plain map", "sloping map", "map with a bowl", "map with a step", "map by two instruments"]
 KNOWN_MODEL = {"kernel": "rbf", "trend": "none", "period": "none", "keep_outliers": True}
-NEW_POINTS, SEED = 10, 100  # no rule of the method was developed on this seed
+NEW_POINTS, SEED = 10, 100  # the constants of the method were set on other seeds
 
 
 def simulate(

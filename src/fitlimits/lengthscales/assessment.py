@@ -9,7 +9,8 @@ from fitlimits.errors import InputError
 from fitlimits.gp.local_fit import STATUSES
 from fitlimits.lengthscales.alternatives import alternatives
 from fitlimits.lengthscales.bootstrap import refit_draws
-from fitlimits.lengthscales.checks import Misfit, check_residuals, missing_term
+from fitlimits.lengthscales.changes import likeliest_change
+from fitlimits.lengthscales.checks import LEAST_POINTS, Misfit, check_residuals, missing_term
 from fitlimits.lengthscales.cycles import LARGEST_STEP, CycleSearch
 from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.fitting import Maxima, Mode, distinct_modes
@@ -36,6 +37,7 @@ RIVAL_GAP, RIVAL_FACTOR = 2, 2  # a rival maximum is this near in log likelihood
 LEAST_POINTS_FOR_ALL_KERNELS = 15  # fewer can at most tell the smoothest from the roughest
 LEAST_POINTS_FOR_LINE = 5  # more than its slopes, before a line is considered unasked
 LEAST_GAIN = -1  # beyond chance, in log likelihood, for a cycle to be compared with none
+DOUBT_LEVEL = 0.05  # a change with a lower p-value widens the interval, though it is no misfit
 
 Period = float | Literal["auto", "none"]
 
@@ -112,7 +114,8 @@ def assess(
         # A generator of their own leaves the bootstrap the same whichever terms are tried.
         pair = list(dict.fromkeys([kernels[0], chosen.kernel]))
         refits = candidates(data, pair, others, generator(0, "further terms"))
-    misfit = check_residuals(data, mean, recommended)
+    change = likeliest_change(data.y, recommended) if trials and n >= LEAST_POINTS else None
+    misfit = check_residuals(data, mean, recommended, change)
     misfit = replace(misfit, term=missing_term(data, models, refits))
 
     # The interval holds the chosen model's own and, unless that model was given, whatever else the
@@ -121,6 +124,8 @@ def assess(
     if "auto" in (kernel, trend, period):
         held += [averaged_interval(models + refits) - shift]
         held += [np.log(rival.lengthscale)[:, None]] if rival else []
+        if change and change.p_value < DOUBT_LEVEL:
+            held += [np.log(change.lengthscales)[None]]
     if kernel == "auto" and chosen.kernel == kernels[0] != "rbf":
         held.append(_rbf_interval(data, recommended, rng))
     replicates = refit_draws(surface, position, ends[:, ::2], chosen.spread, rng)

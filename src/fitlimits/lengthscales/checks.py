@@ -5,14 +5,13 @@ standard normals, which these tests check. alternatives.py proposes what leaves 
 """
 
 from dataclasses import dataclass
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
 from scipy.special import chdtr, chdtrc
 
-from fitlimits.gp.solvers.choice import series_solver_for
+from fitlimits.lengthscales.changes import Change
 from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.fitting import best_positions
 from fitlimits.lengthscales.means import Alternative, Mean, explained_share, residuals
@@ -27,8 +26,6 @@ from fitlimits.lengthscales.selection import (
 LEVEL = 0.005  # of each test, so that all together raise few false alarms
 LEAST_POINTS, MOST_LAGS = 12, 60
 LARGE_SHARE = 0.75  # of the variance, above which a curve dwarfs the rest
-SPLITS = (1 / 3, 1 / 2, 2 / 3)  # where a series is tested for a change of process
-SCALE_FACTORS, NOISE_FACTORS = (0.7, 1, 1.4, 2, 3), (0.3, 1, 3)  # by which its parts may differ
 
 
 class MissingTerm(NamedTuple):
@@ -75,8 +72,10 @@ def missing_term(
     return MissingTerm(mean, float(fit.coefficients[-1]))
 
 
-def check_residuals(data: Readings, mean: Mean, fit: FittedProcess) -> Misfit:
-    """Return what speaks against the `fit` of a series with this `mean`."""
+def check_residuals(
+    data: Readings, mean: Mean, fit: FittedProcess, change: Change | None
+) -> Misfit:
+    """Return what speaks against the `fit` of a series with this `mean` and likeliest `change`."""
     x, n = data.x, len(data.y)
     if n < LEAST_POINTS:
         return Misfit()
@@ -92,7 +91,7 @@ def check_residuals(data: Readings, mean: Mean, fit: FittedProcess) -> Misfit:
         correlation=_correlation(x, errors),
         outlier=None if gaussian else (worst, float(errors[worst])),
         changing_variance=_variance_changes(x, errors),
-        change=_change(data.y - fit.mean, fit) if x.shape[1] == 1 else None,
+        change=change.place if change and change.p_value < LEVEL / 2 else None,
         scatter=float(np.sqrt((errors**2).mean())) if overstated else None,
     )
 
@@ -116,30 +115,3 @@ def _variance_changes(x: np.ndarray, errors: np.ndarray) -> bool:
     sizes = np.abs(errors)
     unexplained = residuals(np.column_stack([np.ones(len(x)), x]), sizes).var() / sizes.var()
     return bool(chdtrc(x.shape[1], len(x) * max(1 - unexplained, 0)) < LEVEL / 2)
-
-
-def _change(rest: np.ndarray, fit: FittedProcess) -> int | None:
-    """Return an index before and after which the process differs, by a likelihood-ratio test.
-
-    `rest` is y less its mean, in one x column. The points before the index, and those after it
-    given the former, each get their own signal, and their own lengthscale and noise from a grid.
-    """
-    n, process, x = len(rest), fit.process, fit.solver.x
-    scales, noises = np.array(list(product(SCALE_FACTORS, NOISE_FACTORS))).T
-    floor, weight = (noises * process.noise_sd / process.signal_sd) ** 2, noises**2
-    known = np.zeros(n) if fit.errors is None else (fit.errors / process.signal_sd) ** 2
-
-    def sums(count: int) -> np.ndarray:
-        """Return log det C and restᵀC⁻¹rest for the first `count` points, as (2, grid)."""
-        solver = series_solver_for(process.kernel, x[:count], known[:count], np.ones((count, 1)))
-        lengthscales = scales[:, None] * process.lengthscale
-        products = solver.products(lengthscales, floor, weight, rest[:count, None])
-        return np.array([products.log_determinant, products.squares[:, 0]])
-
-    def deviance(count: int, sums: np.ndarray) -> float:
-        return (sums[0] + count * np.log(sums[1].clip(1e-300) / count)).min()
-
-    whole, firsts = sums(n), {int(n * share): sums(int(n * share)) for share in SPLITS}
-    apart = {k: deviance(k, first) + deviance(n - k, whole - first) for k, first in firsts.items()}
-    place = min(apart, key=apart.__getitem__)
-    return place if chdtrc(3, max(deviance(n, whole) - apart[place], 0)) < LEVEL / 2 else None

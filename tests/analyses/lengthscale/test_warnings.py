@@ -166,6 +166,17 @@ def test_a_length_scale_that_changes_halfway_gets_no_interval(n):
     assert about(result, "in one part than in another")
 
 
+@pytest.mark.usefixtures("no_bootstrap")
+def test_a_change_too_mild_for_a_misfit_widens_the_interval_towards_the_slower_part(monkeypatch):
+    x = np.arange(100.0)
+    stretched = np.interp(x, [0, 50, 100], [0, 50, 200])
+    y = GaussianProcess(12, 1, 0.3).sample(stretched, np.random.default_rng(12))
+    low, high = fit(x, y)["interval"]
+    monkeypatch.setattr("fitlimits.lengthscales.assessment.DOUBT_LEVEL", 0)
+    steady = fit(x, y)["interval"]
+    assert low == steady[0] < steady[1] < high
+
+
 @pytest.mark.parametrize("pattern", [[0, 2], [2, -1, 1.5, -2]], ids=["day and night", "quarters"])
 def test_a_cycle_at_the_nyquist_frequency_is_fitted_exactly(pattern):
     result = fit(DAYS, WIGGLE + np.resize(pattern, len(DAYS)))
