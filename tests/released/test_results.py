@@ -15,6 +15,8 @@ from fitlimits.cli.app import app
 
 HERE = Path(__file__).parent
 RELEASED = yaml.safe_load((HERE / "results.yaml").read_bytes())
+# Intervals that three people cannot support, as CHANGELOG.md says. Their keys and columns remain.
+WITHHELD = {"kernel": ("rbf", "rational_quadratic")}
 
 
 def kinds(value, name=""):
@@ -39,7 +41,11 @@ def test_keys_columns_and_values_remain(name, tmp_path, monkeypatch):
     assert result.exit_code == 0, result.exception
     records, table = json.loads(result.stdout), pd.read_csv(output)
     assert all(set(released["every_record"]) <= set(record) for record in records)
-    assert set(released["json"]) - {kind for record in records for kind in kinds(record)} == set()
+    given = {kind for record in records for kind in kinds(record)}
+    for family in WITHHELD.get(name, ()):
+        assert records[0]["kernels"][family]["noise_sd_interval"] is None
+        given.add(f"kernels.{family}.noise_sd_interval[]: number")
+    assert set(released["json"]) - given == set()
     assert set(released["csv"]) - set(table) == set()
     for key, value in released["values"].items():
         assert table[key][0] == (value if isinstance(value, str) else pytest.approx(value, 1e-3)), (

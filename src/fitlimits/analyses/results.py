@@ -57,9 +57,15 @@ class Results(list[Record]):
     def to_frame(self) -> pd.DataFrame:
         """Return one row for each group. Nested keys are joined with dots."""
         table = pd.DataFrame([dict(self._cells(record, ())) for record in self])
-        # A null in place of an interval or a mapping needs no column beside its parts.
-        parents = {name.rpartition(".")[0] for name in table}
-        return table.drop(columns=[n for n in table if n in parents and table[n].isna().all()])
+        # A null in place of an interval or a mapping needs no column beside its parts. An interval
+        # that no group has still gets its ends, so that a program finds them whatever the data.
+        parents = {name[:i] for name in table for i, mark in enumerate(name) if mark == "."}
+        columns = []
+        for name, null in table.isna().all().items():
+            if not (null and name in parents):
+                ends = Interval._fields if null and name.endswith("interval") else ()
+                columns += [name, *(f"{name}.{end}" for end in ends)]
+        return table.reindex(columns=columns)
 
     def warnings(self) -> list[str]:
         """Return each distinct warning once, with the groups that it concerns."""

@@ -109,6 +109,12 @@ def test_what_no_model_describes_gets_no_interval(added, finding):
     assert result["interval"] is result["half_distance_interval"] is None
 
 
+def test_a_withheld_interval_keeps_its_columns_in_the_table():
+    table = pd.DataFrame({"x": DAYS, "y": WIGGLE + 5000.0 * TURNS})
+    row = lengthscale(table, x="x", y="y").to_frame().iloc[0]
+    assert row[["interval.low", "interval.high", "half_distance_interval.low"]].isna().all()
+
+
 @pytest.mark.parametrize(
     "added",
     [10 * np.tanh((DAYS - 25) / 5), 15 * np.exp(-(((DAYS - 35) / 9) ** 2))],
