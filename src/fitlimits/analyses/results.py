@@ -59,12 +59,14 @@ class Results(list[Record]):
         table = pd.DataFrame([dict(self._cells(record, ())) for record in self])
         # A null in place of an interval or a mapping needs no column beside its parts. An interval
         # that no group has still gets its ends, so that a program finds them whatever the data.
-        parents = {name[:i] for name in table for i, mark in enumerate(name) if mark == "."}
+        parents = {name.rpartition(".")[0] for name in table}
         columns = []
         for name, null in table.isna().all().items():
             if not (null and name in parents):
-                ends = Interval._fields if null and name.endswith("interval") else ()
-                columns += [name, *(f"{name}.{end}" for end in ends)]
+                columns.append(name)
+                has_parts = any(parent.startswith(f"{name}.") for parent in parents)
+                if null and name.endswith("interval") and not has_parts:
+                    columns += [f"{name}.{end}" for end in Interval._fields]
         return table.reindex(columns=columns)
 
     def warnings(self) -> list[str]:
