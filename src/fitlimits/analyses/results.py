@@ -21,6 +21,7 @@ LAST = {"last": True}  # after the other fields
 IF_SET = {"if_set": True}  # left out while it is None
 INLINE = {"inline": True}  # a mapping or dataclass whose keys stand among the other fields
 JSON_ONLY = {"json_only": True}  # too large for a row of a table
+# With {"of": name}, a null interval has ends for each entry of that earlier field, if it is a list.
 
 Record = dict[str, Any]  # a result, or a part of one, as JSON holds it
 Keys = tuple[str, ...]  # the way to a value inside a result
@@ -57,17 +58,9 @@ class Results(list[Record]):
     def to_frame(self) -> pd.DataFrame:
         """Return one row for each group. Nested keys are joined with dots."""
         table = pd.DataFrame([dict(self._cells(record, ())) for record in self])
-        # A null in place of an interval or a mapping needs no column beside its parts. An interval
-        # that no group has still gets its ends, so that a program finds them whatever the data.
-        parents = {name.rpartition(".")[0] for name in table}
-        columns = []
-        for name, null in table.isna().all().items():
-            if not (null and name in parents):
-                columns.append(name)
-                has_parts = any(parent.startswith(f"{name}.") for parent in parents)
-                if null and name.endswith("interval") and not has_parts:
-                    columns += [f"{name}.{end}" for end in Interval._fields]
-        return table.reindex(columns=columns)
+        # A null in place of an interval or a mapping needs no column beside parts that have values.
+        parents = {name.rpartition(".")[0] for name in table.dropna(axis=1, how="all")}
+        return table.drop(columns=[n for n in table if n in parents and table[n].isna().all()])
 
     def warnings(self) -> list[str]:
         """Return each distinct warning once, with the groups that it concerns."""
@@ -95,6 +88,10 @@ class Results(list[Record]):
                 item = getattr(value, part.name)
                 if "json_only" in part.metadata:
                     self._json_only.add((*keys, part.name))
+                if isinstance(estimates := entries.get(part.metadata.get("of", "")), list):
+                    self._intervals |= {
+                        (*keys, part.name, str(n + 1)) for n in range(len(estimates))
+                    }
                 if item is not None and "inline" in part.metadata:
                     entries |= self._plain(item, keys)
                 elif item is not None or not {"if_set", "inline"} & set(part.metadata):
@@ -121,6 +118,11 @@ class Results(list[Record]):
                 yield from self._cells(item, (*keys, str(key)))
         elif keys not in self._json_only:
             yield ".".join(keys), value
+        if value is None and keys[-1].endswith(
+            "interval"
+        ):  # its ends are columns whatever the data
+            for inner in sorted(k for k in self._intervals if k[: len(keys)] == keys) or [keys]:
+                yield from ((".".join([*inner, end]), None) for end in Interval._fields)
 
 
 def group_name(group: dict[str, str]) -> str:

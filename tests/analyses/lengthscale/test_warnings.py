@@ -109,10 +109,18 @@ def test_what_no_model_describes_gets_no_interval(added, finding):
     assert result["interval"] is result["half_distance_interval"] is None
 
 
-def test_a_withheld_interval_keeps_its_columns_in_the_table():
-    table = pd.DataFrame({"x": DAYS, "y": WIGGLE + 5000.0 * TURNS})
-    row = lengthscale(table, x="x", y="y").to_frame().iloc[0]
-    assert row[["interval.low", "interval.high", "half_distance_interval.low"]].isna().all()
+@pytest.mark.usefixtures("no_bootstrap")
+@pytest.mark.parametrize(("x", "places"), [(["x"], [""]), (["x", "z"], [".1", ".2"])])
+def test_a_withheld_interval_keeps_its_columns_in_the_table(x, places):
+    table = pd.DataFrame({"x": DAYS, "z": DAYS % 7, "y": WIGGLE + 5000.0 * TURNS})
+    ends = lengthscale(table, x=x, y="y").to_frame().filter(regex=r"\.(low|high)$")
+    assert ends.isna().all(axis=None)
+    assert list(ends) == [
+        f"{name}{place}.{end}"
+        for name in ("interval", "half_distance_interval")
+        for place in places
+        for end in ("low", "high")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from fitlimits.intervals import Interval
 
 # With several x columns there is a list of values, which has None for a constant column.
 ForEachX = float | list[float | None] | None
+Intervals = Interval | list[Interval | None] | None
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Lengthscale(GroupResult):
     kernel: str | None = None
     unit: str | list[str | None] | None = None
     lengthscale: ForEachX = None
-    interval: Interval | list[Interval | None] | None = None
+    interval: Intervals = field(default=None, metadata={"of": "lengthscale"})
     mean: float | None = None
     signal_sd: float | None = None
     noise_sd: float | None = None
@@ -56,7 +57,7 @@ class Lengthscale(GroupResult):
     modes: list[Mode] | None = None
     model: str | None = None
     half_distance: ForEachX = None
-    half_distance_interval: Interval | list[Interval | None] | None = None
+    half_distance_interval: Intervals = field(default=None, metadata={"of": "half_distance"})
     period: float | None = None
     harmonics: list[Harmonic] | None = field(default=None, metadata=JSON_ONLY)
     outliers: list[int | str] | None = None
