@@ -71,10 +71,9 @@ def extension_tables(config: Config) -> dict[str, pd.DataFrame]:
     own, estimators, local = config["extensions"]["estimators"], [], []
     for true in own["lengthscales"]:
         truth, ranges = sds | {"lengthscale": true}, own["uniform_ranges"]
-        estimators.append(
-            estimators_table(truth, bounds, own["sizes"], ranges, own["datasets"], seed)
-        )
-        local.append(local_bias_table(GaussianProcess(**truth), bounds, own["datasets"], seed))
+        process, datasets = GaussianProcess(**truth), own["datasets"]
+        estimators.append(estimators_table(truth, own["sizes"], ranges, datasets, seed))
+        local.append(local_bias_table(process, bounds, ranges, datasets, seed))
     own, process = config["extensions"]["dimensions"], GaussianProcess(gp["lengthscale"], **sds)
     dimensions = [
         dimensions_table(process, bounds, dimension, own["sizes"], own["datasets"], seed)

@@ -9,11 +9,11 @@ from fitlimits.studies.estimators.simulation import estimators_table
 
 with outputs(snakemake) as output:
     settings = dict(snakemake.params.settings)
-    sds, rows, local = settings.pop("sds"), [], []
-    needed = {key: settings[key] for key in ("bounds", "datasets", "seed")}
+    sds, sizes, bounds = (settings.pop(key) for key in ("sds", "sizes", "bounds"))
+    rows, local = [], []
     for lengthscale in snakemake.wildcards.lengthscales.split("_"):
         truth = sds | {"lengthscale": float(lengthscale)}
-        rows.append(estimators_table(truth, **settings))
-        local.append(local_bias_table(GaussianProcess(**truth), **needed))
+        rows.append(estimators_table(truth, sizes, **settings))
+        local.append(local_bias_table(GaussianProcess(**truth), bounds, **settings))
     pd.concat(rows).to_parquet(output.rows, index=False)
     pd.concat(local).to_parquet(output.local_bias, index=False)

@@ -84,11 +84,14 @@ def test_the_prior_table_ends_at_the_entropy_of_the_arcsine_distribution():
 
 def test_each_hundred_is_compared_with_its_own_thousand():
     curves = np.zeros((2500, 4))
-    curves[1200:1300, 2] = -1
-    table = hundreds_table(curves).set_index("first_dataset")
+    curves[1200:1300, 2], curves[:100, 1], curves[:50, 3] = -1, 9, np.nan  # n = 2 does not count
+    dataset, n = np.divmod(np.arange(curves.size), 4)
+    fits = pd.DataFrame({"dataset": dataset, "n": n + 1, "log_lengthscale": curves.ravel()})
+    table = hundreds_table(fits).set_index("first_dataset")
     assert table["gap"].to_numpy() == pytest.approx([0] * 10 + [0.1, 0.1, 0.9] + [0.1] * 7)
     assert table.loc[1200, "n"] == 3
-    assert hundreds_table(curves[:999]).empty
+    assert list(hundreds_table(fits.query("dataset < 999"))) == ["first_dataset", "n", "gap"]
+    assert hundreds_table(fits.query("dataset < 999")).empty
 
 
 @pytest.mark.slow
@@ -96,16 +99,20 @@ def test_the_large_sample_continues_the_main_study():
     fits = SWEEP.fits(range(1100), 8)
     tables = large_sample_tables(SWEEP, 1100, 4)
     pd.testing.assert_frame_equal(tables["large_sample"], summary_table([fits], [1100])[:4])
-    means = summary_table([fits.query("n <= 4")], [100, 1000]).groupby("n")["mean_log_lengthscale"]
+    means = summary_table([fits.query("3 <= n <= 4")], [100, 1000]).groupby("n")[
+        "mean_log_lengthscale"
+    ]
     assert tables["hundreds"]["gap"][0] == pytest.approx(means.diff().abs().max())
 
 
 @pytest.mark.slow
 def test_local_bias_agrees_with_the_main_study():
-    table = local_bias_table(GaussianProcess(4, 1, 0.2), (1e-5, 1e5), 300, 1)[2:]
+    table = local_bias_table(GaussianProcess(4, 1, 0.2), (1e-5, 1e5), [20], 300, 1)[2:]
     main = summary_table([SWEEP.fits(range(3000), 10)], [3000])[2:]
     gaps = table["bias"] - (main["mean_log_lengthscale"] - np.log(4))
     assert (gaps.abs() < 3.5 * np.hypot(table["bias_se"], main["mean_se"])).all()
+    stopped = local_bias_table(GaussianProcess(4, 1, 0.2), (1e-5, 20), [20], 300, 1)[2:]
+    assert table["bias_up_to_20"].to_numpy() == pytest.approx(stopped["bias"], abs=0.02)
 
 
 def test_mass_matches_quadrature_and_leaves_out_modes_past_the_range():

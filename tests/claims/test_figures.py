@@ -15,13 +15,14 @@ def test_g6_figure_has_only_the_uniform_priors_and_the_papers_fit():
     table = pd.DataFrame(
         product(names, [2, 8], [3, 5]), columns=["estimator", "true_lengthscale", "n"]
     )
-    table = table.assign(bias=table.index, bias_se=0.1)
+    table = table.assign(bias=table.index, bias_se=0.1, no_signal_share=table.index / 100)
     axes = gp_estimators(table).axes[1]
     assert axes.get_title("left") == "True length-scale 8"
     assert {line.get_label(): list(line.get_ydata()) for line in axes.lines} == {
         "The paper's fit": [2, 3],
         "Uniform prior up to 20": [14, 15],
         "Uniform prior up to 100": [10, 11],
+        "Only noise": [0.02, 0.03],
         "No bias": [0, 0],
     }
 

@@ -53,7 +53,7 @@ def gp_results(rng):
     n = np.arange(1, 31)
     bias = np.where(n < 3, 0, 9 / n**2)
     summary = pd.DataFrame({"n": n, MEAN: bias, SD: 7 * bias, "median_log_lengthscale": 0.0})
-    summary = summary.assign(mean_se=0.001, sd_se=0.001, runaway_share=0.1)
+    summary = summary.assign(mean_se=0.001, sd_se=0.001, runaway_share=0.1, no_signal_share=0)
     return {
         "gp/summary.csv": summary.assign(datasets=10, mean_se=9.0),
         LARGE: summary.assign(datasets=20_000),
@@ -68,8 +68,8 @@ def gp_results(rng):
             estimator=["uniform_20_mean", "uniform_100_mean"], true_lengthscale=[2, 4], n=[5]
         ).assign(bias=0.0, bias_se=0.01),
         "extensions/local_bias.csv": grid(
-            true_lengthscale=[2, 4], n=[5], bias=[1], bias_se=[0.01], datasets=[2000]
-        ),
+            true_lengthscale=[2, 4], n=[5], bias=[9], bias_up_to_20=[1], bias_up_to_100=[1]
+        ).assign(bias_up_to_20_se=0.01, bias_up_to_100_se=0.01),
         "extensions/dimensions.csv": grid(
             dimension=[1, 8], lengthscales=["shared", "separate"], design=["a"], n=[5]
         )
@@ -138,8 +138,8 @@ CHANGES = {
     ),
     "G8": (
         "gp/degeneracy.csv",
-        "alignment = 1 - alignment",
-        "alignment = 1 - alignment \n effective_rank = 5",
+        "effective_rank = effective_rank + 1",
+        "effective_rank = 5",
         "effective_rank = 1",
     ),
     "G9": (LARGE, f"{SD} = {SD} + (n == 24)", f"{SD} = n", "sd_se = 1"),
@@ -220,6 +220,7 @@ def test_g5_names_the_half_that_fails(world):
 
 def test_g1_and_g3_name_the_same_largest_bias_when_it_is_negative(world):
     world[LARGE][MEAN] = np.where(world[LARGE]["n"] == 3, -1.4, -0.2)
+    world[LARGE].loc[world[LARGE]["n"] == 2, MEAN] = 5  # which both leave out
     assert "at n = 3, where it is −1.40" in RULES["G1"](world.get, CONFIG).measured
     assert "the largest bias is 1.40" in RULES["G3"](world.get, CONFIG).measured
 

@@ -12,6 +12,11 @@ from fitlimits.gp import GaussianProcess, fit_prefixes
 TRUTH = {"lengthscale": 4, "signal_sd": 1, "noise_sd": 0.2}
 
 
+def process_at(fit, kernel="rbf"):
+    """Only noise has no lengthscale, and is what a very short one describes."""
+    return GaussianProcess(*np.nan_to_num(np.exp(fit[3:6]), nan=1e-9), kernel=kernel)
+
+
 @pytest.fixture(scope="module")
 def data(reference):
     return reference("gp_datasets", header=None).to_numpy()
@@ -31,8 +36,7 @@ def test_reaches_the_peers_likelihood(fits, reference):
 
 def test_reported_likelihood_is_the_dense_one_at_the_reported_fit(fits, data):
     for fit in fits[(fits["n"] <= 12) | (fits["n"] % 37 == 0)].itertuples():
-        process = GaussianProcess(*np.exp(fit[3:6]))
-        dense = process.log_likelihood(np.arange(fit.n), data[fit.dataset, : fit.n])
+        dense = process_at(fit).log_likelihood(np.arange(fit.n), data[fit.dataset, : fit.n])
         assert fit.log_likelihood == pytest.approx(dense, abs=1e-5)
 
 
@@ -49,6 +53,12 @@ def test_a_dataset_is_fitted_alike_whatever_its_neighbours(fits, data):
     alone = fit_prefixes(data[7], **TRUTH).assign(dataset=7)
     expected = fits.query("dataset == 7").reset_index(drop=True)
     pd.testing.assert_frame_equal(alone, expected, check_exact=True)
+
+
+def test_some_sizes_get_the_fits_that_they_have_among_all(fits, data):
+    expected = fits[fits["n"].isin([2, 7, 40])].reset_index(drop=True)
+    some = fit_prefixes(data, **TRUTH, sizes=[40, 2, 7])
+    pd.testing.assert_frame_equal(some, expected, check_exact=True)
 
 
 def test_spacing_only_changes_the_unit(fits, data):
@@ -78,7 +88,7 @@ def sweep(kernel, inputs, known, datasets=6, points=40):
 def test_every_setting_reports_its_own_likelihood_and_keeps_what_is_known(kernel, inputs, known):
     x, y, _, fits = sweep(kernel, inputs, known)
     for fit in fits[(fits["n"] <= 6) | (fits["n"] == 40)].itertuples():
-        process = GaussianProcess(*np.exp(fit[3:6]), kernel=kernel)
+        process = process_at(fit, kernel)
         dense = process.log_likelihood(x[fit.dataset, : fit.n], y[fit.dataset, : fit.n])
         assert fit.log_likelihood == pytest.approx(dense, abs=1e-5)
     for name in known:
@@ -132,7 +142,7 @@ def test_a_level_likelihood_is_never_called_ok(kernel, known):
     y = process.sample(x, np.random.default_rng(0), 5)
     fits = fit_prefixes(y, **TRUTH, kernel=kernel, x=x, known=known)
     assert "ok" not in set(fits["status"])
-    assert np.allclose(fits.query("n > 3")["log_lengthscale"], np.log(1e-5))
+    assert fits.query("n > 3")["log_lengthscale"].isna().all()
 
 
 @pytest.mark.parametrize("known", KNOWN)
@@ -177,6 +187,7 @@ def test_two_points_identify_the_lengthscale_if_both_sds_are_known():
         (np.ones(501), {"x": np.arange(501)}, "500 points"),
         ([[]], {}, "datasets × points"),
         ([[1, 2], [1]], {}, "as many"),
+        ([1, 2], {"sizes": [3]}, "from 1 to 2"),
         ([1, 2], {"kernel": "matern"}, "matern12"),
         ([1, 2], {"known": ["lengthscale"]}, "known is"),
         ([1e60, 2], {"known": ["noise_sd"]}, "scale"),

@@ -64,12 +64,12 @@ def test_a_series_gets_the_same_answer_alone_and_among_others(n):
 @pytest.mark.slow
 def test_the_study_reports_what_the_command_finds():
     truth, x = {"lengthscale": 2, "signal_sd": 1, "noise_sd": 0.2}, np.arange(7)
-    study = estimators_table(truth, (1e-5, 1e5), [7], [20], 12, 0).set_index("estimator")
+    study = estimators_table(truth, [7], [20], 12, 0).set_index("estimator")
     draws = GaussianProcess(**truth).sample(np.arange(10), generator(0, "estimators", 2), 12)
     tables = [pd.DataFrame({"x": x, "y": y[:7]}) for y in draws]
     found = pd.concat(lengthscale(table, x="x", y="y", **KNOWN).to_frame() for table in tables)
     for name, key in ("recommended", "lengthscale"), ("global_ml_free_mean", "ml_lengthscale"):
-        errors = np.log(found[key] / 2)
+        errors = np.log(found[key].astype(float) / 2)
         expected = [errors.mean(), np.sqrt((errors**2).mean())]
         assert list(study.loc[name, ["bias", "rmse"]]) == pytest.approx(expected, abs=0.003)
     width = np.log(found["interval.high"] / found["interval.low"]).mean()
@@ -96,13 +96,13 @@ def test_held_out_score_is_the_crps_of_the_dense_forecast(n, scale, ratio, free_
 
 
 @pytest.mark.slow
-def test_recommended_halves_the_error_on_five_points():
+def test_recommended_errs_less_than_maximum_likelihood_on_five_points():
     tables = [
         estimators_table(
-            {"lengthscale": scale, "signal_sd": 1, "noise_sd": 0.2}, (1e-5, 1e5), [5], [20], 200, 0
+            {"lengthscale": scale, "signal_sd": 1, "noise_sd": 0.2}, [5], [20], 200, 0
         ).set_index("estimator")
         for scale in (1, 2, 4, 8)
     ]
     rmse = sum(table["rmse"] for table in tables)
-    assert rmse["recommended"] < rmse["global_ml_free_mean"] / 2
+    assert rmse["recommended"] < rmse["global_ml_free_mean"]
     assert min(table.loc["recommended", "coverage"] for table in tables) >= 0.9

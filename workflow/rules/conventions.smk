@@ -15,7 +15,7 @@ MAX_JOBS = 20_000  # Snakemake takes about half a minute to plan this many
 SEED = CONFIG["seed"]
 METHODS = "oracle", "jit", "gp", "lengthscales", "human_kernel"
 OBSERVER_CODE = "oracle", "studies/observers.py", "studies/own_functions.py"
-PLOTTING = "plotting.py", "studies/panels.py", "studies/words.py"
+PLOTTING = "plotting.py", "studies/panels.py", "studies/reporting.py", "studies/words.py"
 
 # The input of each rule that has no other. Results older than this file are of unknown origin.
 KNOWN_SINCE = local(str(known_since(RESULTS, renew=workflow.is_main_process)))

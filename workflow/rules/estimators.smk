@@ -18,6 +18,7 @@ ESTIMATORS_CODE = digest(
     "lengthscales",
     "studies/estimators/simulation.py",
     "studies/estimators/local_bias.py",
+    "studies/verdict.py",
 )
 
 

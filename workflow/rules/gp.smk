@@ -69,7 +69,7 @@ rule gp_diagnostics:
         code=[
             GP_CODE,
             digest("studies/gp/diagnostics.py", "studies/gp/large_sample.py"),
-            digest("studies/gp/summary.py"),
+            digest("studies/gp/summary.py", "studies/verdict.py"),
         ],
     log:
         f"{RESULTS}/logs/gp_diagnostics.log",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitlimits.gp.local_fit import RATIO_BOUNDS, LocalFits, fit_locally
+from fitlimits.gp.local_fit import RATIO_BOUNDS, ROUNDING, STATUSES, LocalFits, fit_locally
 from fitlimits.gp.solvers.interface import Solver
 
 FLAT = 0.05  # see `Likelihood.is_flat`
@@ -82,7 +82,8 @@ class Likelihood:
             doubtful: Marks the problems that may start on a plateau. The default is `is_flat`.
 
         Returns:
-            The fits, and the signal variance of each.
+            The fits, and the signal variance of each. A fit that finds no correlation between
+            distinct inputs has the status `no_signal`, and NaN for its lengthscales.
         """
         doubtful = self.is_flat(start) if doubtful is None else doubtful
         starts = np.repeat(start[:, None], len(self.n), axis=1)
@@ -98,8 +99,12 @@ class Likelihood:
         fits = fit_locally(
             objective, starts, inverse_curvature, white_noise, bounds, known_ratio, doubtful
         )
-        moved = np.flatnonzero((fits.position != latest).any(0))
-        self(moved, fits.position[:, moved])
+        shortest = (fits.position[:-1] <= np.log(bounds[0])).any(0)
+        again = np.flatnonzero((fits.position != latest).any(0) | shortest)
+        level = np.abs(self(again, fits.position[:, again])[1][:-1]).max(0) < ROUNDING
+        # Repeats of one input stay correlated, so such a fit need not equal white noise.
+        fits.status[again[level & shortest[again]]] = STATUSES.index("no_signal")
+        fits.position[:-1, fits.status == STATUSES.index("no_signal")] = np.nan
         return LocalFits(fits.position, self._value.copy(), fits.status), self._variance.copy()
 
     def white_noise(self) -> np.ndarray:

@@ -154,7 +154,7 @@ class _Ascents:
         return moved
 
     def mark_no_signal(self, chosen: np.ndarray) -> None:
-        """Mark the chosen fits as white noise, which is reported at the shortest lengthscales."""
+        """Mark the chosen fits as white noise, which the shortest lengthscales describe."""
         self.no_signal |= chosen
         self.position[:-1, chosen] = self._lower[:-1, None]
 

@@ -27,6 +27,7 @@ def fit_prefixes(
     kernel: str | Kernel = "rbf",
     x: ArrayLike | None = None,
     known: Collection[str] = (),
+    sizes: Collection[int] | None = None,
 ) -> pd.DataFrame:
     """Fit a zero-mean process to the first n points of each dataset, for every n.
 
@@ -43,10 +44,12 @@ def fit_prefixes(
         x: The inputs: points, or datasets × points. They may repeat and be in any order; a prefix
             is the first n as given.
         known: Which of "signal_sd" and "noise_sd" stay at their given values.
+        sizes: The n at which to fit, if not at every one.
 
     Returns:
         One row for each dataset (numbered from 0) and n, with log_lengthscale, log_signal_sd,
-        log_noise_sd, log_likelihood and status.
+        log_noise_sd, log_likelihood and status. A fit that finds only noise has the status
+        `no_signal` and no lengthscale, so its log_lengthscale is NaN.
     """
     kernel = as_kernel(kernel)
     data = np.ascontiguousarray(np.atleast_2d(_numbers("y", y)))
@@ -55,6 +58,7 @@ def fit_prefixes(
     inputs = None if x is None else _inputs(x, data.shape, spacing, lengthscale_bounds)
     sds = _known_sds(known, {"signal_sd": signal_sd, "noise_sd": noise_sd}, data)
     datasets, points = data.shape
+    fitted = _sizes(sizes, points)
     start = np.log([lengthscale, noise_sd / signal_sd])
     if kernel == KERNELS["rbf"] and x is None:
         guess = _inverse_information(lengthscale / spacing, noise_sd / signal_sd, points)
@@ -64,18 +68,27 @@ def fit_prefixes(
     # setting a fit is doubtful only if it starts on one, which is the same for every dataset.
     doubtful = np.ones(points, dtype=bool)
     if kernel == KERNELS["rbf"] and x is None and not sds:
-        solver, sizes = solver_for(kernel, data[:1], None, spacing), np.arange(1, points + 1)
-        doubtful = Likelihood(solver, np.zeros_like(sizes), sizes).is_flat(start)
-    step, blocks = max(1, BLOCK // points), []
+        solver = solver_for(kernel, data[:1], None, spacing)
+        doubtful[fitted - 1] = Likelihood(solver, np.zeros_like(fitted), fitted).is_flat(start)
+    step, blocks = max(1, BLOCK // len(fitted)), []
     for first in range(0, datasets, step):
         block_x = None if inputs is None else inputs[first : first + step]
         points_x = None if block_x is None else block_x[..., None]
         solver = solver_for(kernel, data[first : first + step], points_x, spacing)
-        blocks.append(_fit_block(solver, block_x, start, guess, lengthscale_bounds, sds, doubtful))
+        blocks.append(
+            _fit_block(solver, block_x, fitted, start, guess, lengthscale_bounds, sds, doubtful)
+        )
     columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
     columns["status"] = pd.array(STATUSES, dtype="str").take(columns["status"])
-    dataset, n = np.divmod(np.arange(datasets * points), points)
-    return pd.DataFrame({"dataset": dataset, "n": n + 1, **columns})
+    dataset, n = np.arange(datasets).repeat(len(fitted)), np.tile(fitted, datasets)
+    return pd.DataFrame({"dataset": dataset, "n": n, **columns})
+
+
+def _sizes(sizes: Collection[int] | None, points: int) -> np.ndarray:
+    every = np.arange(1, points + 1)
+    if sizes is not None and not (len(sizes) and set(sizes) <= set(every)):
+        raise InputError(f"sizes must be one or more whole numbers from 1 to {points}")
+    return every if sizes is None else every[np.isin(every, list(sizes))]
 
 
 def _numbers(name: str, values: ArrayLike) -> np.ndarray:
@@ -163,23 +176,23 @@ def _inverse_information(lengthscale: float, ratio: float, points: int) -> np.nd
 def _fit_block(
     solver: Solver,
     x: np.ndarray | None,
+    sizes: np.ndarray,
     start: np.ndarray,
     guess: np.ndarray,
     bounds: tuple[float, float],
     known: dict[str, float],
     doubtful: np.ndarray,
 ) -> dict[str, np.ndarray]:
-    """Fit every prefix of the solver's datasets; return the table's columns, by dataset and n.
+    """Fit the solver's datasets at these `sizes`; return the table's columns, by dataset and n.
 
     `x` is datasets × points, or None for an even grid. `guess` (2 × 2 × points) and `doubtful`
     (points,) have an entry for each n; see `Likelihood.fit`.
     """
-    datasets, points = solver.y.shape
+    datasets = len(solver.y)
     # Problems run through the datasets for each n in turn, so that SIMD lanes finish together.
-    n, dataset = np.divmod(np.arange(datasets * points), datasets)
-    n += 1
+    n, dataset = sizes.repeat(datasets), np.tile(np.arange(datasets), len(sizes))
     # Points at one input say nothing of a lengthscale.
-    one_input = n == 1 if x is None else np.logical_and.accumulate(x == x[:, :1], axis=1).T.ravel()
+    one_input = n == 1 if x is None else np.logical_and.accumulate(x == x[:, :1], 1)[dataset, n - 1]
     fits, signal_variance = Likelihood(solver, dataset, n, **known).fit(
         start, guess.take(n - 1, axis=-1), bounds, doubtful[n - 1] & ~one_input
     )
@@ -193,4 +206,4 @@ def _fit_block(
         "log_likelihood": fits.value,
         "status": np.where(unidentified, STATUSES.index("unidentified"), fits.status),
     }
-    return {name: column.reshape(points, datasets).T.ravel() for name, column in columns.items()}
+    return {name: column.reshape(-1, datasets).T.ravel() for name, column in columns.items()}

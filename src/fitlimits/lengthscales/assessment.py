@@ -60,7 +60,8 @@ class Assessment:
         modes: The local maxima, from the highest.
         rival: One of them that is far from the highest and nearly as high, if there is one.
         profile: Rows of log lengthscales and, last, the profile log likelihood there.
-        bootstrap_errors: Of the maximum's log lengthscale, (columns, replicates).
+        bootstrap_errors: Of the maximum's log lengthscale, (columns, replicates). NaN where a
+            refit finds no correlation along a column, and so no lengthscale.
         at_limit: Whether each of those maxima was at an end of the search.
     """
 
@@ -129,6 +130,7 @@ def assess(
     if kernel == "auto" and chosen.kernel == kernels[0] != "rbf":
         held.append(_rbf_interval(data, recommended, rng))
     replicates = refit_draws(surface, position, ends[:, ::2], chosen.spread, rng)
+    only_noise = replicates < search[:, :1] + 1e-6
     return Assessment(
         mean=mean,
         recommended=recommended,
@@ -144,8 +146,8 @@ def assess(
         modes=modes,
         rival=rival,
         profile=np.column_stack([chosen.nodes, chosen.slices[PROFILE]]),
-        bootstrap_errors=replicates - ends[:, 1:2],
-        at_limit=(replicates < search[:, :1] + 1e-6) | (replicates > search[:, 1:] - 1e-6),
+        bootstrap_errors=np.where(only_noise, np.nan, replicates - ends[:, 1:2]),
+        at_limit=only_noise | (replicates > search[:, 1:] - 1e-6),
     )
 
 

@@ -1,22 +1,21 @@
 """Judge the claims of the studies, and say where the settings are not the paper's."""
 
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from importlib.util import find_spec
-from operator import getitem
+from typing import Any
 
 import pandas as pd
 
 from fitlimits.studies.verdict import Config, Tables
 
 
-def claims_table(studies: Iterable[str], tables: Tables, config: Config) -> pd.DataFrame:
+def claims_table(studies: Sequence[str], tables: Tables, config: Config) -> pd.DataFrame:
     """Return claims.csv: a row for each claim of these studies, by paper and then by number."""
-    rows = []
+    rows, settings = [], changed_settings(config, studies)
     for name in filter(find_spec, (f"fitlimits.studies.{study}.claims" for study in studies)):
         module = import_module(name)
-        changed = [key for key in module.PAPER_KEYS if _at(config, key) != _default(key)]
+        changed = [key for key in module.PAPER_KEYS if key in settings]
         note = f"not the paper's: {', '.join(changed)}" if changed else "the paper's"
         for claim in module.CLAIMS:
             finding = claim.test(tables, config)
@@ -37,12 +36,24 @@ def claims_table(studies: Iterable[str], tables: Tables, config: Config) -> pd.D
     return pd.DataFrame(sorted(rows, key=lambda r: (letters.index(r["id"][0]), int(r["id"][1:]))))
 
 
-def _at(config: Config, key: str) -> object:
-    return reduce(getitem, key.split("."), config)
+def changed_settings(config: Config, studies: Iterable[str]) -> dict[str, Any]:
+    """Return the settings of these studies that are not the defaults, by their dotted keys.
 
+    The defaults are the papers' values, where they give one. A `chunk_size` changes no result.
+    """
 
-def _default(key: str) -> object:
-    """Return the paper's value, which is the default of the key's section."""
-    study = key.partition(".")[0]
-    section = import_module(f"fitlimits.studies.{study}.settings").Settings()
-    return _at({study: section.model_dump()}, key)
+    def changed(prefix: str, own: Config, default: Config) -> Iterator[tuple[str, Any]]:
+        for key, value in default.items():
+            if isinstance(value, dict):
+                yield from changed(f"{prefix}.{key}", own[key], value)
+            elif own[key] != value and key != "chunk_size":
+                yield f"{prefix}.{key}", own[key]
+
+    found: dict[str, Any] = {}
+    for study in studies:
+        default = import_module(f"fitlimits.studies.{study}.settings").Settings().model_dump()
+        if study in config["extensions"]:
+            found.update(changed(f"extensions.{study}", config["extensions"][study], default))
+        elif study in config:
+            found.update(changed(study, config[study], default))
+    return found

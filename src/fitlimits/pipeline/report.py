@@ -13,10 +13,11 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it import MarkdownIt
 
+from fitlimits.pipeline.claims import changed_settings
 from fitlimits.pipeline.locations import DEPARTURES, PACKAGE, WORKFLOW
 from fitlimits.studies.catalogue import PAPERS
 from fitlimits.studies.oracle.settings import observer_names
-from fitlimits.studies.reporting import Table
+from fitlimits.studies.reporting import Table, counted
 from fitlimits.studies.verdict import VERDICTS, Config, Tables
 from fitlimits.studies.words import in_words
 
@@ -67,6 +68,7 @@ def render_report(folder: Path, results: Tables, studies: list[str]) -> str:
         loader=FileSystemLoader([_TEMPLATES, _STUDIES]), autoescape=True, undefined=StrictUndefined
     )
     environment.filters |= {
+        "counted": counted,
         "in_words": in_words,
         "yaml": lambda value: yaml.safe_dump(
             value, sort_keys=False, default_flow_style=None, allow_unicode=True
@@ -78,6 +80,10 @@ def render_report(folder: Path, results: Tables, studies: list[str]) -> str:
         "further": studies[studies.index(PAPERS[-1]) + 1 :],
         "provenance": provenance,
         "config": config,
+        "changed": {
+            key: yaml.safe_dump([value], default_flow_style=True, allow_unicode=True).strip()[1:-1]
+            for key, value in changed_settings(config, studies).items()
+        },
         "observers": observer_names(config),
         "judged": results("claims.csv").set_index("id").to_dict("index"),
         "verdicts": VERDICTS,

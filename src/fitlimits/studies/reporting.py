@@ -45,3 +45,8 @@ def how_many(count: int, total: int, things: str) -> str:
     return (
         f"all {total} {things}" if count == total else f"{count or 'none'} of the {total} {things}"
     )
+
+
+def counted(count: int, noun: str) -> str:
+    """Return a count with its noun, such as "1 run" or "1,000 runs"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

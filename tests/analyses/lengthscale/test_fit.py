@@ -43,10 +43,11 @@ def test_bootstrap_matches_refitting_simulated_series():
     result = fit(X[:10], Y[:10], **SIMPLEST)
     truth = GaussianProcess(*(result[key] for key in ("lengthscale", "signal_sd", "noise_sd")))
     draws = truth.sample(X[:10], np.random.default_rng(2), 80)
-    errors = np.log(
-        [fit(X[:10], y, **SIMPLEST)["ml_lengthscale"] / result["lengthscale"] for y in draws]
-    )
-    error = np.hypot(result["ml_bias_se"], errors.std() / np.sqrt(80))
+    refits = [fit(X[:10], y, **SIMPLEST)["ml_lengthscale"] for y in draws]
+    errors = np.log([refit / result["lengthscale"] for refit in refits if refit is not None])
+    assert result["ml_no_signal_share"] == pytest.approx(refits.count(None) / 80, abs=0.12)
+    assert None in refits
+    error = np.hypot(result["ml_bias_se"], errors.std() / np.sqrt(len(errors)))
     assert abs(result["ml_bias"] - errors.mean()) < 3 * error
 
 

@@ -17,7 +17,7 @@ _KERNELS = {
     "matern12": "rough variation (Matérn 1/2)",
 }
 _ML_FINDINGS = {
-    "no_signal": "Maximum likelihood finds only noise, and stands at the search's lower limit.",
+    "no_signal": "Maximum likelihood finds only noise, and so has no length-scale.",
     "runaway": "Maximum likelihood runs away, and stands at a limit of the search.",
     "no_noise": "Maximum likelihood finds no noise, so its fit rests on the least noise allowed.",
     "not_converged": "The search for the maximum likelihood did not converge.",

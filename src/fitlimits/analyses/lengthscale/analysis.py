@@ -123,11 +123,11 @@ def _describe(fit: GroupFit, units: dict[str, str | None], record: Lengthscale) 
         known = dict(zip(series.names, values, strict=True))
         return [known.get(name) for name in units] if len(units) > 1 else values[0]
 
-    best, ml, errors = found.recommended.process, found.maximum.process, found.bootstrap_errors
-    span, spread = series.span, series.spread
+    best, ml = found.recommended.process, found.maximum.process
+    span, spread, errors = series.span, series.spread, pd.DataFrame(found.bootstrap_errors.T)
     record.status, record.kernel = fit.status, str(best.kernel)
     record.model = advice.model_in_words(fit, units[series.names[0]])
-    record.lengthscale, record.ml_lengthscale = (each(p.lengthscale * span) for p in (best, ml))
+    record.lengthscale = each(best.lengthscale * span)
     half = half_distance(record.kernel)
     record.half_distance = each(half * best.lengthscale * span)
     if fit.has_interval:
@@ -148,11 +148,13 @@ def _describe(fit: GroupFit, units: dict[str, str | None], record: Lengthscale) 
     record.ml_signal_sd, record.ml_noise_sd = spread * ml.signal_sd, spread * ml.noise_sd
     jacobian = len(series.rows) * np.log(spread)
     record.modes = [Mode(each(scale * span), value - jacobian) for scale, value in found.modes]
-    record.log_likelihood = record.modes[0].log_likelihood
-    record.ml_status, record.replicates = found.maximum_status, errors.shape[1]
-    record.ml_bias, record.ml_median_bias = each(errors.mean(1)), each(np.median(errors, axis=1))
-    record.ml_bias_se = each(errors.std(1, ddof=1) / np.sqrt(errors.shape[1]))
-    record.ml_rmse = each(np.sqrt((errors**2).mean(1)))
+    record.log_likelihood, record.ml_status = record.modes[0].log_likelihood, found.maximum_status
+    if record.ml_status == "no_signal":
+        record.modes[0].lengthscale = each([None] * len(span))
+    record.ml_lengthscale, record.replicates = record.modes[0].lengthscale, len(errors)
+    record.ml_bias, record.ml_bias_se = each(errors.mean()), each(errors.sem())
+    record.ml_median_bias, record.ml_rmse = each(errors.median()), each(errors.pow(2).mean() ** 0.5)
+    record.ml_no_signal_share = each(errors.isna().mean())
     record.ml_limit_share = each(found.at_limit.mean(1))
     record.warnings += advice.warnings(fit)
 

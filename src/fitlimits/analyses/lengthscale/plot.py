@@ -117,7 +117,8 @@ def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
     axes.plot(span * np.sort(scales), heights[scales.argsort()], color=GREY)
     if fit.has_interval:
         axes.axvspan(*span * found.interval[column], color=BLUE, alpha=0.15, linewidth=0)
-    axes.axvline(span * best[column], color=ORANGE, linestyle="--")
+    if found.maximum_status != "no_signal":
+        axes.axvline(span * best[column], color=ORANGE, linestyle="--")
     axes.axvline(span * np.ravel(found.recommended.process.lengthscale)[column], color=BLUE)
     depth = min(25, max(3, -1.1 * heights.min()))
     # Show what rises into view, with a margin: on a long series that is a narrow peak.

@@ -61,3 +61,4 @@ class Lengthscale(GroupResult):
     period: float | None = None
     harmonics: list[Harmonic] | None = field(default=None, metadata=JSON_ONLY)
     outliers: list[int | str] | None = None
+    ml_no_signal_share: ForEachX = None

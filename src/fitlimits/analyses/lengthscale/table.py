@@ -26,7 +26,8 @@ def show(results: Lengthscales, options: Options) -> None:
     print(
         "Half distance: where the correlation falls to a half. It compares across kernels.\n"
         "ML bias: the error of maximum likelihood in log length-scale, ± 1 standard error, on "
-        "data\nsimulated from the fit at the same x. A bias of +0.7 is twice too long."
+        "data\nsimulated from the fit at the same x. A bias of +0.7 is twice too long. It leaves\n"
+        "out the refits that find only noise, whose share is in brackets."
     )
 
 
@@ -35,6 +36,7 @@ def _row(record: Record, x: list[str], column: str, sloped: bool) -> dict[str, o
         return value[x.index(column)] if len(x) > 1 and value else value
 
     bias, error, ends = own(record["ml_bias"]), own(record["ml_bias_se"]), own(record["interval"])
+    noise = number(own(record["ml_no_signal_share"]), ".0%")
     estimate = _digits(own(record["lengthscale"]))
     return {
         "x": f"{column} ({own(record['unit'])})" if own(record["unit"]) else column,
@@ -44,7 +46,7 @@ def _row(record: Record, x: list[str], column: str, sloped: bool) -> dict[str, o
         "status": record["status"],
         **({"slope": _digits(own(record["slope"]))} if sloped else {}),
         "ML": _digits(own(record["ml_lengthscale"])),
-        "ML bias": None if bias is None else f"{bias:+.2f} ± {number(error, '.2f')}",
+        "ML bias": None if bias is None else f"{bias:+.2f} ± {number(error, '.2f')} ({noise})",
     }
 
 

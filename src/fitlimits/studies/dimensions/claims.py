@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fitlimits.studies.reporting import how_many, plus_minus
+from fitlimits.studies.reporting import fixed, how_many
 from fitlimits.studies.verdict import (
     HOLDS,
     MIN_DATASETS,
@@ -26,24 +26,24 @@ def _stronger_in_higher_dimensions(results: Tables, config: Config) -> Finding:
     low, high = table.loc[fewest], table.loc[most]
     rise, error = high["bias"] - low["bias"], np.hypot(high["bias_se"], low["bias_se"])
     stronger = np.minimum(above(rise, 0, error), above(high["bias"], 0, high["bias_se"]))
-    counts, changes = {}, {}
+    outcomes, counts, changes = {}, {}, {}
     for kind in "shared", "separate":
         own = rise.index.get_level_values("lengthscales") == kind
+        outcomes[kind] = stronger[own].max()
         counts[kind] = how_many((stronger[own] == HOLDS).sum(), own.sum(), "settings")
-        ends = rise[own].idxmin(), rise[own].idxmax()
-        changes[kind] = " to ".join(plus_minus(rise[end], error[end], 2) for end in ends)
+        changes[kind] = " to ".join(fixed(end, 2) for end in rise[own].agg(["min", "max"]))
     return judge(
-        fully=stronger.min(),
-        partly=stronger.max(),
-        measured=f"From {fewest} to {most} dimensions, the bias changes by {changes['separate']} "
-        f"with a length-scale for each dimension, and by {changes['shared']} with one shared "
-        "length-scale. A setting is one number of points in one of the two cubes.",
+        fully=outcomes["shared"],
+        partly=outcomes["separate"],
+        measured=f"From {fewest} to {most} dimensions, the bias changes by {changes['shared']} "
+        f"with one shared length-scale, and by {changes['separate']} with one for each dimension. "
+        "A setting is one number of points in one of the two cubes.",
         fact=f"Going from {fewest} to {most} dimensions clearly raises the over-estimate in "
-        f"{counts['separate']} if each has its own length-scale, and in {counts['shared']} if they "
-        "share one",
+        f"{counts['shared']} with the paper's one length-scale, and in {counts['separate']} with "
+        "one for each dimension",
         conclusions=(
-            "so it is stronger throughout",
-            "so it depends on the model",
+            "so it can be stronger, as the paper suggests",
+            "so it is stronger only with a kernel that the paper does not use",
             "so it is nowhere stronger",
         ),
         need="more datasets in extensions.dimensions.datasets",
@@ -55,9 +55,10 @@ CLAIMS = (
     Claim(
         "G7",
         "Under-fitting may be stronger when the curve has more inputs, or dimensions.",
-        "It suggests this without a test.",
-        "Reproduced if, in every setting, the bias in the most dimensions is positive and above "
-        "that in the fewest; partly if in some settings.",
+        "It raises this as a possibility, without a test. Its kernel has one length-scale.",
+        "Reproduced if, with one length-scale, there is a setting in which the bias in the most "
+        "dimensions is positive and above that in the fewest; partly if that needs a length-scale "
+        "for each dimension.",
         _stronger_in_higher_dimensions,
         ("gp_dimensions", "dimensions_table"),
     ),

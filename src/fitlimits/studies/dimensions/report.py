@@ -10,17 +10,24 @@ def numbers(results: Tables, config: Config) -> dict[str, str]:
 
 
 def tables(results: Tables, config: Config) -> dict[str, Table]:
-    """Return the bias and the runaway share in each dimension, averaged over the settings."""
-    grouped = results("extensions/dimensions.csv").groupby(["lengthscales", "dimension"])
-    means = grouped[["bias", "median_bias", "runaway_share"]].mean()
-    kinds = {"separate": "One each", "shared": "Shared"}
-    table = Table(
-        "The fitted log length-scale less the truth's, averaged over both cubes and all numbers of "
-        "points. A fit runs away if any of its length-scales does.",
-        ["Length-scales", "Dimensions", "Mean, or bias", "Median", "Run away"],
-        [
-            [kinds[kind], str(dimension), fixed(bias, 2), fixed(median, 2), percent(runaways, 0)]
-            for (kind, dimension), bias, median, runaways in means.itertuples()
-        ],
+    """Return the bias in each setting and dimension, with the share of fits that it leaves out."""
+    table, kinds = (
+        results("extensions/dimensions.csv"),
+        {"separate": "One each", "shared": "Shared"},
     )
-    return {"dimensions_table": table}
+    rows = [
+        [
+            f"{kinds[kind]}, {design.replace('_', ' ')}, n = {n}",
+            *(f"{fixed(at.bias, 2)} ({percent(at.no_signal_share, 0)})" for at in own.itertuples()),
+        ]
+        for (kind, design, n), own in table.groupby(["lengthscales", "design", "n"])
+    ]
+    headings = [
+        "Length-scales, cube and points",
+        *(f"d = {d}" for d in table["dimension"].unique()),
+    ]
+    caption = (
+        "The bias in d dimensions. In brackets is the share of fits that find only noise, and are "
+        "left out."
+    )
+    return {"dimensions_table": Table(caption, headings, rows)}

@@ -37,7 +37,8 @@ def dimensions_table(
     For each design in SIDES and each n in `sizes`, so many `datasets` are drawn from the `truth`.
     Each is fitted from the truth twice, within the lengthscale's `bounds`: with one shared
     lengthscale, and with a separate one for each dimension (automatic relevance determination).
-    A fit's bias is its mean over lengthscales of log(fitted / true).
+    A fit's bias is its mean over lengthscales of log(fitted / true). Fits that find only noise have
+    none, and count in the statuses' shares alone.
     """
     runs = []
     for (design, side), n in product(SIDES.items(), sizes):
@@ -85,7 +86,7 @@ def _fit(
     errors = fits.position[:-1] - start[0]
     return {
         "bias": errors.mean(0),
-        "too_long_share": (errors > 0).mean(0),
+        "too_long_share": np.heaviside(errors, 0).mean(0),
         **{
             f"{status}_share": fits.status == STATUSES.index(status)
             for status in ("runaway", "no_signal", "not_converged")

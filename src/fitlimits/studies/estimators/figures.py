@@ -44,6 +44,9 @@ def gp_estimators(table: pd.DataFrame) -> Figure:
             )
             axes.plot(n, bias, color=colour, marker=marker, markersize=3, label=label)
             axes.fill_between(n, bias - error, bias + error, color=colour, alpha=0.2, linewidth=0)
+        n, share = panel[panel["estimator"] == "local_ml"][["n", "no_signal_share"]].to_numpy().T
+        height = axes.get_xaxis_transform()
+        axes.plot(n, share, ":", color=MAGENTA, transform=height, label="Only noise")
         axes.axhline(0, color=TRUTH, linewidth=1, label="No bias")
         log_x(axes, sorted(set(panel["n"]))[::2])
         axes.set(title=f"True length-scale {truth:g}", xlabel="Points, n")

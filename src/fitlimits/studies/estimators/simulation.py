@@ -1,15 +1,14 @@
 """The estimators side by side, on the paper's design: x = 1..n."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
-from scipy.stats import sem
 
-from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.kernels import FAR, KERNELS
 from fitlimits.gp.prefixes import fit_prefixes
 from fitlimits.gp.process import GaussianProcess
 from fitlimits.lengthscales.fitting import Maxima, Scan, scan
@@ -24,7 +23,7 @@ MEASURES = ["bias", "rmse", "coverage", "interval_width", "held_out_crps"]
 
 
 class Guess(NamedTuple):
-    """An estimator's answer for each dataset, in logs."""
+    """An estimator's answer for each dataset, in logs. `lengthscale` is NaN for only noise."""
 
     low: np.ndarray
     lengthscale: np.ndarray
@@ -35,7 +34,8 @@ class Guess(NamedTuple):
 def _from_maxima(found: Scan, *maxima: Sequence[np.ndarray]) -> Iterator[Guess]:
     """Yield a guess for each maximum, which is the log lengthscales, log ratios and heights.
 
-    Its range is where the profile likelihood is not ruled out against that height.
+    Its range is where the profile likelihood is not ruled out against that height. A maximum at
+    the shortest lengthscale of the search has found only noise.
     """
     grid = found.grid
     edges = np.linspace(grid.nodes[0], found.ranges.search[0, 1], 501)
@@ -43,7 +43,7 @@ def _from_maxima(found: Scan, *maxima: Sequence[np.ndarray]) -> Iterator[Guess]:
     for best, ratio, height in maxima:
         inside = profile > np.minimum(height, profile.max(0)) + np.log(RULED_OUT)
         low, high = edges[inside.argmax(0)], edges[::-1][inside[::-1].argmax(0)]
-        yield Guess(low, best, high, ratio)
+        yield Guess(low, np.where(best > grid.nodes[0] + 1e-6, best, np.nan), high, ratio)
 
 
 def _from_posterior(found: Scan, belief: Histogram) -> tuple[Guess, Guess]:
@@ -54,11 +54,17 @@ def _from_posterior(found: Scan, belief: Histogram) -> tuple[Guess, Guess]:
 
 
 def _guesses(
-    y: np.ndarray, local: pd.DataFrame, ranges: Sequence[float]
+    y: np.ndarray, truth: dict[str, Any], ranges: Sequence[float]
 ) -> Iterator[tuple[str, Guess, bool]]:
-    """Yield each estimator's name, guess, and whether its mean is free. `local` saw the truth."""
+    """Yield each estimator's name, guess, and whether its mean is free.
+
+    Every maximum is sought in one range of lengthscales. The paper's fit starts at the `truth`.
+    """
     x = np.arange(float(y.shape[1]))[:, None]
     found = scan(Surface(x, y, basis=np.empty((len(x), 0))), longest=max(ranges))
+    low, high = np.exp(found.ranges.search[0])
+    start = truth | {"lengthscale": np.clip(truth["lengthscale"], 2 * low, high / 2)}
+    local = fit_prefixes(y, **start, lengthscale_bounds=(low, high), sizes=[len(x)])
     keys = ["log_lengthscale", "log_noise_sd", "log_signal_sd", "log_likelihood"]
     (scale, noise, signal, height), (best, top) = local[keys].to_numpy().T, found.maximum()
     nearest, highest = _from_maxima(
@@ -88,7 +94,8 @@ def held_out_score(data: np.ndarray, guess: Guess, free_mean: bool) -> np.ndarra
     The forecast plugs in the guess. A log score would be ruled by the fits that find no noise.
     """
     n, lags = data.shape[1] - HELD_OUT, np.arange(data.shape[1])[:, None]
-    covariance = KERNELS["rbf"].correlation(np.exp(-2 * guess.lengthscale) * lags**2)
+    precision = np.nan_to_num(np.exp(-2 * guess.lengthscale), nan=FAR)  # only noise
+    covariance = KERNELS["rbf"].correlation(precision * lags**2)
     covariance[0] += np.exp(2 * guess.ratio)
     errors, left = _forecast_errors(covariance, np.array([data.T, np.ones(data.T.shape)]), n)
     white, ones = errors[:, :n]
@@ -122,31 +129,28 @@ def _forecast_errors(
 
 
 def estimators_table(
-    truth: dict[str, float],
-    bounds: tuple[float, float],
-    sizes: Sequence[int],
-    ranges: Sequence[float],
-    datasets: int,
-    seed: int,
+    truth: dict[str, Any], sizes: Sequence[int], ranges: Sequence[float], datasets: int, seed: int
 ) -> pd.DataFrame:
-    """Return each estimator's bias, RMSE, coverage and held-out score at one true lengthscale."""
-    process, true = GaussianProcess(**truth), np.log(truth["lengthscale"])  # type: ignore[arg-type]
-    rng = generator(seed, "estimators", truth["lengthscale"])
-    everything = process.sample(np.arange(max(sizes) + HELD_OUT), rng, datasets)
-    runs = defaultdict(list)
-    for first in range(0, datasets, BLOCK):
-        data = everything[first : first + BLOCK]
-        local = fit_prefixes(data[:, :-HELD_OUT], lengthscale_bounds=bounds, **truth)  # type: ignore[arg-type]
-        for n in sizes:
-            for name, guess, free_mean in _guesses(data[:, :n], local[local["n"] == n], ranges):
-                error, width = guess.lengthscale - true, guess.high - guess.low
-                covered = (guess.low <= true) & (true <= guess.high)
-                score = held_out_score(data[:, : n + HELD_OUT], guess, free_mean)
-                runs[name, truth["lengthscale"], n].append([error, error**2, covered, width, score])
-    cases = pd.MultiIndex.from_tuples(runs, names=["estimator", "true_lengthscale", "n"])
-    measures = np.array([np.hstack(blocks) for blocks in runs.values()])
-    means, errors = (pd.DataFrame(f(measures, axis=2), cases, MEASURES) for f in (np.mean, sem))
-    table = means.join(errors.add_suffix("_se"))
+    """Return each estimator's bias, RMSE, coverage and held-out score at one true lengthscale.
+
+    The errors in lengthscale leave out the fits that find only noise, as those have none.
+    """
+    true, rng = np.log(truth["lengthscale"]), generator(seed, "estimators", truth["lengthscale"])
+    everything = GaussianProcess(**truth).sample(np.arange(max(sizes) + HELD_OUT), rng, datasets)
+    cases, runs = [], []
+    for first, n in product(range(0, datasets, BLOCK), sizes):
+        data = everything[first : first + BLOCK, : n + HELD_OUT]
+        for name, guess, free_mean in _guesses(data[:, :n], truth, ranges):
+            error, width = guess.lengthscale - true, guess.high - guess.low
+            covered = (guess.low <= true) & (true <= guess.high)
+            cases += [(name, truth["lengthscale"], n)] * len(data)
+            runs.append([error, error**2, covered, width, held_out_score(data, guess, free_mean)])
+    keys = ["estimator", "true_lengthscale", "n"]
+    rows = pd.DataFrame(np.hstack(runs).T, pd.MultiIndex.from_tuples(cases, names=keys), MEASURES)
+    grouped = rows.groupby(keys)
+    table = grouped.mean().join(grouped.sem().add_suffix("_se"))
     table["rmse"] **= 0.5
     table["rmse_se"] /= 2 * table["rmse"]
-    return table.assign(median_bias=np.median(measures[:, 0], axis=1)).sort_index().reset_index()
+    table["median_bias"] = grouped["bias"].median()
+    table["no_signal_share"] = 1 - grouped["bias"].count() / datasets
+    return table.reset_index()

@@ -32,11 +32,11 @@ CLAIMS = (
         "G3",
         "The mean over 100 datasets and the mean over 1000 are nearly the same curve.",
         "It compares one set of 100 with 1000, and finds almost exactly the same results.",
-        "Two curves agree closely if they never differ by a quarter of the largest bias, and "
-        "roughly if never by half. Reproduced if most sets of 100 agree closely; partly if most "
-        "agree roughly.",
+        "From three points on, two curves agree closely if they never differ by a quarter of the "
+        "largest bias, and roughly if never by half. Reproduced if most sets of 100 agree closely; "
+        "partly if most agree roughly.",
         criteria.hundred_is_enough,
-        ("gp_underfitting", _DEPARTURES),
+        ("hundreds", "bias", _DEPARTURES),
     ),
     Claim(
         "G4",
@@ -45,7 +45,7 @@ CLAIMS = (
         "Reproduced if the peak rounds to 7; partly if other bounds on the length-scale put it on "
         "both sides of 7.",
         criteria.sd_reaches_seven,
-        ("gp_underfitting", "bound_sensitivity", _DEPARTURES),
+        ("gp_underfitting", "bias", "bound_sensitivity", _DEPARTURES),
     ),
     Claim(
         "G5",
@@ -59,12 +59,11 @@ CLAIMS = (
     ),
     Claim(
         "G8",
-        "A longer length-scale moves the kernel's covariance matrix towards the collapsed one that "
-        "a free estimate from one dataset gives.",
+        "A longer length-scale moves the kernel's covariance matrix towards the degeneracy, or low "
+        "rank, of a free estimate from one dataset.",
         "It offers this argument as the cause of the bias, without a simulation.",
-        "Reproduced if, as the length-scale grows, the effective rank falls steadily to under 1.01 "
-        "and the cosine with the free estimate ends higher than it starts; partly if one of the "
-        "two holds.",
+        "Reproduced if, as the length-scale grows, the effective rank falls steadily to within "
+        "0.01 of the free estimate's rank; partly if it ends lower than it starts.",
         criteria.towards_degeneracy,
         ("degeneracy", _DEPARTURES),
     ),

@@ -49,7 +49,12 @@ def _sizes(results: Tables, config: Config) -> pd.DataFrame:
     """Return the rows of `bias_by_size` that have enough datasets to trust a standard error."""
     tables = results("gp/summary.csv"), results("gp/large_sample.csv")
     rows = bias_by_size(*tables, config["gp"]["lengthscale"])
-    return rows[rows["datasets"] >= MIN_DATASETS]
+    return rows[rows["datasets"] >= MIN_DATASETS].dropna(subset="mean_se")
+
+
+def _largest_bias(rows: pd.DataFrame) -> pd.Series:
+    """Return the row with the largest absolute bias. Its name is its n."""
+    return rows.iloc[rows["bias"].abs().argmax()]
 
 
 def _too_small(n: int) -> Finding:
@@ -59,21 +64,17 @@ def _too_small(n: int) -> Finding:
 @_needs_true_lengthscale
 def overestimated(results: Tables, config: Config) -> Finding:
     """G1: is the bias positive at each small n?"""
-    rows = _sizes(results, config)
-    small = rows.loc[SMALL_N[0] : SMALL_N[1]]
+    small = _sizes(results, config).loc[SMALL_N[0] : SMALL_N[1]]
     if small.empty:
         return _too_small(SMALL_N[0])
-    too_long = above(small["bias"], 0, small["mean_se"])
-    n = small["bias"].abs().idxmax()
-    worst, two = small.loc[n], rows.loc[2]
+    too_long, worst = above(small["bias"], 0, small["mean_se"]), _largest_bias(small)
     return judge(
         fully=too_long.min(),
         partly=most(too_long),
-        measured=f"Over {worst['datasets']:,.0f} datasets the bias is largest at n = {n}, where it "
-        f"is {plus_minus(worst['bias'], worst['mean_se'], 2)}. There "
-        f"{percent(worst['runaway_share'], 0)} of fits run away, and the median is off by only "
-        f"{fixed(worst['median_bias'], 2)}. At n = 2, which is too few points to fit three "
-        f"parameters and so is left out, the bias is {plus_minus(two['bias'], two['mean_se'], 2)}.",
+        measured=f"Over {worst['datasets']:,.0f} datasets the bias is largest at n = {worst.name}, "
+        f"where it is {plus_minus(worst['bias'], worst['mean_se'], 2)}. There the median's error "
+        f"is {fixed(worst['median_bias'], 2)}, {percent(worst['runaway_share'], 0)} of fits run "
+        f"away, and {percent(worst['no_signal_share'], 0)} find only noise and are left out.",
         fact=f"From {small.index[0]} to {small.index[-1]} points, the mean is clearly above the "
         f"truth at {how_many((too_long == HOLDS).sum(), len(small), 'sizes')}",
         conclusions=(
@@ -92,18 +93,18 @@ def negligible_past_twenty(results: Tables, config: Config) -> Finding:
     if rows.empty:
         return _too_small(21)
     negligible = below(rows["bias"].abs(), NEGLIGIBLE, rows["mean_se"])
-    n = rows["bias"].abs().idxmax()
-    worst = rows.loc[n]
+    worst = _largest_bias(rows)
     return judge(
         fully=negligible.min(),
         partly=most(negligible),
-        measured=f"From n = 21 to {rows.index[-1]}, the bias is largest at n = {n}, where it is "
-        f"{plus_minus(worst['bias'], worst['mean_se'], 3)} over {worst['datasets']:,.0f} datasets.",
+        measured=f"Past n = 20 and up to {rows.index[-1]}, the bias is largest at n = "
+        f"{worst.name}, where it is {plus_minus(worst['bias'], worst['mean_se'], 3)} over "
+        f"{worst['datasets']:,.0f} datasets.",
         fact="Past 20 points, the mean length-scale is at most "
         f"{percent(abs(np.expm1(worst['bias'])))} from the truth",
         conclusions=(
             "which is clearly inside our limit of about 10%",
-            "which is over our limit of about 10%, although most sizes are inside it",
+            "and at some sizes it is clearly over our limit of about 10%, but at most it is inside",
             "and at half of the sizes or more it is over our limit of about 10%",
         ),
         need=f"{MORE} and gp.datasets",
@@ -113,11 +114,10 @@ def negligible_past_twenty(results: Tables, config: Config) -> Finding:
 @_needs_true_lengthscale
 def hundred_is_enough(results: Tables, config: Config) -> Finding:
     """G3: how often is the mean curve of 100 datasets close to that of 1000?"""
-    gaps, rows = results("gp/hundreds.csv")["gap"], _sizes(results, config).loc[2:]
+    gaps, rows = results("gp/hundreds.csv")["gap"], _sizes(results, config).loc[SMALL_N[0] :]
     if gaps.empty or rows.empty:
-        return not_tested(f"at least {MANY} datasets in gp.diagnostics.large_sample, and n over 1")
-    n = rows["bias"].abs().idxmax()
-    height, height_se = abs(rows.loc[n, "bias"]), rows.loc[n, "mean_se"]
+        return not_tested(f"at least {MANY} datasets in gp.diagnostics.large_sample, and n over 2")
+    height, height_se = _largest_bias(rows)[["bias", "mean_se"]].abs()
     if above(np.full(len(rows), height), 0, height_se)[0] != HOLDS:
         return not_tested("a clear bias, as the scale on which to compare two curves")
 
@@ -132,11 +132,10 @@ def hundred_is_enough(results: Tables, config: Config) -> Finding:
         fully=above(close, 0.5, close_se).item(),
         partly=above(rough, 0.5, rough_se).item(),
         measured=f"We compared {len(gaps)} separate sets of {FEW} datasets with {MANY} that "
-        "include them. The largest gap between the two mean curves has a median of "
-        f"{gaps.median():.2f}, where the largest bias is {height:.2f}. The gap is under a quarter "
-        "of that bias in "
-        f"{percent(close, 0)} ± {percent(close_se, 0)} of the sets, and under half in "
-        f"{percent(rough, 0)} ± {percent(rough_se, 0)}.",
+        "include them. From three points on, the largest gap between the two mean curves has a "
+        f"median of {gaps.median():.2f}, and the largest bias is {height:.2f}. The gap is under a "
+        f"quarter of that bias in {percent(close, 0)} ± {percent(close_se, 0)} of the sets, and "
+        f"under half in {percent(rough, 0)} ± {percent(rough_se, 0)}.",
         fact=f"The two curves stay within a quarter of the largest bias of each other in "
         f"{percent(close, 0)} of tries, and within half of it in {percent(rough, 0)}",
         conclusions=(
@@ -150,14 +149,14 @@ def hundred_is_enough(results: Tables, config: Config) -> Finding:
 
 def sd_reaches_seven(results: Tables, config: Config) -> Finding:
     """G4: does the largest sd round to 7, under our bounds or between other bounds?"""
-    rows = _sizes(results, config)
-    if len(rows) < SMALL_N[0]:
+    rows = _sizes(results, config).loc[SMALL_N[0] :]
+    if rows.empty:
         return _too_small(SMALL_N[0])
     n = rows["sd_log_lengthscale"].idxmax()
     peak, error = rows.loc[n, ["sd_log_lengthscale", "sd_se"]]
     measured = (
         "At n = 1 nothing can be fitted, so every dataset keeps the starting value and the sd is "
-        f"0. It peaks at {plus_minus(peak, error, 2)}, at n = {n}."
+        f"0. From three points on, it is highest at n = {n}, with {plus_minus(peak, error, 2)}."
     )
     refits, on_both_sides = results("gp/bound_sensitivity.csv").query(f"n == {n}"), UNDECIDED
     if len(refits) > 1 and len(results("gp/modes.csv")) >= MIN_DATASETS:
@@ -175,9 +174,9 @@ def sd_reaches_seven(results: Tables, config: Config) -> Finding:
         fact=f"The standard deviation rises from 0 to a peak of {peak:.1f}",
         conclusions=(
             "which rounds to the paper's 7",
-            "not 7, but it can reach 7 if runaway fits are stopped elsewhere, and the paper does "
-            "not say where it stops them",
-            "and it misses 7 on the same side wherever we stop the runaway fits",
+            "and to either side of the paper's 7 if runaway fits are stopped elsewhere; the paper "
+            "does not say where it stops them, so its number cannot be checked more closely",
+            "and it misses 7 on the same side under all the bounds that we tried",
         ),
         need=f"more datasets in gp.diagnostics, with refits at n = {n} under other bounds",
     )
@@ -186,8 +185,8 @@ def sd_reaches_seven(results: Tables, config: Config) -> Finding:
 @_needs_true_lengthscale
 def mode_right_of_truth(results: Tables, config: Config) -> Finding:
     """G5: is the mode usually above the truth, with over a third of the mass below it?"""
-    right = results("gp/modes.csv")["mode"] > config["gp"]["lengthscale"]
-    mass = results("gp/mass.csv")
+    modes, mass = results("gp/modes.csv")["mode"], results("gp/mass.csv")
+    right = modes > config["gp"]["lengthscale"]
     if len(right) < MIN_DATASETS or mass["datasets"].min() < 2:
         return not_tested(f"at least {MIN_DATASETS} datasets, and some with a mode near the truth")
     usually = above(right.mean(), 0.5, 0.5 / np.sqrt(len(right))).item()
@@ -197,15 +196,17 @@ def mode_right_of_truth(results: Tables, config: Config) -> Finding:
         fully=min(usually, much.min()),
         partly=max(usually, much.min()),
         measured=f"At n = {config['gp']['diagnostics']['profile_n']}, the mode is above the truth "
-        f"in {percent(right.mean())} ± {percent(right.sem())} of {len(right)} datasets. Measured "
-        f"up to {listed(f'{multiple:g}' for multiple in mass['range'])} times the truth, the mass "
-        f"below the mode is {listed(shares)}.",
+        f"in {percent(right.mean())} ± {percent(right.sem())} of {len(right)} datasets, and "
+        f"{percent(modes.isna().mean())} show only noise and have no mode. Measured up to "
+        f"{listed(f'{multiple:g}' for multiple in mass['range'])} times the truth, the mass below "
+        f"the mode is {listed(shares)}.",
         fact=f"The mode is too long in {percent(right.mean(), 0)} of datasets, and "
         f"{percent(mass['mass_left'].min(), 0)} to {percent(mass['mass_left'].max(), 0)} of the "
         "mass is below the mode, depending on how far out it is measured",
         conclusions=(
             "so both halves of the claim hold",
-            "so the mode is as claimed but the mass does not always reach our limit of a third"
+            "so the mode is as claimed, and the mass is clearly under our limit of a third in "
+            f"{how_many((much == FAILS).sum(), len(much), 'ranges')}"
             if usually == HOLDS
             else "so the mass is as claimed but the mode is not usually too long",
             "so neither half of the claim holds",
@@ -215,34 +216,25 @@ def mode_right_of_truth(results: Tables, config: Config) -> Finding:
 
 
 def towards_degeneracy(results: Tables, config: Config) -> Finding:
-    """G8: as the lengthscale grows, does K fall to rank one, and turn towards the free estimate?"""
+    """G8: as the lengthscale grows, does K's effective rank fall to the free estimate's rank?"""
     table = results("gp/degeneracy.csv")
-    first, last, ranks = table.iloc[0], table.iloc[-1], table["effective_rank"].to_numpy()
-    if ranks.max() < 1.05:
-        return not_tested("a length-scale at which the covariance is not yet of rank one")
-    collapses = HOLDS if (np.diff(ranks) < 1e-9).all() and ranks[-1] < 1.01 else FAILS
-    # A cosine lies between 0 and 1, so the difference of two has an sd of at most 1.
-    error = 1 / np.sqrt(len(results("gp/modes.csv")))
-    approaches = above(last["alignment"], first["alignment"], error).item()
+    lengthscales, ranks = table[["lengthscale", "effective_rank"]].to_numpy().T
+    free = table["estimate_rank"].max()
+    if ranks.max() < free + 0.05:
+        return not_tested("a length-scale at which the covariance is not yet degenerate")
+    steadily = (np.diff(ranks) < 1e-9).all() and ranks[-1] < free + 0.01
     return judge(
-        fully=min(collapses, approaches),
-        partly=max(collapses, approaches),
-        measured=f"As the length-scale grows from {first['lengthscale']:g} to "
-        f"{last['lengthscale']:g}, the effective rank goes from {ranks[0]:.2f} to {ranks[-1]:.2f}. "
-        f"The free estimate has rank {table['estimate_rank'].max()}. The cosine between the two "
-        f"matrices goes from {first['alignment']:.2f} to {last['alignment']:.2f}, where 1 is the "
-        "same direction and 0 is a right angle.",
-        fact=f"A long length-scale takes the matrix's effective rank to {ranks[-1]:.1f}, and its "
-        f"likeness (cosine) to the free estimate from {first['alignment']:.2f} to "
-        f"{last['alignment']:.2f}",
+        fully=HOLDS if steadily else FAILS,
+        partly=HOLDS if ranks[-1] < ranks[0] else FAILS,
+        measured=f"As the length-scale grows from {lengthscales[0]:g} to {lengthscales[-1]:g}, the "
+        f"effective rank goes from {ranks[0]:.2f} to {ranks[-1]:.2f}.",
+        fact=f"A growing length-scale takes the matrix's effective rank from {ranks[0]:.1f} to "
+        f"{ranks[-1]:.1f}, where the free estimate has rank {free}",
         conclusions=(
-            "so it collapses and moves towards that estimate",
-            "so it collapses as the paper says, but away from that estimate and not towards it"
-            if collapses == HOLDS
-            else "so it moves towards that estimate, but does not collapse",
-            "so it neither collapses nor moves towards that estimate",
+            "so it moves steadily to that degeneracy",
+            "so it nears that degeneracy, but not steadily or not all the way",
+            "so it does not near that degeneracy",
         ),
-        need="more datasets in gp.diagnostics.datasets and gp.datasets",
     )
 
 
@@ -257,7 +249,7 @@ def _rises(values: pd.Series, errors: pd.Series) -> np.ndarray:
 def sd_follows_mean(results: Tables, config: Config) -> Finding:
     """G9: do the sd and the mean move the same way from n = 1 to 3, and at each doubling?"""
     rows = _sizes(results, config)
-    if DOUBLINGS[-1] not in rows.index:
+    if not {1, *DOUBLINGS} <= set(rows.index):
         return _too_small(DOUBLINGS[-1])
     at = rows.loc[[1, *DOUBLINGS]]
     together = _rises(at["bias"], at["mean_se"]) * _rises(at["sd_log_lengthscale"], at["sd_se"])
@@ -265,10 +257,7 @@ def sd_follows_mean(results: Tables, config: Config) -> Finding:
         fully=together.min(),
         partly=most(together),
         measured=f"At n = {listed(at.index)}, the bias is {listed(fixed(b, 2) for b in at['bias'])}"
-        f", and the sd is {listed(fixed(sd, 2) for sd in at['sd_log_lengthscale'])}. The mean "
-        f"peaks at n = {rows['bias'].idxmax()} and the sd at n = "
-        f"{rows['sd_log_lengthscale'].idxmax()}. At n = 2, which is left out as in G1, the bias is "
-        f"{fixed(rows.loc[2, 'bias'], 2)} and the sd {rows.loc[2, 'sd_log_lengthscale']:.2f}.",
+        f", and the sd is {listed(fixed(sd, 2) for sd in at['sd_log_lengthscale'])}.",
         fact="The standard deviation clearly rises or falls with the mean in "
         f"{how_many((together == HOLDS).sum(), len(together), 'steps')} from 1 to "
         f"{DOUBLINGS[-1]} points",
@@ -285,7 +274,7 @@ def sd_follows_mean(results: Tables, config: Config) -> Finding:
 def bias_fades(results: Tables, config: Config) -> Finding:
     """G10: does the absolute bias fall at each doubling of n?"""
     rows = _sizes(results, config)
-    if DOUBLINGS[-1] not in rows.index:
+    if not set(DOUBLINGS) <= set(rows.index):
         return _too_small(DOUBLINGS[-1])
     at = rows.loc[DOUBLINGS]
     falls = -_rises(at["bias"].abs(), at["mean_se"])

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from fitlimits.gp.local_fit import ROUNDING
 from fitlimits.gp.process import GaussianProcess, whiten
 from fitlimits.studies.gp.large_sample import large_sample_tables
 from fitlimits.studies.gp.simulation import Sample, Sweep
@@ -77,11 +78,13 @@ def modes_table(sample: Sample, truth: GaussianProcess) -> pd.DataFrame:
     """Return each dataset's best lengthscale, and the share of its likelihood left of that.
 
     The search covers e⁻⁶ to e⁶ times the truth in steps of 1%, and the share is over lengthscales
-    from 0 to MASS_RANGE times the truth.
+    from 0 to MASS_RANGE times the truth. Both are NaN where the likelihood is no higher than at the
+    shortest lengthscale, since the dataset then shows only noise.
     """
     grid = truth.lengthscale * np.exp(np.linspace(-6, 6, 1200))
-    modes = grid[_profiles(sample, truth, grid).argmax(0)]
-    left = _mass_left(sample, truth, modes, MASS_RANGE)
+    profiles = _profiles(sample, truth, grid)
+    modes = np.where(profiles.max(0) > profiles[0] + ROUNDING, grid[profiles.argmax(0)], np.nan)
+    left = np.where(np.isnan(modes), np.nan, _mass_left(sample, truth, modes, MASS_RANGE))
     return pd.DataFrame({"dataset": np.arange(len(modes)), "mode": modes, "mass_left": left})
 
 
@@ -112,30 +115,35 @@ def mass_table(sample: Sample, truth: GaussianProcess, modes: np.ndarray) -> pd.
 
 
 def profile_table(sample: Sample, truth: GaussianProcess, modes: pd.DataFrame) -> pd.DataFrame:
-    """Return the likelihood profile of the typical dataset: the one whose mode is the median."""
-    typical = modes.sort_values("mode", kind="stable").iloc[(len(modes) - 1) // 2]
+    """Return one dataset's likelihood profile, from 0 to MASS_RANGE times the true lengthscale.
+
+    Of the datasets with a mode in that range, it is the one whose mode is the median. If there is
+    none, it is the first dataset.
+    """
+    longest = MASS_RANGE * truth.lengthscale
+    within = modes[modes["mode"] < longest].sort_values("mode", kind="stable")
+    typical = within.iloc[(len(within) - 1) // 2] if len(within) else modes.iloc[0]
     dataset, n = int(typical["dataset"]), sample.y.shape[1]
-    grid = np.linspace(0, max(MASS_RANGE * truth.lengthscale, 2 * typical["mode"]), 501)[1:]
+    grid = np.linspace(0, longest, 501)[1:]
     heights = _profiles(sample.part(n, slice(dataset, dataset + 1)), truth, grid)[:, 0]
     own = {"dataset": dataset, "n": n, "mode": typical["mode"]}
     return pd.DataFrame(own | {"lengthscale": grid, "log_likelihood": heights})
 
 
 def degeneracy_table(sample: Sample, truth: GaussianProcess) -> pd.DataFrame:
-    """Compare K, as its lengthscale grows, with the unconstrained estimate (y − ȳ)(y − ȳ)ᵀ.
+    """Compare K, as its lengthscale grows, with the unconstrained estimate yyᵀ of the covariance.
 
-    The effective rank is (tr K)² / tr K², and the alignment the mean cosine between the matrices.
-    The lengthscale runs from an eighth of the span of x to 256 spans, whatever the truth.
+    That is the paper's (y − ȳ)(y − ȳ)ᵀ about the known mean of zero. The effective rank is
+    (tr K)² / tr K², and the alignment the mean cosine between the matrices. The lengthscale runs
+    from an eighth of the span of x to 256 spans, whatever the truth.
     """
-    centred = sample.y - sample.y.mean(1, keepdims=True)
-    rank = max(np.linalg.matrix_rank(np.outer(y, y)) for y in centred)
+    y = sample.y
+    rank = np.linalg.matrix_rank(y[:, :, None] * y[:, None], hermitian=True).max()
     rows = []
     for lengthscale in (sample.y.shape[1] - 1) * 2.0 ** np.arange(-3, 9):
         matrices = _covariances(sample, replace(truth, lengthscale=lengthscale))
         size = np.linalg.norm(matrices, axis=(-2, -1))
-        cosines = (
-            ((centred[:, None] @ matrices)[:, 0] * centred).sum(1) / (centred**2).sum(1) / size
-        )
+        cosines = ((y[:, None] @ matrices)[:, 0] * y).sum(1) / (y**2).sum(1) / size
         effective = (np.trace(matrices, axis1=-2, axis2=-1) / size) ** 2
         rows.append((lengthscale, effective.mean(), cosines.mean(), rank))
     return pd.DataFrame(

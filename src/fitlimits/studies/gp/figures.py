@@ -8,42 +8,56 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from fitlimits.plotting import BLUE, GREEN, GREY, MAGENTA, ORANGE, SKY, TRUTH, WIDTH, log_x, styled
+from fitlimits.plotting import (
+    BLUE,
+    GREEN,
+    GREY,
+    MAGENTA,
+    ORANGE,
+    RED,
+    SKY,
+    TRUTH,
+    WIDTH,
+    log_x,
+    styled,
+)
 from fitlimits.studies.panels import Panels
+from fitlimits.studies.reporting import counted
 
 MAX_CURVES = 100
+DEPTH = 20  # how far under its peak a log likelihood is drawn, so that the peak keeps its shape
 
 
 @styled
 def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: float) -> Figure:
-    """Draw the supplement's Figure 1 in panels a and b, with the sd and the fits at a bound.
+    """Draw the supplement's Figure 1 in panels a and b, with the sd and two statuses.
 
     `curves` holds single datasets' fitted log lengthscales (n × datasets), `summary` is
     gp/summary.csv, and `lengthscale` is the truth.
     """
-    figure = Figure(figsize=(WIDTH, 5.4))
+    figure = Figure(figsize=(WIDTH, 5.8))
     (each, centre), (spread, shares) = figure.subplots(2, 2, height_ratios=[3, 2])
     each.plot(curves.index, curves.to_numpy(), linewidth=0.6, alpha=0.6)
-    each.set(title=f"a. The first {curves.shape[1]} datasets", ylabel="Log length-scale")
+    each.set(title="a. Single datasets", ylabel="Log length-scale")
 
     counts = sorted(summary["datasets"].unique(), reverse=True)
     for count, colour in zip(counts, [MAGENTA, SKY, *[GREY] * len(counts)], strict=False):
         rows = summary[summary["datasets"] == count]
         n, mean, error = rows["n"], rows["mean_log_lengthscale"], rows["mean_se"]
-        centre.plot(n, mean, color=colour, label=f"Mean of {count}")
+        centre.plot(n, mean, color=colour, label=counted(count, "dataset"))
         centre.fill_between(n, mean - error, mean + error, color=colour, alpha=0.2, linewidth=0)
-        spread.plot(n, rows["sd_log_lengthscale"], color=colour, label=f"{count} datasets")
+        spread.plot(n, rows["sd_log_lengthscale"], color=colour)
     rows = summary[summary["datasets"] == counts[0]]
     median = rows["median_log_lengthscale"]
     centre.plot(rows["n"], median, "--", color=ORANGE, label="Median")
-    for axes in each, centre:
-        axes.axhline(np.log(lengthscale), color=TRUTH, linewidth=1, label="Truth")
+    each.axhline(np.log(lengthscale), color=TRUTH, linewidth=1)
+    centre.axhline(np.log(lengthscale), color=TRUTH, linewidth=1, label="Truth")
     centre.set(title="b. Mean over datasets", ylabel="Log length-scale")
     spread.set(title="c. Spread over datasets", ylabel="Sd of log length-scale")
 
-    shares.plot(rows["n"], rows["runaway_share"], color=MAGENTA, label="Run away")
+    shares.plot(rows["n"], rows["runaway_share"], color=RED, label="Run away")
     shares.plot(rows["n"], rows["no_signal_share"], ":", color=GREY, label="Only noise")
-    shares.set(title="d. Fits at a bound", ylabel="Share of fits")
+    shares.set(title="d. Fits without a peak", ylabel="Share of fits")
     shares.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     shares.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     shares.set_ylim(top=max(shares.get_ylim()[1], 0.05))
@@ -52,7 +66,7 @@ def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: fl
     for axes in figure.axes:
         log_x(axes, ticks)
         axes.set_xlabel("Points, n (log scale)")
-        axes.legend(loc="upper right", handlelength=1.2, handletextpad=0.4, borderaxespad=0)
+    figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 
@@ -64,14 +78,18 @@ def gp_likelihood_profile(profile: pd.DataFrame, lengthscale: float) -> Figure:
     dataset, n, mode = profile[["dataset", "n", "mode"]].iloc[0]
     axes.plot(profile["lengthscale"], profile["log_likelihood"], color=BLUE)
     axes.axvline(lengthscale, linestyle="--", color=GREEN, label=f"Truth, {lengthscale:g}")
-    axes.axvline(mode, linestyle="--", color="black", label=f"Mode, {mode:.2f}")
+    if mode <= profile["lengthscale"].max():
+        axes.axvline(mode, linestyle="--", color="black", label=f"Mode, {mode:.3g}")
+    peak, lowest = profile["log_likelihood"].agg(["max", "min"])
+    if lowest < peak - DEPTH:
+        axes.set_ylim(peak - DEPTH, peak + DEPTH / 20)
     axes.set(
-        title=f"A typical dataset (number {dataset:.0f}), at n = {n:.0f}",
+        title=f"Dataset {dataset:.0f}, at n = {n:.0f}",
         xlabel="Length-scale",
         ylabel="Log marginal likelihood",
         xlim=(0, None),
     )
-    axes.legend()
+    figure.legend(loc="outside lower center", ncols=2)
     return figure
 
 
@@ -93,10 +111,13 @@ def scenario_figure(summary: pd.DataFrame, keys: list[str], first: dict[str, Any
             axes.fill_between(n, mean - error, mean + error, color=colour, alpha=0.2, linewidth=0)
             axes.plot(n, mean, color=colour, linewidth=1.2)
             axes.plot(n, own["median"].to_numpy(), "--", color=colour, linewidth=1)
+            share = own["no_signal_share"].to_numpy()
+            axes.plot(n, share, ":", color=colour, transform=axes.get_xaxis_transform())
     log_x(axes, [n for n in (1, 3, 10, 30, 100, 300, 1000) if n <= table["n"].max()])
     marks = [
         Line2D([], [], color=GREY, label="Mean ± 1 standard error"),
         Line2D([], [], color=GREY, linestyle="--", label="Median"),
-        Line2D([], [], color=TRUTH, linewidth=1, label="The length-scale that drew the data"),
+        Line2D([], [], color=TRUTH, linewidth=1, label="The truth"),
+        Line2D([], [], color=GREY, linestyle=":", label="Only noise (full height is 100%)"),
     ]
     return panels.finish("Points fitted, n (log scale)", "log(fitted ÷ drawn length-scale)", marks)

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.studies.gp.summary import bias_by_size
-from fitlimits.studies.reporting import Table, fixed, percent, plus_minus
+from fitlimits.studies.reporting import Table, counted, fixed, listed, percent, plus_minus
 from fitlimits.studies.verdict import Config, Tables
 
 FEW_POINTS = 5  # as in the supplement's Figure 2
-SHOWN_SIZES = (2, 3, 4, 5, 6, 10, 12, 20, 21, 24, 30, 50)
+SHOWN_SIZES = (*range(1, 11), 12, 20, 21, 24, 30, 50)
 
 
 def numbers(results: Tables, config: Config) -> dict[str, str]:
@@ -28,22 +28,26 @@ def numbers(results: Tables, config: Config) -> dict[str, str]:
             f"{name}_geometric_mean": fixed(np.exp(sizes.loc[n, "mean_log_lengthscale"]), 1),
             f"{name}_median": fixed(np.exp(sizes.loc[n, "median_log_lengthscale"]), 1),
             f"{name}_runaways": percent(sizes.loc[n, "runaway_share"], 0),
+            f"{name}_only_noise": percent(sizes.loc[n, "no_signal_share"], 0),
         }
     return values
 
 
 def tables(results: Tables, config: Config) -> dict[str, Table]:
     """Return the section's tables by name."""
-    own, profiled = config["gp"], len(results("gp/modes.csv"))
-    n = own["diagnostics"]["profile_n"]
+    own, modes = config["gp"], results("gp/modes.csv")["mode"]
+    n, profiled = own["diagnostics"]["profile_n"], len(modes)
     return {
         "bias": _bias(_sizes(results, config)),
+        "hundreds": _hundreds(results("gp/hundreds.csv")["gap"]),
         "bound_sensitivity": _refits(
             results("gp/bound_sensitivity.csv"), own["lengthscale"], profiled
         ),
         "modes": Table(
             f"The share of the likelihood's mass that is below its mode, at n = {n}. Each row "
-            "averages the datasets whose mode is within the measured range.",
+            "averages the datasets whose mode is within the measured range. Of all datasets, "
+            f"{percent((modes > own['lengthscale']).mean())} have a mode above the truth, and "
+            f"{percent(modes.isna().mean())} show only noise and have none.",
             ["Measured up to", "Modes in that range", "Mass below the mode, %"],
             [
                 [
@@ -72,12 +76,15 @@ def _sizes(results: Tables, config: Config) -> pd.DataFrame:
 
 
 def _bias(sizes: pd.DataFrame) -> Table:
-    shown = sizes[sizes.index.isin([*SHOWN_SIZES, sizes.index[-1]])]
+    # The claims also quote the sizes at which the sd, and the bias past 20 points, are largest.
+    largest = [sizes["sd_log_lengthscale"].loc[3:], sizes["bias"].abs().loc[21:]]
+    quoted = [n for column in largest for n in column.nlargest(1).index]
+    shown = sizes[sizes.index.isin([*SHOWN_SIZES, *quoted, sizes.index[-1]])]
     samples = shown.reset_index().groupby("datasets", sort=False)["n"].max()
-    counts = ", and ".join(f"{count:,} datasets up to n = {n}" for count, n in samples.items())
+    counts = listed(f"{counted(count, 'dataset')} up to n = {n}" for count, n in samples.items())
     return Table(
-        f"The fitted log length-scale less the truth's, over {counts}. A fit runs away if its "
-        "length-scale grows without limit, and finds only noise if it sees no curve at all.",
+        f"The fitted log length-scale less the truth's, over {counts}. The mean, median and sd "
+        "leave out the fits that find only noise, which have no length-scale.",
         ["Points, n", "Mean, or bias", "Median", "Sd", "Run away", "Only noise"],
         [
             [
@@ -93,16 +100,29 @@ def _bias(sizes: pd.DataFrame) -> Table:
     )
 
 
+def _hundreds(gaps: pd.Series) -> Table:
+    levels = 0.1, 0.25, 0.5, 0.75, 0.9
+    return Table(
+        "The largest gap, from three points on, between the mean log length-scale of 100 datasets "
+        f"and that of 1000 which include them, in {counted(len(gaps), 'set')} of 100.",
+        ["Share of the sets", *(percent(level, 0) for level in levels)],
+        [["Their gap is at most", *(fixed(gaps.quantile(level), 2) for level in levels)]],
+    )
+
+
 def _refits(refits: pd.DataFrame, lengthscale: float, datasets: int) -> Table:
     rows = []
     for (upper, lower), own in refits.groupby(["upper_bound", "lower_bound"]):
-        biases = own["mean_log_lengthscale"] - np.log(lengthscale)
-        pairs = zip(biases, own["sd_log_lengthscale"], strict=True)
-        bounds = f"{np.format_float_positional(lower, trim='-')} to {upper:,.12g}"
-        rows.append([bounds, *(f"{fixed(bias, 2)} ({fixed(sd, 1)})" for bias, sd in pairs)])
+        entries = [
+            f"{fixed(at.mean_log_lengthscale - np.log(lengthscale), 2)} "
+            f"({fixed(at.sd_log_lengthscale, 1)}; {percent(at.no_signal_share, 0)})"
+            for at in own.itertuples()
+        ]
+        rows.append([f"{np.format_float_positional(lower, trim='-')} to {upper:,.12g}", *entries])
     return Table(
-        f"The first {datasets} datasets, refitted under other bounds on the length-scale. Each "
-        "entry is the bias, with the sd of the fitted log length-scale in brackets.",
+        f"Refits of {counted(datasets, 'dataset')} under other bounds on the length-scale. Each "
+        "entry is the bias. In brackets are the sd of the fitted log length-scale, and the share "
+        "of fits that find only noise and are left out.",
         ["Bounds", *(f"n = {n}" for n in refits["n"].unique())],
         rows,
     )

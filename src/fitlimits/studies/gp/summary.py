@@ -26,22 +26,23 @@ def summary_table(blocks: Iterable[pd.DataFrame], counts: Sequence[int]) -> pd.D
 def summarise(fits: pd.DataFrame) -> pd.DataFrame:
     """Return the log lengthscale's mean, median and sd, and each status's share, for each n.
 
-    No fit is left out, whatever its status. The standard error of the sd is by the delta method,
+    The shares are of all fits. The rest is of those that have a lengthscale, which leaves out the
+    ones that find only noise. The standard error of the sd is by the delta method,
     se(variance) / (2 sd), which does not assume a normal distribution.
     """
     rows = []
     for n, group in fits.groupby("n"):
-        values = group["log_lengthscale"].to_numpy()
-        sd, root = group["log_lengthscale"].std(), np.sqrt(len(values))
-        squares = (values - values.mean()) ** 2
+        values = group["log_lengthscale"].dropna()
+        mean, sd, root = values.mean(), values.std(), np.sqrt(max(len(values), 1))
+        squares = (values - mean) ** 2
         rows.append(
             {
                 "n": n,
-                "mean_log_lengthscale": values.mean(),
-                "median_log_lengthscale": np.median(values),
+                "mean_log_lengthscale": mean,
+                "median_log_lengthscale": values.median(),
                 "sd_log_lengthscale": sd,
                 "mean_se": sd / root,
-                "sd_se": squares.std() / root / (2 * sd) if sd > 1e-12 else 0.0,
+                "sd_se": 0.0 if sd <= 1e-12 else squares.std(ddof=0) / root / (2 * sd),
                 **{
                     f"{status}_share": (group["status"] == status).mean()
                     for status in ("runaway", "no_signal", "no_noise", "not_converged")
