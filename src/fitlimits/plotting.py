@@ -16,6 +16,7 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 from matplotlib.ticker import NullFormatter, NullLocator
+from numpy.typing import ArrayLike
 
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 MAGENTA, SKY, GREY, TRUTH = "#CC00AA", "#56B4E9", "#777777", "black"
@@ -83,6 +84,17 @@ def log_x(axes: Axes, ticks: Sequence[float]) -> None:
     axes.set_xscale("log")
     axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     axes.xaxis.set_minor_locator(NullLocator())
+
+
+def shade_share(axes: Axes, x: ArrayLike, share: ArrayLike, label: str | None = None) -> None:
+    """Shade a share behind the curves, on a scale at the right that runs from 0 to 100%."""
+    height = axes.get_xaxis_transform()
+    axes.fill_between(x, share, color=GREY, alpha=0.25, linewidth=0, transform=height, label=label)
+    if (cell := axes.get_subplotspec()) and cell.is_last_col() and not axes.texts:
+        for level in 0, 0.5, 1:
+            axes.text(
+                1.02, level, f"{level:.0%}", color=GREY, va="center", transform=axes.transAxes
+            )
 
 
 def plain_ticks(axis: Axis) -> None:

@@ -22,9 +22,9 @@ def test_g6_figure_has_only_the_uniform_priors_and_the_papers_fit():
         "The paper's fit": [2, 3],
         "Uniform prior up to 20": [14, 15],
         "Uniform prior up to 100": [10, 11],
-        "Only noise": [0.02, 0.03],
         "No bias": [0, 0],
     }
+    assert axes.collections[-1].get_paths()[0].vertices[:, 1].max() == 0.03  # only noise
 
 
 def test_mu_figure_puts_each_condition_under_its_own_labels():

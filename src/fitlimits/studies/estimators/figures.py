@@ -17,6 +17,7 @@ from fitlimits.plotting import (
     WIDTH,
     legend_below,
     log_x,
+    shade_share,
     styled,
 )
 
@@ -45,8 +46,7 @@ def gp_estimators(table: pd.DataFrame) -> Figure:
             axes.plot(n, bias, color=colour, marker=marker, markersize=3, label=label)
             axes.fill_between(n, bias - error, bias + error, color=colour, alpha=0.2, linewidth=0)
         n, share = panel[panel["estimator"] == "local_ml"][["n", "no_signal_share"]].to_numpy().T
-        height = axes.get_xaxis_transform()
-        axes.plot(n, share, ":", color=MAGENTA, transform=height, label="Only noise")
+        shade_share(axes, n, share, "Only noise (right scale)")
         axes.axhline(0, color=TRUTH, linewidth=1, label="No bias")
         log_x(axes, sorted(set(panel["n"]))[::2])
         axes.set(title=f"True length-scale {truth:g}", xlabel="Points, n")

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from fitlimits.plotting import (
@@ -19,6 +20,7 @@ from fitlimits.plotting import (
     TRUTH,
     WIDTH,
     log_x,
+    shade_share,
     styled,
 )
 from fitlimits.studies.panels import Panels
@@ -111,13 +113,12 @@ def scenario_figure(summary: pd.DataFrame, keys: list[str], first: dict[str, Any
             axes.fill_between(n, mean - error, mean + error, color=colour, alpha=0.2, linewidth=0)
             axes.plot(n, mean, color=colour, linewidth=1.2)
             axes.plot(n, own["median"].to_numpy(), "--", color=colour, linewidth=1)
-            share = own["no_signal_share"].to_numpy()
-            axes.plot(n, share, ":", color=colour, transform=axes.get_xaxis_transform())
+            shade_share(axes, n, own["no_signal_share"].to_numpy())
     log_x(axes, [n for n in (1, 3, 10, 30, 100, 300, 1000) if n <= table["n"].max()])
     marks = [
         Line2D([], [], color=GREY, label="Mean ± 1 standard error"),
         Line2D([], [], color=GREY, linestyle="--", label="Median"),
         Line2D([], [], color=TRUTH, linewidth=1, label="The truth"),
-        Line2D([], [], color=GREY, linestyle=":", label="Only noise (full height is 100%)"),
+        Patch(color=GREY, alpha=0.25, label="Only noise (right scale)"),
     ]
     return panels.finish("Points fitted, n (log scale)", "log(fitted ÷ drawn length-scale)", marks)
