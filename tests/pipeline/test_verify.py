@@ -161,3 +161,22 @@ def test_a_share_under_another_seed_is_allowed_its_binomial_error(results, shift
     results.reseed()
     results.shift("gp/summary.csv", row, "runaway_share", shift)
     assert results.compared().agree == agree
+
+
+def test_a_run_that_shares_no_row_with_the_reference_differs_in_its_settings(results):
+    results.record(lambda record: record["config"]["oracle"].update(consistencies=[0.8]))
+    for name, summary in SUMMARIES.items():
+        table = pd.read_csv(results.folder / name)
+        table[summary.keys[-1]] += 1000
+        results.write(name, table)
+    said = verify(results.folder)
+    assert "differs from the reference: 1 setting." in said.stdout
+    assert results.compared().compared == 0
+
+
+def test_a_mean_that_only_one_seed_gives_is_no_disagreement(results):
+    for column in "beta", "beta_se":
+        results.shift("oracle/long_run.csv", 0, column, float("nan"))
+    assert not results.compared().agree  # under the same seed
+    results.reseed()
+    assert results.compared().agree

@@ -59,6 +59,7 @@ def compare(ours: Run, theirs: Run) -> Comparison:
     pairs = {
         name: _aligned(name, ours, theirs, "outer" if comparable else "inner") for name in shared
     }
+    pairs = {name: (a, b) for name, (a, b) in pairs.items() if len(a)}
     compared = sum(len(a) * len(SUMMARIES[name].estimates(b)) for name, (a, b) in pairs.items())
     numbers = []
     for name, (a, b) in pairs.items():
@@ -103,6 +104,8 @@ def _numbers(name: str, a: pd.DataFrame, b: pd.DataFrame, column: str, error: An
     ours, theirs = a[column], b[column]
     allowed = error + SUMMARIES[name].rounding * np.fmax(1, theirs.abs().replace(np.inf, 1))
     same = ((ours - theirs).abs() <= allowed) | (ours == theirs) | (ours.isna() & theirs.isna())
+    if SUMMARIES[name].gaps:
+        same |= np.isinf(allowed)
     found = pd.DataFrame({"ours": ours, "theirs": theirs, "difference": ours - theirs})
     found = found.assign(allowed=allowed)[~same]
     values = found.astype(object).where(np.isfinite(found), None).to_dict("records")

@@ -21,6 +21,7 @@ class Summary:
         errors: The column with the standard error of each estimate, where it is not NAME_se.
         medians: For each median, the column with the standard error of the same values' mean.
         rounding: How far another NumPy or CPU may move an entry, relative to max(1, entry).
+        gaps: Whether an estimate can be missing under one seed, and not under another.
 
     A column called `coverage` or NAME_share is a share of the replicates. Any other that has no
     standard error does not depend on the seed.
@@ -31,6 +32,7 @@ class Summary:
     errors: dict[str, str] = field(default_factory=dict)
     medians: dict[str, str] = field(default_factory=dict)
     rounding: float = 1e-6
+    gaps: bool = False
 
     def estimates(self, table: pd.DataFrame) -> list[str]:
         """Return the numeric columns that are neither keys nor standard errors."""
@@ -41,7 +43,9 @@ class Summary:
 # On a flat likelihood, rounding decides where an ascent stops and with what status. That happens to
 # a few fits in a very large sample, and to many where there are more lengthscales than points.
 _FLAT = 1e-3
-_ORACLE = Summary(["model", "target_consistency"], lambda _, config: config["oracle"]["runs"])
+_ORACLE = Summary(
+    ["model", "target_consistency"], lambda _, config: config["oracle"]["runs"], gaps=True
+)
 _GP = Summary(
     ["datasets", "n"],
     lambda table, _: table["datasets"],
