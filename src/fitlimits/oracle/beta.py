@@ -1,8 +1,8 @@
-"""The paper's estimate: the oracle's posterior mean deviance if μ ~ Beta(a, b).
+"""The beta estimate by accurate integration: the posterior mean deviance if μ ~ Beta(a, b).
 
 The counts are then beta-binomial. The prior 1/(ab) is flat in (log a, log b), and so also in the
 coordinates of the grids here: the log odds log(a/b) and the log size log(a + b). The posterior is
-improper, so the size needs a stated range.
+improper, so the size needs a stated range. `recipe` has the paper's own approximation.
 """
 
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ SIZE_RANGE = (1e-3, 1e3)
 WIDE_SIZE_RANGE = (1e-6, 1e6)  # for asking how much the answer leans on SIZE_RANGE
 MAX_LOG_ODDS = 20.0
 DENSITY_RATIO = 1e-4  # the paper's grid ends where the Gaussian has fallen this far
+RADIUS = np.sqrt(-2 * np.log(DENSITY_RATIO))  # in standard deviations
 
-_RADIUS = np.sqrt(-2 * np.log(DENSITY_RATIO))
 _STENCIL = np.stack(np.meshgrid([-1, 0, 1], [-1, 0, 1], indexing="ij"))
 
 
@@ -27,7 +27,7 @@ _STENCIL = np.stack(np.meshgrid([-1, 0, 1], [-1, 0, 1], indexing="ij"))
 class BetaEstimate:
     """The oracle's deviance on one trial, with its central 95% credible interval.
 
-    `gaussian_grid` says whether the paper's grid, from a Laplace approximation, was used.
+    `gaussian_grid` says whether the grid came from a Laplace approximation.
     """
 
     deviance: float
@@ -118,13 +118,13 @@ class BetaPosterior:
 
 
 def posterior(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) -> BetaPosterior:
-    """Return the posterior on the paper's grid or, if that misses mass, on a rectangular one."""
+    """Return the posterior on a grid around its mode or, if that misses mass, a rectangular one."""
     box = np.array([[-MAX_LOG_ODDS, MAX_LOG_ODDS], np.log(size_range)])
     coarse = _coarse_posterior(counts, box)
     grid = _gaussian_grid(counts, coarse, box)
     points = _midpoints(coarse.box, (48, 160)) if grid is None else grid
-    weights = softmax(_log_likelihood(counts, points))
-    return BetaPosterior(counts, *_shapes(points), weights, grid is not None)
+    a, b = _shapes(points)
+    return BetaPosterior(counts, a, b, softmax(log_likelihood(counts, a, b)), grid is not None)
 
 
 def beta_estimate(counts: Counts, size_range: tuple[float, float] = SIZE_RANGE) -> BetaEstimate:
@@ -138,9 +138,8 @@ def _shapes(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return size * expit(points[0]), size * expit(-points[0])
 
 
-def _log_likelihood(counts: Counts, points: np.ndarray) -> np.ndarray:
-    """Return Σ stimuli · log [B(a + positives, b + negatives) / B(a, b)] at each point."""
-    a, b = _shapes(points)
+def log_likelihood(counts: Counts, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Return Σ stimuli · log [B(a + positives, b + negatives) / B(a, b)] at each a and b."""
 
     def rising(base: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """Return Σ stimuli · log [Γ(base + steps) / Γ(base)]."""
@@ -167,7 +166,7 @@ def _coarse_posterior(counts: Counts, box: np.ndarray) -> _CoarsePosterior:
     """Shrink `box` to the points within 14 of the highest log likelihood, until it settles."""
     while True:
         points = _midpoints(box, (25, 25))
-        values = _log_likelihood(counts, points)
+        values = log_likelihood(counts, *_shapes(points))
         held = points[:, values > values.max() - 14]
         margin = 1.5 * np.diff(box)[:, 0] / 25
         ends = np.column_stack([held.min(1) - margin, held.max(1) + margin])
@@ -178,7 +177,7 @@ def _coarse_posterior(counts: Counts, box: np.ndarray) -> _CoarsePosterior:
 
 
 def _gaussian_grid(counts: Counts, coarse: _CoarsePosterior, box: np.ndarray) -> np.ndarray | None:
-    """Lay the paper's grid on the Hessian's principal axes, with shape (2, points).
+    """Lay a grid on the Hessian's principal axes, with shape (2, points).
 
     Return None if there is no mode, if the grid leaves the prior's range `box`, or if it misses
     over 0.5% of the posterior.
@@ -186,7 +185,7 @@ def _gaussian_grid(counts: Counts, coarse: _CoarsePosterior, box: np.ndarray) ->
     mode = coarse.points[:, coarse.weights.argmax()]
     h = np.diff(coarse.box)[:, 0] / 500
     for _ in range(4):  # Newton's method, from within half a standard deviation of the mode
-        f = _log_likelihood(counts, mode[:, None, None] + h[:, None, None] * _STENCIL)
+        f = log_likelihood(counts, *_shapes(mode[:, None, None] + h[:, None, None] * _STENCIL))
         gradient = np.array([f[2, 1] - f[0, 1], f[1, 2] - f[1, 0]]) / (2 * h)
         cross = (f[2, 2] - f[2, 0] - f[0, 2] + f[0, 0]) / 4
         hessian = np.array([[np.diff(f[:, 1], 2)[0], cross], [cross, np.diff(f[1], 2)[0]]])
@@ -197,9 +196,9 @@ def _gaussian_grid(counts: Counts, coarse: _CoarsePosterior, box: np.ndarray) ->
         if (mode < coarse.box[:, 0]).any() or (mode > coarse.box[:, 1]).any():
             return None
     # Shearing each row by part of a step spreads the deviances evenly, for smooth quantiles.
-    square = _midpoints(np.array([[-_RADIUS, _RADIUS]] * 2), (41, 41))
+    square = _midpoints(np.array([[-RADIUS, RADIUS]] * 2), (41, 41))
     grid = mode[:, None] + (axes / np.sqrt(precisions)) @ (square + square[::-1] / 41)
     inside = (grid.min(1) > box[:, 0]).all() and (grid.max(1) < box[:, 1]).all()
     distances = (axes * np.sqrt(precisions)).T @ (coarse.points - mode[:, None])
-    missed = coarse.weights[np.abs(distances).max(0) > _RADIUS].sum()
+    missed = coarse.weights[np.abs(distances).max(0) > RADIUS].sum()
     return grid if inside and missed < 0.005 else None
