@@ -36,7 +36,7 @@ def test_long_run_means_match_the_binomial_sum_within_honest_errors():
     measured = np.random.default_rng(0).binomial(400, 0.75, 100 * 50) / 400
     lower, upper = bounds(measured)
     runs = pd.DataFrame({"consistency": measured, "lower": lower, "upper": upper, "beta": upper})
-    runs = runs.assign(model=np.repeat(range(100), 50), target_consistency=0.75)
+    runs = runs.assign(model=np.repeat(range(100), 50), target_consistency=0.75, beta_exact=upper)
     table = long_run_table(runs[::50].assign(expected_deviance=0), runs)
     assert table["lower"].to_numpy() == pytest.approx(bounds(0.75)[0])
     errors = table["upper"] - exact

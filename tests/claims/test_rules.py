@@ -41,10 +41,10 @@ def oracle_results(rng):
         "oracle/summary.csv": means.assign(computed=means["expected_deviance"]),
         "oracle/bounds.csv": bounds_table(),
         "oracle/sampling_range.csv": pd.DataFrame(
-            {"consistency": [0.71, 0.79], "lower": [1608, 1164]}
+            {"consistency": [0.71, 0.79], "lower": [1622, 1151], "rounded_lower": [1608, 1164]}
         ),
-        PRIOR: grid(repeated_stimuli=[8, 4000], estimate=[1.0], wide_estimate=[1.0]).assign(
-            maximum_likelihood=1.0
+        PRIOR: grid(repeated_stimuli=[8, 4000], beta=[1.0], maximum_likelihood=[1.0]).assign(
+            no_mode_share=0.1, no_maximum_share=0.2
         ),
     }
 
@@ -96,18 +96,13 @@ EXACT = "expected_deviance"
 CHANGES = {
     "O1": (MEANS, f"{EXACT} = {EXACT} + 200 * (model == 1)", f"{EXACT} = 110", "upper_se = 20"),
     "O2": (RUNS, "beta = beta + 99 * (run == 0) * (model == 1)", "beta = upper + 1", "run < 100"),
-    "O3": (
-        MEANS,
-        "beta = beta + 50 * (model == 1) * (target_consistency > 0.8)",
-        "beta = beta + 60",
-        "beta_se = 15",
-    ),
+    "O3": (MEANS, None, "beta = beta + 70", "beta_se = 40"),
     "O4": (MEANS, "beta = 100 - beta", f"beta = 100 - beta \n {EXACT} = beta", "beta_se = 40"),
     "O5": (MEANS, "beta = beta + 1.5 * model", f"beta = {EXACT}", "beta_se = 1"),
     "O6": (
         "oracle/sampling_range.csv",
-        "lower = lower - 9",
-        "consistency = 0.7 \n lower = 1",
+        "rounded_lower = lower",
+        "consistency = 0.7 \n rounded_lower = 1",
         None,
     ),
     "O7": (
@@ -123,7 +118,7 @@ CHANGES = {
         "beta_se = 5",
     ),
     "O9": (RUNS, "beta = beta + 1.2 * (run % 2)", "beta = beta + 9 * (run % 2)", "run < 5"),
-    "O10": (PRIOR, "wide_estimate = 1.1", "estimate = 1.1", None),
+    "O10": (PRIOR, "no_mode_share = 0.3", "no_mode_share = 0.3 \n beta = 1.1", None),
     "G1": (LARGE, f"{MEAN} = {MEAN} - 0.1", f"{MEAN} = -{MEAN}", "mean_se = 0.05"),
     "G2": (LARGE, f"{MEAN} = 0.2 * (n == 21)", f"{MEAN} = -0.5", f"{MEAN} = 0.1"),
     "G3": ("gp/hundreds.csv", "gap = gap + 0.25", "gap = gap + 0.5", "gap = gap + 0.145"),
@@ -188,9 +183,13 @@ def test_half_is_not_most():
     assert [most(np.array(own)) for own in outcomes] == [HOLDS, UNDECIDED, FAILS]
 
 
-def test_o3_fails_if_the_variances_differ(world):
+def test_o3_is_about_all_conditions_together_and_about_the_variances(world):
+    world[MEANS].loc[world[MEANS].index[0], "beta"] += 50
+    finding = RULES["O3"](world.get, CONFIG)
+    assert finding.verdict == "reproduced"
+    assert "midline is clearly the less biased in 1 of 6 conditions" in finding.measured
     world[RUNS]["beta"] *= 1.4
-    assert RULES["O3"](world.get, CONFIG).verdict == "not reproduced"
+    assert RULES["O3"](world.get, CONFIG).verdict == "partly"
 
 
 def test_o5_finds_its_observers_wherever_they_are_listed(world):

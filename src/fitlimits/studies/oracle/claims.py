@@ -7,7 +7,6 @@ PAPER_KEYS = tuple(
     f"oracle.{key}"
     for key in ("runs", "consistencies", "single_trials", "repeated_stimuli", "passes", "models")
 )
-_DEPARTURES = "departures-the-oracle"
 CLAIMS = (
     Claim(
         "O1",
@@ -23,18 +22,18 @@ CLAIMS = (
         "The beta estimate lies between the bounds in every single run.",
         "It reports no exception in 900 runs.",
         "Reproduced if there is no exception in 900 runs or more; partly if the exceptions are "
-        "under 5% of runs.",
+        "under 5% of the runs that have an estimate.",
         criteria.beta_always_within_bounds,
         ("beta_outside",),
     ),
     Claim(
         "O3",
         "The beta estimate is less biased than the midline of the bounds, with a similar variance.",
-        "It says so without numbers.",
-        "Reproduced if the beta estimate is the less biased in every condition, and its sd is 0.8 "
-        "to 1.25 times the midline's; partly if it is the less biased only on average.",
+        "It says so of its simulations as a whole, without numbers.",
+        "Reproduced if the size of its bias, averaged over conditions, is under the midline's, and "
+        "its sd is 0.8 to 1.25 times the midline's; partly if only the first holds.",
         criteria.beta_less_biased,
-        ("oracle_errors", "long_run"),
+        ("oracle_errors", "long_run", "beta_noise"),
     ),
     Claim(
         "O4",
@@ -54,16 +53,17 @@ CLAIMS = (
         "Reproduced if the two beta estimates differ by under a quarter of the true difference; "
         "partly if by under half.",
         criteria.beta_misses_observer,
-        ("oracle_mu", "oracle_errors", "long_run"),
+        ("long_run", "oracle_mu"),
     ),
     Claim(
         "O6",
         "With 400 repeated stimuli, a true consistency of 0.75 may be measured as 0.71 to 0.79, "
         "which puts the lower bound for 2000 trials anywhere from 1164 to 1608.",
-        "It gives these as 95% ranges, from a simulation.",
-        "Reproduced if both ranges match to the digits printed; partly if one does.",
+        "It gives the first as a 95% range from a simulation, and works out the second from it.",
+        "Reproduced if the first range matches to two digits, and the second follows from those "
+        "digits; partly if one of the two holds.",
         criteria.sampling_range,
-        ("sampling_range", _DEPARTURES),
+        ("sampling_range",),
     ),
     Claim(
         "O7",
@@ -72,7 +72,7 @@ CLAIMS = (
         "It works these formulas out algebraically.",
         "Reproduced if all three parts hold to nine decimal places; partly if two do.",
         criteria.bounds_are_attained,
-        ("bounds", _DEPARTURES),
+        ("bounds",),
     ),
     Claim(
         "O8",
@@ -91,17 +91,17 @@ CLAIMS = (
         "Reproduced if the measured consistency explains over 90% of the estimate's variance over "
         "runs; partly if over half.",
         criteria.beta_rests_on_consistency,
-        ("sampling_range",),
+        ("beta_noise",),
     ),
     Claim(
         "O10",
-        "The beta estimate's prior makes it well defined when there is little data, and has no "
-        "influence when there is much.",
+        "The beta estimate's prior removes degeneracies of the posterior when there is little "
+        "data, and has no influence when there is much.",
         "It says so without a test.",
-        "Reproduced if, with the least data, a wider range for the prior moves the estimate by "
-        "under 1%, and with the most data it is within 1% of maximum likelihood; partly if one of "
-        "the two holds.",
+        "Reproduced if, with the least data, fewer experiments lack a mode with the prior than "
+        "without it, and with the most data the estimate is within 1% of maximum likelihood; "
+        "partly if one of the two holds.",
         criteria.prior_is_harmless,
-        ("prior", _DEPARTURES),
+        ("beta_modes", "prior"),
     ),
 )

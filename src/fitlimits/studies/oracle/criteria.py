@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from fitlimits.studies.oracle.simulation import CONDITION
-from fitlimits.studies.reporting import fixed, how_many, percent, plus_minus
+from fitlimits.studies.reporting import counted, fixed, percent, plus_minus
 from fitlimits.studies.verdict import (
     FAILS,
     HOLDS,
@@ -31,38 +31,56 @@ CUBIC = {"link": "cubic", "accuracy": 0.75, "lapse": 0, "positive_rate": 0.5}
 LAPSING = CUBIC | {"link": "logistic", "lapse": 0.02}
 MIN_RUNS = 10  # of a condition; with fewer, a standard error is itself too uncertain
 ENOUGH = f"at least {MIN_RUNS} runs of each condition, whose bounds vary and do not always meet"
+WITH_MODES = f"{ENOUGH}, and a beta estimate in every run"
 MORE = "more runs in oracle.runs"
 
 
-def _long_run(results: Tables) -> pd.DataFrame | None:
-    """Return the long-run means by condition, with the bounds' `width`, if there are ENOUGH."""
+def usable_means(results: Tables, estimate: str = "beta") -> pd.DataFrame | None:
+    """Return the long-run means by condition, with the bounds' `width`.
+
+    Return None unless there are ENOUGH runs, and every condition has a mean of this `estimate`.
+    """
     means, runs = results("oracle/long_run.csv").set_index(CONDITION), results("oracle/runs.csv")
     means["width"] = means["upper"] - means["lower"]
-    varied = runs.groupby(CONDITION)[["beta", "lower"]].std().min(axis=None) > 1e-9
+    varied = runs.groupby(CONDITION)["lower"].std().min() > 1e-9
     enough = runs["run"].nunique() >= MIN_RUNS and varied and means["width"].min() > 1e-9
-    return means if enough else None
+    return means if enough and means[estimate].notna().all() else None
+
+
+def explained_by_consistency(runs: pd.DataFrame) -> tuple[float, float]:
+    """Return the size of beta's correlation with the measured consistency, as Fisher's z.
+
+    It is the mean over the conditions of `runs`, and comes with its standard error. The share of
+    variance that is explained is tanh(z)².
+    """
+    conditions = runs.groupby(CONDITION)
+    correlations = [own["beta"].corr(own["consistency"]) for _, own in conditions]
+    z = abs(np.arctanh(np.clip(correlations, -1 + 1e-12, 1 - 1e-12)).mean())
+    return z, 1 / np.sqrt((conditions.size() - 3).sum())  # each z has the variance 1 / (runs − 3)
 
 
 def computed_within_bounds(results: Tables, config: Config) -> Finding:
     """O1: is the computed deviance's long-run mean, which is known exactly, inside the bounds'?"""
-    if (means := _long_run(results)) is None:
+    if (means := usable_means(results, "lower")) is None:
         return not_tested(ENOUGH)
     exact, errors = means["expected_deviance"], means[["lower_se", "upper_se"]].to_numpy()
     margins = np.column_stack([exact - means["lower"], means["upper"] - exact])
     inside = above(margins, 0, errors).min(axis=1)
     plain = results("oracle/summary.csv")
     seen = plain["computed"].between(plain["lower"], plain["upper"]).sum()
+    conditions = counted(len(means), "condition")
+    worst = plus_minus(abs(margins.min()), errors.flat[margins.argmin()], 1)
+    worst += " inside" if margins.min() > 0 else " outside"
     return judge(
         fully=inside.min(),
         partly=most(inside),
-        measured="The long-run mean's smallest margin inside a bound is "
-        f"{plus_minus(margins.min(), errors.flat[margins.argmin()], 1)}. The plain means of our "
-        f"runs, which are far noisier, are inside in {how_many(seen, len(plain), 'conditions')}.",
+        measured=f"At worst, the long-run mean is {worst} a bound. The plain means of our "
+        f"runs, which the paper goes by, are inside in {seen} of {conditions}.",
         fact="In the long run, the mean deviance is clearly between the bounds in "
-        + how_many((inside == HOLDS).sum(), len(inside), "conditions"),
+        f"{(inside == HOLDS).sum()} of {conditions}",
         conclusions=(
             "as the paper says",
-            "but it is clearly outside them in another",
+            "but it is clearly outside them in at least one",
             "and in half of them or more it is clearly outside",
         ),
         need=MORE,
@@ -72,34 +90,38 @@ def computed_within_bounds(results: Tables, config: Config) -> Finding:
 def beta_always_within_bounds(results: Tables, config: Config) -> Finding:
     """O2: in what share of single runs is the beta estimate outside that run's bounds?"""
     runs = results("oracle/runs.csv")
+    estimated = int(runs["beta"].count())
+    if not estimated:
+        return not_tested("runs in which the paper's recipe has a mode")
     inside = int(runs["beta"].between(runs["lower"], runs["upper"]).sum())
-    outside = len(runs) - inside
+    outside, missing = estimated - inside, len(runs) - estimated
     # Clopper and Pearson's exact interval, since the count is small.
     low = betaincinv(outside, inside + 1, 0.025) if outside else 0.0
     high = betaincinv(outside + 1, inside, 0.975) if inside else 1.0
     return judge(
         fully=FAILS if outside else HOLDS if inside >= PAPER_RUNS else UNDECIDED,
         partly=HOLDS if high < 0.05 else FAILS if low > 0.05 else UNDECIDED,
-        measured=f"It is outside in {percent(outside / len(runs))} of runs, with a 95% interval "
-        f"from {percent(low)} to {percent(high)}.",
-        fact=f"The estimate is outside the bounds in {how_many(outside, len(runs), 'runs')}",
+        measured=f"It is outside in {percent(outside / estimated)} of the runs that have an "
+        f"estimate, with a 95% interval from {percent(low)} to {percent(high)}.",
+        fact=f"The estimate is outside the bounds in {outside or 'none'} of "
+        + counted(estimated, "run")
+        + (f" (another {missing:,} had no mode, and so no estimate)" if missing else ""),
         conclusions=(
             "as in the paper",
-            "so it is nearly always between them, but not always",
+            "which is under our limit of 5%, but not none",
             "which is over our limit of 5%",
         ),
-        need=MORE,
+        need="more runs that have an estimate",
     )
 
 
 def beta_less_biased(results: Tables, config: Config) -> Finding:
-    """O3: is beta's absolute bias below the midline's, with an sd that is 0.8 to 1.25 times its?"""
-    if (means := _long_run(results)) is None:
-        return not_tested(ENOUGH)
+    """O3: is beta's mean absolute bias below the midline's, with an sd 0.8 to 1.25 times its?"""
+    if (means := usable_means(results)) is None:
+        return not_tested(WITH_MODES)
     bias = means[["beta", "midline"]].sub(means["expected_deviance"], axis=0).abs()
     gains, errors = bias["midline"] - bias["beta"], means["beta_se"] + means["midline_se"]
     gain_se = np.linalg.norm(errors) / len(errors)
-    better = above(gains, 0, errors)
 
     runs = results("oracle/runs.csv").set_index([*CONDITION, "run"])
     estimates = runs.assign(midline=(runs["lower"] + runs["upper"]) / 2)[["beta", "midline"]]
@@ -110,21 +132,21 @@ def beta_less_biased(results: Tables, config: Config) -> Finding:
     log_ratio_se = (relative["beta"] - relative["midline"]).sem() / 2  # by the delta method
     similar = below(abs(np.log(ratio)), np.log(1.25), log_ratio_se).item()
 
-    on_average = min(above(gains.mean(), 0, gain_se).item(), similar)
-    worse = how_many((better == FAILS).sum(), len(better), "conditions")
+    less_biased = above(gains.mean(), 0, gain_se).item()
     return judge(
-        fully=min(on_average, better.min()),
-        partly=on_average,
-        measured="Averaged over conditions, the beta estimate's long-run mean is closer to the "
-        f"exact deviance than the midline's by {plus_minus(gains.mean(), gain_se, 1)}. Its sd over "
-        f"runs is {plus_minus(ratio, ratio * log_ratio_se, 3)} times the midline's. The midline is "
-        f"clearly closer in {worse}.",
-        fact=f"On average the beta estimate misses the deviance by {bias['beta'].mean():.0f} and "
-        f"the midline misses it by {bias['midline'].mean():.0f}",
+        fully=min(less_biased, similar),
+        partly=less_biased,
+        measured="Averaged over conditions, the size of the midline's bias less that of the beta "
+        f"estimate's is {plus_minus(gains.mean(), gain_se, 1)}. The estimate's sd over runs is "
+        f"{plus_minus(ratio, ratio * log_ratio_se, 3)} times the midline's. The midline is clearly "
+        f"the less biased in {(below(gains, 0, errors) == HOLDS).sum()} of "
+        f"{counted(len(gains), 'condition')}.",
+        fact=f"On average the beta estimate misses the deviance by {bias['beta'].mean():.1f} and "
+        f"the midline misses it by {bias['midline'].mean():.1f}",
         conclusions=(
-            "and the beta estimate is the closer in every condition, with a similar variance",
-            f"with a similar variance, but the midline is the closer in {worse}",
-            "so it is not the less biased" if similar != FAILS else "but their variances differ",
+            "so the estimate is the less biased, and their variances are similar",
+            "so the estimate is the less biased, but their variances differ",
+            "so the estimate is not the less biased",
         ),
         need=MORE,
     )
@@ -132,8 +154,8 @@ def beta_less_biased(results: Tables, config: Config) -> Finding:
 
 def position_between_bounds(results: Tables, config: Config) -> Finding:
     """O4: are beta and the computed deviance over the midline when noisy, and under it when not?"""
-    if (means := _long_run(results)) is None:
-        return not_tested(ENOUGH)
+    if (means := usable_means(results)) is None:
+        return not_tested(WITH_MODES)
     levels = means.groupby("target_consistency")
     ends = levels.mean().iloc[[0, -1]]
     if ends.index[0] > NOISY or ends.index[1] < RELIABLE:
@@ -148,7 +170,7 @@ def position_between_bounds(results: Tables, config: Config) -> Finding:
         fully=as_claimed.min(),
         partly=at_least(2, as_claimed),
         measured=f"At consistency {ends.index[0]:g}, the beta estimate is {noisy[0]} of the way "
-        f"from the lower bound to the upper, and the computed deviance {noisy[1]}. At "
+        f"from the lower bound to the upper, and the exact deviance {noisy[1]}. At "
         f"{ends.index[1]:g}, they are at {reliable[0]} and {reliable[1]}.",
         fact=f"On the way from the lower bound to the upper, the estimate is at {noisy[0]} for "
         f"noisy observers and {reliable[0]} for reliable ones, and the oracle's deviance at "
@@ -167,8 +189,8 @@ def beta_misses_observer(results: Tables, config: Config) -> Finding:
     models = config["oracle"]["models"]
     if CUBIC not in models or LAPSING not in models:
         return not_tested("the paper's cubic and lapsing observers")
-    if (means := _long_run(results)) is None:
-        return not_tested(ENOUGH)
+    if (means := usable_means(results)) is None:
+        return not_tested(WITH_MODES)
     numbers = models.index(CUBIC) + 1, models.index(LAPSING) + 1
     cubic, lapsing = (means.loc[number] for number in numbers)
     gap, true_gap = (cubic - lapsing)[["beta", "expected_deviance"]].abs().mean()
@@ -179,12 +201,12 @@ def beta_misses_observer(results: Tables, config: Config) -> Finding:
         measured=f"Averaged over consistencies, the exact deviances of observers {numbers[0]} and "
         f"{numbers[1]} differ by {true_gap:.1f}, and the long-run means of their beta estimates by "
         f"{plus_minus(gap, error, 1)}.",
-        fact=f"The two observers' true deviances differ by {true_gap:.0f} and their beta estimates "
+        fact=f"The two observers' true deviances differ by {true_gap:.1f} and their beta estimates "
         f"by {gap:.1f}",
         conclusions=(
-            "so the estimate cannot tell them apart",
-            "so the estimate sees some of the difference, but under half",
-            "so the estimate does tell them apart",
+            "so the estimate sees under a quarter of the difference",
+            "so the estimate sees over a quarter of the difference, but under half",
+            "so the estimate sees over half of the difference",
         ),
         need=MORE,
     )
@@ -193,23 +215,21 @@ def beta_misses_observer(results: Tables, config: Config) -> Finding:
 def sampling_range(results: Tables, config: Config) -> Finding:
     """O6: do the two ranges of the paper's worked example match, to the digits that it prints?"""
     table = results("oracle/sampling_range.csv")
-    consistency, lower = table["consistency"].to_numpy(), table["lower"].to_numpy()
+    consistency, lower = table["consistency"].to_numpy(), table["rounded_lower"].to_numpy()
     first = below(np.abs(consistency - PAPER_RANGE), 0.005).min()
     second = below(np.abs(lower - PAPER_LOWER_BOUNDS), 1).min()
     return judge(
         fully=min(first, second),
         partly=max(first, second),
         measured="By the binomial distribution, without simulation, the measured consistency runs "
-        f"from {consistency[0]:.4f} to {consistency[1]:.4f}, and the lower bound from "
-        f"{lower[1]:.0f} to {lower[0]:.0f}.",
+        f"from {consistency[0]:.4f} to {consistency[1]:.4f}, which is rounded to two digits for "
+        f"the bound. Without rounding, the bound runs from {table['lower'].min():.0f} to "
+        f"{table['lower'].max():.0f}.",
         fact=f"We get {consistency[0]:.2f} to {consistency[1]:.2f} for the consistency and "
         f"{lower[1]:.0f} to {lower[0]:.0f} for the bound",
         conclusions=(
             "so both ranges match",
-            "so only the first range matches, since the paper rounds it before working out the "
-            "second"
-            if first == HOLDS
-            else "so only the second range matches",
+            f"so only the {'first' if first == HOLDS else 'second'} range matches",
             "so neither range matches",
         ),
     )
@@ -252,8 +272,8 @@ def bounds_are_attained(results: Tables, config: Config) -> Finding:
 
 def beta_parallel_to_bounds(results: Tables, config: Config) -> Finding:
     """O8: from observer to observer, does beta keep its distance from each bound?"""
-    if (means := _long_run(results)) is None or means.index.unique("model").size < 2:
-        return not_tested(f"two or more observers, and {ENOUGH}")
+    if (means := usable_means(results)) is None or means.index.unique("model").size < 2:
+        return not_tested(f"two or more observers, {WITH_MODES}")
     ranges, errors = [], []
     for _, level in means.groupby("target_consistency"):
         for bound in "lower", "upper":
@@ -281,25 +301,21 @@ def beta_parallel_to_bounds(results: Tables, config: Config) -> Finding:
 
 def beta_rests_on_consistency(results: Tables, config: Config) -> Finding:
     """O9: what share of beta's variance over runs does the measured consistency explain?"""
-    if _long_run(results) is None:
-        return not_tested(ENOUGH)
-    conditions = results("oracle/runs.csv").groupby(CONDITION)
-    correlations = [own["beta"].corr(own["consistency"]) for _, own in conditions]
-    # Fisher's z has the variance 1 / (runs − 3), whatever the correlation.
-    z = abs(np.arctanh(np.clip(correlations, -1 + 1e-12, 1 - 1e-12)).mean())
-    error = 1 / np.sqrt((conditions.size() - 3).sum())
+    if usable_means(results) is None:
+        return not_tested(WITH_MODES)
+    z, error = explained_by_consistency(results("oracle/runs.csv"))
     low, explained, high = np.tanh(np.maximum(z + np.array([-1.96, 0, 1.96]) * error, 0)) ** 2
     return judge(
         fully=above(z, np.arctanh(np.sqrt(0.9)), error).item(),
         partly=above(z, np.arctanh(np.sqrt(0.5)), error).item(),
         measured="Within a condition, the squared correlation between a run's beta estimate and "
-        f"its measured consistency is {explained:.4f}, with a 95% interval from {low:.4f} to "
-        f"{high:.4f}.",
+        f"its measured consistency is {percent(explained, 2)}, with a 95% interval from "
+        f"{percent(low, 2)} to {percent(high, 2)}.",
         fact=f"Chance in the measured consistency explains {percent(explained, 2)} of the "
         "estimate's variance from run to run",
         conclusions=(
-            "so it is nearly the only source of noise",
-            "so it is the main source of noise, but not the only one that matters",
+            "which is over our limit of 90%",
+            "which is over half, but under our limit of 90%",
             "so most of the noise has another source",
         ),
         need=MORE,
@@ -307,26 +323,26 @@ def beta_rests_on_consistency(results: Tables, config: Config) -> Finding:
 
 
 def prior_is_harmless(results: Tables, config: Config) -> Finding:
-    """O10: does the prior settle the estimate with little data, and drop out with much?"""
+    """O10: does the prior make a mode likelier with little data, and drop out with much?"""
     table = results("oracle/prior.csv")
     little, much = table.iloc[0], table.iloc[-1]
-    shift = abs(little["wide_estimate"] / little["estimate"] - 1)
-    influence = abs(much["estimate"] / much["maximum_likelihood"] - 1)
-    settles, vanishes = below([shift, influence], 0.01)
+    influence = abs(much["beta"] / much["maximum_likelihood"] - 1)
+    removes = below(little["no_mode_share"], little["no_maximum_share"]).item()
+    vanishes = below(influence, 0.01).item()
     return judge(
-        fully=min(settles, vanishes),
-        partly=max(settles, vanishes),
-        measured=f"With {little['repeated_stimuli']:.0f} repeated stimuli, the estimate for one "
-        f"trial moves from {little['estimate']:.3f} to {little['wide_estimate']:.3f} when the "
-        f"prior's range is widened. With {much['repeated_stimuli']:.0f} it is "
-        f"{much['estimate']:.4f}, and without any prior {much['maximum_likelihood']:.4f}.",
-        fact=f"The prior changes the estimate by {percent(influence, 2)} with much data, and "
-        f"cutting the prior off elsewhere changes it by {percent(shift, 0)} with little",
+        fully=min(removes, vanishes),
+        partly=max(removes, vanishes),
+        measured="The shares of experiments are exact sums over all outcomes. With "
+        f"{much['repeated_stimuli']:.0f} repeated stimuli, the estimate for one trial is "
+        f"{much['beta']:.4f}, and without any prior {much['maximum_likelihood']:.4f}.",
+        fact=f"The prior changes the estimate by {percent(influence, 2)} with much data, and with "
+        f"{little['repeated_stimuli']:.0f} repeated stimuli {percent(little['no_mode_share'], 0)} "
+        f"of experiments have no mode, against {percent(little['no_maximum_share'], 0)} without it",
         conclusions=(
             "so both halves of the claim hold",
-            "so its influence does vanish, but a small experiment's estimate is not well defined"
+            "so its influence does vanish, but it brings more degeneracy than it removes"
             if vanishes == HOLDS
-            else "so a small experiment's estimate is well defined, but the influence stays",
+            else "so it removes degeneracies, but its influence stays",
             "so neither half of the claim holds",
         ),
     )

@@ -38,6 +38,12 @@ def _points(axes: Axes, mark: str, values: pd.Series, errors: Any = None, shift:
     axes.errorbar(x, y, xerr=errors, linestyle="", elinewidth=1, **MARKS[mark])
 
 
+def _note(axes: Axes, rows: pd.Index, text: str) -> None:
+    """Say what these observers' `rows` lack, to the right of the panel and clear of the data."""
+    for row in rows:
+        axes.text(1.02, row, text, transform=axes.get_yaxis_transform(), va="center", size=8)
+
+
 @styled
 def oracle_deviance(summary: pd.DataFrame, names: Sequence[str]) -> Figure:
     """Draw the paper's Figure 1 from oracle/summary.csv, with a panel for each consistency."""
@@ -49,6 +55,8 @@ def oracle_deviance(summary: pd.DataFrame, names: Sequence[str]) -> Figure:
         _points(axes, "exact", rows["expected_deviance"])
         _points(axes, "computed", rows["computed"], rows["computed_se"], -0.18)
         _points(axes, "beta", rows["beta"], rows["beta_se"], 0.18)
+        for share, own in rows[rows["no_mode_share"] > 0].groupby("no_mode_share"):
+            _note(axes, own.index, f"No beta in {100 * share:.3g}%")
         axes.use_sticky_edges = False
         axes.set_title(f"Consistency {consistency:g}")
     column[-1].set_xlabel("The oracle's deviance")
@@ -65,7 +73,11 @@ def oracle_errors(long_run: pd.DataFrame, names: Sequence[str]) -> Figure:
         axes.axvline(0, color=TRUTH, linewidth=1, label="No bias")
         for name, shift in ("beta", 0.15), ("midline", -0.15):
             _points(axes, name, rows[name] - rows["expected_deviance"], rows[f"{name}_se"], shift)
+        _note(axes, rows.index[rows["midline"].isna()], "No mean")
+        _note(axes, rows.index[rows["midline"].notna() & rows["beta"].isna()], "No beta")
         axes.set_title(f"Consistency {consistency:g}")
+    if long_run["midline"].isna().all():
+        column[-1].set(xlim=(-1, 1), xticks=[0])
     column[-1].set_xlabel("Bias: long-run mean − exact deviance")
     legend_below(figure, column[0], 3)
     return figure
@@ -75,7 +87,7 @@ def oracle_errors(long_run: pd.DataFrame, names: Sequence[str]) -> Figure:
 def oracle_mu(table: pd.DataFrame, names: Sequence[str]) -> Figure:
     """Draw oracle/mu.csv, with a row for each observer and a column for each consistency."""
     levels = table["target_consistency"].unique()
-    figure = Figure(figsize=(max(WIDTH, 1.5 * len(levels)), 1.3 + 0.9 * len(names)))
+    figure = Figure(figsize=(max(WIDTH, 1.5 * len(levels)), 1.3 + 0.9 * max(len(names), 1.5)))
     grid = figure.subplots(len(names), len(levels), squeeze=False)
     panels = table.groupby(["model", "target_consistency"])
     for axes, (_, rows) in zip(grid.flat, panels, strict=True):
@@ -86,8 +98,11 @@ def oracle_mu(table: pd.DataFrame, names: Sequence[str]) -> Figure:
         )
         band = {"color": SKY, "alpha": 0.4, "label": "95% credible interval"}
         axes.stairs(true, edges, baseline=None, color=TRUTH, zorder=3, label="True")
-        axes.stairs(mean, edges, baseline=None, color=BLUE, label="Estimated")
-        axes.stairs(high, edges, baseline=low, fill=True, **band)
+        if np.isnan(mean).any():
+            axes.text(0.5, 0.95, "No mode", transform=axes.transAxes, ha="center", va="top", size=8)
+        else:
+            axes.stairs(mean, edges, baseline=None, color=BLUE, label="Estimated")
+            axes.stairs(high, edges, baseline=low, fill=True, **band)
         top = np.sqrt(table[["true", "estimated_high"]].max(axis=None))
         axes.set(xlim=(0, 1), ylim=(0, 1.05 * top), xticks=[], yticks=[])
     for axes, name in zip(grid[:, 0], names, strict=True):
@@ -100,7 +115,7 @@ def oracle_mu(table: pd.DataFrame, names: Sequence[str]) -> Figure:
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         axes.set_xlabel("μ, the probability of a yes" if axes is grid[-1, len(levels) // 2] else "")
     figure.supylabel("Share of stimuli (square-root scale)", fontsize="medium")
-    legend_below(figure, axes, 3)
+    legend_below(figure, max(grid.flat, key=lambda own: len(own.patches)), 3)
     return figure
 
 
@@ -120,10 +135,15 @@ def scenario_figure(summary: pd.DataFrame, keys: list[str], first: dict[str, Any
             x = own["model"].to_numpy() + 0.7 * ((place + 0.5) / len(series) - 0.5)
             axes.vlines(x, own["lower"], own["upper"], colour, lw=7 / len(series), alpha=0.25)
             axes.errorbar(x, own["beta"], own["beta_se"], fmt="s", color=colour, ms=3, elinewidth=1)
+            some = own["no_mode_share"].to_numpy() > 0
+            axes.plot(x[some], own["beta"][some], "s", color=colour, mfc="white", ms=3, zorder=3)
     axes.set_xticks(sorted(table["model"].unique()))
     marks = [
         Line2D([], [], color=GREY, linewidth=7, alpha=0.25, label="Between the bounds"),
         Line2D([], [], color=GREY, marker="s", ls="", label="Beta estimate ± 1 standard error"),
         Line2D([], [], color=TRUTH, linewidth=1, label="Exact deviance"),
     ]
-    return panels.finish("Observer, by number", "Estimate − exact deviance, a trial", marks)
+    if table["no_mode_share"].any():
+        label = "Of only the runs that have a mode"
+        marks.append(Line2D([], [], color=GREY, marker="s", mfc="white", ls="", label=label))
+    return panels.finish("Observer, by number", "Estimate − exact\ndeviance, a trial", marks)

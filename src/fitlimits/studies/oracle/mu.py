@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import betainc, ndtr
 
-from fitlimits.oracle.beta import posterior
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.observers import Observer
+from fitlimits.oracle.recipe import recipe_posterior
 from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
 from fitlimits.studies.oracle.simulation import CONDITION, draw_run, observers
@@ -51,8 +51,11 @@ def estimated_shares(counts: Counts) -> dict[str, np.ndarray]:
     """Return the posterior mean of each bin's probability, and its central 95% credible interval.
 
     The mean is the paper's p(μ) ≈ Σᵢ wᵢ Beta(μ | aᵢ, bᵢ), over a grid with posterior weights wᵢ.
+    All three are NaN if the paper's recipe has no mode.
     """
-    grid = posterior(counts)
-    shares = np.diff(betainc(grid.a[:, None], grid.b[:, None], EDGES))  # grid points × bins
-    low, high = np.quantile(shares, [0.025, 0.975], 0, weights=grid.weights, method="inverted_cdf")
-    return {"estimated": grid.weights @ shares, "estimated_low": low, "estimated_high": high}
+    mean = low = high = np.full(len(EDGES) - 1, np.nan)
+    if grid := recipe_posterior(counts):
+        shares = np.diff(betainc(grid.a[:, None], grid.b[:, None], EDGES))  # grid points × bins
+        mean, weights = grid.weights @ shares, grid.weights
+        low, high = np.quantile(shares, [0.025, 0.975], 0, weights=weights, method="inverted_cdf")
+    return {"estimated": mean, "estimated_low": low, "estimated_high": high}

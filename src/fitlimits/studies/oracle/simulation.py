@@ -11,6 +11,7 @@ from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import deviance
 from fitlimits.oracle.links import link_from
 from fitlimits.oracle.observers import Observer
+from fitlimits.oracle.recipe import recipe_posterior
 from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
 from fitlimits.studies.own_functions import named
@@ -27,16 +28,22 @@ def draw_run(
 
 
 def simulate_run(observer: Observer, design: Design, rng: np.random.Generator) -> dict[str, float]:
-    """Return a run's consistency, its deviance under the true μ, and the estimates, as totals."""
+    """Return a run's consistency, its deviance under the true μ, and the estimates, as totals.
+
+    `beta` follows the paper's recipe, and is NaN where that has no mode. `beta_exact` integrates
+    the same posterior accurately.
+    """
     mu, passes, positives = draw_run(observer, design, rng)
     counts = Counts.tally(passes, positives)
     lower, upper = deviance_bounds(consistency(counts))
+    recipe = recipe_posterior(counts)
     return {
         "consistency": consistency(counts),
         "computed": float(deviance(mu, positives, passes).sum()),
-        "beta": design.trials * beta_estimate(counts).deviance,
+        "beta": design.trials * recipe.estimate().deviance if recipe else np.nan,
         "lower": design.trials * lower,
         "upper": design.trials * upper,
+        "beta_exact": design.trials * beta_estimate(counts).deviance,
     }
 
 
@@ -67,9 +74,13 @@ def runs_table(
 
 
 def summary_table(calibration: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
-    """Return each condition's means over runs and their standard errors."""
+    """Return each condition's means over runs and their standard errors.
+
+    The mean of `beta` is over the runs that have one, and `no_mode_share` is the share of the rest.
+    """
     grouped = runs.drop(columns="run").groupby(CONDITION)
     summary = grouped.mean().join(grouped.sem().add_suffix("_se"))
+    summary["no_mode_share"] = 1 - grouped["beta"].count() / grouped.size()
     return calibration[[*CONDITION, "expected_deviance"]].join(summary, on=CONDITION)
 
 
@@ -78,9 +89,10 @@ def long_run_table(calibration: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFram
 
     Nearly all of an estimate's noise is that of the run's measured consistency, whose expectation
     is known to be the target. So their difference serves as a control variate. At the paper's
-    settings that makes the standard error about a fortieth of the plain mean's.
+    settings that makes the standard error about a fortieth of the plain mean's. The runs without a
+    mode are the most consistent ones, so a condition that has any gets NaN for `beta`.
     """
-    names, rows = ["beta", "lower", "upper", "midline"], {}
+    names, rows = ["beta", "lower", "upper", "midline", "beta_exact"], {}
     runs = runs.assign(midline=(runs["lower"] + runs["upper"]) / 2)
     for condition, own in runs.groupby(CONDITION):
         control = (own["consistency"] - own["target_consistency"]).to_numpy()
@@ -95,11 +107,11 @@ def _controlled_means(values: np.ndarray, control: np.ndarray) -> tuple[np.ndarr
 
     Each mean is the intercept of a regression on `control`, whose expectation is 0. The values are
     curved functions of the control, so the jackknife removes the intercept's bias and gives its
-    error. With under three distinct controls, the means are plain ones and have no error.
+    error. With under three distinct controls, there is no jackknife, and all are NaN.
     """
     runs = len(control)
     if len(np.unique(control.round(12))) < 3:
-        return values.mean(axis=0), np.full(values.shape[1], np.nan)
+        return np.full(values.shape[1], np.nan), np.full(values.shape[1], np.nan)
     design = np.column_stack([np.ones(runs), control])
     solver = np.linalg.pinv(design)  # 2 × runs
     coefficients, leverage = solver @ values, (design * solver.T).sum(axis=1)
