@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from fitlimits.plotting import GREY, MARKERS, TRUTH, WIDTH, legend_below, log_x, styled
+from fitlimits.plotting import GREY, MARKERS, TRUTH, WIDTH, log_x, styled
 
 _ESTIMATORS = {
     "beta": "Beta",
@@ -22,16 +22,17 @@ def oracle_passes(table: pd.DataFrame) -> Figure:
         rows = table[table["estimator"] == name]
         for axes, column in (bias, "bias"), (rmse, "rmse"):
             values, errors = rows[column], rows[f"{column}_se"]
-            axes.errorbar(rows["passes"], values, errors, marker=marker, label=label)
+            axes.errorbar(
+                rows["passes"], values, errors, marker=marker, label=label if axes is bias else None
+            )
     bias.axhline(0, color=TRUTH, linewidth=1)
     bias.set(title="a. Bias (± 1 standard error)", ylabel="Deviance a trial")
     rmse.set(title="b. Root mean squared error", ylabel="Deviance a trial", ylim=(0, None))
-    width.plot(rows["passes"], rows["interval_width"], "o--", color=GREY, label="95% interval")
     width.plot(rows["passes"], rows["sharp_width"], "o-", color=GREY, label="Sharp bounds")
+    width.plot(rows["passes"], rows["interval_width"], "o--", color=GREY, label="95% interval")
     width.set(title="c. Mean width", ylim=(0, None))
-    width.legend()
     for axes in figure.axes:
         log_x(axes, rows["passes"])
         axes.set_xlabel("Passes of each stimulus")
-    legend_below(figure, bias, 4)
+    figure.legend(loc="outside lower center", ncols=3)
     return figure

@@ -7,7 +7,8 @@ from fitlimits.studies.verdict import Config, Tables
 def numbers(results: Tables, config: Config) -> dict[str, str]:
     """Return the design, the test's level and power, and the intervals' coverage."""
     table = results("extensions/power.csv")
-    true, imperfect = table.query("model == 'oracle'"), table.query("model == 'imperfect'")
+    imperfect = table.query("model == 'imperfect'")
+    true = table[(table["model"] == "oracle") & table["law"].isin(imperfect["law"])]
     return {
         "runs": str(config["extensions"]["power"]["runs"]),
         "experiments": str(imperfect["law"].nunique()),

@@ -27,6 +27,8 @@ _KERNELS = {
 def kernel_recovery(table: pd.DataFrame) -> Figure:
     """Draw the error of the learned kernel against the number of simulated people."""
     figure = Figure(figsize=(WIDTH, 3.2))
+    fewest, most = table["people"].min(), table["people"].max()
+    ticks = [n for n in (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000) if fewest / 3 < n < 3 * most]
     measures = {
         "kernel_error": "RMS error of the correlation",
         "lengthscale_error": "Relative error of the length-scale",
@@ -41,6 +43,6 @@ def kernel_recovery(table: pd.DataFrame) -> Figure:
         axes.set(xlabel="Simulated people", ylabel=title, yscale="log")
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         plain_ticks(axes.yaxis)
-        log_x(axes, [n for n in (1, 3, 10, 30, 100, 300, 1000) if n <= table["people"].max()])
+        log_x(axes, ticks)
     legend_below(figure, figure.axes[0], 3)
     return figure
