@@ -27,6 +27,7 @@ from fitlimits.studies.gp.settings import diagnostics_of, sweep_of
 from fitlimits.studies.gp.simulation import Sweep
 from fitlimits.studies.gp.summary import summary_table
 from fitlimits.studies.oracle import simulation, theory
+from fitlimits.studies.oracle.exceptions import exceptions_table
 from fitlimits.studies.oracle.mu import mu_table
 from fitlimits.studies.oracle.settings import design_of
 from fitlimits.studies.verdict import NOT_TESTED, Config
@@ -52,6 +53,7 @@ def oracle_tables(config: Config) -> dict[str, pd.DataFrame]:
         "summary": simulation.summary_table(calibration, runs),
         "long_run": simulation.long_run_table(calibration, runs),
         "mu": mu_table(calibration, design, config["seed"]),
+        "exceptions": exceptions_table(calibration, design, config["seed"]),
         "bounds": theory.bounds_table(),
         "sampling_range": theory.sampling_range_table(),
         "prior": theory.prior_table(),
@@ -98,7 +100,7 @@ def keep(tables: dict[str, pd.DataFrame], config: Config, folder: Path) -> None:
     for name, table in tables.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         table.to_csv(folder / name, index=False)
-    record = provenance(config, software(), folder, [folder / name for name in tables])
+    record = provenance(config, software({}), folder, [folder / name for name in tables])
     (folder / "provenance.json").write_text(json.dumps(record, indent=2) + "\n")
 
 

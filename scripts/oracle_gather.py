@@ -1,10 +1,11 @@
-"""Write all runs, their plain and long-run means, and the estimate of p(μ)."""
+"""Write all runs, their means, the estimate of p(μ), and the exceptions to the bounds."""
 
 import pandas as pd
 
 from fitlimits.oracle.simulation import Design
 from fitlimits.pipeline.outputs import outputs
 from fitlimits.pipeline.parts import join_csv
+from fitlimits.studies.oracle.exceptions import exceptions_table
 from fitlimits.studies.oracle.mu import mu_table
 from fitlimits.studies.oracle.simulation import long_run_table, summary_table
 
@@ -14,5 +15,6 @@ with outputs(snakemake) as output:
     runs, settings = pd.read_csv(output.runs), snakemake.params.settings
     summary_table(calibration, runs).to_csv(output.summary, index=False)
     long_run_table(calibration, runs).to_csv(output.long_run, index=False)
-    mu = mu_table(calibration, Design(**settings["design"]), settings["seed"])
-    mu.to_csv(output.mu, index=False)
+    design, seed = Design(**settings["design"]), settings["seed"]
+    mu_table(calibration, design, seed).to_csv(output.mu, index=False)
+    exceptions_table(calibration, design, seed).to_csv(output.exceptions, index=False)

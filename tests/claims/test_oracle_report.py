@@ -92,7 +92,7 @@ def test_runs_without_a_mode_are_counted_and_enter_no_verdict_on_means():
     assert runs["beta_exact"].notna().all()
     assert list(own.results["summary"]["no_mode_share"]) == pytest.approx([0, lacking.sum() / 30])
     assert list(own.results["long_run"]["beta"].isna()) == [False, True]
-    assert f"of {60 - lacking.sum()} runs (another {lacking.sum()} had" in own.claims.reason["O2"]
+    assert f"of our {60 - lacking.sum()}, and" in own.claims.measured["O2"]
     assert set(own.claims.verdict[["O3", "O4", "O9"]]) == {"not tested"}
     assert own.claims.verdict["O1"] == "reproduced"  # which needs no beta estimate
     assert own.numbers["beta_bias"] == own.numbers["beta_sd"] == "–"
@@ -112,6 +112,15 @@ def test_a_deviance_outside_the_bounds_is_said_to_be_outside():
     means = own.results["long_run"].iloc[0]
     excess = means["expected_deviance"] - means["upper"]
     assert re.search(rf"is {excess:.1f} ± \S+ outside a bound", own.claims.measured["O1"])
+
+
+def test_the_further_runs_have_the_rates_of_whole_simulated_ones():
+    own = study("few")
+    runs, further = own.results["runs"], own.results["exceptions"].iloc[0]
+    outside = (runs["beta"] < runs["lower"]) | (runs["beta"] > runs["upper"])
+    for count, key in (runs["beta"].count(), "estimated"), (outside.sum(), "outside"):
+        assert 10 < count < 190
+        assert stats.binomtest(count, 200, further[key] / further["runs"]).pvalue > 0.001
 
 
 def test_o9_quotes_the_table_that_it_links_to():

@@ -38,6 +38,7 @@ def oracle_results(rng):
     return {
         RUNS: runs,
         MEANS: means,
+        "oracle/exceptions.csv": pd.DataFrame({"estimated": [36_000], "outside": [3]}),
         "oracle/summary.csv": means.assign(computed=means["expected_deviance"]),
         "oracle/bounds.csv": bounds_table(),
         "oracle/sampling_range.csv": pd.DataFrame(
@@ -95,7 +96,7 @@ EXACT = "expected_deviance"
 # The table to change, and the changes that make the claim half true, false and undecidable.
 CHANGES = {
     "O1": (MEANS, f"{EXACT} = {EXACT} + 200 * (model == 1)", f"{EXACT} = 110", "upper_se = 20"),
-    "O2": (RUNS, "beta = beta + 99 * (run == 0) * (model == 1)", "beta = upper + 1", "run < 100"),
+    "O2": ("oracle/exceptions.csv", "outside = 90", "outside = 3000", "outside = 28"),
     "O3": (MEANS, None, "beta = beta + 70", "beta_se = 40"),
     "O4": (MEANS, "beta = 100 - beta", f"beta = 100 - beta \n {EXACT} = beta", "beta_se = 40"),
     "O5": (MEANS, "beta = beta + 1.5 * model", f"beta = {EXACT}", "beta_se = 1"),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
-from fitlimits.oracle.recipe import recipe_posterior
+from fitlimits.oracle.recipe import recipe_estimates, recipe_posterior
 
 
 def cost(a, b, rows):
@@ -40,7 +40,7 @@ def plain_recipe(rows):
     ]
     variances, axes = np.linalg.eigh(np.linalg.inv(hessian))
     reach = optimize.brentq(lambda z: stats.norm.pdf(z) / stats.norm.pdf(0) - 1e-4, 0, 9)
-    line = np.linspace(-reach, reach, 41)
+    line = np.linspace(-reach, reach, 15)
     points = [mode + axes @ (np.sqrt(variances) * [u, v]) for u in line for v in line]
     a, b = np.transpose([point for point in points if min(point) > 0])
     weights = special.softmax(-cost(a, b, rows))
@@ -64,6 +64,14 @@ def plain_recipe(rows):
 def test_the_estimate_is_that_of_plain_scipy(counts, rows):
     found = recipe_posterior(counts(*rows)).estimate().deviance
     assert found == pytest.approx(plain_recipe(rows), rel=1e-4)
+
+
+def test_many_experiments_at_once_get_each_its_own_estimate():
+    rows = [[[610, 590], [150, 100, 150]], [[3, 4], [20, 0, 20]], [[0, 0], [5, 30, 5]]]
+    outcomes = np.array([1, 1, 2, 2, 2]), np.array([0, 1, 0, 1, 2])
+    found = recipe_estimates(*outcomes, np.array([np.concatenate(own) for own in rows]))
+    expected = [plain_recipe(rows[0]), np.nan, plain_recipe(rows[2])]
+    assert list(found) == pytest.approx(expected, rel=1e-4, nan_ok=True)
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ rule oracle_simulate:
 
 
 rule oracle_gather:
-    """Join the chunks of runs, average over them, and estimate p(μ) from the first."""
+    """Join the chunks of runs, average over them, estimate p(μ), and count rare exceptions."""
     input:
         calibration=rules.oracle_calibration.output.calibration,
         parts=chunks(
@@ -65,9 +65,10 @@ rule oracle_gather:
         summary=f"{RESULTS}/oracle/summary.csv",
         long_run=f"{RESULTS}/oracle/long_run.csv",
         mu=f"{RESULTS}/oracle/mu.csv",
+        exceptions=f"{RESULTS}/oracle/exceptions.csv",
     params:
         settings=ORACLE_SETTINGS,
-        code=[ORACLE_CODE, digest("studies/oracle/mu.py")],
+        code=[ORACLE_CODE, digest("studies/oracle/mu.py", "studies/oracle/exceptions.py")],
     log:
         f"{RESULTS}/logs/oracle_gather.log",
     localrule: True

@@ -26,7 +26,7 @@ def fixed(value: float, digits: int = 0) -> str:
 
 def plus_minus(value: float, error: float, digits: int = 0) -> str:
     """Return a value and its standard error, such as "0.94 ± 0.13"."""
-    return f"{fixed(value, digits)} ± {fixed(error, digits)}"
+    return fixed(value, digits) + ("" if pd.isna(error) else f" ± {fixed(error, digits)}")
 
 
 def percent(share: float, digits: int = 1) -> str:
@@ -40,13 +40,11 @@ def listed(items: Iterable[object]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def how_many(count: int, total: int, things: str) -> str:
-    """Return "all 8 sizes", "3 of the 8 sizes" or "none of the 8 sizes"."""
-    return (
-        f"all {total} {things}" if count == total else f"{count or 'none'} of the {total} {things}"
-    )
-
-
 def counted(count: int, noun: str) -> str:
     """Return a count with its noun, such as "1 run" or "1,000 runs"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def how_many(count: int, total: int, noun: str) -> str:
+    """Return a part of a whole, such as "3 of 8 sizes"."""
+    return f"{count:,} of {counted(total, noun)}"

@@ -30,7 +30,7 @@ def _stronger_in_higher_dimensions(results: Tables, config: Config) -> Finding:
     for kind in "shared", "separate":
         own = rise.index.get_level_values("lengthscales") == kind
         outcomes[kind] = stronger[own].max()
-        counts[kind] = how_many((stronger[own] == HOLDS).sum(), own.sum(), "settings")
+        counts[kind] = how_many((stronger[own] == HOLDS).sum(), own.sum(), "setting")
         changes[kind] = " to ".join(fixed(end, 2) for end in rise[own].agg(["min", "max"]))
     return judge(
         fully=outcomes["shared"],

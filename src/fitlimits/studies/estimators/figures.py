@@ -36,7 +36,7 @@ def gp_estimators(table: pd.DataFrame) -> Figure:
     panels = table.groupby("true_lengthscale")
     columns = min(len(panels), 3)
     rows = ceil(len(panels) / columns)
-    figure = Figure(figsize=(WIDTH, 0.8 + 1.8 * rows))
+    figure = Figure(figsize=(WIDTH, 1.0 + 1.8 * rows))
     grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
     for axes, (truth, panel) in zip(grid.flat, panels, strict=False):
         for (name, (label, colour)), marker in zip(lines.items(), cycle(MARKERS)):
@@ -53,5 +53,5 @@ def gp_estimators(table: pd.DataFrame) -> Figure:
     for axes in grid.flat[len(panels) :]:
         axes.remove()
     figure.supylabel("Bias in log length-scale", fontsize="medium")
-    legend_below(figure, grid[0, 0], 3)
+    legend_below(figure, grid[0, 0], 2)
     return figure

@@ -36,14 +36,14 @@ def _priors(table: pd.DataFrame, local: pd.DataFrame) -> Table:
     return Table(
         "The mean size of the bias, over the truths and the sizes from 3 to 10 points. The paper's "
         f"fit is stopped at the prior's limit. It is noisier, so it gets "
-        f"{local['datasets'].max():,} datasets; {percent(left_out['no_signal_share'].mean(), 0)} "
-        "of its fits find only noise and are left out.",
-        ["Uniform prior", "The posterior's bias", "The paper's fit's"],
+        f"{local['datasets'].max():,} datasets. Its fits that find only noise are left out.",
+        ["Uniform prior", "The posterior's bias", "The paper's fit's", "Only noise"],
         [
             [
                 f"Up to {row.limit:g}, {row.summary}",
                 plus_minus(row.size, row.size_se, 2),
                 plus_minus(row.local, row.local_se, 2),
+                percent(left_out["no_signal_share"].mean(), 0),
             ]
             for row in uniform_against_local(table, local).itertuples()
         ],

@@ -76,7 +76,7 @@ def overestimated(results: Tables, config: Config) -> Finding:
         f"is {fixed(worst['median_bias'], 2)}, {percent(worst['runaway_share'], 0)} of fits run "
         f"away, and {percent(worst['no_signal_share'], 0)} find only noise and are left out.",
         fact=f"From {small.index[0]} to {small.index[-1]} points, the mean is clearly above the "
-        f"truth at {how_many((too_long == HOLDS).sum(), len(small), 'sizes')}",
+        f"truth at {how_many((too_long == HOLDS).sum(), len(small), 'size')}",
         conclusions=(
             "as the paper says",
             "but it is clearly below the truth at another",
@@ -100,7 +100,7 @@ def negligible_past_twenty(results: Tables, config: Config) -> Finding:
         measured=f"Past n = 20 and up to {rows.index[-1]}, the bias is largest at n = "
         f"{worst.name}, where it is {plus_minus(worst['bias'], worst['mean_se'], 3)} over "
         f"{worst['datasets']:,.0f} datasets.",
-        fact="Past 20 points, the mean length-scale is at most "
+        fact="Past 20 points, the mean length-scale is up to "
         f"{percent(abs(np.expm1(worst['bias'])))} from the truth",
         conclusions=(
             "which is clearly inside our limit of about 10%",
@@ -134,8 +134,8 @@ def hundred_is_enough(results: Tables, config: Config) -> Finding:
         measured=f"We compared {len(gaps)} separate sets of {FEW} datasets with {MANY} that "
         "include them. From three points on, the largest gap between the two mean curves has a "
         f"median of {gaps.median():.2f}, and the largest bias is {height:.2f}. The gap is under a "
-        f"quarter of that bias in {percent(close, 0)} ± {percent(close_se, 0)} of the sets, and "
-        f"under half in {percent(rough, 0)} ± {percent(rough_se, 0)}.",
+        f"quarter of that bias in {percent(close, 0)} of the sets, and under half in "
+        f"{percent(rough, 0)}.",
         fact=f"The two curves stay within a quarter of the largest bias of each other in "
         f"{percent(close, 0)} of tries, and within half of it in {percent(rough, 0)}",
         conclusions=(
@@ -186,7 +186,7 @@ def sd_reaches_seven(results: Tables, config: Config) -> Finding:
 def mode_right_of_truth(results: Tables, config: Config) -> Finding:
     """G5: is the mode usually above the truth, with over a third of the mass below it?"""
     modes, mass = results("gp/modes.csv")["mode"], results("gp/mass.csv")
-    right = modes > config["gp"]["lengthscale"]
+    right = modes.dropna() > config["gp"]["lengthscale"]
     if len(right) < MIN_DATASETS or mass["datasets"].min() < 2:
         return not_tested(f"at least {MIN_DATASETS} datasets, and some with a mode near the truth")
     usually = above(right.mean(), 0.5, 0.5 / np.sqrt(len(right))).item()
@@ -196,8 +196,8 @@ def mode_right_of_truth(results: Tables, config: Config) -> Finding:
         fully=min(usually, much.min()),
         partly=max(usually, much.min()),
         measured=f"At n = {config['gp']['diagnostics']['profile_n']}, the mode is above the truth "
-        f"in {percent(right.mean())} ± {percent(right.sem())} of {len(right)} datasets, and "
-        f"{percent(modes.isna().mean())} show only noise and have no mode. Measured up to "
+        f"in {percent(right.mean())} ± {percent(right.sem())} of {len(right)} datasets, which "
+        f"leaves out {modes.isna().sum()} that show only noise and have no mode. Measured up to "
         f"{listed(f'{multiple:g}' for multiple in mass['range'])} times the truth, the mass below "
         f"the mode is {listed(shares)}.",
         fact=f"The mode is too long in {percent(right.mean(), 0)} of datasets, and "
@@ -206,7 +206,7 @@ def mode_right_of_truth(results: Tables, config: Config) -> Finding:
         conclusions=(
             "so both halves of the claim hold",
             "so the mode is as claimed, and the mass is clearly under our limit of a third in "
-            f"{how_many((much == FAILS).sum(), len(much), 'ranges')}"
+            f"{how_many((much == FAILS).sum(), len(much), 'range')}"
             if usually == HOLDS
             else "so the mass is as claimed but the mode is not usually too long",
             "so neither half of the claim holds",
@@ -259,7 +259,7 @@ def sd_follows_mean(results: Tables, config: Config) -> Finding:
         measured=f"At n = {listed(at.index)}, the bias is {listed(fixed(b, 2) for b in at['bias'])}"
         f", and the sd is {listed(fixed(sd, 2) for sd in at['sd_log_lengthscale'])}.",
         fact="The standard deviation clearly rises or falls with the mean in "
-        f"{how_many((together == HOLDS).sum(), len(together), 'steps')} from 1 to "
+        f"{how_many((together == HOLDS).sum(), len(together), 'step')} from 1 to "
         f"{DOUBLINGS[-1]} points",
         conclusions=(
             "so the two curves have the same trend",

@@ -117,12 +117,12 @@ def mass_table(sample: Sample, truth: GaussianProcess, modes: np.ndarray) -> pd.
 def profile_table(sample: Sample, truth: GaussianProcess, modes: pd.DataFrame) -> pd.DataFrame:
     """Return one dataset's likelihood profile, from 0 to MASS_RANGE times the true lengthscale.
 
-    Of the datasets with a mode in that range, it is the one whose mode is the median. If there is
-    none, it is the first dataset.
+    Of the datasets with a mode in that range, it is the one whose mode is nearest the median of
+    all modes. If there is none, it is the first dataset.
     """
     longest = MASS_RANGE * truth.lengthscale
-    within = modes[modes["mode"] < longest].sort_values("mode", kind="stable")
-    typical = within.iloc[(len(within) - 1) // 2] if len(within) else modes.iloc[0]
+    gaps = (modes["mode"] - modes["mode"].quantile(0.5, "lower")).abs()
+    typical = modes.iloc[gaps.where(modes["mode"] < longest, np.inf).argmin()]
     dataset, n = int(typical["dataset"]), sample.y.shape[1]
     grid = np.linspace(0, longest, 501)[1:]
     heights = _profiles(sample.part(n, slice(dataset, dataset + 1)), truth, grid)[:, 0]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.studies.gp.summary import bias_by_size
-from fitlimits.studies.reporting import Table, counted, fixed, listed, percent, plus_minus
+from fitlimits.studies.reporting import Table, counted, fixed, how_many, listed, percent, plus_minus
 from fitlimits.studies.verdict import Config, Tables
 
 FEW_POINTS = 5  # as in the supplement's Figure 2
@@ -46,8 +46,9 @@ def tables(results: Tables, config: Config) -> dict[str, Table]:
         "modes": Table(
             f"The share of the likelihood's mass that is below its mode, at n = {n}. Each row "
             "averages the datasets whose mode is within the measured range. Of all datasets, "
-            f"{percent((modes > own['lengthscale']).mean())} have a mode above the truth, and "
-            f"{percent(modes.isna().mean())} show only noise and have none.",
+            f"{percent(modes.isna().mean())} show only noise and have no mode. "
+            f"{how_many((modes > own['lengthscale']).sum(), modes.count(), 'mode')} lie above the "
+            "truth.",
             ["Measured up to", "Modes in that range", "Mass below the mode, %"],
             [
                 [

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from fitlimits.studies.oracle.simulation import CONDITION
-from fitlimits.studies.reporting import counted, fixed, percent, plus_minus
+from fitlimits.studies.reporting import counted, fixed, how_many, percent, plus_minus
 from fitlimits.studies.verdict import (
     FAILS,
     HOLDS,
@@ -88,28 +88,30 @@ def computed_within_bounds(results: Tables, config: Config) -> Finding:
 
 
 def beta_always_within_bounds(results: Tables, config: Config) -> Finding:
-    """O2: in what share of single runs is the beta estimate outside that run's bounds?"""
-    runs = results("oracle/runs.csv")
-    estimated = int(runs["beta"].count())
+    """O2: would as many runs as the paper's usually all have the estimate inside their bounds?"""
+    runs, further = results("oracle/runs.csv"), results("oracle/exceptions.csv").sum()
+    own = int(runs["beta"].count())
+    own_outside = own - int(runs["beta"].between(runs["lower"], runs["upper"]).sum())
+    estimated, outside = own + int(further["estimated"]), own_outside + int(further["outside"])
     if not estimated:
         return not_tested("runs in which the paper's recipe has a mode")
-    inside = int(runs["beta"].between(runs["lower"], runs["upper"]).sum())
-    outside, missing = estimated - inside, len(runs) - estimated
     # Clopper and Pearson's exact interval, since the count is small.
-    low = betaincinv(outside, inside + 1, 0.025) if outside else 0.0
-    high = betaincinv(outside + 1, inside, 0.975) if inside else 1.0
+    low = betaincinv(outside, estimated - outside + 1, 0.025) if outside else 0.0
+    high = betaincinv(outside + 1, estimated - outside, 0.975) if outside < estimated else 1.0
+    least, chance, greatest = (1 - np.array([high, outside / estimated, low])) ** PAPER_RUNS
     return judge(
-        fully=FAILS if outside else HOLDS if inside >= PAPER_RUNS else UNDECIDED,
+        fully=HOLDS if least > 0.5 else FAILS if greatest < 0.5 else UNDECIDED,
         partly=HOLDS if high < 0.05 else FAILS if low > 0.05 else UNDECIDED,
-        measured=f"It is outside in {percent(outside / estimated)} of the runs that have an "
-        f"estimate, with a 95% interval from {percent(low)} to {percent(high)}.",
-        fact=f"The estimate is outside the bounds in {outside or 'none'} of "
-        + counted(estimated, "run")
-        + (f" (another {missing:,} had no mode, and so no estimate)" if missing else ""),
+        measured=f"Of the runs that have an estimate, it is outside in {own_outside} of our "
+        f"{own:,}, and in {further['outside']:,.0f} of {further['estimated']:,.0f} further ones. "
+        f"The chance of no exception in {PAPER_RUNS} runs has a 95% interval from "
+        f"{percent(least, 0)} to {percent(greatest, 0)}.",
+        fact=f"The estimate is outside the bounds in {how_many(outside, estimated, 'run')}, "
+        f"so the chance that {PAPER_RUNS} runs hold no exception is {percent(chance, 0)}",
         conclusions=(
-            "as in the paper",
-            "which is under our limit of 5%, but not none",
-            "which is over our limit of 5%",
+            "and the paper's result is the usual one",
+            "but the exceptions are under our limit of 5%",
+            "and the exceptions are over our limit of 5%",
         ),
         need="more runs that have an estimate",
     )

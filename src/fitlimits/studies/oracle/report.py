@@ -51,6 +51,14 @@ def tables(results: Tables, config: Config) -> dict[str, Table]:
     return {
         "long_run": _long_run(results("oracle/long_run.csv"), observer_names(config)),
         "beta_outside": _outside(runs, "beta", "the beta estimate"),
+        "beta_exceptions": Table(
+            "The same in further runs, which are many so that rare exceptions show.",
+            ["Consistency", "Runs", "With an estimate", "Outside the bounds"],
+            [
+                [f"{level:g}", *(f"{own[key].sum():,}" for key in ("runs", "estimated", "outside"))]
+                for level, own in results("oracle/exceptions.csv").groupby("target_consistency")
+            ],
+        ),
         "beta_exact_outside": _outside(runs, "beta_exact", "the accurate integral"),
         "beta_noise": _noise(runs, correlations=usable_means(results) is not None),
         "sampling_range": Table(

@@ -1,0 +1,45 @@
+"""How often the beta estimate falls outside the bounds, in many more runs than the paper's.
+
+Exceptions can be so rare that chance decides whether 900 runs hold one. The estimate and the bounds
+need only a run's counts, which are multinomial, so these runs draw no stimuli.
+"""
+
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from fitlimits.oracle.consistency import deviance_bounds
+from fitlimits.oracle.counts import binomial
+from fitlimits.oracle.recipe import recipe_estimates
+from fitlimits.oracle.simulation import Design
+from fitlimits.seeds import generator
+from fitlimits.studies.oracle.simulation import CONDITION, observers
+
+WORK = 72_000  # runs × passes, over all conditions: 40 times the paper's
+
+
+def exceptions_table(calibration: pd.DataFrame, design: Design, seed: int) -> pd.DataFrame:
+    """Return each condition's `runs`, those with an estimate, and those with it `outside`."""
+    most, rows = design.passes, []
+    passes, positives = np.repeat([1, most], [2, most + 1]), np.r_[0:2, 0 : most + 1]
+    disagreement = 2 * positives[2:] * (most - positives[2:]) / (most * (most - 1))
+    runs = ceil(WORK / most / len(calibration))
+    for condition, observer in observers(calibration).items():
+        rng = generator(seed, "exceptions", *condition)
+        mu, weights = map(np.ravel, observer.quadrature())
+        chances = np.split(binomial(passes, positives, mu) @ weights, [2])
+        single, repeated = (
+            rng.multinomial(stimuli, own / own.sum(), runs)
+            for stimuli, own in zip(
+                (design.single_trials, design.repeated_stimuli), chances, strict=True
+            )
+        )
+        blocks = np.array_split(np.hstack([single, repeated]), ceil(runs / 250))  # to stay in cache
+        beta = np.concatenate([recipe_estimates(passes, positives, block) for block in blocks])
+        measured, which = np.unique(
+            1 - repeated @ disagreement / design.repeated_stimuli, return_inverse=True
+        )
+        lower, upper = np.array([deviance_bounds(value) for value in measured])[which].T
+        rows.append((*condition, runs, (beta > 0).sum(), ((beta < lower) | (beta > upper)).sum()))
+    return pd.DataFrame(rows, columns=[*CONDITION, "runs", "estimated", "outside"])
