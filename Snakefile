@@ -1,3 +1,4 @@
+import atexit
 from pathlib import Path
 
 from snakemake.utils import min_version
@@ -6,23 +7,36 @@ from fitlimits.errors import or_stop, stop
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.config_files import has_settings
 from fitlimits.pipeline.folder import claim
+from fitlimits.pipeline.run import VARIABLE, Run
 from fitlimits.studies.catalogue import STUDIES
+from fitlimits.studies.own_functions import own_checksums
 
 min_version("9.27")
 
-# Under `fitlimits reproduce`, a config.yaml in the current folder overrides the one here.
-for file in dict.fromkeys(
-    [Path(workflow.snakefile).with_name("config.yaml"), Path.cwd() / "config.yaml"]
-):
-    if file.exists() and or_stop(has_settings, file):
+RUN = or_stop(Run, workflow.is_main_process)
 
-        configfile: file
+if workflow.is_main_process:
+    # Under `fitlimits reproduce`, a config.yaml in the current folder overrides the one here.
+    for file in dict.fromkeys(
+        [Path(workflow.snakefile).with_name("config.yaml"), Path.cwd() / "config.yaml"]
+    ):
+        if file.exists() and or_stop(has_settings, file):
+
+            configfile: file
+
+    for file in workflow.config_settings.configfiles:  # Snakemake has read these, but less strictly
+        or_stop(has_settings, file)
+else:
+    # Only the launcher records a job's params, but the job itself declares its outputs complete.
+    # Take that back, so that what a killed launcher never recorded is made again.
+    atexit.register(lambda: [job.register() for job in getattr(workflow.dag, "targetjobs", [])])
 
 
-for file in workflow.config_settings.configfiles:  # Snakemake has read these, but less strictly
-    or_stop(has_settings, file)
+envvars:
+    VARIABLE,
 
-CONFIG = or_stop(resolve, config)  # checked, and with the defaults filled in
+
+CONFIG = or_stop(resolve, RUN.as_at_start("config", lambda: config))  # with the defaults filled in
 RESULTS = Path(CONFIG["results_dir"]).expanduser()
 
 
@@ -32,6 +46,10 @@ report: "workflow/report/workflow.rst"
 for name in "conventions", *STUDIES, "scenarios", "own_data", "report", "publishing":
 
     include: f"workflow/rules/{name}.smk"
+
+
+# A rule's output has the prefix of a module, which RESULTS lacks.
+RUN.begin(Path(rules.claims.output.claims).parent, own_checksums(SIMULATED))
 
 
 rule all:

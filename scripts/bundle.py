@@ -6,4 +6,6 @@ from fitlimits.pipeline.bundle import write_bundle
 from fitlimits.pipeline.outputs import outputs
 
 with outputs(snakemake) as output:
-    write_bundle(output.archive, Path(snakemake.output.archive).parent, map(Path, snakemake.input))
+    results, own = Path(snakemake.output.archive).parent, snakemake.params.own
+    own_files = {place: Path(file) for place, file in own.items()}
+    write_bundle(output.archive, results, map(Path, snakemake.input), own_files)

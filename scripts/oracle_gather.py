@@ -7,10 +7,10 @@ from fitlimits.pipeline.outputs import outputs
 from fitlimits.pipeline.parts import join_csv
 from fitlimits.studies.oracle.exceptions import exceptions_table
 from fitlimits.studies.oracle.mu import mu_table
-from fitlimits.studies.oracle.simulation import long_run_table, summary_table
+from fitlimits.studies.oracle.simulation import long_run_table, read_calibration, summary_table
 
 with outputs(snakemake) as output:
-    calibration = pd.read_csv(snakemake.input.calibration)
+    calibration = read_calibration(snakemake.input.calibration, snakemake.params.settings["models"])
     join_csv(snakemake.input.parts, output.runs, rows_a_replicate=len(calibration))
     runs, settings = pd.read_csv(output.runs), snakemake.params.settings
     summary_table(calibration, runs).to_csv(output.summary, index=False)

@@ -15,10 +15,11 @@ ALLOWED = {
     "human_kernel": {"gp", "jit"},
     "tables": {"writing"},
     "collection": {"settings", "tables", "writing"},
-    "studies": METHODS | {"plotting", "settings"},
+    "studies": METHODS | {"own_code", "plotting", "settings"},
     "analyses": METHODS | {"settings", "tables", "plotting", "writing"},
     "pipeline": METHODS
-    | {"settings", "studies", "analyses", "collection", "plotting", "tables", "writing"},
+    | {"own_code", "settings", "studies"}
+    | {"analyses", "collection", "plotting", "tables", "writing"},
     "cli": {"analyses", "collection", "pipeline", "plotting", "tables", "writing"},
 }
 

@@ -8,6 +8,7 @@ from fitlimits.pipeline.claims import claims_table
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.report import numbers_and_tables
 from fitlimits.studies.catalogue import DEFAULT
+from fitlimits.studies.tables import result_tables
 
 ORACLE = {"runs": 10, "consistencies": [0.75], "models": [{"link": "logistic"}]}
 GP = {"datasets": [100], "max_n": 6, "diagnostics": {"sizes": [3], "large_sample": 1000}}
@@ -34,7 +35,7 @@ EXTENSIONS = {
         ({"passes": 9}, {"inputs": "random", "fit_kernel": "matern12"}, "O4 O8 G1 G3 G5 G10"),
     ],
 )
-def test_claims_and_numbers_at_extreme_settings(oracle, gp, untested, result_tables):
+def test_claims_and_numbers_at_extreme_settings(oracle, gp, untested):
     config = resolve({"oracle": ORACLE | oracle, "gp": GP | gp, "extensions": EXTENSIONS})
     results = result_tables(config).__getitem__
     claims = claims_table(DEFAULT, results, config).set_index("id")

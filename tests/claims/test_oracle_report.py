@@ -1,10 +1,8 @@
 """What the oracle's tables, verdicts, text and figures say under settings unlike the paper's."""
 
 import re
-import runpy
 from functools import cache
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,8 +15,8 @@ from fitlimits.pipeline.locations import PACKAGE
 from fitlimits.studies.oracle import figures, report
 from fitlimits.studies.oracle.settings import design_of, observer_names
 from fitlimits.studies.oracle.theory import prior_table, sampling_range_table
+from fitlimits.studies.tables import oracle_tables
 
-oracle_tables = runpy.run_path(Path(__file__).parents[2] / "benchmarks/seeds.py")["oracle_tables"]
 ONE = {"runs": 12, "models": [{"link": "logistic"}], "consistencies": [0.75]}
 SETTINGS = {
     "paper": {},

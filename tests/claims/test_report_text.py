@@ -16,6 +16,7 @@ from fitlimits.pipeline.report import render_report
 from fitlimits.studies.catalogue import DEFAULT
 from fitlimits.studies.estimators.figures import gp_estimators
 from fitlimits.studies.gp.figures import gp_likelihood_profile
+from fitlimits.studies.tables import result_tables
 
 pytestmark = pytest.mark.slow
 ORACLE = {"runs": 10, "consistencies": [0.75], "models": [{"link": "logistic"}]}
@@ -33,7 +34,7 @@ SETTINGS = {
 
 
 @pytest.fixture(scope="module")
-def report(result_tables, tmp_path_factory):
+def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     (folder / "figures").mkdir()
     for caption in PACKAGE.glob("studies/*/*.rst"):

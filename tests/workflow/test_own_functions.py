@@ -1,6 +1,10 @@
 """A link and a kernel in the user's own file."""
 
 import json
+import shutil
+import subprocess
+import sys
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -74,3 +78,97 @@ def test_the_config_refuses_what_cannot_be_used(tmp_path, source, name, message)
     for config in {"oracle": {"models": [{"link": name}]}}, {"gp": {"fit_kernel": name}}:
         with pytest.raises(InputError, match=message):
             resolve(config)
+
+
+KERNEL = """
+from pathlib import Path
+import numpy as np
+from shapes import bell
+WIDTH = np.loadtxt(Path(__file__).with_name("width.txt"))
+def kernel(r2): return bell(r2 / WIDTH / float(Path("scale.txt").read_text()))
+def link(v): return 1 / (1 + np.exp(-v))
+"""
+
+
+def write_kernel(folder, working):
+    """A kernel that imports a helper, reads a file beside it, and reads another when called."""
+    folder.mkdir(exist_ok=True)
+    (folder / "mine.py").write_text(KERNEL)
+    (folder / "shapes.py").write_text("import numpy as np\ndef bell(r2): return np.exp(-r2 / 2)")
+    (folder / "width.txt").write_text("1")
+    (working / "scale.txt").write_text("1")
+
+
+@pytest.mark.slow
+def test_what_a_file_imports_or_reads_is_part_of_it(fresh):
+    write_kernel(fresh.root / "lab", fresh.root)
+    target = "results/gp/parts/0-4.parquet", "--config", "gp.kernel=lab/mine.py:kernel"
+    fresh.run(*target)
+    assert fresh.planned(*target) == set()
+    for file, old in ("lab/shapes.py", "/ 2"), ("lab/width.txt", "1"), ("scale.txt", "1"):
+        fresh.edit(file, old, old[:-1] + "3")
+        assert fresh.planned(*target) == {"gp_fit"}, file
+        fresh.edit(file, old[:-1] + "3", old)
+
+
+@pytest.mark.slow
+def test_a_file_that_is_first_read_in_a_job_stops_it(fresh):
+    (fresh.root / "late.py").write_text(
+        "import numpy as np\n"
+        "def kernel(r2):\n"
+        "    if np.shape(r2) == (24, 24): open('LICENSE').close()\n"
+        "    return np.exp(-r2 / 2)"
+    )
+    said = fresh.run(
+        "results/gp/parts/0-4.parquet", "--config", "gp.kernel=late.py:kernel", status=1
+    )
+    assert "LICENSE only once the run had begun" in said
+    assert not list(fresh.results.glob("gp/parts/*.parquet"))
+
+
+def test_two_files_each_get_their_own_helper_and_its_libraries(tmp_path):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "mine.py").write_text("from shapes import NAME")
+        (tmp_path / name / "shapes.py").write_text(f"import sklearn\nNAME = {name!r}")
+    code = (
+        "from pathlib import Path; from fitlimits.own_code import *\n"
+        "for file in sorted(Path.cwd().glob('*/mine.py')):\n"
+        "    print(run_file(file)['NAME'], *(p.name for p in parts(file)), *library_versions(file))"
+    )
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert said == "a mine.py shapes.py sklearn\nb mine.py shapes.py sklearn\n"
+
+
+PRIVATE = """
+oracle: {{runs: 2, consistencies: [0.75], models: [{{link: "{file}:link"}}]}}
+gp: {{datasets: [4], max_n: 6, kernel: "{file}:kernel", diagnostics: {{large_sample: 4}}}}
+extensions:
+  estimators: {{lengthscales: [4], sizes: [3], datasets: 2}}
+  dimensions: {{dimensions: [1], sizes: [3], datasets: 2}}
+scenarios: {{own: {{study: gp, vary: {{kernel: ["{file}:kernel"]}}}}}}
+experiment: {{completion_code: SECRET-CODE}}
+own_data: {{ranks: {{SECRET-study: {{file: SECRET-clinic.csv, where: participant=SECRET-7}}}}}}
+results_dir: "{results}"
+"""
+
+
+@pytest.mark.slow
+def test_a_bundle_shows_no_path_or_data_of_the_user_and_can_be_rerun(fresh, tmp_path):
+    write_kernel(home := tmp_path / "SECRET-home", fresh.root)
+    config = PRIVATE.format(file=home / "mine.py", results=home / "out")
+    for name in "config.yaml", "configs/mine.yaml":
+        (fresh.root / name).write_text(config)
+    fresh.run("bundle", "paper", config=None)
+    with zipfile.ZipFile(home / "out/bundle.zip") as archive:
+        leaks = [
+            name for name in archive.namelist() if b"SECRET" in name.encode() + archive.read(name)
+        ]
+        archive.extractall(unpacked := tmp_path / "unpacked")
+    assert leaks == []
+
+    shutil.rmtree(home)
+    fresh.environment["PYTHONPATH"] = str(unpacked / "source/src")
+    options = {"program": ("fitlimits",), "cwd": unpacked, "config": None}
+    fresh.run("reproduce", **options)
+    assert "agrees" in fresh.run("verify", "rerun", "--against", "results", **options)

@@ -76,7 +76,7 @@ def test_saved_series_give_the_studys_fits_again(finished):
     series = fitlimits.read_table(file, ["x", "y"], where="dataset=7")
     again = fit_prefixes([series["y"].astype(float)], lengthscale=4, signal_sd=1, noise_sd=0.2)
     fits = pd.read_parquet(finished.results / "gp/fits.parquet").query("dataset == 7")
-    assert np.array_equal(again["log_lengthscale"], fits["log_lengthscale"])
+    assert np.array_equal(again["log_lengthscale"], fits["log_lengthscale"], equal_nan=True)
     assert fitlimits.lengthscale(series, x="x", y="y")[0]["n"] == 24
 
 
@@ -95,7 +95,7 @@ def test_saved_trials_give_the_studys_runs_again(finished):
     (result,) = fitlimits.ceiling(one, stimulus="stimulus", response="response")
     expected = runs.set_index(keys).loc[2, 0.9, 1]
     assert result["consistency"] == pytest.approx(expected["consistency"])
-    assert result["beta"] == pytest.approx(expected["beta"])
+    assert result["beta"] == pytest.approx(expected["beta_exact"])
 
 
 def test_bundle_is_whole_and_holds_nothing_private(finished):
@@ -117,5 +117,5 @@ def test_the_same_results_give_the_same_archive(project, monkeypatch):
     monkeypatch.chdir(project.root)
     for name in "ab":
         (project.results / "claims.csv").touch()
-        write_bundle(project.root / name, project.results, [project.results / "claims.csv"])
+        write_bundle(project.root / name, project.results, [project.results / "claims.csv"], {})
     assert (project.root / "a").read_bytes() == (project.root / "b").read_bytes()

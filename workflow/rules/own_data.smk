@@ -1,5 +1,5 @@
-from fitlimits.pipeline.digests import checksum
 from fitlimits.pipeline.own_files import own_files
+from fitlimits.pipeline.run import checksums
 
 OWN_DATA = CONFIG["own_data"]
 OWN_RESULTS = [
@@ -10,18 +10,23 @@ OWN_RESULTS = [
 ]
 
 
+def data_of(entry):
+    """Return the SHA-256 of each of an entry's files. A new file may have an old date."""
+    return RUN.as_at_start(dict(entry), lambda: checksums(own_files(OWN_DATA, **entry)))
+
+
 rule own_analysis:
     """Run one command on the files of one entry under own_data."""
     input:
         KNOWN_SINCE,
-        files=lambda entry: [local(str(file)) for file in own_files(OWN_DATA, **entry)],
+        files=lambda entry: list(map(local, data_of(entry))),
     output:
         json=f"{RESULTS}/own_data/{{command}}/{{name}}.json",
         table=f"{RESULTS}/own_data/{{command}}/{{name}}.csv",
         figure=f"{RESULTS}/own_data/{{command}}/{{name}}.png",
     params:
         options=lambda entry: OWN_DATA[entry.command][entry.name],
-        contents=lambda entry: list(map(checksum, own_files(OWN_DATA, **entry))),  # a new file may have an old date
+        data=data_of,
         code=digest(*METHODS, "analyses", "tables", "settings.py", "plotting.py"),
     log:
         f"{RESULTS}/logs/own_analysis/{{command}}/{{name}}.log",

@@ -1,5 +1,8 @@
+import os
+
 from fitlimits.pipeline.bundle import source_files
 from fitlimits.studies.oracle.settings import saved_runs
+from fitlimits.studies.own_functions import places
 
 
 rule paper:
@@ -89,6 +92,7 @@ rule bundle:
     output:
         archive=f"{RESULTS}/bundle.zip",
     params:
+        own={place: os.path.relpath(file) for place, file in places(SIMULATED).items()},
         source=lambda _: content_hash(file for _, file in source_files()),
         code=source_hash(),
     log:

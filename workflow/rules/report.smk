@@ -1,6 +1,6 @@
 from fitlimits.pipeline.digests import content_hash
 from fitlimits.pipeline.locations import DEPARTURES
-from fitlimits.pipeline.provenance import software
+from fitlimits.pipeline.provenance import shareable, software
 from fitlimits.pipeline.scenarios import SECTIONS
 from fitlimits.studies.catalogue import DEFAULT
 
@@ -39,12 +39,8 @@ rule provenance:
     output:
         provenance=f"{RESULTS}/provenance.json",
     params:
-        config=CONFIG,
-        software=software(
-            own_hashes(
-                [OBSERVERS, GP, [cell.settings for grid in PLAN.grids.values() for cell in grid]]
-            )
-        ),
+        config=shareable(CONFIG),
+        software=software(SIMULATED),
         code=source_hash(),
     log:
         f"{RESULTS}/logs/provenance.log",

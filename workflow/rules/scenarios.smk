@@ -86,7 +86,7 @@ rule scenario_gather:
 
 
 rule scenario_claims:
-    """Judge the claims under one cell's config, by running this workflow in a scratch folder."""
+    """Judge the claims under one cell's config."""
     input:
         KNOWN_SINCE,
     output:

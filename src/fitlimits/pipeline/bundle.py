@@ -9,16 +9,18 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import yaml
 
-from fitlimits.pipeline.digests import checksum, fingerprint
+from fitlimits.errors import InputError
+from fitlimits.pipeline.digests import checksum, files_in
 from fitlimits.pipeline.locations import PACKAGE, WORKFLOW
-from fitlimits.studies.own_functions import relocated
 
 # With the two packages, these are what pip needs to build fitlimits. The wheel carries them all.
 SOURCE = (
-    *("Snakefile", "config.yaml", "configs", "profiles", "reference", "scripts", "workflow"),
+    *("Snakefile", "profiles", "reference", "scripts", "workflow"),
     *("pyproject.toml", "requirements/run.txt", "docs/departures.md"),
     *("README.md", "LICENSE", "CITATION.cff"),
 )
+# The build needs these too. In a clone they are the user's own, and may name private data.
+BLANK = "source/config.yaml", "source/configs/blank.yaml"
 README = """\
 # Results of fitlimits {version}
 
@@ -39,21 +41,29 @@ and datasets.
 """
 
 
-def write_bundle(archive: Path, results: Path, files: Iterable[Path]) -> None:
+def write_bundle(archive: Path, results: Path, files: Iterable[Path], own: dict[str, Path]) -> None:
     """Zip these `files` and folders of `results`, with the source, the config and their checksums.
 
+    `own` has the files behind the users' functions, by their places in the archive.
     The same contents give the same bytes: entries are sorted and undated.
     """
     provenance = json.loads((results / "provenance.json").read_bytes())
     contents: dict[str, Path | str] = dict(source_files())
     for file in files:
         contents |= _listed(file, Path("results", file.relative_to(results)))
-    contents |= {_place(Path(own)).as_posix(): Path(own) for own in provenance["own_files"]}
-    config = relocated(provenance["config"], _place) | {"results_dir": "rerun"}
+    for place, file in own.items():
+        if place.startswith("../"):
+            raise InputError(
+                f"Your function reads {file}, which a bundle could not hold where the code looks. "
+                "Move it into the working folder, or beside your Python file."
+            )
+        contents[place] = file
+    contents |= dict.fromkeys(BLANK, "# The run's settings are at the top of the archive.\n")
+    config = provenance["config"] | {"results_dir": "rerun"}
     contents["config.yaml"] = yaml.safe_dump(config, sort_keys=False, default_flow_style=None)
     contents["README.md"] = README.format(version=provenance["versions"]["fitlimits"])
     contents = dict(sorted(contents.items()))
-    contents["SHA256SUMS"] = "".join(f"{_sha256(own)}  {name}\n" for name, own in contents.items())
+    contents["SHA256SUMS"] = "".join(f"{_sha256(it)}  {name}\n" for name, it in contents.items())
     with ZipFile(archive, "w") as zipped:
         for name, content in contents.items():
             _add(zipped, name, content)
@@ -67,21 +77,9 @@ def source_files() -> Iterator[tuple[str, Path]]:
         yield from _listed(package, Path("source/src", package.name))
 
 
-def _place(own: Path) -> Path:
-    """Return where a file of the user's functions goes: where it was, if that is in the archive."""
-    outside = own.is_absolute() or ".." in own.parts
-    return Path(f"own-{fingerprint(str(own))[:8]}", own.name) if outside else own
-
-
 def _listed(path: Path, place: Path) -> Iterator[tuple[str, Path]]:
     """Yield a file, or those in a folder, each after its place in the archive."""
-    if not path.is_dir():
-        yield place.as_posix(), path
-        return
-    for child in path.iterdir():
-        made = child.name in ("__pycache__", "node_modules", "_workflow")
-        if not made and not child.name.startswith("."):
-            yield from _listed(child, place / child.name)
+    return (((place / file.relative_to(path)).as_posix(), file) for file in files_in(path))
 
 
 def _sha256(content: Path | str) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -13,10 +13,14 @@ from fitlimits.pipeline.locations import PACKAGE, WORKFLOW
 SHARED_MODULES = (
     "errors.py",
     "intervals.py",
+    "own_code.py",
     "seeds.py",
     "writing.py",
+    "pipeline/digests.py",
+    "pipeline/locations.py",
     "pipeline/outputs.py",
     "pipeline/parts.py",
+    "pipeline/run.py",
 )
 LIBRARIES = ("fitlimits", "llvmlite", "numpy", "pandas", "pyarrow", "scipy")
 
@@ -34,12 +38,18 @@ def digest(*paths: str) -> str:
 
 def content_hash(paths: Iterable[Path]) -> str:
     """Hash what these files and folders hold, wherever they lie and whatever their dates."""
-    files = {file for path in paths for file in (path.rglob("*") if path.is_dir() else [path])}
-    ignored = {"__pycache__", "node_modules"}
-    hashes = sorted(
-        checksum(file) for file in files if not file.is_dir() and not ignored & set(file.parts)
-    )
+    hashes = sorted(map(checksum, {file for path in paths for file in files_in(path)}))
     return hashlib.sha256("".join(hashes).encode()).hexdigest()
+
+
+def files_in(path: Path) -> Iterator[Path]:
+    """Yield a file, or those in a folder of the source, without hidden and generated ones."""
+    if not path.is_dir():
+        yield path
+        return
+    for child in path.iterdir():
+        if child.name not in ("__pycache__", "node_modules", "_workflow") and child.name[0] != ".":
+            yield from files_in(child)
 
 
 def checksum(file: Path) -> str:
@@ -48,12 +58,21 @@ def checksum(file: Path) -> str:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 
+def source_files() -> list[Path]:
+    """Return the files of the package, the rules and the scripts."""
+    workflow = [WORKFLOW / name for name in ("Snakefile", "workflow", "scripts")]
+    return [file for path in (PACKAGE, *workflow) for file in files_in(path)]
+
+
 @cache
 def source_hash() -> str:
     """Hash the package, the rules and the scripts."""
-    package = [path for path in PACKAGE.iterdir() if path != WORKFLOW]
-    workflow = [WORKFLOW / name for name in ("Snakefile", "workflow", "scripts")]
-    return content_hash([*package, *workflow])
+    return content_hash(source_files())
+
+
+def library_versions() -> dict[str, str]:
+    """Return the installed version of each library on which numbers or figures depend."""
+    return {name: _version(name) for name in (*LIBRARIES, "matplotlib")}
 
 
 def fingerprint(value: object) -> str:

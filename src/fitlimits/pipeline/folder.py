@@ -53,8 +53,7 @@ def claim(results: Path) -> None:
     for file in (lock, record):
         file.write_text(_signature_of(os.getpid()))
     os.utime(record, ns=(dated.st_atime_ns, dated.st_mtime_ns))
-    # Jobs that outlived a killed run lose their drafts, and so cannot publish old results.
-    for drafts in list(results.rglob(".draft-*")):
+    for drafts in list(results.rglob(".draft-*")):  # which killed jobs left behind
         shutil.rmtree(drafts, ignore_errors=True)
 
 

@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from fitlimits.errors import InputError
+from fitlimits.pipeline.run import as_part_of_run
 from fitlimits.writing import whole_file
 
 # Most jobs are short, and would spend a fifth of their time searching libraries for garbage.
@@ -20,6 +21,9 @@ gc.set_threshold(50_000)
 @contextmanager
 def outputs(snakemake: Any) -> Iterator[SimpleNamespace]:
     """Yield a draft for each named output, which replaces that output if the block succeeds.
+
+    Nothing is published unless the job still belongs to its run, as `run` explains. A rule that
+    reads users' data names them in its param `data`, with their checksums.
 
     A draft is a Path, or a list of them where the rule gives a list. What the block prints goes to
     the rule's log, and to the terminal when it ends.
@@ -31,7 +35,9 @@ def outputs(snakemake: Any) -> Iterator[SimpleNamespace]:
                 return [draft(path) for path in output]
             return stack.enter_context(whole_file(Path(output)))
 
-        yield SimpleNamespace(**{name: draft(paths) for name, paths in snakemake.output.items()})
+        drafts = {name: draft(paths) for name, paths in snakemake.output.items()}
+        with as_part_of_run(Path(snakemake.output[0]), snakemake.params.get("data", {})):
+            yield SimpleNamespace(**drafts)
     gc.freeze()  # the process is about to end, and need not tidy its memory
 
 

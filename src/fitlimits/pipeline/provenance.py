@@ -12,14 +12,15 @@ from typing import Any
 
 from fitlimits.pipeline.digests import checksum, source_hash
 from fitlimits.pipeline.locations import WORKFLOW
+from fitlimits.studies.own_functions import places, public
 
 FORMAT_VERSION = 1  # of the results folder as a whole
 
 
-def software(own_files: dict[str, str]) -> dict[str, Any]:
+def software(settings: Any) -> dict[str, Any]:
     """Return the versions of Python and the packages, the platform, and which source this is.
 
-    `own_files` has the SHA-256 of each file that holds a user's link or kernel.
+    `own_files` has the SHA-256 of the files behind the users' functions in these `settings`.
     """
     dependencies = [re.split(r"[^\w-]", line)[0] for line in requires("fitlimits") or []]
     versions = {name: version(name) for name in ("fitlimits", *dependencies)}
@@ -28,7 +29,7 @@ def software(own_files: dict[str, str]) -> dict[str, Any]:
         "platform": f"{platform.system()} {platform.machine()}",
         "source_hash": source_hash(),
         "git_commit": git_commit(),
-        "own_files": own_files,
+        "own_files": {place: checksum(file) for place, file in places(settings).items()},
     }
 
 
@@ -46,17 +47,25 @@ def git_commit() -> str | None:
     return origin.get("vcs_info", {}).get("commit_id")
 
 
+def shareable(config: dict[str, Any]) -> dict[str, Any]:
+    """Return the config as the report, the provenance and the bundle give it to others.
+
+    That is without users' data, the paths of this machine, or what a participant is paid for
+    showing.
+    """
+    return public(config | {"own_data": {command: {} for command in config["own_data"]}}) | {
+        "results_dir": "results",
+        "experiment": config["experiment"] | {"completion_code": "", "completion_link": ""},
+    }
+
+
 def provenance(
     config: dict[str, Any], software: dict[str, Any], results: Path, tables: Iterable[Path]
 ) -> dict[str, Any]:
-    """Return the content of provenance.json, with the SHA-256 of each of the `tables`.
-
-    The record is for publishing, so it leaves out what a participant is paid for showing.
-    """
-    experiment = config["experiment"] | {"completion_code": "", "completion_link": ""}
+    """Return the content of provenance.json, with the SHA-256 of each of the `tables`."""
     return {
         "format_version": FORMAT_VERSION,
-        "config": config | {"experiment": experiment},
+        "config": config,
         **software,
         "checksums": {str(table.relative_to(results)): checksum(table) for table in tables},
     }

@@ -16,6 +16,7 @@ from fitlimits.studies.cell import Cell
 from fitlimits.studies.estimators.settings import check_bounds
 from fitlimits.studies.gp import settings as gp
 from fitlimits.studies.oracle import settings as oracle
+from fitlimits.studies.own_functions import public
 
 MAX_CELLS = 1000
 SECTIONS = ("seed", "oracle", "gp", "extensions")  # all that a verdict depends on
@@ -41,7 +42,7 @@ def scenario_cells(config: Config, name: str) -> list[Cell]:
             where = "".join(f", {key} {value}" for key, value in values.items())
             problem = str(error).removeprefix("The config cannot be used:")
             raise InputError(f"scenarios.{name}{where} cannot be run: {problem}") from None
-        labels = {key: _label(reduce(getitem, _path(study, key), own)) for key in vary}
+        labels = {key: _label(public(reduce(getitem, _path(study, key), own))) for key in vary}
         place = tuple((isinstance(label, str), label) for label in labels.values())
         if place in cells:
             raise InputError(f"scenarios.{name}.vary lists a value twice, so {labels} repeats.")

@@ -1,9 +1,9 @@
 """A user's own link or kernel, which the config names as FILE.py:NAME."""
 
 import hashlib
+import os
 import re
-import runpy
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pydantic import AfterValidator
 
 from fitlimits.errors import InputError
+from fitlimits.own_code import library_versions, parts, run_file
 
 T = TypeVar("T")
 Maker = Callable[[Callable[..., Any], str], T]  # such as `kernel_from`
@@ -32,15 +33,9 @@ def named(name: str, make: Maker[T]) -> str | T:
     if not is_own(name):
         return name
     file, _, function = name.rpartition(":")
-    if not Path(file).is_file():
-        raise InputError(f"There is no file {Path(file).absolute()}.")
-    try:
-        defined = runpy.run_path(file)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{file} cannot be run: {type(error).__name__}: {error}") from None
-    if not callable(defined.get(function)):
+    if not callable(found := run_file(_absolute(file)).get(function)):
         raise InputError(f"{file} has no function called {function}.")
-    return make(defined[function], name)
+    return make(found, name)
 
 
 def built_in_or_own(names: Collection[str], make: Maker[Any]) -> AfterValidator:
@@ -55,22 +50,77 @@ def built_in_or_own(names: Collection[str], make: Maker[Any]) -> AfterValidator:
     return AfterValidator(check)
 
 
-def own_hashes(settings: Any) -> dict[str, str]:
-    """Return the SHA-256 of each file that is named as FILE.py:NAME anywhere in the settings."""
-    if isinstance(settings, dict | list):
-        values = settings.values() if isinstance(settings, dict) else settings
-        return {file: digest for value in values for file, digest in own_hashes(value).items()}
-    files = [settings.rpartition(":")[0]] if is_own(settings) else []
-    return {file: hashlib.sha256(Path(file).read_bytes()).hexdigest() for file in files}
+def own_checksums(settings: Any) -> dict[str, str]:
+    """Return the SHA-256 of the users' files in these settings, and of what they import or read."""
+    return {str(part): _checksum(part) for file in _files(settings) for part in parts(file)}
 
 
-def relocated(settings: Any, place: Callable[[Path], Path]) -> Any:
-    """Return a copy of the settings in which each FILE.py:NAME has the file `place(FILE)`."""
+def own_hashes(settings: Any) -> list[dict[str, str]]:
+    """Return all that the users' functions in these settings depend on, for a rule's `params`."""
+    return [_contents(file) | library_versions(file) for file in _files(settings)]
+
+
+def public(settings: Any) -> Any:
+    """Return the settings without any path of this machine: each FILE.py is at its `places`."""
     if isinstance(settings, dict):
-        return {key: relocated(value, place) for key, value in settings.items()}
+        return {key: public(value) for key, value in settings.items()}
     if isinstance(settings, list):
-        return [relocated(value, place) for value in settings]
+        return [public(value) for value in settings]
     if not is_own(settings):
         return settings
     file, _, function = settings.rpartition(":")
-    return f"{place(Path(file))}:{function}"
+    return f"{_home(_absolute(file))}{Path(file).name}:{function}"
+
+
+def places(settings: Any) -> dict[str, Path]:
+    """Return the users' files and their parts, by their paths in an archive that can be rerun.
+
+    A file in the working folder keeps its path there. Any other is in a folder named for the
+    contents, with the parts that lie beside or below it. A part that is in neither place gets a
+    path that starts with "../", since no archive can hold it where the code looks.
+    """
+    found: dict[str, Path] = {}
+    for file in _files(settings):
+        for part in parts(file):
+            roots = {"": Path.cwd(), _home(file): file.parent}
+            own = [
+                home + part.relative_to(root).as_posix()
+                for home, root in roots.items()
+                if part.is_relative_to(root)
+            ]
+            found |= dict.fromkeys(own or [f"../{part.name}"], part)
+    return found
+
+
+def _home(file: Path) -> str:
+    """Return the folder of a user's file in an archive, with its closing slash."""
+    if file.is_relative_to(Path.cwd()):
+        return file.relative_to(Path.cwd()).as_posix().removesuffix(file.name)
+    return f"own-{hashlib.sha256(repr(_contents(file)).encode()).hexdigest()[:8]}/"
+
+
+def _contents(file: Path) -> dict[str, str]:
+    return {os.path.relpath(part, file.parent): _checksum(part) for part in parts(file)}
+
+
+def _files(settings: Any) -> list[Path]:
+    """Return each file that is named as FILE.py:NAME anywhere in the settings."""
+
+    def named_in(value: Any) -> Iterator[Path]:
+        if is_own(value):
+            yield _absolute(value.rpartition(":")[0])
+        elif isinstance(value, dict | list):
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from named_in(item)
+
+    return sorted(set(named_in(settings)))
+
+
+def _absolute(file: str) -> Path:
+    return Path(os.path.abspath(file))  # noqa: PTH100, as this follows no link
+
+
+@cache
+def _checksum(file: Path) -> str:
+    """Hash a file once in a process, so that all of a run's records of it agree."""
+    return hashlib.sha256(file.read_bytes()).hexdigest()

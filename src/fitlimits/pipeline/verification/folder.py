@@ -48,12 +48,8 @@ def read_run(folder: Path) -> Run:
         if provenance["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder} was written by a later fitlimits. Upgrade this one.")
         config, checksums = relevant_settings(provenance["config"]), dict(provenance["checksums"])
-        used = {
-            file: sha
-            for file, sha in provenance.get("own_files", {}).items()
-            if file in str(config)
-        }
-        config |= {"own_files": used} if used else {}
+        own = dict(provenance.get("own_files", {}))
+        config |= {"own_files": own} if any(file in str(config) for file in own) else {}
     except InputError:
         raise
     except (AttributeError, KeyError, TypeError, ValueError):

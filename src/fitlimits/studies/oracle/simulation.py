@@ -1,6 +1,7 @@
 """The paper's simulation study, as tables: runs and their summary."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,12 @@ def simulate_run(observer: Observer, design: Design, rng: np.random.Generator) -
         "upper": design.trials * upper,
         "beta_exact": design.trials * beta_estimate(counts).deviance,
     }
+
+
+def read_calibration(file: str, models: Sequence[dict[str, Any]]) -> pd.DataFrame:
+    """Return oracle/calibration.csv with the links of the `models`, whose paths it leaves out."""
+    table = pd.read_csv(file)
+    return table.assign(link=[models[number - 1]["link"] for number in table["model"]])
 
 
 def observers(calibration: pd.DataFrame) -> dict[tuple[int, float], Observer]:
