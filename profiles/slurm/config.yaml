@@ -1,5 +1,5 @@
 # snakemake --profile profiles/slurm
-# Each rule states its own memory and time. If your site needs a partition or an account, add:
+# Each submitted job states its own memory and time. If your site needs a partition or an account, add:
 # default-resources: { slurm_partition: NAME, slurm_account: NAME }
 executor: slurm
 jobs: 100

@@ -89,8 +89,9 @@ def test_each_rule_reads_by_itself(rules):
     assert [rule.name for rule in rules if not rule.docstring] == []
     for rule in (rule for rule in rules if rule.output):
         assert rule.script and rule.log, rule.name
-        assert {"mem_mb", "runtime"} <= set(rule.resources), rule.name
-        assert rule.benchmark or rule.workflow.is_local(rule), rule.name
+        submitted = not rule.workflow.is_local(rule)
+        assert ({"mem_mb", "runtime"} <= set(rule.resources)) == submitted, rule.name
+        assert rule.benchmark or not submitted, rule.name
         assert rule.input, f"{rule.name} needs the input KNOWN_SINCE"
         numbers = [value for value in rule.params if isinstance(value, int | float)]
         assert len(numbers) < 2, f"{rule.name}: Snakemake would not see these change places"

@@ -43,9 +43,6 @@ rule coverage_table:
     log:
         f"{RESULTS}/logs/coverage_table.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/coverage_table.py"
 

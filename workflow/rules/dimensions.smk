@@ -47,9 +47,6 @@ rule dimensions_table:
     log:
         f"{RESULTS}/logs/dimensions_table.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/join_parts.py"
 
@@ -65,9 +62,6 @@ rule dimensions_figures:
     log:
         f"{RESULTS}/logs/dimensions_figures.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/dimensions_figures.py"
 

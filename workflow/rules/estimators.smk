@@ -64,9 +64,6 @@ rule estimators_table:
     log:
         f"{RESULTS}/logs/estimators_table.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/estimators_table.py"
 
@@ -82,9 +79,6 @@ rule estimators_figures:
     log:
         f"{RESULTS}/logs/estimators_figures.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/estimators_figures.py"
 

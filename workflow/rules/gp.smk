@@ -98,9 +98,6 @@ rule gp_figures:
     log:
         f"{RESULTS}/logs/gp_figures.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/gp_figures.py"
 

@@ -25,9 +25,6 @@ rule oracle_calibration:
         f"{RESULTS}/logs/oracle_calibration.log",
     priority: 1  # this study has the longest chain of jobs
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/oracle_calibration.py"
 
@@ -72,9 +69,6 @@ rule oracle_gather:
     log:
         f"{RESULTS}/logs/oracle_gather.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/oracle_gather.py"
 
@@ -95,9 +89,6 @@ rule oracle_figures:
     log:
         f"{RESULTS}/logs/oracle_figures.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/oracle_figures.py"
 

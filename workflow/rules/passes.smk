@@ -48,9 +48,6 @@ rule passes_table:
     log:
         f"{RESULTS}/logs/passes_table.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/passes_table.py"
 
@@ -66,9 +63,6 @@ rule passes_figures:
     log:
         f"{RESULTS}/logs/passes_figures.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/passes_figures.py"
 

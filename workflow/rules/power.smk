@@ -49,9 +49,6 @@ rule power_table:
     log:
         f"{RESULTS}/logs/power_table.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/power_table.py"
 
@@ -67,9 +64,6 @@ rule power_figures:
     log:
         f"{RESULTS}/logs/power_figures.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/power_figures.py"
 

@@ -23,9 +23,6 @@ rule paper:
     log:
         f"{RESULTS}/logs/paper.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/paper.py"
 
@@ -94,8 +91,5 @@ rule bundle:
     log:
         f"{RESULTS}/logs/bundle.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(30),
     script:
         "../../scripts/bundle.py"

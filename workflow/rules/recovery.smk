@@ -39,9 +39,6 @@ rule recovery_table:
     log:
         f"{RESULTS}/logs/recovery_table.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/join_parts.py"
 
@@ -57,9 +54,6 @@ rule recovery_figures:
     log:
         f"{RESULTS}/logs/recovery_figures.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/recovery_figures.py"
 

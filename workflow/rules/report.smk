@@ -24,9 +24,6 @@ rule claims:
     log:
         f"{RESULTS}/logs/claims.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/claims.py"
 
@@ -49,9 +46,6 @@ rule provenance:
     log:
         f"{RESULTS}/logs/provenance.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/provenance.py"
 
@@ -70,9 +64,6 @@ rule report:
     log:
         f"{RESULTS}/logs/report.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/report.py"
 

@@ -117,9 +117,6 @@ rule scenario_summary:
     log:
         f"{RESULTS}/logs/scenario_summary/{{name}}.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/scenario_summary.py"
 
@@ -138,9 +135,6 @@ rule scenario_figure:
     log:
         f"{RESULTS}/logs/scenario_figure/{{name}}.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/scenario_figure.py"
 

@@ -16,9 +16,6 @@ rule stimuli_data:
     log:
         f"{RESULTS}/logs/stimuli_data.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/stimuli_data.py"
 
@@ -34,9 +31,6 @@ rule stimuli_figures:
     log:
         f"{RESULTS}/logs/stimuli_figures.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/stimuli_figures.py"
 
@@ -53,9 +47,6 @@ rule site_build:
     log:
         f"{RESULTS}/logs/site_build.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/site_build.py"
 
