@@ -56,6 +56,7 @@ def test_numbers_as_text_give_the_same_settings():
         ("results_dir: ~no-such-person/a", "results_dir .* folder"),
         ("results_dir: /dev/null/a", "results_dir .* folder"),
         ("results_dir: a <b>", "results_dir .* <brackets>"),
+        ("results_dir: 1.10", "results_dir .* in quotes"),
         ("format_version: 2", "format_version"),
     ],
 )
@@ -81,6 +82,8 @@ def test_every_key_is_documented():
         (b"gp:\n  max_n: 5\n  max_n: 6", "'max_n' is on line 2"),
         ("# donn\xe9es".encode("latin-1"), "not UTF-8"),
         (b"gp: {max_n: 5", "cannot be used"),
+        (b"scenarios:\n  2027_01_02: {study: gp}", "2027_01_02 on line 2 .* 20270102"),
+        (b"own_data: {ranks: {a: {file: 010}}}", "010 on line 1 would be read as 8"),
         (b"- seed", "must hold lines"),
     ],
 )
@@ -102,3 +105,15 @@ def test_dotted_keys_reach_the_config():
         """{seed: 2, gp: {max_n: 50, diagnostics: {sizes: [3, 4]}},
         experiment: {consent: "It's fine: yes"}}"""
     )
+
+
+def test_plain_numbers_and_anything_under_custom_are_accepted(tmp_path):
+    (tmp_path / "a.yaml").write_text("gp: {datasets: [10_000, +5, 0]}\ncustom: {mode: 0755}")
+    assert has_settings(tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize("name", ["2027_01_02", "007", "1.10", "1e3", "nan", "2027-01-02"])
+def test_a_results_folder_keeps_its_name(name):
+    mended = for_snakemake(["--config", f"results_dir={name}"])
+    assert resolve(parse_config(mended[1:]))["results_dir"] == name
+    assert for_snakemake(mended) == mended  # or Snakemake would be restarted for ever

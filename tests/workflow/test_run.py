@@ -11,6 +11,8 @@ import time
 import pandas as pd
 import pytest
 
+from fitlimits.pipeline.arguments import check_folders
+
 pytestmark = pytest.mark.slow
 REPRODUCE = ("fitlimits", "reproduce")
 
@@ -160,6 +162,15 @@ def test_an_unwritable_home_gets_one_line(fresh):
     fresh.environment.pop("XDG_CACHE_HOME", None)
     (line,) = fresh.run(program=REPRODUCE, status=2).splitlines()
     assert "Set XDG_CACHE_HOME" in line
+
+
+def test_an_unwritable_working_folder_gets_one_line_unless_another_is_named(fresh, tmp_path):
+    (fresh.root / ".snakemake").touch()  # even root cannot write under a file
+    for program in ("snakemake",), REPRODUCE:
+        (line,) = fresh.run(program=program, status=2).splitlines()
+        assert "--directory" in line
+    check_folders(["--dry-run", "-d", str(tmp_path / "other")])
+    assert (tmp_path / "other/.snakemake").is_dir()
 
 
 def test_as_a_module_renamed_and_with_a_prefix(fresh, tmp_path):

@@ -4,7 +4,7 @@ import typer
 
 from fitlimits.pipeline.arguments import (
     become_snakemake,
-    check_cache,
+    check_folders,
     for_snakemake,
     with_default_profile,
 )
@@ -26,7 +26,7 @@ def reproduce(context: typer.Context) -> None:
 
 def run_workflow(arguments: list[str]) -> None:
     """Become Snakemake, after catching the slips that it would answer with a traceback."""
-    check_cache()
+    check_folders(arguments)
     flags = {argument.partition("=")[0] for argument in arguments}
     logger = [] if flags & OWN_LOGGING else ["--logger", "fitlimits"]
     arguments = with_default_profile(for_snakemake(arguments, packaged_profiles=True))

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from argparse import ArgumentParser
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -24,7 +25,7 @@ def restart_if_mended() -> None:
     program, *arguments = sys.argv
     if "snakemake" not in (Path(program).name, Path(program).parent.name):
         return  # another program is calling Snakemake, and these are that program's arguments
-    or_stop(check_cache)
+    or_stop(check_folders, arguments)
     mended = or_stop(for_snakemake, arguments)
     if _has(mended, "--profile") or "SNAKEMAKE_PROFILE" in os.environ:
         mended = with_default_profile(mended)
@@ -39,16 +40,21 @@ def become_snakemake(arguments: list[str]) -> NoReturn:
     os.execve(sys.executable, [sys.executable, "-m", "snakemake", *arguments], environment)
 
 
-def check_cache() -> None:
-    """Raise InputError unless Snakemake can write to its cache, which is in the home folder."""
-    cache = user_cache_path("snakemake")
-    try:
-        cache.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=cache).close()
-    except OSError:
-        raise InputError(
-            f"Snakemake cannot write to {cache}. Set XDG_CACHE_HOME to a folder that it can."
-        ) from None
+def check_folders(arguments: list[str]) -> None:
+    """Raise InputError unless Snakemake can write to its cache and to the working folder."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--directory", "-d", nargs="?", const=".", default=".")
+    records = Path(parser.parse_known_args(arguments)[0].directory, ".snakemake").absolute()
+    remedies = {
+        user_cache_path("snakemake"): "Set XDG_CACHE_HOME to a folder that it can.",
+        records: "Work in a folder that it can, or name one with --directory.",
+    }
+    for folder, remedy in remedies.items():
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+        except OSError:
+            raise InputError(f"Snakemake cannot write to {folder}. {remedy}") from None
 
 
 def with_default_profile(arguments: list[str]) -> list[str]:
@@ -108,6 +114,10 @@ def _nested(setting: str) -> str:
         )
     name, _, text = setting.partition("=")
     section, *keys = name.split(".")
+    if name == "results_dir":
+        with suppress(ValueError):  # Snakemake would take 2027_01_02 for the number 20270102
+            float(text)
+            return f"{name}={json.dumps(text, ensure_ascii=False)}"
     if not keys:
         return setting
     value: object = text

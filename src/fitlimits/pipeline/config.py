@@ -70,7 +70,8 @@ WholeConfig = create_model(
     __base__=Section,
     format_version=(Whole, Field(default=1, ge=1, le=1)),
     seed=(Whole, Field(default=1, ge=0)),
-    results_dir=(Annotated[str, AfterValidator(_results_folder)], "results"),
+    # Strictly text, because a number no longer shows how it was written: 1.10 arrives as 1.1.
+    results_dir=(Annotated[str, Field(strict=True), AfterValidator(_results_folder)], "results"),
     **_sections(PAPERS),
     experiment=(Experiment, {}),
     extensions=(create_model("Extensions", __base__=Section, **_sections(EXTENSIONS)), {}),

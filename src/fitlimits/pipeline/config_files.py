@@ -1,6 +1,7 @@
 """Check a config file for what Snakemake would pass over in silence, or answer with a traceback."""
 
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -8,7 +9,24 @@ from fitlimits.errors import InputError
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, of which YAML would keep only the last."""
+    """Refuses a repeated key, of which YAML would keep only the last, and a misread number."""
+
+    def construct_document(self, node: yaml.Node) -> Any:
+        if isinstance(node, yaml.MappingNode):  # `custom` is the user's own, and is not checked
+            node.value = [
+                (key, key if key.value == "custom" else value) for key, value in node.value
+            ]
+        return super().construct_document(node)
+
+    def whole_number(self, node: yaml.ScalarNode) -> int:
+        """YAML reads 010 as 8, 12:30 as 750 and 2027_01_02 as 20270102."""
+        number = self.construct_yaml_int(node)
+        if node.value.removeprefix("+") not in (str(number), f"{number:_}"):
+            raise yaml.YAMLError(
+                f"{node.value} on line {node.start_mark.line + 1} would be read as {number}. "
+                "Put it in quotes if it is text, or else write the number plainly."
+            )
+        return number
 
     def compose_mapping_node(self, anchor: dict[str, yaml.Node]) -> yaml.MappingNode:
         mapping = super().compose_mapping_node(anchor)
@@ -22,6 +40,9 @@ class _Loader(yaml.SafeLoader):
                 )
             lines[name] = line
         return mapping
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.whole_number)
 
 
 def has_settings(path: Path) -> bool:
