@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -42,3 +43,17 @@ def test_a_folder_with_one_file_a_session_on_one_core(fresh):
 
 def test_no_entry_is_said_in_a_line(fresh):
     assert "list your files" in fresh.run("own_data", config=None, status=2)
+
+
+@pytest.mark.parametrize("results", ["results", "."])
+def test_a_pattern_passes_over_the_workflows_own_files(fresh, tmp_path, results):
+    folder = tmp_path / "work"
+    for name in "own_data/ranks/a.csv", "gp/summary.csv", "gp/mine.csv":
+        (folder / results / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / results / name).touch()
+    entry = "own_data: {ranks: {a: {file: '**/*.csv'}}}"
+    (folder / "config.yaml").write_text(f"results_dir: {results}\n{entry}")
+    options = {"program": ("fitlimits", "reproduce"), "cwd": folder, "config": None}
+    plan = fresh.run("own_data", "--dry-run", **options)
+    (inputs,) = re.findall(r"rule own_analysis:\n +input: (.*)", plan)
+    assert re.findall(r"\w+\.csv", inputs) == ["mine.csv"]

@@ -1,3 +1,5 @@
+import os
+
 from fitlimits.pipeline.digests import checksum
 from fitlimits.pipeline.own_files import own_files
 
@@ -10,18 +12,25 @@ OWN_RESULTS = [
 ]
 
 
+def is_result(file):
+    """Return whether a rule writes this file into the results folder, which may hold data too."""
+    folder = Path(rules.own_analysis.output.json).parents[2]  # with a module's prefix
+    place = os.path.relpath(file.resolve(), folder.resolve())
+    return any(rule.is_producer(f"{folder}/{place}") for rule in workflow.rules)
+
+
 rule own_analysis:
     """Run one command on the files of one entry under own_data."""
     input:
         KNOWN_SINCE,
-        files=lambda entry: [local(str(file)) for file in own_files(OWN_DATA, **entry)],
+        files=lambda entry: [local(str(file)) for file in own_files(OWN_DATA, is_result, **entry)],
     output:
         json=f"{RESULTS}/own_data/{{command}}/{{name}}.json",
         table=f"{RESULTS}/own_data/{{command}}/{{name}}.csv",
         figure=f"{RESULTS}/own_data/{{command}}/{{name}}.png",
     params:
         options=lambda entry: OWN_DATA[entry.command][entry.name],
-        contents=lambda entry: list(map(checksum, own_files(OWN_DATA, **entry))),  # a new file may have an old date
+        contents=lambda entry: list(map(checksum, own_files(OWN_DATA, is_result, **entry))),  # a new file may have an old date
         code=digest(*METHODS, "analyses", "tables", "settings.py", "plotting.py"),
     log:
         f"{RESULTS}/logs/own_analysis/{{command}}/{{name}}.log",

@@ -1,5 +1,6 @@
 """A user's file is looked at only when asked for, so that a missing one blocks no other target."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,10 +8,12 @@ from fitlimits.errors import InputError, stop
 from fitlimits.tables.paths import find_files
 
 
-def own_files(own_data: dict[str, Any], command: str, name: str) -> list[Path]:
+def own_files(
+    own_data: dict[str, Any], is_result: Callable[[Path], bool], command: str, name: str
+) -> list[Path]:
     """Return the files of one entry under own_data, or stop the run with the reason."""
     try:
-        files = find_files(own_data[command][name]["file"])
+        files = find_files(own_data[command][name]["file"], skip=is_result)
         for file in files:
             file.open("rb").close()
             if set(str(file)) & set("{}"):
