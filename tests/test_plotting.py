@@ -1,6 +1,7 @@
 import io
 import warnings
 
+import matplotlib
 import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.t2CharStringPen import T2CharStringPen
@@ -9,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from fitlimits import plotting
-from fitlimits.plotting import legible, save, styled
+from fitlimits.plotting import legible, save, save_for_report, styled
 
 
 @styled
@@ -62,6 +63,23 @@ def test_a_character_in_no_font_is_spelled_out(monkeypatch):
     figure = drawn("北")
     assert figure.axes[0].get_xlabel() == r"\u5317"
     assert "no installed font" in figure.get_suptitle()
+
+
+def test_a_studys_figure_draws_any_name_in_full(tmp_path):
+    figure = labelled("逻辑")
+    figure.suptitle(title := "word " * 30 + "end")
+    with warnings.catch_warnings(action="error"):
+        save_for_report(figure, tmp_path / "a.png", tmp_path / "a.pdf")
+    assert figure.get_suptitle().startswith(title)
+
+
+def test_a_users_matplotlibrc_changes_nothing(tmp_path):
+    own = {"text.usetex": True, "savefig.bbox": "tight", "axes.formatter.use_mathtext": True}
+    for name, settings in ("plain", {}), ("own", own):
+        with matplotlib.rc_context(settings):
+            save(legible(labelled("a_b 5% #1")), tmp_path / f"{name}.png")
+            assert all(matplotlib.rcParams[key] == value for key, value in settings.items())
+    assert (tmp_path / "own.png").read_bytes() == (tmp_path / "plain.png").read_bytes()
 
 
 def write_cff_font(path, character):

@@ -3,11 +3,12 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from pathlib import Path
 from typing import Any
 
 import matplotlib
+import matplotlib.style
 from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -39,6 +40,8 @@ _STYLE: Any = {
     "savefig.dpi": 150,
     "text.parse_math": False,  # labels come from users' files, where $ is only a dollar sign
 }
+# On Matplotlib's defaults, so that no user's matplotlibrc can break a figure or change its size.
+_shared_style = partial(matplotlib.style.context, ["default", _STYLE])
 
 
 def styled(draw: Callable[..., Figure]) -> Callable[..., Figure]:
@@ -46,7 +49,7 @@ def styled(draw: Callable[..., Figure]) -> Callable[..., Figure]:
 
     @wraps(draw)
     def styled_draw(*arguments: Any, **options: Any) -> Figure:
-        with matplotlib.rc_context(_STYLE):
+        with _shared_style():
             return draw(*arguments, **options)
 
     return styled_draw
@@ -54,7 +57,8 @@ def styled(draw: Callable[..., Figure]) -> Callable[..., Figure]:
 
 def save(figure: Figure, *paths: Path) -> None:
     """Write the figure in the format of each path's extension."""
-    with matplotlib.rc_context(_STYLE | {"pdf.fonttype": _pdf_font_type(figure)}):
+    with _shared_style():
+        matplotlib.rcParams["pdf.fonttype"] = _pdf_font_type(figure)
         if engine := figure.get_layout_engine():  # savefig would draw twice more for each file
             engine.execute(figure)
         with matplotlib.rc_context({"figure.constrained_layout.use": False}):
@@ -70,7 +74,7 @@ def save_for_report(figure: Figure, png: Path, pdf: Path) -> None:
     One panel gets one column, and several get two. A figure far too wide for that keeps its width.
     """
     layout, (width, height) = figure.get_layout_engine(), figure.get_size_inches()
-    save(figure, png)
+    save(legible(figure, shorten=False), png)
     if len(figure.axes) == 1 and not figure.legends:
         figure.set_size_inches(ONE_COLUMN, min(height, 0.8 * ONE_COLUMN))
     elif width < 1.5 * TWO_COLUMNS:
@@ -115,11 +119,11 @@ def first(groups: list[Any], limit: int, figure: Figure) -> list[Any]:
     return groups[:limit]
 
 
-def legible(figure: Figure) -> Figure:
+def legible(figure: Figure, shorten: bool = True) -> Figure:
     """Make a finished figure's text drawable, whatever a user's file has put in it.
 
-    A long line loses its middle. A character that the font lacks is taken from another installed
-    font, or else shown by its code, with a note on the figure.
+    With `shorten`, a long line loses its middle. A character that the font lacks is taken from
+    another installed font, or else shown by its code, with a note on the figure.
     """
     room: dict[Text, float] = {}  # in inches
     most: dict[Text, float] = {}  # letters, for a y label to stay within its row of panels
@@ -140,9 +144,9 @@ def legible(figure: Figure) -> Figure:
         spelled = text.get_text().translate({ord(c): ascii(c)[1:-1] for c in fonts if not fonts[c]})
         lines = [_shortened(line, letters) for line in spelled.split("\n")[:3]]
         families = list(dict.fromkeys([*own, *filter(None, fonts.values())]))
-        return {"text": "\n".join(lines), "fontfamily": families}
+        return {"text": "\n".join(lines) if shorten else spelled, "fontfamily": families}
 
-    with matplotlib.rc_context(_STYLE):
+    with _shared_style():
         for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
             labels = axis.get_majorticklabels()
             ticks = [mended(label, TICK_LETTERS) for label in labels]

@@ -4,6 +4,7 @@ import hashlib
 import re
 import subprocess
 import zipfile
+from unicodedata import category, normalize
 
 import numpy as np
 import pandas as pd
@@ -69,6 +70,15 @@ def test_text_stays_text_in_latex(tmp_path):
     table = booktabs(Table("", [text, "b"], [[text, "1"], [text, "2"]]))
     printed = compiled(tmp_path, macros({"a1": text}), rf"\AOne\par {table}")
     assert printed.replace(" ", "").count(r"[5%]&$x#1{\input{nothing}}<a|b>") == 3
+
+
+@pytest.mark.latex
+def test_a_name_in_any_script_compiles_and_can_be_read(tmp_path):
+    names = "Логит, Λογιστική, ΡΟΗ, 逻辑, Dąb, Gro\u0308ße"
+    signs = [*map(chr, range(0x500)), *map(chr, range(0x500, 0x20000, 41))]
+    texts = {"names": names, "signs": " ".join(s for s in signs if category(s) != "Cs")}
+    printed = compiled(tmp_path, macros(texts), r"\Names\par\Signs")
+    assert normalize("NFC", printed).startswith("Logit, Logistiki, ROI, LuoJi, Dab, Größe")
 
 
 def test_saved_series_give_the_studys_fits_again(finished):

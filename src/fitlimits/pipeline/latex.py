@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Mapping
 from textwrap import wrap
 
+from anyascii import anyascii
+
 from fitlimits.studies.reporting import Table
 
 HEADING_LETTERS = 12  # a longer heading is set on several lines
@@ -25,14 +27,23 @@ _MATH = {
 }
 _ESCAPES = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
-    **{"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--", "\n": " "},
+    **{"~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--"},
     **{sign: rf"\ensuremath{{{{{math}}}}}" for sign, math in _MATH.items()},
 }
+# What pdflatex can set with no package. Its default fonts lack a few of the Latin letters.
+_LATIN = set(map(chr, (*range(0x20, 0x7F), *range(0xA0, 0x180)))) - set("«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ")
+_PRINTABLE = {*_LATIN, *_ESCAPES, *"‘’“”—…"}
 
 
 def escaped(text: str) -> str:
-    """Return LaTeX that prints this plain text, and needs no package."""
-    quoted = re.sub(r'"([^"]*)"', r"``\1''", text)
+    """Return LaTeX that prints this plain text, and needs no package.
+
+    A word with a letter that pdflatex cannot set is transliterated: Логит becomes Logit.
+    """
+    plain = re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFC", text))
+    words = re.findall(r"\w+|\W", plain)
+    latin = "".join(word if set(word) <= _PRINTABLE else anyascii(word) for word in words)
+    quoted = re.sub(r'"([^"]*)"', r"``\1''", latin)
     return quoted.translate(str.maketrans(_ESCAPES)).replace(" = ", "~=~")
 
 
@@ -54,7 +65,7 @@ def macros(texts: Mapping[str, str]) -> str:
 def booktabs(table: Table) -> str:
     """Return a table as a `tabular` for booktabs, with columns of numbers flush right."""
     columns = zip(*table.rows, strict=True) if table.rows else [()] * len(table.headings)
-    sides = ["l" if re.search("[A-Za-z]", "".join(column)) else "r" for column in columns]
+    sides = ["l" if any(map(str.isalpha, "".join(column))) else "r" for column in columns]
     headings = [
         rf"\shortstack[{side}]{{{_stacked(heading)}}}"
         for side, heading in zip(sides, table.headings, strict=True)
