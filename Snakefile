@@ -6,6 +6,7 @@ from fitlimits.errors import or_stop, stop
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.config_files import has_settings
 from fitlimits.pipeline.folder import claim
+from fitlimits.pipeline.publications import remove_outdated
 from fitlimits.studies.catalogue import STUDIES
 
 min_version("9.27")
@@ -29,7 +30,7 @@ RESULTS = Path(CONFIG["results_dir"]).expanduser()
 report: "workflow/report/workflow.rst"
 
 
-for name in "conventions", *STUDIES, "scenarios", "own_data", "report", "publishing":
+for name in "conventions", *STUDIES, "scenarios", "files", "own_data", "report", "publishing":
 
     include: f"workflow/rules/{name}.smk"
 
@@ -40,6 +41,7 @@ rule all:
     input:
         DEFAULT_RESULTS,
         VERDICTS_AND_REPORT,
+        publications,
 
 
 rule extensions:
@@ -48,6 +50,7 @@ rule extensions:
         DEFAULT_RESULTS,
         FURTHER_RESULTS,
         VERDICTS_AND_REPORT,
+        publications,
 
 
 onstart:
@@ -57,5 +60,10 @@ onstart:
 onsuccess:
     from fitlimits.pipeline.closing import closing_lines
 
+    remove_outdated(workflow, DERIVED)
     if lines := closing_lines(RESULTS):
         logger.info(lines)
+
+
+onerror:
+    remove_outdated(workflow, DERIVED)

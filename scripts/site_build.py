@@ -8,4 +8,4 @@ from fitlimits.pipeline.outputs import outputs
 
 with outputs(snakemake) as output:
     stimuli = [json.loads(Path(path).read_bytes()) for path in snakemake.input.stimuli]
-    build_site(stimuli, snakemake.params.settings, output.site)
+    build_site(stimuli, snakemake.params.settings, output.page, output.study)

@@ -112,7 +112,7 @@ def test_plain_numbers_and_anything_under_custom_are_accepted(tmp_path):
     assert has_settings(tmp_path / "a.yaml")
 
 
-@pytest.mark.parametrize("name", ["2027_01_02", "007", "1.10", "1e3", "nan", "2027-01-02"])
+@pytest.mark.parametrize("name", ["2027_01_02", "007", "1.10", "1e3", ".5", "nan", "a #2", "a/b"])
 def test_a_results_folder_keeps_its_name(name):
     mended = for_snakemake(["--config", f"results_dir={name}"])
     assert resolve(parse_config(mended[1:]))["results_dir"] == name

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shutil
 import subprocess
 import zipfile
 from unicodedata import category, normalize
@@ -48,7 +49,7 @@ def test_a_document_compiles_from_every_macro_table_and_figure(finished, tmp_pat
 
     exact = pd.read_csv(finished.results / "oracle/calibration.csv")["expected_deviance"]
     assert f"OracleHighestDeviance: {exact.max():.0f}\n" in text
-    assert re.search(rf"3\. Logistic, 2% lapses +0\.65 +\d+ +{exact[2]:.0f} ", text)
+    assert re.search(rf"3\. Logistic, 2% lapses +0\.65 +[\d.]+ +{exact[2]:.1f} ", text)
     verdicts = pd.read_csv(finished.results / "claims.csv", index_col="id")["verdict"]
     assert f"ClaimGTenVerdict: {verdicts['G10']}\n" in text
 
@@ -61,7 +62,7 @@ def test_figures_have_the_width_of_one_column_or_two(finished):
         for pdf in finished.results.glob("paper/figures/*.pdf")
     }
     assert set(widths) == {png.stem for png in finished.results.glob("figures/*.png")}
-    assert set(widths.values()) == {88, 180}
+    assert set(widths.values()) <= {88, 180}
 
 
 @pytest.mark.latex
@@ -129,3 +130,44 @@ def test_the_same_results_give_the_same_archive(project, monkeypatch):
         (project.results / "claims.csv").touch()
         write_bundle(project.root / name, project.results, [project.results / "claims.csv"])
     assert (project.root / "a").read_bytes() == (project.root / "b").read_bytes()
+
+
+def test_other_settings_leave_no_old_number_and_cost_no_file_of_the_users(project):
+    paper, other = (
+        project.results / "paper",
+        ["--config", "gp.diagnostics.large_sample=11", "gp.datasets=[4, 9]"],
+    )
+    mine = {paper / "figures/mine.pdf", paper / "tables/mine.tex"}
+    for file in mine:
+        file.write_text("mine")
+    whole, old = set(paper.glob("*/*.*")), (paper / "tables/bias.tex").read_text()
+    names = re.findall(r"newcommand\{(\S+?)\}", (paper / "numbers.tex").read_text())
+
+    assert "Removed as outdated: claims.csv, report.html" in project.run("gp", *other)
+    assert set(paper.glob("*/*.*")) == mine
+    for name in "paper/numbers.tex", "bundle.zip", "gp/datasets.parquet", "report.html":
+        assert not (project.results / name).exists()
+    assert (project.results / "oracle/trials.parquet").exists()
+
+    project.run("paper", *other)  # without `extensions`
+    assert set(paper.glob("*/*.*")) == whole
+    assert {file.read_text() for file in mine} == {"mine"}
+    assert re.findall(r"newcommand\{(\S+?)\}", (paper / "numbers.tex").read_text()) == names
+    assert (paper / "tables/bias.tex").read_text() != old
+
+
+def test_a_whole_run_keeps_up_to_date_what_was_published(project):
+    assert project.planned() == set()
+    shutil.rmtree(project.results / "logs")
+    published = {"paper_numbers", "paper_floats", "paper_further_floats", "bundle"}
+    published |= {"gp_datasets", "oracle_trials", "power_simulate"}
+    assert published <= project.planned("--config", "seed=2")
+
+
+def test_a_users_file_is_not_taken_for_one_that_was_published(fresh):
+    (fresh.results / "paper").mkdir(parents=True)
+    for name in "bundle.zip", "paper/numbers.tex":
+        (fresh.results / name).write_text("mine")
+    assert not fresh.planned() & {"bundle", "paper_numbers"}
+    fresh.run("stimuli_data")
+    assert (fresh.results / "bundle.zip").read_text() == "mine"

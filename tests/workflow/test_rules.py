@@ -89,7 +89,7 @@ def test_each_rule_reads_by_itself(rules):
     assert [rule.name for rule in rules if not rule.docstring] == []
     for rule in (rule for rule in rules if rule.output):
         assert rule.script and rule.log, rule.name
-        submitted = not rule.workflow.is_local(rule)
+        submitted = rule.name not in rule.workflow._localrules
         assert ({"mem_mb", "runtime"} <= set(rule.resources)) == submitted, rule.name
         assert rule.benchmark or not submitted, rule.name
         assert rule.input, f"{rule.name} needs the input KNOWN_SINCE"
@@ -102,5 +102,10 @@ def test_whatever_is_deleted_is_made_again(rules):
     wanted = {str(file) for rule in rules if rule.norun for file in rule.input}
     made = {str(file) for rule in rules if not rule.wildcard_names for file in rule.output}
     assert len(made) > 30
-    targets = [rule for rule in rules if rule.name in ("paper", "bundle")]
+    targets = [rule for rule in rules if rule.name.startswith(("paper", "bundle"))]
     assert made - wanted == {str(file) for rule in targets for file in rule.output}
+
+
+def test_no_output_is_a_folder(rules):
+    """Snakemake would delete a user's files in it."""
+    assert [file for rule in rules for file in rule.output if file.is_directory] == []

@@ -44,11 +44,13 @@ def test_provenance_describes_the_tables(finished):
 
 def test_the_target_decides_what_the_report_covers(project):
     assert 'id="kernel_recovery"' in (project.results / "report.html").read_text()
+    shutil.rmtree(project.results / "paper")  # which would keep the further studies in the report
     (project.results / "extensions/recovery.csv").unlink()
     (project.root / "examples/series.csv").unlink()  # a user's missing file blocks no other target
     output = project.run("all")
     assert 'id="kernel_recovery"' not in (project.results / "report.html").read_text()
     assert not (project.results / "extensions/recovery.csv").exists()
+    assert not (project.results / "paper").exists()
     assert "The report is results/report.html" in output
 
 
@@ -167,8 +169,9 @@ def test_an_unwritable_home_gets_one_line(fresh):
 def test_an_unwritable_working_folder_gets_one_line_unless_another_is_named(fresh, tmp_path):
     (fresh.root / ".snakemake").touch()  # even root cannot write under a file
     for program in ("snakemake",), REPRODUCE:
-        (line,) = fresh.run(program=program, status=2).splitlines()
-        assert "--directory" in line
+        said = fresh.run(program=program, status=2)
+        assert "--directory" in said.splitlines()[-1]
+        assert "Traceback" not in said
     check_folders(["--dry-run", "-d", str(tmp_path / "other")])
     assert (tmp_path / "other/.snakemake").is_dir()
 

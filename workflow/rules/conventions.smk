@@ -62,8 +62,8 @@ def is_target(rule):
 
 
 def reported_studies():
-    """Return the studies in the report: all of them if `extensions` is a target."""
-    return STUDIES if is_target(rules.extensions) else DEFAULT
+    """Return the studies in the report: all if `extensions` is a target, or paper/ has them."""
+    return STUDIES if is_target(rules.extensions) or PAPER_HAS_FURTHER else DEFAULT
 
 
 def reported_results():

@@ -1,5 +1,3 @@
-import os
-
 from fitlimits.pipeline.digests import checksum
 from fitlimits.pipeline.own_files import own_files
 
@@ -10,13 +8,6 @@ OWN_RESULTS = [
     for name in names
     for kind in ("json", "csv", "png")
 ]
-
-
-def is_result(file):
-    """Return whether a rule writes this file into the results folder, which may hold data too."""
-    folder = Path(rules.own_analysis.output.json).parents[2]  # with a module's prefix
-    place = os.path.relpath(file.resolve(), folder.resolve())
-    return any(rule.is_producer(f"{folder}/{place}") for rule in workflow.rules)
 
 
 rule own_analysis:

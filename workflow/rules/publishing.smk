@@ -1,35 +1,82 @@
+# Each file is an output of its own, since Snakemake empties a directory() of users' files too.
 from fitlimits.pipeline.bundle import source_files
 from fitlimits.studies.oracle.settings import saved_runs
 
+PAPER = f"{RESULTS}/paper"
+FURTHER = [study for study in STUDIES if study not in DEFAULT]
 
-rule paper:
-    """Write the report's numbers as LaTeX macros, its tables as booktabs, and its figures."""
+
+rule paper_numbers:
+    """Write the report's numbers and captions as LaTeX macros."""
     input:
         rules.claims.output,
-        lambda _: [file for file in reported_results() if file.endswith(".csv")],
-        figures=lambda _: [
-            file
-            for file in reported_results()
-            if file.endswith(".pdf") and file not in SCENARIO_RESULTS
-        ],
+        lambda _: reported_results(),
         provenance=rules.provenance.output.provenance,
     output:
-        numbers=f"{RESULTS}/paper/numbers.tex",
-        tables=directory(f"{RESULTS}/paper/tables"),
-        figures=directory(f"{RESULTS}/paper/figures"),
+        numbers=f"{PAPER}/numbers.tex",
     params:
         studies=lambda _: reported_studies(),
+        figures=lambda _: [Path(file).stem for file in paper_figures(reported_studies())],
         code=source_hash(),
     log:
-        f"{RESULTS}/logs/paper.log",
+        f"{RESULTS}/logs/paper_numbers.log",
     localrule: True
     script:
-        "../../scripts/paper.py"
+        "../../scripts/paper_numbers.py"
+
+
+rule paper_floats:
+    """Write the default studies' tables as booktabs, and copy their figures."""
+    input:
+        DEFAULT_RESULTS,
+        provenance=rules.provenance.output.provenance,
+    output:
+        tables=paper_tables(DEFAULT),
+        figures=paper_figures(DEFAULT),
+    params:
+        studies=DEFAULT,
+        code=source_hash(),
+    log:
+        f"{RESULTS}/logs/paper_floats.log",
+    localrule: True
+    script:
+        "../../scripts/paper_floats.py"
+
+
+rule paper_further_floats:
+    """Write the further studies' tables as booktabs, and copy their figures."""
+    input:
+        DEFAULT_RESULTS,
+        FURTHER_RESULTS,
+        provenance=rules.provenance.output.provenance,
+    output:
+        tables=paper_tables(FURTHER),
+        figures=paper_figures(FURTHER),
+        mark=f"{PAPER}/.extensions",  # which stays when the others are removed as outdated
+    params:
+        studies=FURTHER,
+        code=source_hash(),
+    log:
+        f"{RESULTS}/logs/paper_further_floats.log",
+    localrule: True
+    script:
+        "../../scripts/paper_floats.py"
+
+
+# A manuscript may use what paper/ has once held, so the further studies stay in it.
+PAPER_HAS_FURTHER = any(Path(file).exists() for file in rules.paper_further_floats.output)
+
+
+rule paper:
+    """Write the report's numbers, tables and figures for a manuscript in LaTeX."""
+    input:
+        lambda _: paper_files(),
 
 
 rule oracle_trials:
     """Save every simulated trial of the oracle study."""
     input:
+        rules.oracle_gather.output.runs,  # so that the trials are always those behind this table
         calibration=rules.oracle_calibration.output.calibration,
     output:
         trials=f"{RESULTS}/oracle/trials.parquet",
@@ -51,7 +98,7 @@ rule oracle_trials:
 rule gp_datasets:
     """Save every simulated series of the study of under-fitting."""
     input:
-        KNOWN_SINCE,
+        rules.gp_gather.output.fits,  # so that the series are always those behind this table
     output:
         datasets=f"{RESULTS}/gp/datasets.parquet",
     params:
@@ -77,12 +124,11 @@ rule datasets:
 
 
 rule bundle:
-    """Archive the report's results, and `paper` and `datasets` if asked for, with their source."""
+    """Archive the report's results, and those of `paper` and `datasets`, with their source."""
     input:
         VERDICTS_AND_REPORT,
         lambda _: reported_results(),
-        lambda _: rules.paper.output if is_target(rules.paper) else [],
-        lambda _: rules.datasets.input if is_target(rules.datasets) else [],
+        lambda _: paper_and_datasets(),
     output:
         archive=f"{RESULTS}/bundle.zip",
     params:
@@ -93,3 +139,10 @@ rule bundle:
     localrule: True
     script:
         "../../scripts/bundle.py"
+
+
+# A partial run removes these rules' files, if it changes what they were made from.
+DERIVED = [
+    *(rules.claims, rules.report, rules.oracle_trials, rules.gp_datasets, rules.bundle),
+    *(rules.paper_numbers, rules.paper_floats, rules.paper_further_floats),
+]

@@ -40,7 +40,8 @@ rule site_build:
     input:
         stimuli=rules.stimuli_data.output,
     output:
-        site=directory(f"{RESULTS}/experiment_site"),
+        page=f"{RESULTS}/experiment_site/public/index.html",
+        study=f"{RESULTS}/experiment_site/study.json",
     params:
         settings=CONFIG["experiment"] | {"config_digest": config_digest()},
         code=digest("collection"),

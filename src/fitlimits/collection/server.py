@@ -41,7 +41,7 @@ def serve(site: Path, database: Path, host: str, port: int) -> None:
     """Collect responses until interrupted."""
     study = read_study(site)
     if database.resolve().is_relative_to(site.resolve()):
-        raise InputError("Keep --database outside the site's folder, which a new build replaces.")
+        raise InputError("Keep --database outside the site's folder, of which a part is public.")
     connections = _connection_limit()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # short queues are normal
     signal.signal(signal.SIGTERM, signal.default_int_handler)

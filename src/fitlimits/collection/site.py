@@ -45,18 +45,18 @@ def has_other_page(study: dict[str, Any]) -> bool:
     return _sources_digest() != study.get("sources_digest")
 
 
-def build_site(stimuli: list[dict[str, Any]], settings: dict[str, Any], folder: Path) -> None:
-    """Write the page and the study into a new folder."""
-    page = _bundled_page()
-    (folder / "public").mkdir(parents=True)
-    (folder / "public/index.html").write_text(page, encoding="utf-8")
-    study = {
+def build_site(
+    stimuli: list[dict[str, Any]], settings: dict[str, Any], page: Path, study: Path
+) -> None:
+    """Write a site's two files, public/index.html and study.json, to these paths."""
+    page.write_text(_bundled_page(), encoding="utf-8")
+    content = {
         "format_version": FORMAT_VERSION,
         **settings,
         "sources_digest": _sources_digest(),
         "stimuli": {one["experiment"]: one for one in stimuli},
     }
-    (folder / "study.json").write_text(json.dumps(study))
+    study.write_text(json.dumps(content))
 
 
 def read_study(folder: Path) -> dict[str, Any]:

@@ -115,9 +115,7 @@ def _nested(setting: str) -> str:
     name, _, text = setting.partition("=")
     section, *keys = name.split(".")
     if name == "results_dir":
-        with suppress(ValueError):  # Snakemake would take 2027_01_02 for the number 20270102
-            float(text)
-            return f"{name}={json.dumps(text, ensure_ascii=False)}"
+        return f"{name}={_as_text(text)}"
     if not keys:
         return setting
     value: object = text
@@ -127,6 +125,15 @@ def _nested(setting: str) -> str:
     for key in reversed(keys):
         value = {key: value}
     return f"{section}={json.dumps(value, ensure_ascii=False)}"
+
+
+def _as_text(value: str) -> str:
+    """Tag a value that Snakemake would alter, as it does 2027_01_02 to 20270102 and "a #2" to a."""
+    text = value.strip("'\"")
+    plain = re.fullmatch(r"(?i)(?!(nan|inf|infinity|true|false)$)(?!\.\d)[a-z./~][\w./~-]*", text)
+    if plain or text.startswith("!!str "):
+        return value
+    return f"!!str {json.dumps(text, ensure_ascii=False)} #"  # it strips a quote that comes last
 
 
 def _own_or(packaged: Path, name: str) -> str:

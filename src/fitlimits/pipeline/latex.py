@@ -31,7 +31,9 @@ _ESCAPES = {
     **{sign: rf"\ensuremath{{{{{math}}}}}" for sign, math in _MATH.items()},
 }
 # What pdflatex can set with no package. Its default fonts lack a few of the Latin letters.
-_LATIN = set(map(chr, (*range(0x20, 0x7F), *range(0xA0, 0x180)))) - set("«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ")
+_LATIN = set(map(chr, (*range(0x20, 0x7F), *range(0xA0, 0x180)))) - set(
+    "«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ"
+)
 _PRINTABLE = {*_LATIN, *_ESCAPES, *"‘’“”—…"}
 
 

@@ -35,7 +35,9 @@ def site(study, settings, tmp_path_factory):
     short = progressive(settings["stimuli"]["progressive"] | shorter, 1)
     folder = tmp_path_factory.mktemp("site")
     texts = settings["experiment"] | {"consent": "Do you <b>agree</b>?", "completion_code": "C0DE"}
-    build_site(list((study["stimuli"] | {"progressive": short}).values()), texts, folder)
+    (folder / "public").mkdir()
+    stimuli = list((study["stimuli"] | {"progressive": short}).values())
+    build_site(stimuli, texts, folder / "public/index.html", folder / "study.json")
     return folder
 
 

@@ -1,10 +1,9 @@
-"""Write the report's numbers, tables and figures for a manuscript."""
+"""Write the report's numbers and captions for a manuscript."""
 
 import json
-import shutil
 from pathlib import Path
 
-from fitlimits.pipeline.latex import booktabs, macros
+from fitlimits.pipeline.latex import macros
 from fitlimits.pipeline.outputs import outputs
 from fitlimits.pipeline.parts import table_reader
 from fitlimits.pipeline.report import caption, numbers_and_tables
@@ -22,12 +21,6 @@ with outputs(snakemake) as output:
         texts[f"claim {claim['id']}"] = claim["claim"]
         for column in "verdict", "measured", "reason", "settings":
             texts[f"claim {claim['id']} {column}"] = claim[column]
-    output.tables.mkdir()
-    for name, table in tables.items():
-        (output.tables / f"{name}.tex").write_text(booktabs(table), "utf-8")
-        texts[f"caption of table {name}"] = table.caption
-    output.figures.mkdir()
-    for figure in map(Path, snakemake.input.figures):
-        shutil.copyfile(figure, output.figures / figure.name)
-        texts[f"caption of figure {figure.stem}"] = caption(figure.stem)
+    texts |= {f"caption of table {name}": table.caption for name, table in tables.items()}
+    texts |= {f"caption of figure {name}": caption(name) for name in snakemake.params.figures}
     output.numbers.write_text(macros(texts), "utf-8")
