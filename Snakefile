@@ -7,6 +7,7 @@ from fitlimits.errors import or_stop, stop
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.config_files import has_settings
 from fitlimits.pipeline.folder import claim
+from fitlimits.pipeline.publications import remove_outdated
 from fitlimits.pipeline.run import VARIABLE, Run
 from fitlimits.studies.catalogue import STUDIES
 from fitlimits.studies.own_functions import own_checksums
@@ -26,6 +27,8 @@ if workflow.is_main_process:
 
     for file in workflow.config_settings.configfiles:  # Snakemake has read these, but less strictly
         or_stop(has_settings, file)
+    if not isinstance(workflow.config_settings.config.get("results_dir", ""), str):
+        stop("--config has read results_dir as a number. Give it as a path, such as ./2027_01_02.")
 else:
     # Only the launcher records a job's params, but the job itself declares its outputs complete.
     # Take that back, so that what a killed launcher never recorded is made again.
@@ -43,7 +46,7 @@ RESULTS = Path(CONFIG["results_dir"]).expanduser()
 report: "workflow/report/workflow.rst"
 
 
-for name in "conventions", *STUDIES, "scenarios", "own_data", "report", "publishing":
+for name in "conventions", *STUDIES, "scenarios", "files", "own_data", "report", "publishing":
 
     include: f"workflow/rules/{name}.smk"
 
@@ -58,6 +61,7 @@ rule all:
     input:
         DEFAULT_RESULTS,
         VERDICTS_AND_REPORT,
+        publications,
 
 
 rule extensions:
@@ -66,10 +70,12 @@ rule extensions:
         DEFAULT_RESULTS,
         FURTHER_RESULTS,
         VERDICTS_AND_REPORT,
+        publications,
 
 
 onstart:
     or_stop(claim, RESULTS)
+    remove_outdated(workflow, DERIVED)
 
 
 onsuccess:

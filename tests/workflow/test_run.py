@@ -11,6 +11,8 @@ import time
 import pandas as pd
 import pytest
 
+from fitlimits.pipeline.arguments import check_folders
+
 pytestmark = pytest.mark.slow
 REPRODUCE = ("fitlimits", "reproduce")
 
@@ -42,11 +44,13 @@ def test_provenance_describes_the_tables(finished):
 
 def test_the_target_decides_what_the_report_covers(project):
     assert 'id="kernel_recovery"' in (project.results / "report.html").read_text()
+    shutil.rmtree(project.results / "paper")  # which would keep the further studies in the report
     (project.results / "extensions/recovery.csv").unlink()
     (project.root / "examples/series.csv").unlink()  # a user's missing file blocks no other target
     output = project.run("all")
     assert 'id="kernel_recovery"' not in (project.results / "report.html").read_text()
     assert not (project.results / "extensions/recovery.csv").exists()
+    assert not (project.results / "paper").exists()
     assert "The report is results/report.html" in output
 
 
@@ -160,6 +164,16 @@ def test_an_unwritable_home_gets_one_line(fresh):
     fresh.environment.pop("XDG_CACHE_HOME", None)
     (line,) = fresh.run(program=REPRODUCE, status=2).splitlines()
     assert "Set XDG_CACHE_HOME" in line
+
+
+def test_an_unwritable_working_folder_gets_one_line_unless_another_is_named(fresh, tmp_path):
+    (fresh.root / ".snakemake").touch()  # even root cannot write under a file
+    for program in ("snakemake",), REPRODUCE:
+        said = fresh.run(program=program, status=2)
+        assert "--directory" in said.splitlines()[-1]
+        assert "Traceback" not in said
+    check_folders(["--dry-run", "-d", str(tmp_path / "other")])
+    assert (tmp_path / "other/.snakemake").is_dir()
 
 
 def test_as_a_module_renamed_and_with_a_prefix(fresh, tmp_path):

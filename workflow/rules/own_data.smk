@@ -12,7 +12,7 @@ OWN_RESULTS = [
 
 def data_of(entry):
     """Return the SHA-256 of each of an entry's files. A new file may have an old date."""
-    return RUN.as_at_start(dict(entry), lambda: checksums(own_files(OWN_DATA, **entry)))
+    return RUN.as_at_start(dict(entry), lambda: checksums(own_files(OWN_DATA, is_result, **entry)))
 
 
 rule own_analysis:

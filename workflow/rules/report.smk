@@ -24,9 +24,6 @@ rule claims:
     log:
         f"{RESULTS}/logs/claims.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/claims.py"
 
@@ -45,9 +42,6 @@ rule provenance:
     log:
         f"{RESULTS}/logs/provenance.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/provenance.py"
 
@@ -66,9 +60,6 @@ rule report:
     log:
         f"{RESULTS}/logs/report.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/report.py"
 

@@ -16,9 +16,6 @@ rule stimuli_data:
     log:
         f"{RESULTS}/logs/stimuli_data.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/stimuli_data.py"
 
@@ -34,9 +31,6 @@ rule stimuli_figures:
     log:
         f"{RESULTS}/logs/stimuli_figures.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/stimuli_figures.py"
 
@@ -46,16 +40,14 @@ rule site_build:
     input:
         stimuli=rules.stimuli_data.output,
     output:
-        site=directory(f"{RESULTS}/experiment_site"),
+        page=f"{RESULTS}/experiment_site/public/index.html",
+        study=f"{RESULTS}/experiment_site/study.json",
     params:
         settings=CONFIG["experiment"] | {"config_digest": config_digest()},
         code=digest("collection"),
     log:
         f"{RESULTS}/logs/site_build.log",
     localrule: True
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     script:
         "../../scripts/site_build.py"
 
