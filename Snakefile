@@ -25,11 +25,17 @@ if workflow.is_main_process:
 
             configfile: file
 
-    for file in workflow.config_settings.configfiles:  # Snakemake has read these, but less strictly
+    for (
+        file
+    ) in workflow.config_settings.configfiles:  # Snakemake has read these, but less strictly
         or_stop(has_settings, file)
     if not isinstance(workflow.config_settings.config.get("results_dir", ""), str):
-        stop("--config has read results_dir as a number. Give it as a path, such as ./2027_01_02.")
-else:
+        stop(
+            "--config has read results_dir as a number. Give it as a path, such as ./2027_01_02."
+        )
+
+
+if not workflow.is_main_process:
     # Only the launcher records a job's params, but the job itself declares its outputs complete.
     # Take that back, so that what a killed launcher never recorded is made again.
     atexit.register(lambda: [job.register() for job in getattr(workflow.dag, "targetjobs", [])])
