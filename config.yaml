@@ -25,13 +25,17 @@ oracle:
 gp:
   datasets: [100, 1000] # each count is summarised; the smaller are the first of the largest
   max_n: 150
+  sizes: null # the n at which to fit, such as [3, 5, 10]; null means every n up to max_n
   lengthscale: 4
   signal_sd: 1
   noise_sd: 0.2
   lengthscale_bounds: [1.0e-5, 1.0e+5] # a fit that runs away is reported here
   kernel: rbf # draws the data: rbf, matern12, matern32, matern52, or your own as FILE.py:NAME
   fit_kernel: null # is fitted; null means the same
-  inputs: even # or random: each dataset has its own x, with exponential gaps of mean 1
+  inputs: even # or random, with gaps of mean 1; or in a cube, same_density or same_distances
+  dimensions: 1 # of the inputs; several need a cube
+  lengthscales: shared # by all dimensions, or separate
+  estimator: local_ml # the paper's; or global_ml, recommended, or your own as FILE.py:NAME
   known: [] # which of signal_sd and noise_sd stay at their true values
   chunk_size: 500 # datasets in one job; changes no number
   # Closer looks at the first few points of the first datasets.
@@ -100,6 +104,8 @@ extensions:
   recovery: # of a known kernel, from simulated people's curves
     people: [1, 10, 60, 100]
     runs: 25
+  choices: # the verdicts under other defensible choices
+    datasets: 2000 # the most that plain SciPy fits, which is slow
 
 # Your own files: snakemake own_data. Each entry has a name, a file and the command's options.
 own_data:

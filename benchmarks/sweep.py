@@ -4,28 +4,34 @@ The peers are too slow to run on all 1000 datasets, so each fits every prefix of
 its time is scaled up. Exits with 1 if a target is missed or the maxima differ.
 """
 
+import runpy
 import time
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import GPy
 import numpy as np
+import pandas as pd
 from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 from threadpoolctl import threadpool_limits
 
+from fitlimits import lengthscale
 from fitlimits.gp import GaussianProcess, fit_prefixes
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.solvers.levinson import REACH, Levinson
 from fitlimits.jit.batches import run
 from fitlimits.jit.lanes import WIDTH, Variable, fma
 from fitlimits.jit.tracing import loop
+from fitlimits.studies.sweep import Sweep
 
 DATASETS = 1000
 TRUTH = {"lengthscale": 4.0, "signal_sd": 1.0, "noise_sd": 0.2}
+SWEEP = Sweep(seed=1, **TRUTH, lengthscale_bounds=(1e-5, 1e5))
 # With few points a likelihood may have several maxima, and two ascents may end on different ones.
 # So the maxima must be equal, within SAME, in every fit from n = 50 on and in most of all fits.
 SAME, LARGE_N, SHARE = 1e-4, 50, 0.98
@@ -44,7 +50,7 @@ CASES = [
     Case("rbf", "even", 150, target=300, sample=12),
     Case("matern32", "even", 150, target=200, sample=12),
     Case("matern32", "random", 150, target=100, sample=12),
-    Case("rbf", "random", 50, target=25, sample=40),
+    Case("rbf", "random", 50, target=100, sample=40),
 ]
 
 
@@ -138,6 +144,48 @@ def compare(case: Case) -> bool:
     return met
 
 
+def against(name: str, ours: float, theirs: float, target: float) -> bool:
+    met = theirs / ours >= target
+    print(f"{name}: {ours:.2f} s, the loop {theirs:.1f} s, ratio {theirs / ours:.2f}", end="")
+    print(f"  target {target:.3g}{'' if met else '  MISSED'}", flush=True)
+    return met
+
+
+def separate_lengthscales(sample: int = 25) -> bool:
+    """Four dimensions with a lengthscale for each, at every n up to 50."""
+    cube = {"inputs": "same_distances", "dimensions": 4, "lengthscales": "separate"}
+    sweep, sizes = replace(SWEEP, **cube), range(1, 51)
+    sweep.fits(range(1), sizes)
+    ours = seconds(lambda: sweep.fits(range(DATASETS), sizes))
+    plain = seconds(lambda: replace(sweep, estimator="plain_scipy").fits(range(sample), sizes))
+    return against("four separate length-scales, n <= 50", ours, plain * DATASETS / sample, 25)
+
+
+def recommended(sample: int = 10) -> bool:
+    sweep, sizes = replace(SWEEP, estimator="recommended"), [5, 10, 20, 50, 150]
+    given = {"kernel": "rbf", "trend": "none", "period": "none"}
+    tables = [
+        pd.DataFrame({"x": range(n), "y": y[:n]})
+        for y in sweep.draw(range(sample), 150).y
+        for n in sizes
+    ]
+    looped = seconds(lambda: [lengthscale(table, x="x", y="y", **given) for table in tables])
+    ours = seconds(lambda: sweep.fits(range(DATASETS), sizes))
+    return against("recommended, even inputs", ours, looped * DATASETS / sample, 20)
+
+
+def own_estimator(datasets: int = 200) -> bool:
+    """The sweep, drawing included, against bare calls of the example on the same data."""
+    file = Path(__file__).parents[1] / "examples/estimator.py"
+    sweep, sizes = replace(SWEEP, estimator=f"{file}:lbfgs"), [3, 5, 10, 20]
+    function, data = runpy.run_path(file)["lbfgs"], sweep.draw(range(datasets), 20)
+    pairs = [(x[:n], y[:n]) for x, y in zip(data.inputs, data.y, strict=True) for n in sizes]
+    bare = seconds(lambda: [function(*pair, TRUTH) for pair in pairs])
+    return against(
+        "a user's estimator", seconds(lambda: sweep.fits(range(datasets), sizes)), bare, 1 / 1.1
+    )
+
+
 def multiply_adds(problem, result, _, rounds) -> None:
     """Twelve independent chains in registers, which is as fast as the processor can go."""
     half, chains = problem[0], [Variable(float(chain)) for chain in range(12)]
@@ -162,7 +210,7 @@ def report_peak(points: int = 150, rounds: int = 50_000_000) -> None:
 
 def main() -> None:
     warnings.simplefilter("ignore")  # the peers warn about every runaway
-    met = [compare(case) for case in CASES]
+    met = [*map(compare, CASES), separate_lengthscales(), recommended(), own_estimator()]
     report_peak()
     if not all(met):
         raise SystemExit("missed a target")

@@ -13,4 +13,5 @@ extensions:
   power: { designs: [[50, 4], [200, 2]], runs: 10 }
   estimators: { lengthscales: [2, 8], sizes: [3, 5, 10], datasets: 100 }
   dimensions: { sizes: [5, 10], datasets: 50 }
+  choices: { datasets: 200 }
   recovery: { people: [1, 10], runs: 3 }

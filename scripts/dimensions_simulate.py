@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from fitlimits.gp.process import GaussianProcess
 from fitlimits.pipeline.outputs import outputs
 from fitlimits.studies.dimensions.simulation import dimensions_table
+from fitlimits.studies.sweep import Sweep
 
 with outputs(snakemake) as output:
     settings = dict(snakemake.params.settings)
-    truth = GaussianProcess(**settings.pop("truth"))
+    sweep = Sweep(**settings.pop("sweep"))
     dimensions = map(int, snakemake.wildcards.dimensions.split("_"))
-    tables = [dimensions_table(truth, dimension=dimension, **settings) for dimension in dimensions]
+    tables = [dimensions_table(sweep, dimension, **settings) for dimension in dimensions]
     pd.concat(tables).to_parquet(output.rows, index=False)

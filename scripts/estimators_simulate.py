@@ -2,18 +2,17 @@
 
 import pandas as pd
 
-from fitlimits.gp.process import GaussianProcess
 from fitlimits.pipeline.outputs import outputs
-from fitlimits.studies.estimators.local_bias import local_bias_table
+from fitlimits.studies.estimators.local_bias import MORE_DATASETS, local_bias_table
 from fitlimits.studies.estimators.simulation import estimators_table
+from fitlimits.studies.sweep import Sweep
 
 with outputs(snakemake) as output:
-    settings = dict(snakemake.params.settings)
-    sds, sizes, bounds = (settings.pop(key) for key in ("sds", "sizes", "bounds"))
-    rows, local = [], []
+    settings, rows, local = snakemake.params.settings, [], []
+    sizes, ranges, datasets = (settings[key] for key in ("sizes", "ranges", "datasets"))
     for lengthscale in snakemake.wildcards.lengthscales.split("_"):
-        truth = sds | {"lengthscale": float(lengthscale)}
-        rows.append(estimators_table(truth, sizes, **settings))
-        local.append(local_bias_table(GaussianProcess(**truth), bounds, **settings))
+        sweep = Sweep(**settings["sweep"], lengthscale=float(lengthscale))
+        rows.append(estimators_table(sweep, sizes, ranges, datasets))
+        local.append(local_bias_table(sweep, ranges, MORE_DATASETS * datasets))
     pd.concat(rows).to_parquet(output.rows, index=False)
     pd.concat(local).to_parquet(output.local_bias, index=False)

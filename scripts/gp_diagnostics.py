@@ -2,7 +2,7 @@
 
 from fitlimits.pipeline.outputs import outputs
 from fitlimits.studies.gp.diagnostics import diagnostic_tables
-from fitlimits.studies.gp.simulation import Sweep
+from fitlimits.studies.sweep import Sweep
 
 with outputs(snakemake) as output:
     tables = diagnostic_tables(Sweep(**snakemake.params.sweep), **snakemake.params.diagnostics)

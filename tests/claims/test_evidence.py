@@ -1,12 +1,13 @@
 """The tables behind the verdicts, against closed forms and brute force."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import integrate, stats
 from scipy.special import entr
 
-from fitlimits.gp.process import GaussianProcess
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.observers import Observer
 from fitlimits.oracle.simulation import Design
@@ -15,11 +16,11 @@ from fitlimits.studies.estimators.local_bias import local_bias_table
 from fitlimits.studies.gp.diagnostics import mass_table
 from fitlimits.studies.gp.large_sample import hundreds_table, large_sample_tables
 from fitlimits.studies.gp.settings import sweep_of
-from fitlimits.studies.gp.simulation import Sweep
 from fitlimits.studies.gp.summary import summary_table
 from fitlimits.studies.oracle.mu import EDGES, estimated_shares, mu_table, true_shares
 from fitlimits.studies.oracle.simulation import long_run_table, runs_table
 from fitlimits.studies.oracle.theory import calibration_table, prior_table
+from fitlimits.studies.sweep import Sweep
 
 SWEEP = Sweep(**sweep_of(resolve({})))
 
@@ -96,8 +97,8 @@ def test_each_hundred_is_compared_with_its_own_thousand():
 
 @pytest.mark.slow
 def test_the_large_sample_continues_the_main_study():
-    fits = SWEEP.fits(range(1100), 8)
-    tables = large_sample_tables(SWEEP, 1100, 4)
+    fits = SWEEP.fits(range(1100), range(1, 9))
+    tables = large_sample_tables(SWEEP, 1100, [1, 2, 3, 4])
     pd.testing.assert_frame_equal(tables["large_sample"], summary_table([fits], [1100])[:4])
     means = summary_table([fits.query("3 <= n <= 4")], [100, 1000]).groupby("n")[
         "mean_log_lengthscale"
@@ -107,11 +108,11 @@ def test_the_large_sample_continues_the_main_study():
 
 @pytest.mark.slow
 def test_local_bias_agrees_with_the_main_study():
-    table = local_bias_table(GaussianProcess(4, 1, 0.2), (1e-5, 1e5), [20], 300, 1)[2:]
-    main = summary_table([SWEEP.fits(range(3000), 10)], [3000])[2:]
+    table = local_bias_table(SWEEP, [20], 3000)[2:]
+    main = summary_table([SWEEP.fits(range(3000), range(1, 11))], [3000])[2:]
     gaps = table["bias"] - (main["mean_log_lengthscale"] - np.log(4))
     assert (gaps.abs() < 3.5 * np.hypot(table["bias_se"], main["mean_se"])).all()
-    stopped = local_bias_table(GaussianProcess(4, 1, 0.2), (1e-5, 20), [20], 300, 1)[2:]
+    stopped = local_bias_table(replace(SWEEP, lengthscale_bounds=(1e-5, 20)), [20], 3000)[2:]
     assert table["bias_up_to_20"].to_numpy() == pytest.approx(stopped["bias"], abs=0.02)
 
 

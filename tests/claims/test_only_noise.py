@@ -5,13 +5,12 @@ import pandas as pd
 import pytest
 from scipy.optimize import minimize
 
-from fitlimits.gp import GaussianProcess
 from fitlimits.pipeline.config import resolve
 from fitlimits.studies.dimensions.simulation import dimensions_table
 from fitlimits.studies.estimators.simulation import estimators_table
 from fitlimits.studies.gp.settings import sweep_of
-from fitlimits.studies.gp.simulation import Sweep
 from fitlimits.studies.gp.summary import summarise
+from fitlimits.studies.sweep import Sweep
 
 pytestmark = pytest.mark.slow
 
@@ -23,7 +22,9 @@ def sweep(**gp):
 def test_the_lower_bound_moves_no_summary():
     low, high = (
         summarise(
-            sweep(lengthscale=3, noise_sd=1.4, lengthscale_bounds=[lower, 1e5]).fits(range(300), 8)
+            sweep(lengthscale=3, noise_sd=1.4, lengthscale_bounds=[lower, 1e5]).fits(
+                range(300), range(1, 9)
+            )
         )
         for lower in (1e-5, 1e-2)
     )
@@ -33,7 +34,7 @@ def test_the_lower_bound_moves_no_summary():
 
 def test_the_lower_bound_moves_no_bias_in_many_dimensions():
     low, high = (
-        dimensions_table(GaussianProcess(4, 1, 0.2), (lower, 1e5), 8, [40], 100, 0)
+        dimensions_table(sweep(lengthscale_bounds=[lower, 1e5]), 8, [40], 100)
         for lower in (1e-5, 1e-2)
     )
     assert low["no_signal_share"].max() > 0.05
@@ -56,11 +57,10 @@ def test_the_bias_has_the_sign_of_a_plain_scipy_fit(lengthscale, noise_sd, datas
     bounds = np.log([[1e-5, 1e5], [1e-3, 1e3], [1e-3, 1e3]])
     plain = pd.Series([minimize(loss, start, (y,), bounds=bounds).x[0] for y in sample.y])
     assert plain.mean() - start[0] > 2 * plain.sem()
-    assert summarise(own.fit(sample))["mean_log_lengthscale"].iloc[-1] > start[0]
+    assert summarise(own.fit(sample, [5]))["mean_log_lengthscale"].iloc[-1] > start[0]
 
 
 def test_on_one_range_a_global_search_does_not_change_the_bias():
-    truth = {"lengthscale": 4, "signal_sd": 1, "noise_sd": 0.2}
-    table = estimators_table(truth, [5], [20], 400, 0).set_index("estimator")
+    table = estimators_table(sweep(), [5], [20], 400).set_index("estimator")
     assert table.loc["local_ml", "bias"] == pytest.approx(table.loc["global_ml", "bias"], abs=0.1)
     assert table.loc["global_ml", "no_signal_share"] > 0

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -31,8 +32,8 @@ SETTINGS = {
 class Study:
     def __init__(self, name):
         self.config = resolve({"oracle": SETTINGS[name]})
-        self.results = oracle_tables(self.config)
-        read = {f"oracle/{name}.csv": table for name, table in self.results.items()}.__getitem__
+        tables = oracle_tables(self.config)
+        self.results, read = {Path(name).stem: tables[name] for name in tables}, tables.__getitem__
         self.claims = claims_table(["oracle"], read, self.config).set_index("id")
         self.numbers = report.numbers(read, self.config)
         self.tables = report.tables(read, self.config)

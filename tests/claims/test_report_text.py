@@ -29,6 +29,17 @@ SETTINGS = {
     "one run": ({"runs": 1}, {"datasets": [1], "diagnostics": {"large_sample": 1}}),
     "known sds": ({"passes": 4}, {"known": ["noise_sd", "signal_sd"], "lengthscale": 50}),
     "heavy noise": ({"repeated_stimuli": 10}, {"lengthscale": 3, "noise_sd": 1.4}),
+    "another estimator": ({}, {"estimator": "recommended", "sizes": [2, 4, 9]}),
+    "a cube": (
+        {},
+        {
+            "inputs": "same_density",
+            "dimensions": 2,
+            "lengthscales": "separate",
+            "sizes": [40],
+            "max_n": 40,
+        },
+    ),
     "only noise": ({}, {"lengthscale": 0.01, "kernel": "matern12"}),
 }
 
@@ -66,6 +77,18 @@ def test_no_sentence_is_broken_or_speaks_of_another_run(report, name):
     assert not re.search(r"\b(nan|inf)\b| – |(?<![\d,.])1 (\w+ )?(run|dataset|experiment)s", prose)
     assert not re.search(r"\b50 runs|only −|by −\S+ and|rare fits|three parameters", prose)
     assert set(re.findall(r'href="#([^"]+)"', page)) <= set(re.findall(r' id="([^"]+)"', page))
+
+
+def test_claims_about_the_papers_fit_are_not_tested_under_another_estimator(report):
+    reasons = report("another estimator")[1]["claims.csv"].set_index("id")["reason"]
+    assert list(reasons.index[reasons.str.contains("gp.estimator")]) == [
+        "G1",
+        "G2",
+        "G3",
+        "G4",
+        "G9",
+        "G10",
+    ]
 
 
 def test_one_note_gives_each_changed_setting_with_its_value(report):

@@ -10,8 +10,8 @@ from fitlimits.lengthscales.fitting import scan
 from fitlimits.lengthscales.posterior import posterior
 from fitlimits.lengthscales.selection import Readings
 from fitlimits.lengthscales.surfaces import Surface
-from fitlimits.seeds import generator
 from fitlimits.studies.estimators.simulation import Guess, estimators_table, held_out_score
+from fitlimits.studies.sweep import Sweep
 
 KNOWN = {"kernel": "rbf", "trend": "none", "period": "none"}
 
@@ -63,9 +63,9 @@ def test_a_series_gets_the_same_answer_alone_and_among_others(n):
 
 @pytest.mark.slow
 def test_the_study_reports_what_the_command_finds():
-    truth, x = {"lengthscale": 2, "signal_sd": 1, "noise_sd": 0.2}, np.arange(7)
-    study = estimators_table(truth, [7], [20], 12, 0).set_index("estimator")
-    draws = GaussianProcess(**truth).sample(np.arange(10), generator(0, "estimators", 2), 12)
+    sweep, x = Sweep(0, 2, 1, 0.2, (1e-5, 1e5), stream=("estimators", 2)), np.arange(7)
+    study = estimators_table(sweep, [7], [20], 12).set_index("estimator")
+    draws = sweep.draw(range(12), 7).y
     tables = [pd.DataFrame({"x": x, "y": y[:7]}) for y in draws]
     found = pd.concat(lengthscale(table, x="x", y="y", **KNOWN).to_frame() for table in tables)
     for name, key in ("recommended", "lengthscale"), ("global_ml_free_mean", "ml_lengthscale"):
@@ -98,9 +98,9 @@ def test_held_out_score_is_the_crps_of_the_dense_forecast(n, scale, ratio, free_
 @pytest.mark.slow
 def test_recommended_errs_less_than_maximum_likelihood_on_five_points():
     tables = [
-        estimators_table(
-            {"lengthscale": scale, "signal_sd": 1, "noise_sd": 0.2}, [5], [20], 200, 0
-        ).set_index("estimator")
+        estimators_table(Sweep(0, scale, 1, 0.2, (1e-5, 1e5)), [5], [20], 200).set_index(
+            "estimator"
+        )
         for scale in (1, 2, 4, 8)
     ]
     rmse = sum(table["rmse"] for table in tables)

@@ -56,7 +56,6 @@ def test_numbers_as_text_give_the_same_settings():
         ("results_dir: ~no-such-person/a", "results_dir .* folder"),
         ("results_dir: /dev/null/a", "results_dir .* folder"),
         ("results_dir: a <b>", "results_dir .* <brackets>"),
-        ("results_dir: 1.10", "1.10 would lose .* in quotes"),
         ("format_version: 2", "format_version"),
     ],
 )

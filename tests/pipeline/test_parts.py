@@ -21,7 +21,7 @@ def test_joined_parquet_ignores_the_chunks_and_streams_back_whole(tmp_path, monk
             table[first : first + size].to_parquet(file, index=False)
         parts.join_parquet(files, tmp_path / str(size))
     assert (tmp_path / "5").read_bytes() == (tmp_path / "35").read_bytes()
-    blocks = list(parts.fits_by_size(tmp_path / "5", 10, 5))
+    blocks = list(parts.fits_by_size(tmp_path / "5", 10, [1, 2, 3, 4, 5]))
     assert [sorted(set(block["n"])) for block in blocks] == [[1, 2], [3, 4], [5]]
     assert sum(map(len, blocks)) == 50
 

@@ -8,7 +8,7 @@ from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.locations import WORKFLOW
 from fitlimits.pipeline.scenarios import scenario_cells
 from fitlimits.studies.gp.settings import sweep_of
-from fitlimits.studies.gp.simulation import Sweep
+from fitlimits.studies.sweep import Sweep
 
 
 def cells(scenario):
@@ -20,7 +20,7 @@ def test_every_combination_in_one_order_however_it_is_listed():
     assert [tuple(cell.labels.values()) for cell in listed] == [
         (noise, seed) for noise in (0.1, 1) for seed in (2, 3, 10)
     ]
-    assert [(c.settings["sweep"]["noise_sd"], c.settings["max_n"]) for c in listed[2:4]] == [
+    assert [(c.settings["sweep"]["noise_sd"], c.settings["sizes"][-1]) for c in listed[2:4]] == [
         (0.1, 9),
         (1, 9),
     ]
@@ -74,7 +74,7 @@ def sweep(**gp):
 
 def test_random_inputs_have_exponential_gaps_and_the_kernels_covariance():
     sample = sweep(kernel="matern12", inputs="random", lengthscale=2).draw(range(1500), 4)
-    gaps = np.diff(sample.x)
+    gaps = np.diff(sample.x[..., 0])
     assert [gaps.mean(), gaps.std()] == pytest.approx([1, 1], abs=0.06)
     surprise = (np.diff(sample.y) ** 2 / (2 * (1.04 - np.exp(-gaps / 2)))).mean()
     assert surprise == pytest.approx(1, abs=0.06)
@@ -82,8 +82,8 @@ def test_random_inputs_have_exponential_gaps_and_the_kernels_covariance():
 
 def test_a_dataset_and_its_fits_do_not_depend_on_the_others_or_on_max_n():
     own = sweep(kernel="matern32", fit_kernel="matern52", inputs="random", known=["noise_sd"])
-    whole = own.fits(range(6), 12).query("dataset >= 4 and n <= 8")
-    part = own.fits(range(4, 6), 8)
+    whole = own.fits(range(6), range(1, 13)).query("dataset >= 4 and n <= 8")
+    part = own.fits(range(4, 6), range(1, 9))
     np.testing.assert_allclose(part["log_likelihood"], whole["log_likelihood"], atol=1e-6)
     np.testing.assert_allclose(part["log_noise_sd"], np.log(0.2))
 

@@ -30,6 +30,7 @@ extensions:
   power: {designs: [[50, 4]], runs: 2}
   estimators: {lengthscales: [4], sizes: [3, 5], datasets: 10}
   dimensions: {dimensions: [1, 2], sizes: [5], datasets: 10}
+  choices: {datasets: 4}
   recovery: {people: [2], runs: 2}
 scenarios:
   noise: {study: gp, vary: {noise_sd: [0.2, 0.5]}}

@@ -18,11 +18,16 @@ TWINS = """
 import numpy as np
 def my_logistic(v): return 1 / (1 + np.exp(-v))
 def bell(r2): return np.exp(-r2 / 2)
+def spread(x, y, truth): return np.ptp(x, axis=0) * truth["lengthscale"]
 """
 OWN = """
 oracle: {runs: 3, consistencies: [0.65, 0.9], models: [{link: "my twins.py:my_logistic"}]}
 gp: {datasets: [10], max_n: 24, kernel: "my twins.py:bell"}
 extensions: {passes: {passes: [2], runs: 2}}
+scenarios:
+  cube:
+    study: gp
+    set: {estimator: "my twins.py:spread", inputs: same_density, dimensions: 2, sizes: [24]}
 """
 
 
@@ -30,13 +35,24 @@ extensions: {passes: {passes: [2], runs: 2}}
 def test_own_functions_give_the_built_in_results_on_a_cluster_too(finished, fresh):
     (fresh.root / "my twins.py").write_text(TWINS)
     (fresh.root / "tiny.yaml").write_text(OWN)
-    tables = "oracle/summary.csv", "gp/fits.parquet", "extensions/passes.csv"
+    tables = (
+        "oracle/summary.csv",
+        "gp/fits.parquet",
+        "extensions/passes.csv",
+        "scenarios/cube/summary.csv",
+    )
     targets = [f"results/{table}" for table in tables]
     submit = "echo {rule} >> submitted; sh -c 'sh \"$0\" >&2; echo done'"
     executor = ["--executor=cluster-generic", "--cluster-generic-submit-cmd", submit, "--jobs=2"]
     fresh.run(*targets, *executor, "--seconds-between-status-checks=1")
     submitted = set((fresh.root / "submitted").read_text().split())
-    assert submitted == {"oracle_simulate", "gp_fit", "gp_gather", "passes_simulate"}
+    assert submitted == {
+        "oracle_simulate",
+        "gp_fit",
+        "gp_gather",
+        "passes_simulate",
+        "scenario_batch",
+    }
 
     own, built_in = (pd.read_csv(run.results / tables[0]) for run in (fresh, finished))
     pd.testing.assert_frame_equal(own, built_in.query("model == 1").reset_index(drop=True))
@@ -45,8 +61,13 @@ def test_own_functions_give_the_built_in_results_on_a_cluster_too(finished, fres
     )
     assert np.allclose(own["log_likelihood"], built_in["log_likelihood"], atol=1e-6)
 
+    cube = pd.read_csv(fresh.results / tables[3])["mean_log_lengthscale"]
+    assert cube.item() == pytest.approx(np.log(4 * 24**0.5 * 23 / 25), abs=0.05)
+
     fresh.edit("my twins.py", "r2 / 2", "r2 / 3")
-    assert {"oracle_simulate", "gp_fit", "passes_simulate"} <= fresh.planned(*targets)
+    assert {"oracle_simulate", "gp_fit", "passes_simulate", "scenario_batch"} <= fresh.planned(
+        *targets
+    )
 
 
 @pytest.mark.slow

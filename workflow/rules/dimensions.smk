@@ -1,14 +1,12 @@
 DIMENSIONS = CONFIG["extensions"]["dimensions"]
 DIMENSIONS_SETTINGS = {
-    "truth": {key: GP[key] for key in ("lengthscale", "signal_sd", "noise_sd")},
-    "bounds": GP["lengthscale_bounds"],
+    "sweep": ESTIMATORS_SETTINGS["sweep"] | {"lengthscale": GP["lengthscale"]},
     "sizes": sorted(DIMENSIONS["sizes"]),
     "datasets": DIMENSIONS["datasets"],
-    "seed": SEED,
 }
 # A small study would spend most of its time starting jobs, so there one job takes several values.
 DIMENSIONS_JOBS = in_groups(DIMENSIONS["dimensions"], 4 if DIMENSIONS["datasets"] < 3000 else 1)
-DIMENSIONS_CODE = digest("gp", "jit", "studies/dimensions/simulation.py")
+DIMENSIONS_CODE = [GP_CODE, digest("studies/dimensions/simulation.py")]
 
 
 rule dimensions_simulate:

@@ -3,23 +3,18 @@ from fitlimits.studies.estimators.settings import check_bounds
 or_stop(check_bounds, CONFIG)
 ESTIMATORS = CONFIG["extensions"]["estimators"]
 ESTIMATORS_SETTINGS = {
-    "sds": {"signal_sd": GP["signal_sd"], "noise_sd": GP["noise_sd"]},
-    "bounds": GP["lengthscale_bounds"],
+    "sweep": {key: SWEEP[key] for key in ("seed", "signal_sd", "noise_sd", "lengthscale_bounds")},
     "sizes": sorted(ESTIMATORS["sizes"]),
     "ranges": sorted(ESTIMATORS["uniform_ranges"]),
     "datasets": ESTIMATORS["datasets"],
-    "seed": SEED,
 }
 # A small study would spend most of its time starting jobs, so there one job takes several values.
 ESTIMATORS_JOBS = in_groups(ESTIMATORS["lengthscales"], 5 if ESTIMATORS["datasets"] < 1000 else 1)
-ESTIMATORS_CODE = digest(
-    "gp",
-    "jit",
-    "lengthscales",
-    "studies/estimators/simulation.py",
-    "studies/estimators/local_bias.py",
-    "studies/verdict.py",
-)
+ESTIMATORS_CODE = [
+    GP_CODE,
+    digest("studies/estimators/simulation.py", "studies/estimators/local_bias.py"),
+    digest("studies/verdict.py"),
+]
 
 
 rule estimators_simulate:

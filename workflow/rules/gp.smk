@@ -1,13 +1,21 @@
-from fitlimits.studies.gp.settings import diagnostics_of, sweep_of
+from fitlimits.studies.gp.settings import diagnostics_of, sizes_of, sweep_of
 
 GP = CONFIG["gp"]
+SWEEP = or_stop(sweep_of, CONFIG)
 OWN_KERNELS = own_hashes(GP)  # so that an edit to the user's file reruns what used it
-GP_SETTINGS = {"sweep": sweep_of(CONFIG), "own": OWN_KERNELS, "max_n": GP["max_n"]}
-GP_CODE = digest("gp", "jit", "studies/gp/simulation.py", "studies/own_functions.py")
+GP_SETTINGS = {"sweep": SWEEP, "own": OWN_KERNELS, "sizes": sizes_of(CONFIG)}
+GP_CODE = digest(
+    "gp",
+    "jit",
+    "lengthscales",
+    "studies/sweep.py",
+    "studies/one_by_one.py",
+    "studies/own_functions.py",
+)
 
 
 rule gp_fit:
-    """Draw a chunk of datasets, and fit every prefix of each."""
+    """Draw a chunk of datasets, and fit each at every size."""
     input:
         KNOWN_SINCE,
     output:
@@ -63,7 +71,7 @@ rule gp_diagnostics:
         large_sample=f"{RESULTS}/gp/large_sample.csv",
         hundreds=f"{RESULTS}/gp/hundreds.csv",
     params:
-        sweep=sweep_of(CONFIG),
+        sweep=SWEEP,
         own=OWN_KERNELS,
         diagnostics=diagnostics_of(CONFIG),
         code=[

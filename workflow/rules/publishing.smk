@@ -49,6 +49,7 @@ rule paper_further_floats:
     input:
         DEFAULT_RESULTS,
         FURTHER_RESULTS,
+        rules.claims.output,
         provenance=rules.provenance.output.provenance,
     output:
         tables=paper_tables(FURTHER),

@@ -3,7 +3,7 @@ from fitlimits.pipeline.digests import source_hash
 from fitlimits.pipeline.scenarios import scenario_cells
 
 SCENARIOS = CONFIG["scenarios"]
-PLAN = Plan({name: or_stop(scenario_cells, CONFIG, name) for name in SCENARIOS})
+PLAN = Plan({name: or_stop(scenario_cells, CONFIG, name) for name in SCENARIOS} | CHOICE_GRID)
 CELL_CODE = {
     "gp": [GP_CODE, digest("studies/gp/scenario.py", "studies/gp/summary.py")],
     "oracle": [ORACLE_CODE, digest("studies/oracle/scenario.py")],
@@ -98,6 +98,7 @@ rule scenario_claims:
         f"{RESULTS}/logs/scenario_claims/{{key}}.log",
     benchmark:
         f"{RESULTS}/benchmarks/scenario_claims/{{key}}.tsv"
+    priority: 1  # long jobs
     resources:
         mem_mb=growing(1500),
         runtime=growing(30),

@@ -76,7 +76,7 @@ class Likelihood:
         """Maximise every problem's likelihood by `fit_locally`.
 
         Args:
-            start: The position at which all problems start, of shape (parameters,).
+            start: Where the problems start, of shape (parameters,) or parameters × problems.
             inverse_curvature: A first guess at minus the inverse Hessian, as `ascend` takes it.
             bounds: The lower and upper limit of the lengthscales.
             doubtful: Marks the problems that may start on a plateau. The default is `is_flat`.
@@ -86,7 +86,7 @@ class Likelihood:
             distinct inputs has the status `no_signal`, and NaN for its lengthscales.
         """
         doubtful = self.is_flat(start) if doubtful is None else doubtful
-        starts = np.repeat(start[:, None], len(self.n), axis=1)
+        starts = start.reshape(len(start), -1) * np.ones(len(self.n))
         latest = np.empty_like(starts)
 
         def objective(problems: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from fitlimits.errors import InputError
+from fitlimits.gp.global_fit import fit_globally
 from fitlimits.gp.kernels import KERNELS, Kernel, as_kernel
 from fitlimits.gp.likelihood import Likelihood
 from fitlimits.gp.local_fit import LENGTHSCALE_BOUNDS, RATIO_BOUNDS, STATUSES
@@ -28,6 +29,8 @@ def fit_prefixes(
     x: ArrayLike | None = None,
     known: Collection[str] = (),
     sizes: Collection[int] | None = None,
+    separate: bool = False,
+    highest: bool = False,
 ) -> pd.DataFrame:
     """Fit a zero-mean process to the first n points of each dataset, for every n.
 
@@ -41,29 +44,33 @@ def fit_prefixes(
         spacing: The gap between inputs, if there is no `x`.
         lengthscale_bounds: A fit that runs away is reported at one of these.
         kernel: "rbf", "matern12", "matern32", "matern52", or a kernel made by `kernel_from`.
-        x: The inputs: points, or datasets × points. They may repeat and be in any order; a prefix
-            is the first n as given.
+        x: The inputs: points, datasets × points, or datasets × points × dimensions. They may
+            repeat and be in any order; a prefix is the first n as given.
         known: Which of "signal_sd" and "noise_sd" stay at their given values.
         sizes: The n at which to fit, if not at every one.
+        separate: Fit a lengthscale for each dimension, in place of one that they share.
+        highest: Also ascend from the peaks of a grid, and keep the highest maximum.
 
     Returns:
         One row for each dataset (numbered from 0) and n, with log_lengthscale, log_signal_sd,
         log_noise_sd, log_likelihood and status. A fit that finds only noise has the status
-        `no_signal` and no lengthscale, so its log_lengthscale is NaN.
+        `no_signal` and no lengthscale, so its log_lengthscale is NaN. Separate lengthscales are in
+        log_lengthscale_1 and so on, and log_lengthscale is their mean.
     """
     kernel = as_kernel(kernel)
     data = np.ascontiguousarray(np.atleast_2d(_numbers("y", y)))
     _check_model(lengthscale, signal_sd, noise_sd, spacing, lengthscale_bounds)
-    _check_data(data, max_points(kernel, even=x is None))
     inputs = None if x is None else _inputs(x, data.shape, spacing, lengthscale_bounds)
+    _check_data(data, max_points(kernel, x is None, 1 if inputs is None else inputs.shape[2]))
     sds = _known_sds(known, {"signal_sd": signal_sd, "noise_sd": noise_sd}, data)
     datasets, points = data.shape
     fitted = _sizes(sizes, points)
-    start = np.log([lengthscale, noise_sd / signal_sd])
+    scales = inputs.shape[2] if separate and inputs is not None else 1
+    start = np.log([*[lengthscale] * scales, noise_sd / signal_sd])
     if kernel == KERNELS["rbf"] and x is None:
         guess = _inverse_information(lengthscale / spacing, noise_sd / signal_sd, points)
     else:  # each point adds about the same information, whatever the unit of x
-        guess = np.eye(2)[..., None] / (1 + np.arange(points) / 5)
+        guess = np.eye(len(start))[..., None] / (1 + np.arange(points) / 5)
     # Repeated inputs, a known sd or a rough kernel can make a plateau anywhere. In the paper's
     # setting a fit is doubtful only if it starts on one, which is the same for every dataset.
     doubtful = np.ones(points, dtype=bool)
@@ -73,15 +80,27 @@ def fit_prefixes(
     step, blocks = max(1, BLOCK // len(fitted)), []
     for first in range(0, datasets, step):
         block_x = None if inputs is None else inputs[first : first + step]
-        points_x = None if block_x is None else block_x[..., None]
-        solver = solver_for(kernel, data[first : first + step], points_x, spacing)
+        solver = solver_for(kernel, data[first : first + step], block_x, spacing)
+        options = start, guess, lengthscale_bounds, sds, doubtful, highest
         blocks.append(
-            _fit_block(solver, block_x, fitted, start, guess, lengthscale_bounds, sds, doubtful)
+            _fit_block(solver, _spans(block_x, spacing, solver.y.shape), fitted, *options)
         )
     columns = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
     columns["status"] = pd.array(STATUSES, dtype="str").take(columns["status"])
     dataset, n = np.arange(datasets).repeat(len(fitted)), np.tile(fitted, datasets)
     return pd.DataFrame({"dataset": dataset, "n": n, **columns})
+
+
+def each_lengthscale(logs: np.ndarray) -> dict[str, np.ndarray]:
+    """Return a table's columns for separate log lengthscales (dimensions × fits); none for one."""
+    return {f"log_lengthscale_{k}": own for k, own in enumerate(logs, 1) if len(logs) > 1}
+
+
+def _spans(x: np.ndarray | None, spacing: float, shape: tuple[int, ...]) -> np.ndarray:
+    """Return the largest range of any input over the first n points, as datasets × points."""
+    if x is None:
+        return np.broadcast_to(spacing * np.arange(shape[1]), shape)
+    return (np.maximum.accumulate(x, axis=1) - np.minimum.accumulate(x, axis=1)).max(axis=2)
 
 
 def _sizes(sizes: Collection[int] | None, points: int) -> np.ndarray:
@@ -136,15 +155,16 @@ def _inputs(
     inputs = _numbers("x", x)
     if spacing != 1:
         raise InputError("give x or spacing, not both")
-    if inputs.shape not in (shape, shape[1:]):
+    if inputs.shape[:2] not in (shape, shape[1:]) or inputs.ndim > 3 or not inputs.size:
         raise InputError(
-            f"x has shape {inputs.shape}. To match y it must be {shape[1:]} or {shape}"
+            f"x has shape {inputs.shape}. To match y it must be {shape[1:]} or {shape}, or the "
+            "latter followed by the dimensions"
         )
     if not (np.abs(inputs) < 1e100).all():
         raise InputError("x holds a missing or infinite value, or one beyond 1e100")
     if bounds[0] < 1e-100:
         raise InputError("with x, lengthscale_bounds must start at 1e-100 or above")
-    return np.broadcast_to(inputs, shape)
+    return inputs if inputs.ndim == 3 else np.broadcast_to(inputs, shape)[..., None]
 
 
 def _known_sds(known: Collection[str], sds: dict[str, float], data: np.ndarray) -> dict[str, float]:
@@ -175,35 +195,38 @@ def _inverse_information(lengthscale: float, ratio: float, points: int) -> np.nd
 
 def _fit_block(
     solver: Solver,
-    x: np.ndarray | None,
+    spans: np.ndarray,
     sizes: np.ndarray,
     start: np.ndarray,
     guess: np.ndarray,
     bounds: tuple[float, float],
     known: dict[str, float],
     doubtful: np.ndarray,
+    highest: bool,
 ) -> dict[str, np.ndarray]:
     """Fit the solver's datasets at these `sizes`; return the table's columns, by dataset and n.
 
-    `x` is datasets × points, or None for an even grid. `guess` (2 × 2 × points) and `doubtful`
+    `spans` is as `_spans` returns it. `guess` (parameters × parameters × points) and `doubtful`
     (points,) have an entry for each n; see `Likelihood.fit`.
     """
     datasets = len(solver.y)
     # Problems run through the datasets for each n in turn, so that SIMD lanes finish together.
     n, dataset = sizes.repeat(datasets), np.tile(np.arange(datasets), len(sizes))
-    # Points at one input say nothing of a lengthscale.
-    one_input = n == 1 if x is None else np.logical_and.accumulate(x == x[:, :1], 1)[dataset, n - 1]
-    fits, signal_variance = Likelihood(solver, dataset, n, **known).fit(
-        start, guess.take(n - 1, axis=-1), bounds, doubtful[n - 1] & ~one_input
-    )
+    one_input = spans[dataset, n - 1] == 0  # such points say nothing of a lengthscale
+    likelihood = Likelihood(solver, dataset, n, **known)
+    found = likelihood.fit(start, guess.take(n - 1, axis=-1), bounds, doubtful[n - 1] & ~one_input)
+    if highest:
+        found = fit_globally(likelihood, found, spans[dataset, n - 1], bounds)
+    fits, signal_variance = found
     too_few = one_input if known else one_input | (n <= 2)
     unidentified = too_few & (fits.status == STATUSES.index("ok"))
     log_signal_sd = np.log(signal_variance) / 2
     columns = {
-        "log_lengthscale": fits.position[0],
+        "log_lengthscale": fits.position[:-1].mean(0),
         "log_signal_sd": log_signal_sd,
-        "log_noise_sd": log_signal_sd + fits.position[1],
+        "log_noise_sd": log_signal_sd + fits.position[-1],
         "log_likelihood": fits.value,
         "status": np.where(unidentified, STATUSES.index("unidentified"), fits.status),
+        **each_lengthscale(fits.position[:-1]),
     }
     return {name: column.reshape(-1, datasets).T.ravel() for name, column in columns.items()}

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.kernels import as_kernel
 from fitlimits.gp.likelihood import Likelihood
 from fitlimits.gp.local_fit import LEVEL, RATIO_BOUNDS, STATUSES, LocalFits, fit_locally
 from fitlimits.gp.solvers.choice import solver_for
@@ -79,7 +79,7 @@ def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0)
     to the lengthscale `longest`.
     """
     low, high = surface.ranges.search[0] if ends is None else ends
-    widest = WIDE_STEP if KERNELS[surface.kernel].states else STEP
+    widest = WIDE_STEP if as_kernel(surface.kernel).states else STEP
     step = (high - low) / max(np.ceil((high - low) / widest), 6)
     nodes = np.arange(low, np.log(max(np.exp(high), longest)) + 0.999 * step, step)
     highest = np.full(surface.y.shape[1], -np.inf)

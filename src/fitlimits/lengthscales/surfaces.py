@@ -19,6 +19,7 @@ from typing import cast
 import numpy as np
 from scipy.special import gammaln
 
+from fitlimits.gp.kernels import Kernel
 from fitlimits.gp.process import GaussianProcess, profiled_log_likelihood
 from fitlimits.gp.solvers.choice import series_solver_for
 from fitlimits.gp.solvers.dense import ENTRIES_IN_CACHE, Dense
@@ -40,7 +41,7 @@ class Surface:
     Args:
         x: The inputs, (points, columns), sorted.
         y: The values, (series, points).
-        kernel: A name in `KERNELS`.
+        kernel: A kernel, or its name.
         basis: B, (points, terms), with the constant first. By default it is the constant alone,
             and with no terms the mean is zero.
         errors: The points' known standard deviations, (points,), if there are any.
@@ -50,7 +51,7 @@ class Surface:
         self,
         x: np.ndarray,
         y: np.ndarray,
-        kernel: str = "rbf",
+        kernel: str | Kernel = "rbf",
         basis: np.ndarray | None = None,
         errors: np.ndarray | None = None,
     ) -> None:

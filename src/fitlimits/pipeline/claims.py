@@ -7,7 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from fitlimits.studies.verdict import Config, Tables
+from fitlimits.errors import InputError
+from fitlimits.studies.catalogue import DEFAULT
+from fitlimits.studies.choices.settings import CHOICES
+from fitlimits.studies.verdict import NOT_TESTED, Config, Tables
 
 
 def claims_table(studies: Sequence[str], tables: Tables, config: Config) -> pd.DataFrame:
@@ -34,6 +37,27 @@ def claims_table(studies: Sequence[str], tables: Tables, config: Config) -> pd.D
             )
     letters = [row["id"][0] for row in rows]
     return pd.DataFrame(sorted(rows, key=lambda r: (letters.index(r["id"][0]), int(r["id"][1:]))))
+
+
+def claims_anew(settings: Config) -> pd.DataFrame:
+    """Run the studies in this process, and return claims.csv.
+
+    If the `settings` name a `choice`, the result has only the claims that it can touch.
+    """
+    from fitlimits.studies.alternatives import alternative_tables
+    from fitlimits.studies.tables import result_tables
+
+    if "choice" not in settings:
+        return claims_table(DEFAULT, result_tables(settings).__getitem__, settings)
+    _, studies = CHOICES[settings["choice"]]
+    try:
+        tables = alternative_tables(settings["choice"], settings)
+    except InputError as error:
+        modules = (import_module(f"fitlimits.studies.{study}.claims") for study in studies)
+        ids = [claim.id for module in modules for claim in module.CLAIMS]
+        reason = f"This choice cannot be made at these settings: {str(error).rstrip('.')}."
+        return pd.DataFrame({"id": ids, "verdict": NOT_TESTED, "reason": reason})
+    return claims_table(studies, tables.__getitem__, settings)
 
 
 def changed_settings(config: Config, studies: Iterable[str]) -> dict[str, Any]:

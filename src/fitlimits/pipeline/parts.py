@@ -57,13 +57,13 @@ def write_parquet(tables: Iterator[pd.DataFrame], output: Path) -> None:
             writer.write_table(part)
 
 
-def fits_by_size(path: Path, datasets: int, max_n: int) -> Iterator[pd.DataFrame]:
+def fits_by_size(path: Path, datasets: int, sizes: list[int]) -> Iterator[pd.DataFrame]:
     """Yield every dataset's fits for a few n at a time, since a median needs them together."""
     step = max(1, ROWS_IN_MEMORY // datasets)
     columns = ["dataset", "n", "log_lengthscale", "status"]
     with pq.ParquetFile(path, read_dictionary=["status"]) as file:
-        for first in range(1, max_n + 1, step):
-            wanted = (pc.field("n") >= first) & (pc.field("n") < first + step)
+        for first in range(0, len(sizes), step):
+            wanted = pc.field("n").isin(sizes[first : first + step])
             groups = (file.read_row_group(i, columns) for i in range(file.num_row_groups))
             yield pa.concat_tables([group.filter(wanted) for group in groups]).to_pandas()
 

@@ -17,7 +17,7 @@ from fitlimits.pipeline.claims import changed_settings
 from fitlimits.pipeline.locations import DEPARTURES, PACKAGE, WORKFLOW
 from fitlimits.studies.catalogue import PAPERS
 from fitlimits.studies.oracle.settings import observer_names
-from fitlimits.studies.reporting import Table, counted
+from fitlimits.studies.reporting import Table, counted, listed
 from fitlimits.studies.verdict import VERDICTS, Config, Tables
 from fitlimits.studies.words import in_words
 
@@ -69,6 +69,7 @@ def render_report(folder: Path, results: Tables, studies: list[str]) -> str:
     )
     environment.filters |= {
         "counted": counted,
+        "listed": listed,
         "in_words": in_words,
         "yaml": lambda value: yaml.safe_dump(
             value, sort_keys=False, default_flow_style=None, allow_unicode=True

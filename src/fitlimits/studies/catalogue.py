@@ -3,7 +3,7 @@
 # Each of these has a section of the config, and a target, under its own name.
 PAPERS = ("oracle", "gp", "stimuli")
 # The settings of these are under `extensions`.
-EXTENSIONS = ("estimators", "dimensions", "passes", "coverage", "power", "recovery")
+EXTENSIONS = ("estimators", "dimensions", "passes", "coverage", "power", "recovery", "choices")
 
 # The default run has every study that tests a claim.
 DEFAULT = ("oracle", "gp", "estimators", "dimensions", "stimuli")
@@ -18,5 +18,6 @@ TABLES = {
     "gp": ("bias", "hundreds", "bound_sensitivity", "modes", "degeneracy"),
     "estimators": ("uniform_priors", "estimators_table"),
     "dimensions": ("dimensions_table",),
+    "choices": ("choices_table",),
     "coverage": ("coverage_table",),
 }

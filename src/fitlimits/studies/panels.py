@@ -22,6 +22,8 @@ _WORDS = {
     "fit_kernel": "fitted with",
     "known": "known:",
     "inputs": "inputs:",
+    "estimator": "estimator:",
+    "lengthscales": "length-scales:",
     "target_consistency": "consistency",
 }
 

@@ -3,29 +3,34 @@
 A scenario or a choice judges the claims on these. A test checks that they are the workflow's.
 """
 
+from dataclasses import replace
+
 import pandas as pd
 
-from fitlimits.gp.process import GaussianProcess
 from fitlimits.oracle.simulation import Design
 from fitlimits.studies.dimensions.simulation import dimensions_table
-from fitlimits.studies.estimators.local_bias import local_bias_table
+from fitlimits.studies.estimators.local_bias import MORE_DATASETS, local_bias_table
 from fitlimits.studies.estimators.simulation import estimators_table
 from fitlimits.studies.gp.diagnostics import diagnostic_tables
-from fitlimits.studies.gp.settings import diagnostics_of, sweep_of
-from fitlimits.studies.gp.simulation import Sweep
+from fitlimits.studies.gp.settings import diagnostics_of, sizes_of, sweep_of
 from fitlimits.studies.gp.summary import summary_table
 from fitlimits.studies.oracle import simulation, theory
 from fitlimits.studies.oracle.exceptions import exceptions_table
 from fitlimits.studies.oracle.mu import mu_table
 from fitlimits.studies.oracle.settings import design_of
+from fitlimits.studies.sweep import Sweep
 from fitlimits.studies.verdict import Config
 
+Results = dict[str, pd.DataFrame]  # tables by their paths in the results folder
 
-def oracle_tables(config: Config) -> dict[str, pd.DataFrame]:
+
+def oracle_tables(config: Config, calibration: pd.DataFrame | None = None) -> Results:
+    """Return those of oracle/, for the config's observers or those of another `calibration`."""
     own, design = config["oracle"], Design(**design_of(config))
-    calibration = theory.calibration_table(own["models"], own["consistencies"], design)
+    if calibration is None:
+        calibration = theory.calibration_table(own["models"], own["consistencies"], design)
     runs = simulation.runs_table(calibration, design, range(own["runs"]), config["seed"])
-    return {
+    tables = {
         "calibration": calibration,
         "runs": runs,
         "summary": simulation.summary_table(calibration, runs),
@@ -36,38 +41,42 @@ def oracle_tables(config: Config) -> dict[str, pd.DataFrame]:
         "sampling_range": theory.sampling_range_table(),
         "prior": theory.prior_table(),
     }
+    return {f"oracle/{name}.csv": table for name, table in tables.items()}
 
 
-def gp_tables(config: Config) -> dict[str, pd.DataFrame]:
-    own, sweep = config["gp"], Sweep(**sweep_of(config))
-    fits = sweep.fits(range(max(own["datasets"])), own["max_n"])
-    summary = summary_table([fits], own["datasets"])
-    return {"summary": summary, **diagnostic_tables(sweep, **diagnostics_of(config))}
+def gp_tables(config: Config, sweep: Sweep | None = None) -> Results:
+    """Return those of gp/, from the config's own sweep or another."""
+    counts, sweep = config["gp"]["datasets"], sweep or Sweep(**sweep_of(config))
+    summary = summary_table([sweep.fits(range(max(counts)), sizes_of(config))], counts)
+    tables = {"summary": summary, **diagnostic_tables(sweep, **diagnostics_of(config))}
+    return {f"gp/{name}.csv": table for name, table in tables.items()}
 
 
-def extension_tables(config: Config) -> dict[str, pd.DataFrame]:
-    gp, seed, bounds = config["gp"], config["seed"], config["gp"]["lengthscale_bounds"]
-    sds = {key: gp[key] for key in ("signal_sd", "noise_sd")}
-    own, estimators, local = config["extensions"]["estimators"], [], []
-    for true in own["lengthscales"]:
-        truth, ranges = sds | {"lengthscale": true}, own["uniform_ranges"]
-        process, datasets = GaussianProcess(**truth), own["datasets"]
-        estimators.append(estimators_table(truth, own["sizes"], ranges, datasets, seed))
-        local.append(local_bias_table(process, bounds, ranges, datasets, seed))
-    own, process = config["extensions"]["dimensions"], GaussianProcess(gp["lengthscale"], **sds)
-    dimensions = [
-        dimensions_table(process, bounds, dimension, own["sizes"], own["datasets"], seed)
-        for dimension in sorted(own["dimensions"])
-    ]
-    parts = {"estimators": estimators, "local_bias": local, "dimensions": dimensions}
-    return {name: pd.concat(tables, ignore_index=True) for name, tables in parts.items()}
+def extension_tables(
+    config: Config, estimator: str = "local_ml", more: int = MORE_DATASETS
+) -> Results:
+    """Return those of claims G6 and G7.
 
-
-def result_tables(config: Config) -> dict[str, pd.DataFrame]:
-    """Return the tables that the claims and the report read, by their paths in the results."""
-    folders = {"oracle": oracle_tables, "gp": gp_tables, "extensions": extension_tables}
-    return {
-        f"{folder}/{name}.csv": table
-        for folder, tables in folders.items()
-        for name, table in tables(config).items()
+    The paper's fit is made by this `estimator`, and in local_bias.csv on `more` times the datasets.
+    """
+    keys = "lengthscale", "signal_sd", "noise_sd", "lengthscale_bounds"
+    sweep = Sweep(config["seed"], **{key: config["gp"][key] for key in keys}, estimator=estimator)
+    own, by_dimension = (config["extensions"][study] for study in ("estimators", "dimensions"))
+    truths = [replace(sweep, lengthscale=true) for true in sorted(own["lengthscales"])]
+    ranges, datasets = sorted(own["uniform_ranges"]), own["datasets"]
+    parts = {
+        "estimators": [estimators_table(one, own["sizes"], ranges, datasets) for one in truths],
+        "local_bias": [local_bias_table(one, ranges, more * datasets) for one in truths],
+        "dimensions": [
+            dimensions_table(sweep, dimension, by_dimension["sizes"], by_dimension["datasets"])
+            for dimension in sorted(by_dimension["dimensions"])
+        ],
     }
+    return {
+        f"extensions/{name}.csv": pd.concat(own, ignore_index=True) for name, own in parts.items()
+    }
+
+
+def result_tables(config: Config) -> Results:
+    """Return all tables that the claims and the default report read."""
+    return oracle_tables(config) | gp_tables(config) | extension_tables(config)

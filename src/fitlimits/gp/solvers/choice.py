@@ -68,6 +68,6 @@ def series_solver_for(
     return Banded(kernel, x, errors, basis)
 
 
-def max_points(kernel: str | Kernel, even: bool) -> int:
+def max_points(kernel: str | Kernel, even: bool, dimensions: int = 1) -> int:
     """Return the longest dataset whose every prefix is fitted in a few seconds."""
-    return 2000 if even or as_kernel(kernel).states else 500
+    return 2000 if even or (as_kernel(kernel).states and dimensions == 1) else 500

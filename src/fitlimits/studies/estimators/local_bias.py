@@ -5,40 +5,27 @@ more datasets than the other estimators do.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from fitlimits.gp.prefixes import fit_prefixes
-from fitlimits.gp.process import GaussianProcess
-from fitlimits.seeds import generator
+from fitlimits.studies.sweep import Sweep
 from fitlimits.studies.verdict import SMALL_N
 
 MAX_N = SMALL_N[1]
 MORE_DATASETS = 10  # times the study's own number
 
 
-def local_bias_table(
-    truth: GaussianProcess,
-    bounds: tuple[float, float],
-    ranges: Sequence[float],
-    datasets: int,
-    seed: int,
-) -> pd.DataFrame:
-    """Return the mean of log(fitted / true lengthscale), with a row for each n up to MAX_N.
+def local_bias_table(sweep: Sweep, ranges: Sequence[float], datasets: int) -> pd.DataFrame:
+    """Return the `sweep`'s mean of log(fitted / true lengthscale), for each n up to MAX_N.
 
-    The fit starts from the `truth`, and keeps the lengthscale within the `bounds`. For each limit
-    in `ranges`, `bias_up_to_LIMIT` is the bias if the fit is stopped there, as a uniform prior is.
-    Fits that find only noise are left out.
+    For each limit in `ranges`, `bias_up_to_LIMIT` is the bias if the fit is stopped there, as a
+    uniform prior is. Fits that find only noise are left out.
     """
-    lengthscale = float(truth.lengthscale)
-    rng = generator(seed, "local_bias", lengthscale)
-    fits = fit_prefixes(
-        truth.sample(np.arange(MAX_N), rng, MORE_DATASETS * datasets),
-        lengthscale=lengthscale,
-        signal_sd=truth.signal_sd,
-        noise_sd=truth.noise_sd,
-        lengthscale_bounds=bounds,
+    lengthscale = float(sweep.lengthscale)
+    fits = replace(sweep, stream=("local_bias", lengthscale)).fits(
+        range(datasets), range(1, MAX_N + 1)
     )
     logs = fits["log_lengthscale"]
     stopped = {f"bias_up_to_{limit:g}": logs.clip(upper=np.log(limit)) for limit in ranges}

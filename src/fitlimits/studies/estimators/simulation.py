@@ -1,21 +1,20 @@
 """The estimators side by side, on the paper's design: x = 1..n."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
 from fitlimits.gp.kernels import FAR, KERNELS
-from fitlimits.gp.prefixes import fit_prefixes
-from fitlimits.gp.process import GaussianProcess
 from fitlimits.lengthscales.fitting import Maxima, Scan, scan
 from fitlimits.lengthscales.posterior import Histogram, posterior
 from fitlimits.lengthscales.priors import RULED_OUT
-from fitlimits.lengthscales.surfaces import BEST_RATIO, MEAN_RATIO, PROFILE, Surface
-from fitlimits.seeds import generator
+from fitlimits.lengthscales.surfaces import MEAN_RATIO, PROFILE, Surface
+from fitlimits.studies.sweep import Sample, Sweep
 
 HELD_OUT = 3  # the points that follow the first n
 BLOCK = 1000  # datasets whose surfaces are held at once
@@ -31,19 +30,18 @@ class Guess(NamedTuple):
     ratio: np.ndarray
 
 
-def _from_maxima(found: Scan, *maxima: Sequence[np.ndarray]) -> Iterator[Guess]:
-    """Yield a guess for each maximum, which is the log lengthscales, log ratios and heights.
+def _from_maximum(found: Scan, best: np.ndarray, ratio: np.ndarray, height: np.ndarray) -> Guess:
+    """Return the guess at each dataset's log lengthscale and log ratio of highest likelihood.
 
-    Its range is where the profile likelihood is not ruled out against that height. A maximum at
+    Its range is where the profile likelihood is not ruled out against that `height`. A maximum at
     the shortest lengthscale of the search has found only noise.
     """
     grid = found.grid
     edges = np.linspace(grid.nodes[0], found.ranges.search[0, 1], 501)
     profile = grid.interpolate(grid.slices[PROFILE], (edges[1:] + edges[:-1]) / 2)
-    for best, ratio, height in maxima:
-        inside = profile > np.minimum(height, profile.max(0)) + np.log(RULED_OUT)
-        low, high = edges[inside.argmax(0)], edges[::-1][inside[::-1].argmax(0)]
-        yield Guess(low, np.where(best > grid.nodes[0] + 1e-6, best, np.nan), high, ratio)
+    inside = profile > np.minimum(height, profile.max(0)) + np.log(RULED_OUT)
+    low, high = edges[inside.argmax(0)], edges[::-1][inside[::-1].argmax(0)]
+    return Guess(low, np.where(best > grid.nodes[0] + 1e-6, best, np.nan), high, ratio)
 
 
 def _from_posterior(found: Scan, belief: Histogram) -> tuple[Guess, Guess]:
@@ -54,24 +52,22 @@ def _from_posterior(found: Scan, belief: Histogram) -> tuple[Guess, Guess]:
 
 
 def _guesses(
-    y: np.ndarray, truth: dict[str, Any], ranges: Sequence[float]
+    sweep: Sweep, sample: Sample, ranges: Sequence[float]
 ) -> Iterator[tuple[str, Guess, bool]]:
     """Yield each estimator's name, guess, and whether its mean is free.
 
-    Every maximum is sought in one range of lengthscales. The paper's fit starts at the `truth`.
+    The sweep makes the fits with a known mean. A grid of likelihoods adds their intervals, and
+    gives the posteriors. Every maximum is sought in that grid's range of lengthscales.
     """
-    x = np.arange(float(y.shape[1]))[:, None]
+    x, y = sample.inputs[0], sample.y
     found = scan(Surface(x, y, basis=np.empty((len(x), 0))), longest=max(ranges))
     low, high = np.exp(found.ranges.search[0])
-    start = truth | {"lengthscale": np.clip(truth["lengthscale"], 2 * low, high / 2)}
-    local = fit_prefixes(y, **start, lengthscale_bounds=(low, high), sizes=[len(x)])
+    start = np.clip(sweep.lengthscale, 2 * low, high / 2)
     keys = ["log_lengthscale", "log_noise_sd", "log_signal_sd", "log_likelihood"]
-    (scale, noise, signal, height), (best, top) = local[keys].to_numpy().T, found.maximum()
-    nearest, highest = _from_maxima(
-        found, (scale, noise - signal, height), (best, found.grid.at(best, BEST_RATIO), top)
-    )
-    yield "local_ml", nearest, False
-    yield "global_ml", highest, False
+    for name in "local_ml", "global_ml":
+        own = replace(sweep, estimator=name, lengthscale=start, lengthscale_bounds=(low, high))
+        scale, noise, signal, height = own.fit(sample, [len(x)])[keys].to_numpy().T
+        yield name, _from_maximum(found, scale, noise - signal, height), False
     for longest in ranges:
         uniform, _ = posterior(
             found, np.array([found.grid.nodes[0], np.log(longest)]), lambda logs: logs
@@ -83,8 +79,8 @@ def _guesses(
     # This is `fitlimits lengthscale` with RBF about a constant: it does not know the mean is zero.
     found = scan(surface := Surface(x, y))
     (fits, best), (belief, _) = Maxima.found(surface, *found.starts()), posterior(found)
-    (highest,) = _from_maxima(found, (*fits.position[:, best], fits.value[best]))
-    yield "global_ml_free_mean", highest, True
+    scale, ratio = fits.position[:, best]
+    yield "global_ml_free_mean", _from_maximum(found, scale, ratio, fits.value[best]), True
     yield "recommended", _from_posterior(found, belief)[0], True
 
 
@@ -129,21 +125,22 @@ def _forecast_errors(
 
 
 def estimators_table(
-    truth: dict[str, Any], sizes: Sequence[int], ranges: Sequence[float], datasets: int, seed: int
+    sweep: Sweep, sizes: Sequence[int], ranges: Sequence[float], datasets: int
 ) -> pd.DataFrame:
-    """Return each estimator's bias, RMSE, coverage and held-out score at one true lengthscale.
+    """Return each estimator's bias, RMSE, coverage and held-out score at the `sweep`'s truth.
 
     The errors in lengthscale leave out the fits that find only noise, as those have none.
     """
-    true, rng = np.log(truth["lengthscale"]), generator(seed, "estimators", truth["lengthscale"])
-    everything = GaussianProcess(**truth).sample(np.arange(max(sizes) + HELD_OUT), rng, datasets)
+    true, own = np.log(sweep.lengthscale), replace(sweep, stream=("estimators", sweep.lengthscale))
+    everything = own.draw(range(datasets), max(sizes) + HELD_OUT)
     cases, runs = [], []
     for first, n in product(range(0, datasets, BLOCK), sizes):
-        data = everything[first : first + BLOCK, : n + HELD_OUT]
-        for name, guess, free_mean in _guesses(data[:, :n], truth, ranges):
+        block = slice(first, first + BLOCK)
+        data = everything.y[block, : n + HELD_OUT]
+        for name, guess, free_mean in _guesses(sweep, everything.part(n, block), ranges):
             error, width = guess.lengthscale - true, guess.high - guess.low
             covered = (guess.low <= true) & (true <= guess.high)
-            cases += [(name, truth["lengthscale"], n)] * len(data)
+            cases += [(name, sweep.lengthscale, n)] * len(data)
             runs.append([error, error**2, covered, width, held_out_score(data, guess, free_mean)])
     keys = ["estimator", "true_lengthscale", "n"]
     rows = pd.DataFrame(np.hstack(runs).T, pd.MultiIndex.from_tuples(cases, names=keys), MEASURES)

@@ -6,6 +6,7 @@ from fitlimits.studies.verdict import Claim
 PAPER_KEYS = (
     *("gp.datasets", "gp.max_n", "gp.lengthscale", "gp.signal_sd", "gp.noise_sd"),
     *("gp.kernel", "gp.fit_kernel", "gp.inputs", "gp.known", "gp.diagnostics.profile_n"),
+    *("gp.sizes", "gp.estimator", "gp.dimensions", "gp.lengthscales"),
     "gp.lengthscale_bounds",  # the paper states none, but the verdicts depend on them
 )
 _DEPARTURES = "departures-gp-under-fitting"

@@ -45,6 +45,15 @@ def _needs_true_lengthscale(criterion: Criterion) -> Criterion:
     return checked
 
 
+def _needs_papers_fit(criterion: Criterion) -> Criterion:
+    def checked(results: Tables, config: Config) -> Finding:
+        if config["gp"]["estimator"] != "local_ml":
+            return not_tested("the paper's own fit, which is local_ml in gp.estimator")
+        return criterion(results, config)
+
+    return checked
+
+
 def _sizes(results: Tables, config: Config) -> pd.DataFrame:
     """Return the rows of `bias_by_size` that have enough datasets to trust a standard error."""
     tables = results("gp/summary.csv"), results("gp/large_sample.csv")
@@ -58,9 +67,10 @@ def _largest_bias(rows: pd.DataFrame) -> pd.Series:
 
 
 def _too_small(n: int) -> Finding:
-    return not_tested(f"at least {MIN_DATASETS} datasets that are fitted up to n = {n}")
+    return not_tested(f"at least {MIN_DATASETS} datasets that are fitted at every n up to {n}")
 
 
+@_needs_papers_fit
 @_needs_true_lengthscale
 def overestimated(results: Tables, config: Config) -> Finding:
     """G1: is the bias positive at each small n?"""
@@ -86,6 +96,7 @@ def overestimated(results: Tables, config: Config) -> Finding:
     )
 
 
+@_needs_papers_fit
 @_needs_true_lengthscale
 def negligible_past_twenty(results: Tables, config: Config) -> Finding:
     """G2: is the absolute bias under NEGLIGIBLE at each n over 20?"""
@@ -111,6 +122,7 @@ def negligible_past_twenty(results: Tables, config: Config) -> Finding:
     )
 
 
+@_needs_papers_fit
 @_needs_true_lengthscale
 def hundred_is_enough(results: Tables, config: Config) -> Finding:
     """G3: how often is the mean curve of 100 datasets close to that of 1000?"""
@@ -147,6 +159,7 @@ def hundred_is_enough(results: Tables, config: Config) -> Finding:
     )
 
 
+@_needs_papers_fit
 def sd_reaches_seven(results: Tables, config: Config) -> Finding:
     """G4: does the largest sd round to 7, under our bounds or between other bounds?"""
     rows = _sizes(results, config).loc[SMALL_N[0] :]
@@ -246,6 +259,7 @@ def _rises(values: pd.Series, errors: pd.Series) -> np.ndarray:
     return above(np.diff(values), 0, np.hypot(errors.to_numpy()[1:], errors.to_numpy()[:-1]))
 
 
+@_needs_papers_fit
 def sd_follows_mean(results: Tables, config: Config) -> Finding:
     """G9: do the sd and the mean move the same way from n = 1 to 3, and at each doubling?"""
     rows = _sizes(results, config)
@@ -270,6 +284,7 @@ def sd_follows_mean(results: Tables, config: Config) -> Finding:
     )
 
 
+@_needs_papers_fit
 @_needs_true_lengthscale
 def bias_fades(results: Tables, config: Config) -> Finding:
     """G10: does the absolute bias fall at each doubling of n?"""

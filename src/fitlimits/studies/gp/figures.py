@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -28,6 +29,16 @@ from fitlimits.studies.reporting import counted
 
 MAX_CURVES = 100
 DEPTH = 20  # how far under its peak a log likelihood is drawn, so that the peak keeps its shape
+
+
+def _mark_sizes(axes: Axes, n: pd.Series, ticks: tuple[int, ...]) -> None:
+    """Put n on a log axis with those `ticks` that are in range. A few sizes are each marked."""
+    sizes = sorted(set(n))
+    few = len(sizes) <= 6
+    log_x(axes, sizes if few else [tick for tick in ticks if sizes[0] <= tick <= sizes[-1]])
+    for line in axes.lines if few else ():
+        if line.get_color() != TRUTH:
+            line.set_marker(".")
 
 
 @styled
@@ -64,9 +75,8 @@ def gp_underfitting(curves: pd.DataFrame, summary: pd.DataFrame, lengthscale: fl
     shares.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     shares.set_ylim(top=max(shares.get_ylim()[1], 0.05))
 
-    ticks = [n for n in (1, 3, 10, 20, 50, 150, 1000) if n <= summary["n"].max()]
     for axes in figure.axes:
-        log_x(axes, ticks)
+        _mark_sizes(axes, summary["n"], (1, 3, 10, 20, 50, 150, 1000))
         axes.set_xlabel("Points, n (log scale)")
     figure.legend(loc="outside lower center", ncols=3)
     return figure
@@ -114,7 +124,7 @@ def scenario_figure(summary: pd.DataFrame, keys: list[str], first: dict[str, Any
             axes.plot(n, mean, color=colour, linewidth=1.2)
             axes.plot(n, own["median"].to_numpy(), "--", color=colour, linewidth=1)
             shade_share(axes, n, own["no_signal_share"].to_numpy())
-    log_x(axes, [n for n in (1, 3, 10, 30, 100, 300, 1000) if n <= table["n"].max()])
+        _mark_sizes(axes, table["n"], (1, 3, 10, 30, 100, 300, 1000))
     marks = [
         Line2D([], [], color=GREY, label="Mean ± 1 standard error"),
         Line2D([], [], color=GREY, linestyle="--", label="Median"),

@@ -6,19 +6,25 @@ chance. The datasets here are numbered as in the main study, and so begin with i
 
 import pandas as pd
 
-from fitlimits.studies.gp.simulation import Sweep
 from fitlimits.studies.gp.summary import summary_table
+from fitlimits.studies.sweep import Sweep
 from fitlimits.studies.verdict import SMALL_N
 
 FEW, MANY = 100, 1000  # the numbers of datasets whose mean curves the paper compares
 
 
-def large_sample_tables(sweep: Sweep, datasets: int, max_n: int) -> dict[str, pd.DataFrame]:
-    """Return `large_sample`, which has the columns of gp/summary.csv, and `hundreds`."""
-    kept = ["dataset", "n", "log_lengthscale", "status"]
-    fits = pd.concat(
-        sweep.fits(range(first, min(first + MANY, datasets)), max_n)[kept]
-        for first in range(0, datasets, MANY)
+def large_sample_tables(sweep: Sweep, datasets: int, sizes: list[int]) -> dict[str, pd.DataFrame]:
+    """Return `large_sample`, which has the columns of gp/summary.csv, and `hundreds`.
+
+    Both are empty without `sizes`.
+    """
+    kept = {"dataset": int, "n": int, "log_lengthscale": float, "status": str}
+    blocks = [range(first, min(first + MANY, datasets)) for first in range(0, datasets, MANY)]
+    parts = [sweep.fits(block, sizes)[list(kept)] for block in blocks if sizes]
+    fits = (
+        pd.concat(parts, ignore_index=True)
+        if parts
+        else pd.DataFrame(columns=list(kept)).astype(kept)
     )
     return {"large_sample": summary_table([fits], [datasets]), "hundreds": hundreds_table(fits)}
 

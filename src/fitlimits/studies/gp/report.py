@@ -20,9 +20,10 @@ def numbers(results: Tables, config: Config) -> dict[str, str]:
         "upper_bound": f"{own['lengthscale_bounds'][1]:,.12g}",
         "datasets": str(max(own["datasets"])),
         "large_sample": f"{own['diagnostics']['large_sample']:,}",
-        "large_sample_max_n": str(results("gp/large_sample.csv")["n"].max()),
+        "large_sample_max_n": str(max(results("gp/large_sample.csv")["n"], default=0)),
     }
-    for name, n in ("few", min(FEW_POINTS, own["max_n"])), ("many", own["max_n"]):
+    few = sizes.index[np.abs(sizes.index - FEW_POINTS).argmin()]
+    for name, n in ("few", few), ("many", sizes.index[-1]):
         values |= {
             f"{name}_points": str(n),
             f"{name}_geometric_mean": fixed(np.exp(sizes.loc[n, "mean_log_lengthscale"]), 1),
@@ -80,7 +81,8 @@ def _bias(sizes: pd.DataFrame) -> Table:
     # The claims also quote the sizes at which the sd, and the bias past 20 points, are largest.
     largest = [sizes["sd_log_lengthscale"].loc[3:], sizes["bias"].abs().loc[21:]]
     quoted = [n for column in largest for n in column.nlargest(1).index]
-    shown = sizes[sizes.index.isin([*SHOWN_SIZES, *quoted, sizes.index[-1]])]
+    wanted = sizes.index.isin([*SHOWN_SIZES, *quoted, sizes.index[-1]])
+    shown = sizes[wanted | (len(sizes) <= len(SHOWN_SIZES))]
     samples = shown.reset_index().groupby("datasets", sort=False)["n"].max()
     counts = listed(f"{counted(count, 'dataset')} up to n = {n}" for count, n in samples.items())
     return Table(
@@ -107,7 +109,8 @@ def _hundreds(gaps: pd.Series) -> Table:
         "The largest gap, from three points on, between the mean log length-scale of 100 datasets "
         f"and that of 1000 which include them, in {counted(len(gaps), 'set')} of 100.",
         ["Share of the sets", *(percent(level, 0) for level in levels)],
-        [["Their gap is at most", *(fixed(gaps.quantile(level), 2) for level in levels)]],
+        [["Their gap is at most", *(fixed(gaps.quantile(level), 2) for level in levels)]]
+        * (len(gaps) > 0),
     )
 
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import pandas as pd
 
-from fitlimits.studies.gp.simulation import Sweep
 from fitlimits.studies.gp.summary import summary_table
+from fitlimits.studies.sweep import Sweep
 
 
 def simulate(settings: dict[str, Any], datasets: range) -> pd.DataFrame:
     """Return the fits of the numbered datasets, with only the columns that `summarise` needs."""
-    fits = Sweep(**settings["sweep"]).fits(datasets, settings["max_n"])
+    fits = Sweep(**settings["sweep"]).fits(datasets, settings["sizes"])
     small = {"dataset": "int32", "n": "int16", "log_lengthscale": "float64", "status": "category"}
     return fits[list(small)].astype(small)
 

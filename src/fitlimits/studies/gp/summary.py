@@ -30,26 +30,20 @@ def summarise(fits: pd.DataFrame) -> pd.DataFrame:
     ones that find only noise. The standard error of the sd is by the delta method,
     se(variance) / (2 sd), which does not assume a normal distribution.
     """
-    rows = []
-    for n, group in fits.groupby("n"):
-        values = group["log_lengthscale"].dropna()
-        mean, sd, root = values.mean(), values.std(), np.sqrt(max(len(values), 1))
-        squares = (values - mean) ** 2
-        rows.append(
-            {
-                "n": n,
-                "mean_log_lengthscale": mean,
-                "median_log_lengthscale": values.median(),
-                "sd_log_lengthscale": sd,
-                "mean_se": sd / root,
-                "sd_se": 0.0 if sd <= 1e-12 else squares.std(ddof=0) / root / (2 * sd),
-                **{
-                    f"{status}_share": (group["status"] == status).mean()
-                    for status in ("runaway", "no_signal", "no_noise", "not_converged")
-                },
-            }
-        )
-    return pd.DataFrame(rows)
+    values, n = fits["log_lengthscale"], fits["n"]
+    grouped = values.groupby(n)
+    sd, root = grouped.std(), grouped.count() ** 0.5
+    squares = ((values - grouped.transform("mean")) ** 2).groupby(n)
+    statuses = "runaway", "no_signal", "no_noise", "not_converged"
+    columns = {
+        "mean_log_lengthscale": grouped.mean(),
+        "median_log_lengthscale": grouped.median(),
+        "sd_log_lengthscale": sd,
+        "mean_se": sd / root,
+        "sd_se": (squares.std(ddof=0) / root / (2 * sd)).mask(sd <= 1e-12, 0.0),
+        **{f"{name}_share": (fits["status"] == name).groupby(n).mean() for name in statuses},
+    }
+    return pd.DataFrame(columns).reset_index().astype({"n": int})
 
 
 def bias_by_size(
@@ -59,7 +53,7 @@ def bias_by_size(
 
     The added columns `bias` and `median_bias` are the mean and median of log(fitted / true).
     """
-    both = pd.concat([summary, large_sample])
+    both = pd.concat([summary, large_sample]) if len(large_sample) else summary
     rows = both.sort_values(["n", "datasets"]).drop_duplicates("n", keep="last").set_index("n")
     truth = np.log(lengthscale)
     return rows.assign(
