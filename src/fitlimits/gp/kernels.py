@@ -46,7 +46,7 @@ def _decay(exponent: np.ndarray) -> np.ndarray:
 
 
 def _rbf(r2: np.ndarray) -> np.ndarray:
-    return _decay(r2 / 2)
+    return _decay(0.5 * r2)
 
 
 def _matern12(r2: np.ndarray) -> np.ndarray:

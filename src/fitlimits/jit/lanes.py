@@ -139,7 +139,8 @@ def _exp(x: Lanes) -> Lanes:
     x is first clipped to ±708, beyond which 2ᵏ is no normal float.
     """
     write = writer.get()
-    x = where(x < -708, -708.0, where(x > 708, 708.0, x))
+    x = where(x < -708, -708.0, x)
+    x = where(x > 708, 708.0, x)
     rounder = 2.0**52 + 1023  # adding it leaves the exponent of 2ᵏ in the lowest bits
     shifted = fma(x, 1 / math.log(2), rounder)
     k = shifted - rounder

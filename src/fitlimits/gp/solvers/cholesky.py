@@ -20,7 +20,7 @@ from fitlimits.gp.solvers.kernel_rows import fill_kernel
 from fitlimits.gp.solvers.tiles import TILE, Matrix, eliminate, products
 from fitlimits.jit.arrays import Rows
 from fitlimits.jit.batches import run
-from fitlimits.jit.lanes import Lanes, Variable, fma, largest, where
+from fitlimits.jit.lanes import Variable, fill, fma, largest, where
 from fitlimits.jit.tracing import Index, loop
 
 
@@ -49,33 +49,38 @@ class Cholesky(Solver):
         problems, size = [dataset * points, n, ratio, *each], points + TILE
         terms = self._basis.shape[1]
         work = (3 * size + TILE + terms + dimensions + 1) * (size + 1)
-        shared: list[Any] = [dimensions, self.x, self.y, terms, self._basis]
-        rows = run(_solve, (self.kernel,), problems, shared, results=4 + 2 * dimensions, work=work)
+        shared: list[Any] = [self.x, self.y, terms, self._basis]
+        options = self.kernel, dimensions
+        rows = run(_solve, options, problems, shared, results=4 + 2 * dimensions, work=work)
         if len(lengthscales) == dimensions:
             return rows
         return np.vstack([rows[:2], sum(np.split(rows[2:-2], dimensions)), rows[-2:]])
 
 
-def _solve(kernel: Kernel, problem: Rows, result: Rows, work: Rows, *shared: Any) -> None:
+def _solve(
+    kernel: Kernel, dimensions: int, problem: Rows, result: Rows, work: Rows, *shared: Any
+) -> None:
     """Write the rows of `Solver._rows` for one problem in each lane; see `jit.batches.run`.
 
     `problem` has the dataset's offset, n, the noise ratio and the lengthscales. With D = ∂C/∂θ, the
     derivatives of the two terms are −αᵀDα and tr(C⁻¹D).
     """
-    dimensions, x, y, terms, basis = shared
-    offset, n, ratio, lengthscales = problem[0], problem[1], problem[2], problem + 3
+    x, y, terms, basis = shared
+    offset, n, ratio, *lengthscales = (problem[row] for row in range(3 + dimensions))
+    precisions = [1 / lengthscale**2 for lengthscale in lengthscales]
     points = largest(n)
     size = (points + TILE - 1) // TILE * TILE
     # The odd width spreads a column over the cache. Below C come y and B, in whole tiles of rows.
     matrix, rows = Matrix(work, size + 1), (terms + TILE) // TILE * TILE
     z, upper, slope = matrix[size], matrix + size + rows, matrix + 2 * size + rows
-    alpha, inputs = slope[size], slope + size + 1
+    alpha, inputs = slope[size], [slope[size + 1 + k] for k in range(dimensions)]
 
     x, y = x.starting_at(offset * dimensions), y.starting_at(offset)
     for i in loop(0, size):
         point = i.clip(0, points - 1)
-        for column in loop(0, dimensions):
-            inputs[column][i] = x[point * dimensions + column]
+        here = [x[point * dimensions + k] for k in range(dimensions)]
+        for column, value in zip(inputs, here, strict=True):
+            column[i] = value
         z[i] = where(i < n, y[point], 0.0)
         for row in loop(1, rows):
             matrix[size + row][i] = 0.0
@@ -85,11 +90,10 @@ def _solve(kernel: Kernel, problem: Rows, result: Rows, work: Rows, *shared: Any
             upper[i][j] = 0.0
         matrix[i][i], upper[i][i] = where(i < n, 1 + ratio**2, 1.0), 1.0
         for j in loop(0, i):
-            matrix[i][j] = 0.0
-        for column in loop(0, dimensions):
-            own, precision = inputs[column], 1 / lengthscales[column] ** 2
-            for j in loop(0, i):
-                matrix[i][j] = fma((own[i] - own[j]) ** 2, precision, matrix[i][j])
+            r2 = fill(0.0)
+            for column, value, precision in zip(inputs, here, precisions, strict=True):
+                r2 = fma((value - column[j]) ** 2, precision, r2)
+            matrix[i][j] = r2
         fill_kernel(kernel, matrix[i], slope[i], i, used=i < n)
 
     result[1] = eliminate(matrix, size, rows)
@@ -109,10 +113,9 @@ def _solve(kernel: Kernel, problem: Rows, result: Rows, work: Rows, *shared: Any
         outer.set(fma(total, total, outer))
         trace.set(trace + where(i < n, matrix[i][i], 0.0))
     result[0] = quadratic
-    for column in loop(0, dimensions):
-        sums = _slope_sums(inputs[column], slope, alpha, matrix, points)
-        factor = 2 / lengthscales[column] ** 2
-        result[2 * column + 2], result[2 * column + 3] = -factor * sums[0], factor * sums[1]
+    for k, sums in enumerate(_slope_sums(inputs, slope, alpha, matrix, points)):
+        factor = 2 * precisions[k]
+        result[2 * k + 2], result[2 * k + 3] = -factor * sums[0], factor * sums[1]
     result[2 * dimensions + 2] = -2 * ratio**2 * outer
     result[2 * dimensions + 3] = 2 * ratio**2 * trace
 
@@ -133,16 +136,16 @@ def _remove_mean(white: Matrix, terms: Index, points: Index) -> None:
 
 
 def _slope_sums(
-    x: Rows, slope: Matrix, alpha: Rows, inverse: Matrix, points: Index
-) -> tuple[Lanes, Lanes]:
-    """Sum ααᵀ and C⁻¹ below the diagonal, weighted by the slope and one squared difference."""
-    outer_total, inverse_total = Variable(), Variable()
+    inputs: list[Rows], slope: Matrix, alpha: Rows, inverse: Matrix, points: Index
+) -> list[tuple[Variable, Variable]]:
+    """Sum ααᵀ and C⁻¹ below the diagonal, weighted by the slope and each squared difference."""
+    totals = [(Variable(), Variable()) for _ in inputs]
     for i in loop(1, points):
-        here, outer_row, inverse_row = x[i], Variable(), Variable()
+        here, own = [column[i] for column in inputs], alpha[i]
         for j in loop(0, i):
-            weight = slope[i][j] * (here - x[j]) ** 2
-            outer_row.set(fma(weight, alpha[j], outer_row))
-            inverse_row.set(fma(weight, inverse[i][j], inverse_row))
-        outer_total.set(fma(alpha[i], outer_row, outer_total))
-        inverse_total.set(inverse_total + inverse_row)
-    return outer_total, inverse_total
+            weighted = slope[i][j] * alpha[j] * own, slope[i][j] * inverse[i][j]
+            for column, value, pair in zip(inputs, here, totals, strict=True):
+                square = (value - column[j]) ** 2
+                for total, entry in zip(pair, weighted, strict=True):
+                    total.set(fma(entry, square, total))
+    return totals
