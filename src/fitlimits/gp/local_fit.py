@@ -6,6 +6,7 @@ accident. So a fit whose log likelihood equals that at a bound is moved to the b
 nearly equals it is restarted from the measured Hessian. docs/methods/sweep.md lists the statuses.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,6 +49,7 @@ def fit_locally(
     lengthscale_bounds: ArrayLike,
     known_ratio: bool = False,
     doubtful: np.ndarray | None = None,
+    is_steep: Callable[[np.ndarray], np.ndarray] | None = None,
 ) -> LocalFits:
     """Maximise each problem's log likelihood from its column of `start`, and classify the end.
 
@@ -60,6 +62,8 @@ def fit_locally(
         known_ratio: Keep the ratio at its start, which must be the same for all problems.
         doubtful: Marks the problems that may start on a plateau. They are compared with every
             bound wherever they end, and restarted if they may have stalled.
+        is_steep: Takes the ends of the ascents, and marks those that are on no plateau. These need
+            not be compared with every bound, unless they are within a factor of e of one.
     """
     scales = len(start) - 1
     lower, upper = np.log([*np.broadcast_to(lengthscale_bounds, (scales, 2)), RATIO_BOUNDS]).T
@@ -67,7 +71,11 @@ def fit_locally(
         lower[-1] = upper[-1] = start[-1, 0]
     doubtful = np.zeros(start.shape[1], dtype=bool) if doubtful is None else doubtful
     ascents = _Ascents(objective, start, inverse_curvature, white_noise, lower, upper)
-    stalled = ascents.snap_to_bounds(np.ones_like(doubtful), doubtful) & doubtful
+    peaked = np.zeros_like(doubtful)
+    if is_steep and doubtful.any():
+        margin = np.minimum(ascents.position.T - lower, upper - ascents.position.T)
+        peaked = is_steep(ascents.position) & (margin[:, lower < upper] > 1).all(1)
+    stalled = ascents.snap_to_bounds(np.ones_like(doubtful), doubtful & ~peaked) & doubtful
     if stalled.any():
         ascents.snap_to_bounds(ascents.restart(stalled), doubtful)
         ascents.mark_no_signal(stalled & (np.abs(ascents.value - white_noise) < LEVEL))
