@@ -5,8 +5,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from fitlimits.gp import GaussianProcess, fit_prefixes
+from fitlimits.gp import GaussianProcess, fit_prefixes, likelihood
 from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.solvers.interface import Solver
 
 # The config keeps noise_sd / signal_sd inside 1e-4 to 1e4, and by default ℓ inside 1e-5 to 1e5.
 RATIOS = [1.1e-4, 1e-2, 0.2, 5, 100, 300, 1000, 9000]
@@ -62,3 +63,35 @@ def test_an_ok_fit_is_a_maximum(kernel, inputs, known):
     found = [false_maxima(kernel, inputs, known, *at) for at in product(RATIOS, LENGTHSCALES)]
     assert sum(count for count, _ in found) > 50
     assert [fit for _, false in found for fit in false] == []
+
+
+@pytest.mark.parametrize("known", KNOWN)
+@pytest.mark.parametrize("kernel", ["rbf", "matern12"])
+def test_sparing_steep_fits_the_bounds_changes_no_fit(kernel, known, monkeypatch):
+    rng = np.random.default_rng(0)
+    x = rng.exponential(size=30).cumsum().round(1)
+
+    def fit(steep, y, truth):
+        monkeypatch.setattr(likelihood, "STEEP", steep)
+        return fit_prefixes(y, **truth, known=known, x=x)
+
+    steep = likelihood.STEEP
+    for ratio, lengthscale in product(RATIOS[:4], LENGTHSCALES[1:]):
+        truth = {"lengthscale": lengthscale, "signal_sd": 1, "noise_sd": ratio, "kernel": kernel}
+        y = GaussianProcess(**truth).sample(x, rng, DATASETS)
+        spared, compared = fit(steep, y, truth), fit(np.inf, y, truth)
+        assert list(spared["status"]) == list(compared["status"])
+        np.testing.assert_allclose(spared["log_likelihood"], compared["log_likelihood"], atol=1e-6)
+
+
+def test_a_clear_peak_is_not_compared_with_the_bounds(monkeypatch):
+    rng, tried, terms = np.random.default_rng(0), [], Solver.terms
+
+    def record(solver, dataset, n, lengthscales, ratio):
+        tried.extend(lengthscales[0])
+        return terms(solver, dataset, n, lengthscales, ratio)
+
+    monkeypatch.setattr(Solver, "terms", record)
+    truth, x = {"lengthscale": 4, "signal_sd": 1, "noise_sd": 0.2}, rng.uniform(0, 100, 100)
+    fit_prefixes(GaussianProcess(**truth).sample(x, rng, DATASETS), **truth, x=x, sizes=[100])
+    assert 0.1 < min(tried) < max(tried) < 100

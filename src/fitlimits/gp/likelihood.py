@@ -13,6 +13,9 @@ from fitlimits.gp.local_fit import RATIO_BOUNDS, ROUNDING, STATUSES, LocalFits, 
 from fitlimits.gp.solvers.interface import Solver
 
 FLAT = 0.05  # see `Likelihood.is_flat`
+# A fit is on no plateau if every |∂ log det C / ∂θ| is above this, which is what one point adds if
+# its predictive sd is proportional to the parameter.
+STEEP = 2.0
 
 
 @dataclass
@@ -38,6 +41,7 @@ class Likelihood:
 
     def __post_init__(self) -> None:
         self._variance, self._value = np.empty((2, len(self.n)))  # at each one's latest position
+        self._steep = np.empty(len(self.n), dtype=bool)  # likewise
 
     def __call__(self, problems: np.ndarray, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the log likelihood and its gradient, for the numbered problems."""
@@ -53,6 +57,7 @@ class Likelihood:
         if self.signal_sd is None and self.noise_sd is not None:
             gradient[-1] += n * (1 - best / variance)  # the signal falls as the ratio rises
         self._variance[problems], self._value[problems] = variance, value
+        self._steep[problems] = np.abs(terms.log_determinant_gradient).min(0) > STEEP
         return value, gradient
 
     def is_flat(self, position: np.ndarray) -> np.ndarray:
@@ -94,10 +99,20 @@ class Likelihood:
                 row[problems] = values
             return self(problems, position)
 
+        def is_steep(ends: np.ndarray) -> np.ndarray:
+            return self._steep & (ends == latest).all(0)
+
         known_ratio = self.signal_sd is not None and self.noise_sd is not None
         white_noise = self.white_noise()
         fits = fit_locally(
-            objective, starts, inverse_curvature, white_noise, bounds, known_ratio, doubtful
+            objective,
+            starts,
+            inverse_curvature,
+            white_noise,
+            bounds,
+            known_ratio,
+            doubtful,
+            is_steep,
         )
         shortest = (fits.position[:-1] <= np.log(bounds[0])).any(0)
         again = np.flatnonzero((fits.position != latest).any(0) | shortest)
