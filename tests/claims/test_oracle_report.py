@@ -24,6 +24,7 @@ SETTINGS = {
     "four passes": ONE | {"passes": 4},
     "reliable": ONE | {"runs": 30, "consistencies": [0.7, 0.99]},
     "few": ONE | {"runs": 200, "repeated_stimuli": 10, "consistencies": [0.65]},
+    "lopsided": ONE | {"models": [{"link": "gumbel", "sd_ratio": 2}]},
     "no mode": ONE | {"repeated_stimuli": 2},
 }
 
@@ -79,6 +80,12 @@ def test_no_sentence_or_figure_is_broken(name):
         figures.scenario_figure(results["summary"], [], {"design": design_of(own.config)}),
     ):
         figure.draw_without_rendering()
+
+
+def test_a_lopsided_observer_is_described_and_lies_within_the_bounds():
+    own = study("lopsided")
+    assert re.search(r"1\. Gumbel, sd ratio 2</b>: the curve exp.* a yes is 2 times", own.text())
+    assert own.claims.verdict["O1"] == "reproduced"
 
 
 def test_runs_without_a_mode_are_counted_and_enter_no_verdict_on_means():

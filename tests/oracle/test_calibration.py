@@ -9,6 +9,8 @@ from fitlimits.oracle.links import LINKS
 from fitlimits.oracle.simulation import Design
 from fitlimits.oracle.targets import Model
 from fitlimits.pipeline.config import resolve
+from fitlimits.studies.oracle.mu import EDGES, true_shares
+from fitlimits.studies.oracle.simulation import observers
 from fitlimits.studies.oracle.theory import calibration_table
 
 
@@ -26,6 +28,14 @@ def test_sampled_observer_meets_its_targets(link, consistency, rate):
     mu = observer.draw(100_000, np.random.default_rng(0))
     assert 1 - 2 * np.mean(mu * (1 - mu)) == pytest.approx(consistency, abs=0.004)
     assert mu.mean() == pytest.approx(rate, abs=0.007)
+
+
+def test_unequal_sds_reach_the_studys_draws_and_its_distribution_of_mu():
+    model = {"link": "cloglog", "lapse": 0.04, "sd_ratio": 3}
+    (observer,) = observers(calibration_table([model], [0.8], Design(0, 1, 2))).values()
+    mu = observer.draw(400_000, np.random.default_rng(0))
+    assert (mu.mean(), 1 - 2 * np.mean(mu * (1 - mu))) == pytest.approx((0.5, 0.8), abs=0.002)
+    assert np.histogram(mu, EDGES)[0] / len(mu) == pytest.approx(true_shares(observer), abs=0.002)
 
 
 @pytest.mark.parametrize(

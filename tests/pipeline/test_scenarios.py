@@ -42,6 +42,8 @@ def test_every_combination_in_one_order_however_it_is_listed():
         ("{study: gp, set: {seed: 1}, vary: {seed: [2]}}", "seed under both set and vary"),
         ("{study: gp, vary: {diagnostics.profile_n: [3, 9]}}", "diagnostics has no effect"),
         ("{study: claims, set: {extensions.passes.runs: 3}}", "passes has no effect"),
+        ("{study: oracle, vary: {lapse: [0, 0.2]}}", "lapse 0.2 cannot be run.* out of reach"),
+        ("{study: oracle, set: {lapse: 0, models: 3}}", "models .* must be a mapping"),
         ("{study: stimuli}", "scenarios.a.study"),
         ("{study: claims, vary: {max_n: [5]}}", "max_n must be seed, or start with"),
         ("{study: gp, set: {datasets: 100000}}", "at most 5,000,000 in a cell"),
@@ -54,6 +56,15 @@ def test_every_combination_in_one_order_however_it_is_listed():
 def test_bad_scenario_is_refused_by_name(scenario, message):
     with pytest.raises(InputError, match=f"(?s){message}"):
         cells(scenario)
+
+
+def test_an_observers_key_applies_to_all_of_the_scenarios_observers():
+    models = "[[{link: probit}, {link: cubic, lapse: 0.01}]]"
+    (cell,) = cells(f"{{study: oracle, set: {{lapse: 0.03}}, vary: {{models: {models}}}}}")
+    assert [model["lapse"] for model in cell.settings["models"]] == [0.03, 0.03]
+    _, cell = cells("{study: claims, vary: {oracle.sd_ratio: [2, 1]}}")
+    assert cell.labels == {"oracle.sd_ratio": 2}
+    assert [model["sd_ratio"] for model in cell.settings["oracle"]["models"]] == [2] * 6
 
 
 def test_a_name_cannot_leave_the_results_folder():

@@ -15,15 +15,20 @@ class Model:
         accuracy: The share of answers that name the stimulus's category.
         lapse: The share of trials on which the observer guesses.
         positive_rate: The share of answers that are 1.
+        sd_ratio: The standard deviation of v with the signal, over that without.
     """
 
     link: str | Link
     accuracy: float = 0.75
     lapse: float = 0.0
     positive_rate: float = 0.5
+    sd_ratio: float = 1.0
 
     def check_reachable(self, consistency: float) -> None:
-        """Raise InputError, saying why, unless some a, sigma and bias meet every target."""
+        """Raise InputError, saying why, unless some a, sigma and bias meet every target.
+
+        The limits hold for every continuous link and every `sd_ratio`. A jump narrows them.
+        """
         floor = self.lapse / 2
         # The targets fix the mean of μ in each of the two stimulus categories.
         means = self.positive_rate - self.accuracy + 0.5, self.positive_rate + self.accuracy - 0.5

@@ -42,7 +42,7 @@ def scenario_cells(config: Config, name: str) -> list[Cell]:
             where = "".join(f", {key} {value}" for key, value in values.items())
             problem = str(error).removeprefix("The config cannot be used:")
             raise InputError(f"scenarios.{name}{where} cannot be run: {problem}") from None
-        labels = {key: _label(public(reduce(getitem, _path(study, key), own))) for key in vary}
+        labels = {key: _label(public(_value(own, _path(study, key)))) for key in vary}
         place = tuple((isinstance(label, str), label) for label in labels.values())
         if place in cells:
             raise InputError(f"scenarios.{name}.vary lists a value twice, so {labels} repeats.")
@@ -58,8 +58,15 @@ def _cell_config(config: Config, name: str, values: dict[str, Any]) -> Config:
     """Return the checked config under a scenario's `set` and these further values."""
     scenario = config["scenarios"][name]
     own = deepcopy({key: config[key] for key in (*SECTIONS, "results_dir")})
-    for key, value in (scenario["set"] | values).items():
-        _assign(own, _path(scenario["study"], key), value)
+    changes = [(_path(scenario["study"], k), v) for k, v in (scenario["set"] | values).items()]
+    for path, value in sorted(changes, key=lambda change: _of_observers(change[0])):
+        if not _of_observers(path):
+            _assign(own, path, value)
+        elif isinstance(own["oracle"], dict) and isinstance(own["oracle"]["models"], list):
+            own["oracle"]["models"] = [
+                model | {path[1]: value} if isinstance(model, dict) else model
+                for model in own["oracle"]["models"]
+            ]
     own = resolve(own)
     if scenario["study"] == "gp" and own["gp"]["diagnostics"] != config["gp"]["diagnostics"]:
         raise InputError("diagnostics has no effect on the study's summary.")
@@ -75,6 +82,18 @@ def _path(study: str, key: str) -> list[str]:
     if study == "claims" and path[0] not in SECTIONS:
         raise InputError(f"{key} must be seed, or start with oracle., gp. or extensions.")
     return path if study == "claims" or key == "seed" else [study, *path]
+
+
+def _of_observers(path: list[str]) -> bool:
+    """Return whether a key is an observer's, which a scenario sets in each of `oracle.models`."""
+    return len(path) == 2 and path[0] == "oracle" and path[1] in oracle.Observer.model_fields
+
+
+def _value(config: Config, path: list[str]) -> Any:
+    """Return the value of a scenario's key in a cell's config."""
+    if _of_observers(path):
+        return config["oracle"]["models"][0][path[1]]
+    return reduce(getitem, path, config)
 
 
 def _assign(section: dict[str, Any], path: list[str], value: Any) -> None:

@@ -18,9 +18,13 @@ def calibrate_all(
 
     Each of `models` holds the fields of a `Model`, whose link may be FILE.py:NAME.
     """
-    linked = [replace(Model(**model), link=named(model["link"], link_from)) for model in models]
     return {
-        (number, consistency): calibrate(model, consistency)
+        (number, consistency): calibrate(linked(model), consistency)
         for consistency in consistencies
-        for number, model in enumerate(linked, 1)
+        for number, model in enumerate(models, 1)
     }
+
+
+def linked(model: dict[str, Any]) -> Model:
+    """Return the `Model` with these fields, with a link that is named as FILE.py:NAME loaded."""
+    return replace(Model(**model), link=named(model["link"], link_from))

@@ -92,7 +92,10 @@ def _aligned(name: str, ours: Run, theirs: Run, join: Any) -> tuple[pd.DataFrame
     """Return the two tables with the same rows and columns. What is no number becomes missing."""
     keys = SUMMARIES[name].keys
     a, b = (
-        run.tables[name].set_index(keys).apply(pd.to_numeric, errors="coerce").astype(float)
+        pd.DataFrame(SUMMARIES[name].added | dict(run.tables[name].items()))
+        .set_index(keys)
+        .apply(pd.to_numeric, errors="coerce")
+        .astype(float)
         for run in (ours, theirs)
     )
     a, b = a.align(b, join=join)

@@ -86,6 +86,9 @@ def relevant_settings(config: dict[str, Any]) -> dict[str, Any]:
         study: {key: value for key, value in config[study].items() if key != "chunk_size"}
         for study in ("oracle", "gp")
     }
+    # An earlier release had no sd_ratio.
+    models = sections["oracle"]["models"]
+    sections["oracle"]["models"] = [{"sd_ratio": 1.0} | model for model in models]
     extensions = {study: config["extensions"][study] for study in ("estimators", "dimensions")}
     return {"seed": config["seed"], **sections, "extensions": extensions}
 

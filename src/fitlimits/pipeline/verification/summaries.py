@@ -22,6 +22,7 @@ class Summary:
         medians: For each median, the column with the standard error of the same values' mean.
         rounding: How far another NumPy or CPU may move an entry, relative to max(1, entry).
         gaps: Whether an estimate can be missing under one seed, and not under another.
+        added: The columns that an earlier release did not write, with the value that it used.
 
     A column called `coverage` or NAME_share is a share of the replicates. Any other that has no
     standard error does not depend on the seed.
@@ -33,6 +34,7 @@ class Summary:
     medians: dict[str, str] = field(default_factory=dict)
     rounding: float = 1e-6
     gaps: bool = False
+    added: dict[str, float] = field(default_factory=dict)
 
     def estimates(self, table: pd.DataFrame) -> list[str]:
         """Return the numeric columns that are neither keys nor standard errors."""
@@ -53,7 +55,7 @@ _GP = Summary(
     medians={"median_log_lengthscale": "mean_se"},
 )
 SUMMARIES = {
-    "oracle/calibration.csv": _ORACLE,
+    "oracle/calibration.csv": replace(_ORACLE, added={"sd_ratio": 1}),
     "oracle/summary.csv": _ORACLE,
     "oracle/long_run.csv": _ORACLE,
     "gp/summary.csv": _GP,

@@ -27,7 +27,7 @@ from fitlimits.studies.verdict import (
 
 PAPER_RANGE, PAPER_LOWER_BOUNDS, PAPER_RUNS = (0.71, 0.79), (1608, 1164), 900
 NOISY, RELIABLE = 0.7, 0.85  # consistencies; the paper's are 0.65 and 0.9
-CUBIC = {"link": "cubic", "accuracy": 0.75, "lapse": 0, "positive_rate": 0.5}
+CUBIC = {"link": "cubic", "accuracy": 0.75, "lapse": 0, "positive_rate": 0.5, "sd_ratio": 1}
 LAPSING = CUBIC | {"link": "logistic", "lapse": 0.02}
 MIN_RUNS = 10  # of a condition; with fewer, a standard error is itself too uncertain
 ENOUGH = f"at least {MIN_RUNS} runs of each condition, whose bounds vary and do not always meet"

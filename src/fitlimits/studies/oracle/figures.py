@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from fitlimits.plotting import BLUE, GREY, ORANGE, SKY, TRUTH, WIDTH, legend_below, styled
+from fitlimits.studies.oracle.scenario import per_trial
 from fitlimits.studies.panels import Panels
 
 MARKS: dict[str, dict[str, Any]] = {
@@ -122,11 +123,9 @@ def oracle_mu(table: pd.DataFrame, names: Sequence[str]) -> Figure:
 @styled
 def scenario_figure(summary: pd.DataFrame, keys: list[str], first: dict[str, Any]) -> Figure:
     """Draw the estimates' errors in each cell. Settings that do not vary are the `first` cell's."""
-    design = {key: summary.get(key, value) for key, value in first["design"].items()}
-    trials = design["single_trials"] + design["repeated_stimuli"] * design["passes"]
-    errors = summary[["lower", "upper", "beta"]].sub(summary["expected_deviance"], axis=0)
-    table = summary.assign(**errors.assign(beta_se=summary["beta_se"]).div(trials, axis=0))
-    varied = [*(key for key in keys if key != "consistencies"), "target_consistency"]
+    table, varied = per_trial(summary, keys, first)
+    for column in "lower", "upper", "beta":
+        table[column] -= table["expected_deviance"]
     panels = Panels(table, varied, height=1.7)
     for axes, rows in panels:
         axes.axhline(0, color=TRUTH, linewidth=1)
@@ -137,9 +136,9 @@ def scenario_figure(summary: pd.DataFrame, keys: list[str], first: dict[str, Any
             axes.errorbar(x, own["beta"], own["beta_se"], fmt="s", color=colour, ms=3, elinewidth=1)
             some = own["no_mode_share"].to_numpy() > 0
             axes.plot(x[some], own["beta"][some], "s", color=colour, mfc="white", ms=3, zorder=3)
-    axes.set_xticks(sorted(table["model"].unique()))
+    axes.set(xticks=sorted(table["model"].unique()), xlim=(0.5, table["model"].max() + 0.5))
     marks = [
-        Line2D([], [], color=GREY, linewidth=7, alpha=0.25, label="Between the bounds"),
+        Line2D([], [], color=GREY, linewidth=7, alpha=0.25, label="Bounds at the true consistency"),
         Line2D([], [], color=GREY, marker="s", ls="", label="Beta estimate ± 1 standard error"),
         Line2D([], [], color=TRUTH, linewidth=1, label="Exact deviance"),
     ]

@@ -32,19 +32,17 @@ def true_shares(observer: Observer) -> np.ndarray:
     """Return the exact probability of each bin of μ.
 
     μ rises with the internal variable v, so P(μ ≤ edge) = P(v ≤ v*), where bisection finds the v*
-    at which μ reaches the edge. v is an equal mixture of N(−a, sigma²) and N(a, sigma²).
+    at which μ reaches the edge. v is an equal mixture of the two categories' Gaussians.
     """
-    reach = abs(observer.a) + 10 * observer.sigma
+    centres, sds = observer.categories()
+    reach = abs(observer.a) + 10 * sds.max()
     # μ only approaches lapse / 2 and 1 − lapse / 2, but may reach them by rounding. If they are
     # edges, a tiny shift of the edges away from ½ keeps such values in the inner bin.
     edges = 0.5 + (EDGES[1:-1] - 0.5) * (1 + 1e-12)
     v = np.zeros(len(edges))
     for step in reach / 2.0 ** np.arange(1, 54):
         v += np.where(observer.probability(v) <= edges, step, -step)
-    cumulative = (
-        ndtr((v + observer.a) / observer.sigma) + ndtr((v - observer.a) / observer.sigma)
-    ) / 2
-    return np.diff(cumulative, prepend=0, append=1)
+    return np.diff(ndtr((v - centres) / sds).mean(axis=0), prepend=0, append=1)
 
 
 def estimated_shares(counts: Counts) -> dict[str, np.ndarray]:

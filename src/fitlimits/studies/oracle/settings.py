@@ -1,15 +1,19 @@
 """The section `oracle` of the config. The defaults are the paper's."""
 
+import json
+from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 from fitlimits.errors import InputError
+from fitlimits.oracle.calibration import calibrate
 from fitlimits.oracle.links import LINKS, link_from
 from fitlimits.oracle.targets import Model
 from fitlimits.settings import Count, Number, Passes, Section, Several, Whole
 from fitlimits.studies.cell import Cell
-from fitlimits.studies.own_functions import built_in_or_own
+from fitlimits.studies.observers import linked
+from fitlimits.studies.own_functions import built_in_or_own, is_own
 
 MAX_RUNS = 2_000_000  # over all conditions; keeps a job under 1 GB
 MAX_SAVED_TRIALS = 200_000_000  # about 2 GB of Parquet
@@ -22,6 +26,7 @@ class Observer(Section):
     accuracy: AboveHalf = 0.75
     lapse: Number = Field(default=0, ge=0, lt=1)
     positive_rate: Number = Field(default=0.5, gt=0, lt=1)
+    sd_ratio: Number = Field(default=1, ge=0.1, le=10)
 
 
 class Settings(Section):
@@ -43,9 +48,11 @@ class Settings(Section):
     @model_validator(mode="after")
     def _possible(self) -> Self:
         for number, model in enumerate(self.models, 1):
+            # A formula gives the reach of the built-in links. That of any other has to be found.
+            check = calibrate if is_own(model.link) else Model.check_reachable
             try:
                 for consistency in self.consistencies:
-                    Model(**model.model_dump()).check_reachable(consistency)
+                    check(linked(model.model_dump()), consistency)
             except InputError as error:
                 raise ValueError(
                     f"oracle.consistencies with oracle.models (entry {number}): {error}"
@@ -73,14 +80,34 @@ def saved_runs(config: dict[str, Any]) -> int:
 
 def observer_names(config: dict[str, Any]) -> list[str]:
     """Name each observer by its number, its link and what else sets it apart."""
-    words = {"lapse": "lapses", "accuracy": "correct", "positive_rate": "yes"}
-    names = []
-    for number, model in enumerate(config["oracle"]["models"], 1):
-        own = [key for key in words if model[key] != Observer.model_fields[key].default]
-        traits = [f"{100 * model[key]:g}% {words[key]}" for key in own]
-        link = model["link"].rpartition(":")[2].replace("_", " ").capitalize()
-        names.append(", ".join([f"{number}. {link}", *traits]))
+    return [f"{n}. {_described(model)}" for n, model in enumerate(config["oracle"]["models"], 1)]
+
+
+def models_in_words(labels: Iterable[str]) -> dict[str, str]:
+    """Name each value of `models` that a scenario varies, which its table holds as JSON.
+
+    A name lists the observers that are not the same in all values. No two names are alike.
+    """
+    lists = {label: list(enumerate(json.loads(label), 1)) for label in labels}
+    names = {}
+    for label, models in lists.items():
+        own = [pair for pair in models if not all(pair in other for other in lists.values())]
+        words = [f"{n}. " * (len(models) > 1) + _described(model) for n, model in own or models]
+        names[label] = "; ".join(words)
+    if len(set(names.values())) < len(names):  # such as functions of one name in two files
+        return {label: f"Set {n}: {name}" for n, (label, name) in enumerate(names.items(), 1)}
     return names
+
+
+def _described(model: dict[str, Any]) -> str:
+    traits = {
+        "lapse": f"{100 * model['lapse']:g}% lapses",
+        "accuracy": f"{100 * model['accuracy']:g}% correct",
+        "positive_rate": f"{100 * model['positive_rate']:g}% yes",
+        "sd_ratio": f"sd ratio {model['sd_ratio']:g}",
+    }
+    own = [text for key, text in traits.items() if model[key] != Observer.model_fields[key].default]
+    return ", ".join([model["link"].rpartition(":")[2].replace("_", " ").capitalize(), *own])
 
 
 def scenario_cell(config: dict[str, Any]) -> Cell:

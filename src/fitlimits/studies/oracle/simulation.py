@@ -58,7 +58,7 @@ def observers(calibration: pd.DataFrame) -> dict[tuple[int, float], Observer]:
     """Return the observers of a calibration table, by model and target consistency."""
     return {
         (row.model, row.target_consistency): Observer(
-            named(row.link, link_from), row.lapse, row.a, row.sigma, row.bias
+            named(row.link, link_from), row.lapse, row.a, row.sigma, row.bias, row.sd_ratio
         )
         for row in calibration.itertuples()
     }
