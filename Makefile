@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: reproduce test quick lint benchmark reference figures lock floors
+.PHONY: reproduce test quick lint benchmark reference schema figures lock floors
 
 reproduce: .venv/run.installed
 	$(BIN)/fitlimits reproduce $(ARGS)
@@ -24,6 +24,10 @@ benchmark: .venv/bench.installed
 # What `fitlimits verify` compares a run with. Remake it when a change is meant to alter results.
 reference: reproduce
 	$(BIN)/python -m fitlimits.pipeline.verification.folder results
+
+# What an editor completes and checks a config with. Remake it when a key or its description changes.
+schema: .venv/dev.installed
+	$(BIN)/python -m fitlimits.pipeline.schema
 
 GRID := results-referee/scenarios/lengthscale_and_noise/figure.png
 

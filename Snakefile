@@ -75,7 +75,7 @@ rule extensions:
 
 onstart:
     or_stop(claim, RESULTS)
-    remove_outdated(workflow, DERIVED)
+    remove_outdated(workflow, DERIVED, Path(PAPER, "scenarios"))
 
 
 onsuccess:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=workflow/schemas/config.schema.json
 # Every setting of the workflow. The values here are the papers', where they give one.
 # Edit and run again: only what depends on a change is redone. Reference: docs/config.md.
 
@@ -11,8 +12,9 @@ oracle:
   single_trials: 1200
   repeated_stimuli: 400
   passes: 2 # how often each repeated stimulus is shown
-  # Numbered from 1. Links: logistic, cubic (the logistic of v³) and probit, or your own as
-  # FILE.py:NAME. Unless given, lapse is 0 and positive_rate, the share of 1 answers, is 0.5.
+  # Numbered from 1. Links: logistic, cubic (the logistic of v³), probit, gumbel, cloglog, or your
+  # own as FILE.py:NAME. Unless given, lapse is 0, positive_rate (the share of 1 answers) is 0.5,
+  # and sd_ratio (the sd of v with the signal over that without) is 1.
   models:
     - { link: logistic, accuracy: 0.75 }
     - { link: cubic, accuracy: 0.75 }
@@ -75,6 +77,10 @@ experiment:
 
 # Grids over any keys of gp or oracle: snakemake scenarios. configs/referee.yaml has examples.
 scenarios: {} # { noise: { study: gp, set: { max_n: 50 }, vary: { noise_sd: [0.05, 0.2, 1] } } }
+
+# For a manuscript: snakemake paper
+paper:
+  prefix: "" # letters before every macro's name, so that two runs can share a document
 
 # Further studies. The default run has estimators and dimensions; snakemake extensions has all.
 extensions:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../workflow/schemas/config.schema.json
 # Ten times the papers' replicates: snakemake --configfile configs/large.yaml
 results_dir: results-large
 oracle:

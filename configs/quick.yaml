@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../workflow/schemas/config.schema.json
 # A small run, to try things out: snakemake --configfile configs/quick.yaml
 results_dir: results-quick
 oracle:

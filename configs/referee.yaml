@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../workflow/schemas/config.schema.json
 # The questions that a referee would ask next. docs/scenarios.md has the answers.
 #   snakemake scenarios --configfile configs/referee.yaml
 results_dir: results-referee

@@ -1,4 +1,4 @@
-"""Write some studies' tables and figures for a manuscript."""
+"""Write some studies' and scenarios' tables and figures for a manuscript."""
 
 import json
 import shutil
@@ -8,6 +8,7 @@ from fitlimits.pipeline.latex import booktabs
 from fitlimits.pipeline.outputs import outputs
 from fitlimits.pipeline.parts import table_reader
 from fitlimits.pipeline.report import numbers_and_tables
+from fitlimits.studies.scenario_tables import scenario_table
 
 with outputs(snakemake) as output:
     record = Path(snakemake.input.provenance)
@@ -21,5 +22,12 @@ with outputs(snakemake) as output:
         drafts[name].write_text(booktabs(table), "utf-8")
     for draft in output.figures:
         shutil.copyfile(folder / "figures" / draft.name, draft)
+    for draft in getattr(output, "scenarios", ()):
+        if draft.suffix == ".pdf":
+            shutil.copyfile(folder / "scenarios" / draft.stem / "figure.pdf", draft)
+        else:
+            summary = results(f"scenarios/{draft.stem}/summary.csv")
+            table = scenario_table(summary, **snakemake.params.scenarios[draft.stem])
+            draft.write_text(booktabs(table), "utf-8")
     if hasattr(output, "mark"):
         output.mark.touch()

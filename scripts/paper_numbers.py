@@ -7,6 +7,7 @@ from fitlimits.pipeline.latex import macros
 from fitlimits.pipeline.outputs import outputs
 from fitlimits.pipeline.parts import table_reader
 from fitlimits.pipeline.report import caption, numbers_and_tables
+from fitlimits.studies.scenario_tables import FIGURE_CAPTIONS, scenario_table
 
 with outputs(snakemake) as output:
     record = Path(snakemake.input.provenance)
@@ -23,4 +24,8 @@ with outputs(snakemake) as output:
             texts[f"claim {claim['id']} {column}"] = claim[column]
     texts |= {f"caption of table {name}": table.caption for name, table in tables.items()}
     texts |= {f"caption of figure {name}": caption(name) for name in snakemake.params.figures}
-    output.numbers.write_text(macros(texts), "utf-8")
+    for name, scenario in snakemake.params.scenarios.items():
+        table = scenario_table(results(f"scenarios/{name}/summary.csv"), **scenario)
+        texts[f"caption of table scenario {name}"] = table.caption
+        texts[f"caption of figure scenario {name}"] = FIGURE_CAPTIONS[scenario["study"]]
+    output.numbers.write_text(macros(texts, config["paper"]["prefix"]), "utf-8")

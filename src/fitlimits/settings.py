@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -16,6 +17,16 @@ class Section(BaseModel):
     model_config = ConfigDict(
         extra="forbid", allow_inf_nan=False, validate_default=True, coerce_numbers_to_str=True
     )
+
+
+@dataclass(frozen=True)
+class Check(AfterValidator):
+    """A check of a value, with the `keywords` of JSON Schema that let an editor make it too."""
+
+    keywords: dict[str, Any] = field(compare=False)
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
+        return handler(schema) | self.keywords
 
 
 def _number(value: Any) -> Any:
@@ -34,10 +45,15 @@ def _distinct(values: list[T]) -> list[T]:
     return values
 
 
-def _file_name(name: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9_-]{1,80}", name):
-        raise ValueError("It must be up to 80 letters, digits, _ or -")
-    return name
+def matching(pattern: str, wanted: str) -> Check:
+    """Return a check that a whole text matches a regular expression, which `wanted` describes."""
+
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"It must be {wanted}")
+        return text
+
+    return Check(check, {"pattern": f"^{pattern}$"})
 
 
 def one_of(names: Collection[str]) -> AfterValidator:
@@ -48,10 +64,12 @@ def one_of(names: Collection[str]) -> AfterValidator:
             raise ValueError(f"It must be one of {', '.join(names)}")
         return name
 
-    return AfterValidator(check)
+    return Check(check, {"enum": list(names)})
 
 
-Name = Annotated[str, AfterValidator(_file_name)]
+_DISTINCT = Check(_distinct, {"uniqueItems": True})
+
+Name = Annotated[str, matching("[A-Za-z0-9_-]{1,80}", "up to 80 letters, digits, _ or -")]
 # `--config` hands over null as text.
 OrNull = Annotated[T | None, BeforeValidator(lambda value: None if value == "null" else value)]
 Whole = Annotated[int, BeforeValidator(_number)]
@@ -61,5 +79,5 @@ Count = Annotated[Whole, Field(ge=1, le=1_000_000)]
 Runs = Annotated[Whole, Field(ge=2, le=10_000)]
 Passes = Annotated[Whole, Field(ge=2, le=2000)]
 Size = Annotated[Whole, Field(ge=3, le=100)]
-AnyOf = Annotated[list[T], Field(max_length=20), AfterValidator(_distinct)]
-Several = Annotated[list[T], Field(min_length=1, max_length=20), AfterValidator(_distinct)]
+AnyOf = Annotated[list[T], Field(max_length=20), _DISTINCT]
+Several = Annotated[list[T], Field(min_length=1, max_length=20), _DISTINCT]

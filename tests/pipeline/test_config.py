@@ -56,7 +56,7 @@ def test_numbers_as_text_give_the_same_settings():
         ("results_dir: ~no-such-person/a", "results_dir .* folder"),
         ("results_dir: /dev/null/a", "results_dir .* folder"),
         ("results_dir: a <b>", "results_dir .* <brackets>"),
-        ("results_dir: 1.10", "1.10 would lose .* in quotes"),
+        ("paper: {prefix: run2}", "paper.prefix .* letters"),
         ("format_version: 2", "format_version"),
     ],
 )
@@ -84,6 +84,7 @@ def test_every_key_is_documented():
         (b"gp: {max_n: 5", "cannot be used"),
         (b"scenarios:\n  2027_01_02: {study: gp}", "2027_01_02 on line 2 .* 20270102"),
         (b"own_data: {ranks: {a: {file: 010}}}", "010 on line 1 would be read as 8"),
+        (b"results_dir: 1.10", "1.10 would lose .* in quotes"),
         (b"- seed", "must hold lines"),
     ],
 )

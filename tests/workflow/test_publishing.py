@@ -16,7 +16,7 @@ import fitlimits
 from fitlimits.gp import fit_prefixes
 from fitlimits.pipeline.bundle import write_bundle
 from fitlimits.pipeline.config import resolve
-from fitlimits.pipeline.latex import booktabs, macros
+from fitlimits.pipeline.latex import booktabs, check_scenario_names, macros
 from fitlimits.studies.reporting import Table
 
 pytestmark = pytest.mark.slow
@@ -41,10 +41,8 @@ def test_a_document_compiles_from_every_macro_table_and_figure(finished, tmp_pat
     (paper := tmp_path / "paper").symlink_to(finished.results / "paper")
     names = re.findall(r"newcommand\{(\\\w+)\}", (paper / "numbers.tex").read_text())
     body = [f"{name[1:]}: {name}" for name in names]
-    body += [rf"\input{{paper/tables/{table.name}}}" for table in paper.glob("tables/*.tex")]
-    body += [
-        rf"\includegraphics{{paper/figures/{pdf.name}}}" for pdf in paper.glob("figures/*.pdf")
-    ]
+    body += [rf"\input{{{table.relative_to(tmp_path)}}}" for table in paper.glob("*/*.tex")]
+    body += [rf"\includegraphics{{{pdf.relative_to(tmp_path)}}}" for pdf in paper.glob("*/*.pdf")]
     text = compiled(tmp_path, r"\input{paper/numbers}", "\n\n".join(body))
 
     exact = pd.read_csv(finished.results / "oracle/calibration.csv")["expected_deviance"]
@@ -52,6 +50,15 @@ def test_a_document_compiles_from_every_macro_table_and_figure(finished, tmp_pat
     assert re.search(rf"3\. Logistic, 2% lapses +0\.65 +[\d.]+ +{exact[2]:.1f} ", text)
     verdicts = pd.read_csv(finished.results / "claims.csv", index_col="id")["verdict"]
     assert f"ClaimGTenVerdict: {verdicts['G10']}\n" in text
+    noise = pd.read_csv(finished.results / "scenarios/noise/summary.csv")
+    mean = noise.query("noise_sd == 0.5 and datasets == 10 and n == 5")["mean_log_lengthscale"]
+    assert re.search(rf"0\.5 +−?{abs(mean.item() - np.log(4)):.2f} ?±", text)
+    assert "CaptionOfTableScenarioNoise: The bias at n points" in text
+
+
+def test_scenarios_that_latex_cannot_tell_apart_are_refused():
+    with pytest.raises(fitlimits.InputError, match="a_b and a-b would have one name"):
+        check_scenario_names(["a_b", "ab", "a-b"])
 
 
 def test_figures_have_the_width_of_one_column_or_two(finished):
@@ -132,16 +139,18 @@ def test_the_same_results_give_the_same_archive(project, monkeypatch):
     assert (project.root / "a").read_bytes() == (project.root / "b").read_bytes()
 
 
-def test_other_settings_leave_no_old_number_and_cost_no_file_of_the_users(project):
+def test_other_settings_leave_no_old_number_and_cost_no_file_of_the_users(finished, project):
     paper, other = (
         project.results / "paper",
         ["--config", "gp.diagnostics.large_sample=11", "gp.datasets=[4, 9]"],
     )
-    mine = {paper / "figures/mine.pdf", paper / "tables/mine.tex"}
+    mine = {paper / "figures/mine.pdf", paper / "tables/mine.tex", paper / "scenarios/mine.tex"}
+    mine.add(paper / "scenarios/own.tex")  # edited, and its scenario then leaves the config
+    project.edit("tiny.yaml", "  own: {study", "  # own: {study")
     for file in mine:
         file.write_text("mine")
     whole, old = set(paper.glob("*/*.*")), (paper / "tables/bias.tex").read_text()
-    names = re.findall(r"newcommand\{(\S+?)\}", (paper / "numbers.tex").read_text())
+    names = re.findall(r"newcommand\{\\(\w+)", (paper / "numbers.tex").read_text())
 
     assert "Removed as outdated: claims.csv, report.html" in project.run("gp", *other)
     assert set(paper.glob("*/*.*")) == mine
@@ -149,11 +158,17 @@ def test_other_settings_leave_no_old_number_and_cost_no_file_of_the_users(projec
         assert not (project.results / name).exists()
     assert (project.results / "oracle/trials.parquet").exists()
 
-    project.run("paper", *other)  # without `extensions`
-    assert set(paper.glob("*/*.*")) == whole
+    project.run("paper", *other, "paper.prefix=New")  # without `extensions`
+    assert set(paper.glob("*/*.*")) == whole - {paper / "scenarios/own.pdf"}
     assert {file.read_text() for file in mine} == {"mine"}
-    assert re.findall(r"newcommand\{(\S+?)\}", (paper / "numbers.tex").read_text()) == names
+    assert re.findall(r"newcommand\{\\(\w+)", (paper / "numbers.tex").read_text()) == [
+        f"New{name}" for name in names if not name.endswith("ScenarioOwn")
+    ]
     assert (paper / "tables/bias.tex").read_text() != old
+    if shutil.which("pdflatex"):  # the two runs share a document
+        shutil.copy(finished.results / "paper/numbers.tex", paper / "first.tex")
+        both = r"\input{first}\input{numbers}", r"\GpDatasets{} and \NewGpDatasets"
+        assert "10 and 9" in compiled(paper, *both)
 
 
 def test_a_whole_run_keeps_up_to_date_what_was_published(project):

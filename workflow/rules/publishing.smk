@@ -1,5 +1,6 @@
 # Each file is an output of its own, since Snakemake empties a directory() of users' files too.
 from fitlimits.pipeline.bundle import source_files
+from fitlimits.pipeline.latex import check_scenario_names
 from fitlimits.studies.oracle.settings import saved_runs
 from fitlimits.studies.own_functions import places
 
@@ -18,6 +19,7 @@ rule paper_numbers:
     params:
         studies=lambda _: reported_studies(),
         figures=lambda _: [Path(file).stem for file in paper_figures(reported_studies())],
+        scenarios=lambda _: or_stop(check_scenario_names, SCENARIOS) or LAYOUTS,
         code=source_hash(),
     log:
         f"{RESULTS}/logs/paper_numbers.log",
@@ -27,15 +29,17 @@ rule paper_numbers:
 
 
 rule paper_floats:
-    """Write the default studies' tables as booktabs, and copy their figures."""
+    """Write the default studies' and the scenarios' tables as booktabs, and copy their figures."""
     input:
         DEFAULT_RESULTS,
         provenance=rules.provenance.output.provenance,
     output:
         tables=paper_tables(DEFAULT),
         figures=paper_figures(DEFAULT),
+        scenarios=expand(f"{PAPER}/scenarios/{{name}}.{{end}}", name=SCENARIOS, end=["tex", "pdf"]),
     params:
         studies=DEFAULT,
+        scenarios=LAYOUTS,
         code=source_hash(),
     log:
         f"{RESULTS}/logs/paper_floats.log",

@@ -14,6 +14,11 @@ SCENARIO_RESULTS = expand(
     name=list(SCENARIOS),
     file=["summary.csv", "figure.png", "figure.pdf"],
 )
+# What a scenario's figure and table need to know besides its summary.
+LAYOUTS = {
+    name: {"study": own["study"], "varied": list(own["vary"]), "first": PLAN.grids[name][0].settings}
+    for name, own in SCENARIOS.items()
+}
 if PLAN.jobs > MAX_JOBS:
     stop(f"The scenarios need over {MAX_JOBS:,} jobs. Make them smaller.")
 
@@ -128,9 +133,7 @@ rule scenario_figure:
     output:
         figure=multiext(f"{RESULTS}/scenarios/{{name}}/figure", ".png", ".pdf"),
     params:
-        study=lambda scenario: SCENARIOS[scenario.name]["study"],
-        varied=lambda scenario: list(SCENARIOS[scenario.name]["vary"]),
-        first=lambda scenario: PLAN.grids[scenario.name][0].settings,
+        layout=lambda scenario: LAYOUTS[scenario.name],
         code=digest("oracle", "studies", *PLOTTING),
     log:
         f"{RESULTS}/logs/scenario_figure/{{name}}.log",

@@ -1,13 +1,13 @@
 """The `own_data` block of the config: for each command, named entries of files and options."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
 from fitlimits.analyses.ceiling.options import Options as CeilingOptions
 from fitlimits.analyses.kernel.options import Options as KernelOptions
 from fitlimits.analyses.lengthscale.options import Options as LengthscaleOptions
-from fitlimits.analyses.options import Reading, Texts
+from fitlimits.analyses.options import Option, Reading, Texts
 from fitlimits.analyses.ranks.options import Options as RanksOptions
 from fitlimits.settings import Name, Section
 
@@ -15,7 +15,7 @@ from fitlimits.settings import Name, Section
 class Files(Reading):
     """The files of one entry, and how to read them."""
 
-    file: Texts
+    file: Annotated[Texts, Option("A path, a pattern such as sessions/*.csv, or a list of either.")]
 
     @field_validator("file")
     @classmethod

@@ -14,7 +14,7 @@ from pydantic_core import ErrorDetails
 from fitlimits.analyses.commands import OwnData
 from fitlimits.collection.settings import Settings as Experiment
 from fitlimits.errors import InputError
-from fitlimits.settings import Name, Section, Whole, one_of
+from fitlimits.settings import Name, Section, Whole, matching, one_of
 from fitlimits.studies.catalogue import EXTENSIONS, PAPERS
 
 MAX_SHOWN = 5
@@ -65,6 +65,10 @@ class Scenario(Section):
     vary: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
 
 
+class Paper(Section):
+    prefix: Annotated[str, matching("[A-Za-z]{0,40}", "up to 40 letters from A to Z")] = ""
+
+
 WholeConfig = create_model(
     "Config",
     __base__=Section,
@@ -75,6 +79,7 @@ WholeConfig = create_model(
     experiment=(Experiment, {}),
     extensions=(create_model("Extensions", __base__=Section, **_sections(EXTENSIONS)), {}),
     scenarios=(dict[Name, Scenario], {}),
+    paper=(Paper, {}),
     own_data=(OwnData, {}),
     custom=(Any, Field(default=None, exclude=True)),  # for users' own rules
 )

@@ -15,6 +15,7 @@ SHARED_MODULES = (
     "intervals.py",
     "own_code.py",
     "seeds.py",
+    "settings.py",
     "writing.py",
     "pipeline/digests.py",
     "pipeline/locations.py",

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from textwrap import wrap
 
 from anyascii import anyascii
 
+from fitlimits.errors import InputError
 from fitlimits.studies.reporting import Table
 
 HEADING_LETTERS = 12  # a longer heading is set on several lines
@@ -57,10 +58,21 @@ def macro_name(words: str) -> str:
     return "".join(word.capitalize() for word in re.findall("[A-Za-z]+", spelled))
 
 
-def macros(texts: Mapping[str, str]) -> str:
-    """Return a `\\newcommand` for each text, under the `macro_name` of its key."""
+def check_scenario_names(names: Iterable[str]) -> None:
+    """Raise InputError if two scenarios' captions would be macros of one name."""
+    seen: dict[str, str] = {}
+    for name in names:
+        if (other := seen.setdefault(macro_name(name), name)) != name:
+            raise InputError(
+                f"The scenarios {other} and {name} would have one name in LaTeX. Rename one."
+            )
+
+
+def macros(texts: Mapping[str, str], prefix: str = "") -> str:
+    """Return a `\\newcommand` for each text, named by `prefix` and the `macro_name` of its key."""
     return "".join(
-        f"\\newcommand{{\\{macro_name(key)}}}{{{escaped(text)}}}\n" for key, text in texts.items()
+        f"\\newcommand{{\\{prefix}{macro_name(key)}}}{{{escaped(text)}}}\n"
+        for key, text in texts.items()
     )
 
 
@@ -72,10 +84,15 @@ def booktabs(table: Table) -> str:
         rf"\shortstack[{side}]{{{_stacked(heading)}}}"
         for side, heading in zip(sides, table.headings, strict=True)
     ]
-    rows = [" & ".join(map(escaped, row)) + r" \\" for row in table.rows]
+    rows = [" & ".join(map(_entry, row)) + r" \\" for row in table.rows]
     begin = rf"\begin{{tabular}}{{@{{}}{''.join(sides)}@{{}}}}"
     lines = begin, r"\toprule", " & ".join(headings) + r" \\", r"\midrule", *rows
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _entry(text: str) -> str:
+    lines = r" \\ ".join(map(escaped, text.split("\n")))
+    return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{lines}\end{{tabular}}" if "\n" in text else lines
 
 
 def _stacked(heading: str) -> str:

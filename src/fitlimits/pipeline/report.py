@@ -18,6 +18,7 @@ from fitlimits.pipeline.locations import DEPARTURES, PACKAGE, WORKFLOW
 from fitlimits.studies.catalogue import PAPERS
 from fitlimits.studies.oracle.settings import observer_names
 from fitlimits.studies.reporting import Table, counted
+from fitlimits.studies.scenario_tables import FIGURE_CAPTIONS
 from fitlimits.studies.verdict import VERDICTS, Config, Tables
 from fitlimits.studies.words import in_words
 
@@ -91,6 +92,7 @@ def render_report(folder: Path, results: Tables, studies: list[str]) -> str:
         "tables": tables,
         "departures": departures,
         "caption": caption,
+        "scenario_captions": FIGURE_CAPTIONS,
         "picture": picture,
         "number": number,
     }

@@ -12,6 +12,7 @@ from pydantic import AfterValidator
 
 from fitlimits.errors import InputError
 from fitlimits.own_code import library_versions, parts, run_file
+from fitlimits.settings import Check
 
 T = TypeVar("T")
 Maker = Callable[[Callable[..., Any], str], T]  # such as `kernel_from`
@@ -47,7 +48,8 @@ def built_in_or_own(names: Collection[str], make: Maker[Any]) -> AfterValidator:
         named(name, make)
         return name
 
-    return AfterValidator(check)
+    own = {"type": "string", "pattern": r"^.+\.py:[^:/]+$"}
+    return Check(check, {"anyOf": [{"enum": list(names)}, own]})
 
 
 def own_checksums(settings: Any) -> dict[str, str]:
