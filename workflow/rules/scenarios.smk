@@ -16,7 +16,11 @@ SCENARIO_RESULTS = expand(
 )
 # What a scenario's figure and table need to know besides its summary.
 LAYOUTS = {
-    name: {"study": own["study"], "varied": list(own["vary"]), "first": PLAN.grids[name][0].settings}
+    name: {
+        "study": own["study"],
+        "varied": list(own["vary"]),
+        "first": PLAN.grids[name][0].settings,
+    }
     for name, own in SCENARIOS.items()
 }
 if PLAN.jobs > MAX_JOBS:
