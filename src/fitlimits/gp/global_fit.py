@@ -37,20 +37,18 @@ def fit_globally(
     profile = np.pad(grid.max(1), [(1, 1), (0, 0)], constant_values=-np.inf)
     is_peak = (profile[1:-1] >= profile[:-2]) & (profile[1:-1] > profile[2:])
     highest = np.argsort(np.where(is_peak, -profile[1:-1], np.inf), axis=0, kind="stable")
-    for node in highest[:PEAKS]:
-        some = np.flatnonzero(is_peak[node, problems] & movable)
-        start = position(nodes[node[some], some], ratios[grid[node[some], :, some].argmax(1)])
-        guess = np.eye(size)[..., None] / (1 + n[some] / 5)
-        own = replace(likelihood, dataset=likelihood.dataset[some], n=n[some])
-        if len(some):
-            other, other_variance = own.fit(start, guess, bounds, np.ones(len(some), dtype=bool))
-            better = other.value > fits.value[some] + LEVEL
-            fits.position[:, some[better]] = other.position[:, better]
-            pairs = (
-                (fits.value, other.value),
-                (fits.status, other.status),
-                (variance, other_variance),
-            )
-            for column, new in pairs:
-                column[some[better]] = new[better]
+    rank, some = np.nonzero(np.take_along_axis(is_peak & movable, highest[:PEAKS], axis=0))
+    if not len(some):
+        return local
+    node = highest[rank, some]
+    start = position(nodes[node, some], ratios[grid[node, :, some].argmax(1)])
+    guess = np.eye(size)[..., None] / (1 + n[some] / 5)
+    own = replace(likelihood, dataset=likelihood.dataset[some], n=n[some])
+    other, other_variance = own.fit(start, guess, bounds, np.ones(len(some), dtype=bool))
+    kept = fits.position, fits.value, fits.status, variance
+    found = other.position, other.value, other.status, other_variance
+    for turn in range(PEAKS):
+        better = (rank == turn) & (other.value > fits.value[some] + LEVEL)
+        for column, new in zip(kept, found, strict=True):
+            column[..., some[better]] = new[..., better]
     return fits, variance

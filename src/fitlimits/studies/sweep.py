@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from fitlimits.gp.custom import kernel_from
 from fitlimits.gp.prefixes import each_lengthscale, fit_prefixes
@@ -108,18 +109,21 @@ class Sweep:
         def streams(name: str) -> Iterator[np.random.Generator]:
             return (generator(self.seed, *self.stream, name, number) for number in datasets)
 
+        if self.inputs in SIDES:
+            normals = np.array(
+                [rng.normal(size=(most, 1 + self.dimensions)) for rng in streams("cube")]
+            )
+            for n in sorted(sizes):
+                x = SIDES[self.inputs](n, self.dimensions) * ndtr(normals[:, :n, 1:])
+                yield Sample(datasets, x, _coloured(truth, x, normals[:, :n, 0])), [n]
+            return
         z = np.array([rng.standard_normal(most) for rng in streams("gp")])
         if self.inputs == "even":
-            factor = truth.factor(np.arange(1, most + 1))
-            yield Sample(datasets, None, np.array([factor @ own for own in z])), sorted(sizes)
-        elif self.inputs == "random":
+            y = np.matvec(truth.factor(np.arange(1, most + 1)), z)
+            yield Sample(datasets, None, y), sorted(sizes)
+        else:
             x = np.cumsum([rng.exponential(size=(most, 1)) for rng in streams("gaps")], axis=1)
             yield Sample(datasets, x, _coloured(truth, x, z)), sorted(sizes)
-        else:
-            unit = np.array([rng.random((most, self.dimensions)) for rng in streams("cube")])
-            for n in sorted(sizes):
-                x = SIDES[self.inputs](n, self.dimensions) * unit[:, :n]
-                yield Sample(datasets, x, _coloured(truth, x, z[:, :n])), [n]
 
     def fit(self, sample: Sample, sizes: Sequence[int]) -> pd.DataFrame:
         """Return the rows of gp/fits.parquet for the first n points, at each n in `sizes`."""

@@ -15,6 +15,8 @@ from fitlimits.pipeline.provenance import FORMAT_VERSION
 from fitlimits.pipeline.verification.summaries import SUMMARIES
 from fitlimits.writing import whole_file
 
+_LATER_GP_KEYS = {"sizes": None, "dimensions": 1, "lengthscales": "shared", "estimator": "local_ml"}
+
 
 @dataclass(frozen=True)
 class Run:
@@ -86,6 +88,10 @@ def relevant_settings(config: dict[str, Any]) -> dict[str, Any]:
         study: {key: value for key, value in config[study].items() if key != "chunk_size"}
         for study in ("oracle", "gp")
     }
+    # An earlier release had none of these keys.
+    sections["gp"] = _LATER_GP_KEYS | sections["gp"]
+    models = sections["oracle"]["models"]
+    sections["oracle"]["models"] = [{"sd_ratio": 1.0} | model for model in models]
     extensions = {study: config["extensions"][study] for study in ("estimators", "dimensions")}
     return {"seed": config["seed"], **sections, "extensions": extensions}
 
