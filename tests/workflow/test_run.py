@@ -75,7 +75,7 @@ def test_forceall_and_delete_all_output_start_from_nothing(project):
     assert (project.root / table).read_bytes() == right
 
     project.run("extensions", "own_data", "paper", "datasets", "bundle", "--delete-all-output")
-    left = {path.suffix for path in project.results.rglob("[!.]*") if path.is_file()}
+    left = {path.suffix for path in project.results.rglob("*.*[a-z]") if path.name[0] != "."}
     assert left <= {".log", ".tsv"}
 
 

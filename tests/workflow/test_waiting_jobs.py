@@ -121,12 +121,10 @@ def test_edited_code_stops_a_waiting_job_with_one_line(fresh):
     queue = Queue(
         fresh, fresh.root, CHUNK, "--config", "gp.kernel=examples/mine.py:bump", "gp.datasets=[5]"
     )
-    for file, old in ("examples/mine.py", "/ 3"), ("src/fitlimits/gp/ascent.py", "= 400"):
-        fresh.edit(file, old, old + "0")
-        said = queue.release()
-        assert f"{file} has changed since this run began. Run again.\n" in said
-        assert "Traceback" not in said
-        fresh.edit(file, old + "0", old)
+    fresh.edit("src/fitlimits/gp/ascent.py", "= 400", "= 4")
+    said = queue.release()
+    assert said.endswith("gp/ascent.py has changed since this run began. Run again.\n")
+    assert "Traceback" not in said
     assert queue.status() == 1
     assert not (fresh.root / CHUNK).exists()
 

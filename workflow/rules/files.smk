@@ -1,7 +1,9 @@
 # Which files the rules for own data and for publishing take and make.
 import os
 
+from fitlimits.pipeline.own_files import own_files
 from fitlimits.pipeline.publications import was_made
+from fitlimits.pipeline.run import checksums
 from fitlimits.studies.catalogue import TABLES
 
 
@@ -10,6 +12,11 @@ def is_result(file):
     folder = Path(rules.own_analysis.output.json).parents[2]  # with a module's prefix
     place = os.path.relpath(file.resolve(), folder.resolve())
     return any(rule.is_producer(f"{folder}/{place}") for rule in workflow.rules)
+
+
+def data_of(entry):
+    """Return the SHA-256 of each file of an entry under own_data. A new file may have an old date."""
+    return RUN.as_at_start(dict(entry), lambda: checksums(own_files(OWN_DATA, is_result, **entry)))
 
 
 def paper_tables(studies):

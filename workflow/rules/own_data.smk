@@ -1,6 +1,3 @@
-from fitlimits.pipeline.own_files import own_files
-from fitlimits.pipeline.run import checksums
-
 OWN_DATA = CONFIG["own_data"]
 OWN_RESULTS = [
     f"{RESULTS}/own_data/{command}/{name}.{kind}"
@@ -8,11 +5,6 @@ OWN_RESULTS = [
     for name in names
     for kind in ("json", "csv", "png")
 ]
-
-
-def data_of(entry):
-    """Return the SHA-256 of each of an entry's files. A new file may have an old date."""
-    return RUN.as_at_start(dict(entry), lambda: checksums(own_files(OWN_DATA, is_result, **entry)))
 
 
 rule own_analysis:

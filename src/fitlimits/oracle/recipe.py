@@ -12,6 +12,7 @@ from fitlimits.oracle.counts import Counts
 GRID_POINTS = 15  # along each principal axis; the paper gives no number
 # With fewer stimuli that got both answers, the posterior density rises all the way to a + b = 0.
 MIN_MIXED = 3
+BLOCK = 250  # experiments whose grids stay in cache together
 
 _PARTS = np.array([[1, 0], [0, 1], [1, 1]])  # takes (a, b) to a, b and a + b
 
@@ -30,9 +31,10 @@ def recipe_estimates(passes: np.ndarray, positives: np.ndarray, stimuli: np.ndar
 
     The arguments are as in `Counts`, but `stimuli` is experiments × outcomes.
     """
-    has_mode, a, b, weights = _grids(passes, positives, stimuli)
     estimates = np.full(len(stimuli), np.nan)
-    estimates[has_mode] = (weights * beta_deviance(a, b)).sum(axis=1)
+    for block in (slice(first, first + BLOCK) for first in range(0, len(stimuli), BLOCK)):
+        has_mode, a, b, weights = _grids(passes, positives, stimuli[block])
+        estimates[block][has_mode] = (weights * beta_deviance(a, b)).sum(axis=1)
     return estimates
 
 

@@ -23,6 +23,11 @@ class Design:
     def trials(self) -> int:
         return self.single_trials + self.repeated_stimuli * self.passes
 
+    @property
+    def outcomes(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the passes and the 1 answers of each possible outcome, single trials first."""
+        return np.repeat([1, self.passes], [2, self.passes + 1]), np.r_[0:2, 0 : self.passes + 1]
+
     def respond(self, mu: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """Return each stimulus's passes, and its number of 1 answers from Binomial(passes, μ).
 

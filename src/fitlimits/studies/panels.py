@@ -96,4 +96,5 @@ def _groups(table: pd.DataFrame, keys: list[str]) -> list[tuple[tuple[str, ...],
 def _setting(key: str, value: object) -> str:
     if key.endswith("models"):  # whose values name themselves
         return str(value)
-    return f"{key_in_words(key)}{':' * (key in ('known', 'inputs', 'estimator', 'lengthscales'))} {in_words(value)}"
+    colon = ":" if key in ("known", "inputs", "estimator", "lengthscales") else ""
+    return f"{key_in_words(key)}{colon} {in_words(value)}"

@@ -34,6 +34,11 @@ def percent(share: float, digits: int = 1) -> str:
     return "–" if pd.isna(share) else f"{fixed(100 * share, digits)}%"
 
 
+def spanned(values: Iterable[str]) -> str:
+    """Return the least and the greatest value, already formatted, as "1 to 4" or just "4"."""
+    return " to ".join(dict.fromkeys(values))
+
+
 def listed(items: Iterable[object]) -> str:
     """Return the items as in a sentence: "1, 2 and 4"."""
     *others, last = map(str, items)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fitlimits.studies.reporting import fixed, how_many
+from fitlimits.studies.reporting import fixed, how_many, spanned
 from fitlimits.studies.verdict import (
     HOLDS,
     MIN_DATASETS,
@@ -31,7 +31,7 @@ def _stronger_in_higher_dimensions(results: Tables, config: Config) -> Finding:
         own = rise.index.get_level_values("lengthscales") == kind
         outcomes[kind] = stronger[own].max()
         counts[kind] = how_many((stronger[own] == HOLDS).sum(), own.sum(), "setting")
-        changes[kind] = " to ".join(fixed(end, 2) for end in rise[own].agg(["min", "max"]))
+        changes[kind] = spanned(fixed(end, 2) for end in rise[own].agg(["min", "max"]))
     return judge(
         fully=outcomes["shared"],
         partly=outcomes["separate"],

@@ -3,7 +3,7 @@
 import numpy as np
 
 from fitlimits.studies.estimators.local_bias import uniform_against_local, uniform_priors
-from fitlimits.studies.reporting import fixed, percent, plus_minus
+from fitlimits.studies.reporting import fixed, percent, plus_minus, spanned
 from fitlimits.studies.verdict import (
     FAILS,
     MIN_DATASETS,
@@ -31,8 +31,7 @@ def _sampling_removes_bias(results: Tables, config: Config) -> Finding:
     best = priors.iloc[(priors["size"] / priors["local"]).argmin()]
 
     def spread(column: str) -> str:
-        ends = dict.fromkeys(fixed(end, 2) for end in priors[column].agg(["min", "max"]))
-        return " to ".join(ends)
+        return spanned(fixed(end, 2) for end in priors[column].agg(["min", "max"]))
 
     return judge(
         fully=removed.min(),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from scipy.special import ndtr
 from fitlimits.gp.kernels import FAR, KERNELS
 from fitlimits.lengthscales.fitting import Maxima, Scan, scan
 from fitlimits.lengthscales.posterior import Histogram, posterior
-from fitlimits.lengthscales.priors import RULED_OUT
+from fitlimits.lengthscales.priors import RULED_OUT, Ranges
 from fitlimits.lengthscales.surfaces import MEAN_RATIO, PROFILE, Surface
 from fitlimits.studies.sweep import Sample, Sweep
 
@@ -51,22 +50,30 @@ def _from_posterior(found: Scan, belief: Histogram) -> tuple[Guess, Guess]:
     return Guess(low, median, high, ratios[0]), Guess(low, mean, high, ratios[1])
 
 
+def _maxima(sweep: Sweep, sample: Sample, sizes: Sequence[int]) -> dict[str, pd.DataFrame]:
+    """Return the sweep's local and global fits, within the search's range for the largest size."""
+    low, high = np.exp(Ranges.of(sample.inputs[0, : max(sizes)]).search[0])
+    start = np.clip(sweep.lengthscale, 2 * low, high / 2)
+    own = replace(sweep, lengthscale=start, lengthscale_bounds=(low, high))
+    return {
+        name: replace(own, estimator=name).fit(sample, sizes) for name in ("local_ml", "global_ml")
+    }
+
+
 def _guesses(
-    sweep: Sweep, sample: Sample, ranges: Sequence[float]
+    sample: Sample, maxima: dict[str, pd.DataFrame], ranges: Sequence[float]
 ) -> Iterator[tuple[str, Guess, bool]]:
     """Yield each estimator's name, guess, and whether its mean is free.
 
-    The sweep makes the fits with a known mean. A grid of likelihoods adds their intervals, and
-    gives the posteriors. Every maximum is sought in that grid's range of lengthscales.
+    A grid of likelihoods gives the posteriors, and the intervals of the `maxima`. Every maximum is
+    stopped at the end of the search's range for this size.
     """
     x, y = sample.inputs[0], sample.y
     found = scan(Surface(x, y, basis=np.empty((len(x), 0))), longest=max(ranges))
-    low, high = np.exp(found.ranges.search[0])
-    start = np.clip(sweep.lengthscale, 2 * low, high / 2)
     keys = ["log_lengthscale", "log_noise_sd", "log_signal_sd", "log_likelihood"]
-    for name in "local_ml", "global_ml":
-        own = replace(sweep, estimator=name, lengthscale=start, lengthscale_bounds=(low, high))
-        scale, noise, signal, height = own.fit(sample, [len(x)])[keys].to_numpy().T
+    for name, fits in maxima.items():
+        scale, noise, signal, height = fits.loc[fits["n"] == len(x), keys].to_numpy().T
+        scale = np.minimum(scale, found.ranges.search[0, 1])
         yield name, _from_maximum(found, scale, noise - signal, height), False
     for longest in ranges:
         uniform, _ = posterior(
@@ -132,19 +139,20 @@ def estimators_table(
     The errors in lengthscale leave out the fits that find only noise, as those have none.
     """
     true, own = np.log(sweep.lengthscale), replace(sweep, stream=("estimators", sweep.lengthscale))
-    everything = own.draw(range(datasets), max(sizes) + HELD_OUT)
     cases, runs = [], []
-    for first, n in product(range(0, datasets, BLOCK), sizes):
-        block = slice(first, first + BLOCK)
-        data = everything.y[block, : n + HELD_OUT]
-        for name, guess, free_mean in _guesses(sweep, everything.part(n, block), ranges):
-            error, width = guess.lengthscale - true, guess.high - guess.low
-            covered = (guess.low <= true) & (true <= guess.high)
-            cases += [(name, sweep.lengthscale, n)] * len(data)
-            runs.append([error, error**2, covered, width, held_out_score(data, guess, free_mean)])
+    for first in range(0, datasets, BLOCK):
+        sample = own.draw(range(first, min(first + BLOCK, datasets)), max(sizes) + HELD_OUT)
+        maxima = _maxima(sweep, sample, sizes)
+        for n in sizes:
+            for name, guess, free_mean in _guesses(sample.part(n), maxima, ranges):
+                error, width = guess.lengthscale - true, guess.high - guess.low
+                covered = (guess.low <= true) & (true <= guess.high)
+                score = held_out_score(sample.y[:, : n + HELD_OUT], guess, free_mean)
+                cases.append((name, sweep.lengthscale, n))
+                runs.append([error, error**2, covered, width, score])
     keys = ["estimator", "true_lengthscale", "n"]
-    rows = pd.DataFrame(np.hstack(runs).T, pd.MultiIndex.from_tuples(cases, names=keys), MEASURES)
-    grouped = rows.groupby(keys)
+    index = pd.MultiIndex.from_tuples(cases, names=keys).repeat([len(run[0]) for run in runs])
+    grouped = pd.DataFrame(np.hstack(runs).T, index, MEASURES).groupby(keys)
     table = grouped.mean().join(grouped.sem().add_suffix("_se"))
     table["rmse"] **= 0.5
     table["rmse_se"] /= 2 * table["rmse"]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fitlimits.studies.gp.large_sample import FEW, MANY
 from fitlimits.studies.gp.summary import bias_by_size
-from fitlimits.studies.reporting import fixed, how_many, listed, percent, plus_minus
+from fitlimits.studies.reporting import fixed, how_many, listed, percent, plus_minus, spanned
 from fitlimits.studies.verdict import (
     FAILS,
     HOLDS,
@@ -214,8 +214,8 @@ def mode_right_of_truth(results: Tables, config: Config) -> Finding:
         f"{listed(f'{multiple:g}' for multiple in mass['range'])} times the truth, the mass below "
         f"the mode is {listed(shares)}.",
         fact=f"The mode is too long in {percent(right.mean(), 0)} of datasets, and "
-        f"{percent(mass['mass_left'].min(), 0)} to {percent(mass['mass_left'].max(), 0)} of the "
-        "mass is below the mode, depending on how far out it is measured",
+        f"{spanned(percent(end, 0) for end in mass['mass_left'].agg(['min', 'max']))} of the mass "
+        "is below the mode in the ranges that we measure",
         conclusions=(
             "so both halves of the claim hold",
             "so the mode is as claimed, and the mass is clearly under our limit of a third in "

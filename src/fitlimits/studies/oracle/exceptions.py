@@ -16,13 +16,12 @@ from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
 from fitlimits.studies.oracle.simulation import CONDITION, observers
 
-WORK = 72_000  # runs × passes, over all conditions: 40 times the paper's
+WORK = 36_000  # runs × passes, over all conditions: 20 times the paper's
 
 
 def exceptions_table(calibration: pd.DataFrame, design: Design, seed: int) -> pd.DataFrame:
     """Return each condition's `runs`, those with an estimate, and those with it `outside`."""
-    most, rows = design.passes, []
-    passes, positives = np.repeat([1, most], [2, most + 1]), np.r_[0:2, 0 : most + 1]
+    most, (passes, positives), rows = design.passes, design.outcomes, []
     disagreement = 2 * positives[2:] * (most - positives[2:]) / (most * (most - 1))
     runs = ceil(WORK / most / len(calibration))
     for condition, observer in observers(calibration).items():
@@ -35,8 +34,7 @@ def exceptions_table(calibration: pd.DataFrame, design: Design, seed: int) -> pd
                 (design.single_trials, design.repeated_stimuli), chances, strict=True
             )
         )
-        blocks = np.array_split(np.hstack([single, repeated]), ceil(runs / 250))  # to stay in cache
-        beta = np.concatenate([recipe_estimates(passes, positives, block) for block in blocks])
+        beta = recipe_estimates(passes, positives, np.hstack([single, repeated]))
         measured, which = np.unique(
             1 - repeated @ disagreement / design.repeated_stimuli, return_inverse=True
         )

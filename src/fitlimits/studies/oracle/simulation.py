@@ -12,7 +12,7 @@ from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import deviance
 from fitlimits.oracle.links import link_from
 from fitlimits.oracle.observers import Observer
-from fitlimits.oracle.recipe import recipe_posterior
+from fitlimits.oracle.recipe import recipe_estimates
 from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
 from fitlimits.studies.own_functions import named
@@ -28,24 +28,25 @@ def draw_run(
     return mu, *design.respond(mu, rng)
 
 
-def simulate_run(observer: Observer, design: Design, rng: np.random.Generator) -> dict[str, float]:
-    """Return a run's consistency, its deviance under the true μ, and the estimates, as totals.
+def simulate_runs(
+    design: Design, runs: Iterable[tuple[Observer, np.random.Generator]]
+) -> pd.DataFrame:
+    """Return each run's consistency, its deviance under the true μ, and the estimates, as totals.
 
     `beta` follows the paper's recipe, and is NaN where that has no mode. `beta_exact` integrates
     the same posterior accurately.
     """
-    mu, passes, positives = draw_run(observer, design, rng)
-    counts = Counts.tally(passes, positives)
-    lower, upper = deviance_bounds(consistency(counts))
-    recipe = recipe_posterior(counts)
-    return {
-        "consistency": consistency(counts),
-        "computed": float(deviance(mu, positives, passes).sum()),
-        "beta": design.trials * recipe.estimate().deviance if recipe else np.nan,
-        "lower": design.trials * lower,
-        "upper": design.trials * upper,
-        "beta_exact": design.trials * beta_estimate(counts).deviance,
-    }
+    rows, tallies = [], []
+    for observer, rng in runs:
+        mu, passes, positives = draw_run(observer, design, rng)
+        counts = Counts.tally(passes, positives)
+        estimates = *deviance_bounds(consistency(counts)), beta_estimate(counts).deviance
+        computed = deviance(mu, positives, passes).sum()
+        rows.append([consistency(counts), computed, *np.multiply(estimates, design.trials)])
+        tallies.append(np.bincount(positives + 2 * (passes > 1), minlength=design.passes + 3))
+    table = pd.DataFrame(rows, columns=["consistency", "computed", "lower", "upper", "beta_exact"])
+    table.insert(2, "beta", design.trials * recipe_estimates(*design.outcomes, np.array(tallies)))
+    return table
 
 
 def read_calibration(file: str, models: Sequence[dict[str, Any]]) -> pd.DataFrame:
@@ -69,15 +70,9 @@ def runs_table(
 ) -> pd.DataFrame:
     """Simulate the numbered runs of every condition, ordered by run."""
     conditions = observers(calibration)
-    return pd.DataFrame(
-        {
-            **dict(zip(CONDITION, condition, strict=True)),
-            "run": run,
-            **simulate_run(observer, design, generator(seed, "oracle", *condition, run)),
-        }
-        for run in runs
-        for condition, observer in conditions.items()
-    )
+    names = [(*condition, run) for run in runs for condition in conditions]
+    each = ((conditions[name[:2]], generator(seed, "oracle", *name)) for name in names)
+    return pd.DataFrame(names, columns=[*CONDITION, "run"]).join(simulate_runs(design, each))
 
 
 def summary_table(calibration: pd.DataFrame, runs: pd.DataFrame) -> pd.DataFrame:
