@@ -50,7 +50,7 @@ CASES = [
     Case("rbf", "even", 150, target=300, sample=12),
     Case("matern32", "even", 150, target=200, sample=12),
     Case("matern32", "random", 150, target=100, sample=12),
-    Case("rbf", "random", 50, target=100, sample=40),
+    Case("rbf", "random", 50, target=25, sample=40),
 ]
 
 
