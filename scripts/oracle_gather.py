@@ -17,4 +17,5 @@ with outputs(snakemake) as output:
     long_run_table(calibration, runs).to_csv(output.long_run, index=False)
     design, seed = Design(**settings["design"]), settings["seed"]
     mu_table(calibration, design, seed).to_csv(output.mu, index=False)
-    exceptions_table(calibration, design, seed).to_csv(output.exceptions, index=False)
+    exceptions = exceptions_table(calibration, design, runs["run"].nunique(), seed)
+    exceptions.to_csv(output.exceptions, index=False)

@@ -25,7 +25,7 @@ EXTENSIONS = {
         (
             {"runs": 1},
             {"datasets": [1], "max_n": 1, "diagnostics": {"large_sample": 1}},
-            "O1 O3 O4 O5 O8 O9 G1 G2 G3 G4 G5 G6 G7 G9 G10",
+            "O1 O2 O3 O4 O5 O8 O9 G1 G2 G3 G4 G5 G6 G7 G9 G10",
         ),
         (
             {"repeated_stimuli": 1, "single_trials": 0},

@@ -180,7 +180,7 @@ def test_a_bundle_shows_no_path_or_data_of_the_user_and_can_be_rerun(fresh, tmp_
     config = PRIVATE.format(file=home / "mine.py", results=home / "out")
     for name in "config.yaml", "configs/mine.yaml":
         (fresh.root / name).write_text(config)
-    fresh.run("bundle", "paper", config=None)
+    fresh.run("bundle", config=None)
     with zipfile.ZipFile(home / "out/bundle.zip") as archive:
         leaks = [
             name for name in archive.namelist() if b"SECRET" in name.encode() + archive.read(name)
@@ -191,5 +191,9 @@ def test_a_bundle_shows_no_path_or_data_of_the_user_and_can_be_rerun(fresh, tmp_
     shutil.rmtree(home)
     fresh.environment["PYTHONPATH"] = str(unpacked / "source/src")
     options = {"program": ("fitlimits",), "cwd": unpacked, "config": None}
-    fresh.run("reproduce", **options)
-    assert "agrees" in fresh.run("verify", "rerun", "--against", "results", **options)
+    tables = "gp/summary.csv", "oracle/calibration.csv"
+    fresh.run("reproduce", *(f"rerun/{table}" for table in tables), **options)
+    for table in tables:
+        assert (unpacked / "rerun" / table).read_text() == (
+            unpacked / "results" / table
+        ).read_text()

@@ -19,12 +19,12 @@ def calibrate_all(
     Each of `models` holds the fields of a `Model`, whose link may be FILE.py:NAME.
     """
     return {
-        (number, consistency): calibrate(linked(model), consistency)
+        (number, consistency): calibrate(_linked(model), consistency)
         for consistency in consistencies
         for number, model in enumerate(models, 1)
     }
 
 
-def linked(model: dict[str, Any]) -> Model:
+def _linked(model: dict[str, Any]) -> Model:
     """Return the `Model` with these fields, with a link that is named as FILE.py:NAME loaded."""
     return replace(Model(**model), link=named(model["link"], link_from))

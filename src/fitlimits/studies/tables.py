@@ -36,7 +36,7 @@ def oracle_tables(config: Config, calibration: pd.DataFrame | None = None) -> Re
         "summary": simulation.summary_table(calibration, runs),
         "long_run": simulation.long_run_table(calibration, runs),
         "mu": mu_table(calibration, design, config["seed"]),
-        "exceptions": exceptions_table(calibration, design, config["seed"]),
+        "exceptions": exceptions_table(calibration, design, own["runs"], config["seed"]),
         "bounds": theory.bounds_table(),
         "sampling_range": theory.sampling_range_table(),
         "prior": theory.prior_table(),

@@ -16,14 +16,17 @@ from fitlimits.oracle.simulation import Design
 from fitlimits.seeds import generator
 from fitlimits.studies.oracle.simulation import CONDITION, observers
 
-WORK = 36_000  # runs × passes, over all conditions: 20 times the paper's
+MORE = 20  # further runs for each of the study's own
+MOST_WORK = 36_000  # further runs × passes, over all conditions
 
 
-def exceptions_table(calibration: pd.DataFrame, design: Design, seed: int) -> pd.DataFrame:
-    """Return each condition's `runs`, those with an estimate, and those with it `outside`."""
+def exceptions_table(
+    calibration: pd.DataFrame, design: Design, own_runs: int, seed: int
+) -> pd.DataFrame:
+    """Return each condition's further `runs`, those with an estimate, and those with it `outside`."""
     most, (passes, positives), rows = design.passes, design.outcomes, []
     disagreement = 2 * positives[2:] * (most - positives[2:]) / (most * (most - 1))
-    runs = ceil(WORK / most / len(calibration))
+    runs = min(MORE * own_runs, ceil(MOST_WORK / most / len(calibration)))
     for condition, observer in observers(calibration).items():
         rng = generator(seed, "exceptions", *condition)
         mu, weights = map(np.ravel, observer.quadrature())

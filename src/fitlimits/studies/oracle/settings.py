@@ -7,12 +7,10 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from fitlimits.errors import InputError
-from fitlimits.oracle.calibration import calibrate
 from fitlimits.oracle.links import LINKS, link_from
 from fitlimits.oracle.targets import Model
 from fitlimits.settings import Count, Number, Passes, Section, Several, Whole
 from fitlimits.studies.cell import Cell
-from fitlimits.studies.observers import linked
 from fitlimits.studies.own_functions import built_in_or_own, is_own
 
 MAX_RUNS = 2_000_000  # over all conditions; keeps a job under 1 GB
@@ -48,11 +46,8 @@ class Settings(Section):
     @model_validator(mode="after")
     def _possible(self) -> Self:
         for number, model in enumerate(self.models, 1):
-            # A formula gives the reach of the built-in links. That of any other has to be found.
-            check = calibrate if is_own(model.link) else Model.check_reachable
             try:
-                for consistency in self.consistencies:
-                    check(linked(model.model_dump()), consistency)
+                _check_reach(model.model_dump(), self.consistencies)
             except InputError as error:
                 raise ValueError(
                     f"oracle.consistencies with oracle.models (entry {number}): {error}"
@@ -60,6 +55,16 @@ class Settings(Section):
         if self.runs * len(self.models) * len(self.consistencies) > MAX_RUNS:
             raise ValueError(f"oracle.runs gives over {MAX_RUNS:,} runs in all. Lower it")
         return self
+
+
+def _check_reach(model: dict[str, Any], consistencies: list[float]) -> None:
+    """A formula gives the reach of the built-in links. That of any other has to be found."""
+    for consistency in consistencies:
+        Model(**model).check_reachable(consistency)
+    if is_own(model["link"]):
+        from fitlimits.studies.observers import calibrate_all  # which is slow to import
+
+        calibrate_all([model], consistencies)
 
 
 def design_of(config: dict[str, Any]) -> dict[str, int]:
