@@ -23,7 +23,7 @@ MOST_WORK = 36_000  # further runs × passes, over all conditions
 def exceptions_table(
     calibration: pd.DataFrame, design: Design, own_runs: int, seed: int
 ) -> pd.DataFrame:
-    """Return each condition's further `runs`, those with an estimate, and those with it `outside`."""
+    """Return each condition's further `runs`, and how many are `estimated` and `outside`."""
     most, (passes, positives), rows = design.passes, design.outcomes, []
     disagreement = 2 * positives[2:] * (most - positives[2:]) / (most * (most - 1))
     runs = min(MORE * own_runs, ceil(MOST_WORK / most / len(calibration)))
