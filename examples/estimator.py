@@ -7,7 +7,8 @@ from scipy.optimize import minimize
 def lbfgs(x, y, truth):
     """Maximise the RBF kernel's marginal likelihood with SciPy's L-BFGS-B, from the true values.
 
-    x is points × dimensions and y has a value for each point. Returns the length-scale.
+    x is points × dimensions and y has a value for each point. Returns the length-scale, or
+    NaN if white noise fits as well, since the length-scale is then wherever the search stopped.
     """
     squares, identity = ((x[:, None] - x) ** 2).sum(axis=2), np.eye(len(y))
 
@@ -25,4 +26,6 @@ def lbfgs(x, y, truth):
 
     start = np.log([truth["lengthscale"], truth["signal_sd"], truth["noise_sd"]])
     bounds = [np.log([1e-5, 1e5])] * 3
-    return np.exp(minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x[0])
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds)
+    white_noise = len(y) * (1 + np.log(np.mean(y**2)))
+    return np.exp(best.x[0]) if best.fun < white_noise - 1e-4 else np.nan

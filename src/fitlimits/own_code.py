@@ -1,7 +1,8 @@
 """Run a user's Python file, and find the other files that it imports or reads.
 
 Python raises an audit event for each file that it opens. An event counts for a user's file if its
-code is on the stack, unless a library is just being imported and reads files of its own.
+code is on the stack, unless a library is just being imported and reads files of its own. Compiled
+code, such as a reader of Parquet or HDF5, raises none, so a file that the code names counts too.
 """
 
 import ast
@@ -20,9 +21,9 @@ from fitlimits.errors import InputError
 _LIBRARIES: tuple[str | Path, ...] = (
     *site.getsitepackages(),
     *(site.getusersitepackages(), Path(os.__file__).parent, Path(__file__).parent),
-    *("/dev", "/proc", "/sys"),
+    *("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share"),
 )
-_parts: dict[Path, set[Path]] = {}  # for each file that was run: itself, and what it has opened
+_parts: dict[Path, set[Path]] = {}  # for each file that was run: itself, and what it has read
 _written: set[Path] = set()
 
 
@@ -52,9 +53,18 @@ def run_file(file: Path) -> dict[str, Any]:
 
 
 def parts(file: Path) -> list[Path]:
-    """Return a user's file, and the files that it has so far imported or read but not written."""
-    run_file(file)
-    return sorted(part for part in _parts[file] - _written if part.is_file())
+    """Return a user's file, what it has so far imported or read, and the files that it names."""
+    values = list(run_file(file).values())
+    values += [node.value for node in _nodes(file) if isinstance(node, ast.Constant)]
+    names = [value for value in values if isinstance(value, str | Path) and "\0" not in str(value)]
+    named = {absolute(folder / name) for name in names for folder in (Path.cwd(), file.parent)}
+    named = {path for path in named - _written if not _is_library(path)}
+    return sorted(filter(os.path.isfile, _parts[file] | named))
+
+
+def absolute(path: str | Path) -> Path:
+    """Return the path from the root, without following links."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def all_parts() -> list[Path]:
@@ -63,18 +73,29 @@ def all_parts() -> list[Path]:
 
 
 def library_versions(file: Path) -> dict[str, str]:
-    """Return the version of each library that the `parts` of a user's file import by name."""
-    modules = {name.partition(".")[0] for part in parts(file) for name in _imports(part)}
-    versions = {name: getattr(sys.modules.get(name), "__version__", "") for name in sorted(modules)}
+    """Return the version of each library that a user's file or its helpers import by name."""
+    names = []
+    for node in _nodes(file):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.append(node.module)
+    modules = sorted({name.partition(".")[0] for name in names})
+    versions = {name: getattr(sys.modules.get(name), "__version__", "") for name in modules}
     return {name: str(version) for name, version in versions.items() if version}
 
 
-def _imports(file: Path) -> Iterator[str]:
-    for node in ast.walk(ast.parse(file.read_bytes())) if file.suffix == ".py" else ():
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module
+def _nodes(file: Path) -> Iterator[ast.AST]:
+    """Yield the syntax of a user's file, and of the modules of theirs that it has imported."""
+    run_file(file)
+    for part in sorted(_parts[file]):
+        if part.suffix == ".py" and part.is_file():
+            yield from _parsed(part)
+
+
+@cache
+def _parsed(module: Path) -> list[ast.AST]:
+    return list(ast.walk(ast.parse(module.read_bytes())))
 
 
 def _note(event: str, arguments: tuple[Any, ...]) -> None:
@@ -82,7 +103,7 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
     if event != "open" or isinstance(arguments[0], int):
         return
     name, _, flags = arguments
-    path = Path(os.path.abspath(os.fsdecode(name)))  # noqa: PTH100, as this follows no link
+    path = absolute(os.fsdecode(name))
     if path.parent.name == "__pycache__" and path.suffix == ".pyc":
         path = Path(source_from_cache(path.with_name(".".join(path.name.split(".")[:2]) + ".pyc")))
     if _is_library(path):
@@ -91,7 +112,8 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
     while frame:
         code = Path(frame.f_code.co_filename)
         if owners := [parts for parts in _parts.values() if code in parts]:
-            for noted in [_written] if flags & os.O_ACCMODE != os.O_RDONLY else owners:
+            writes = flags & (os.O_WRONLY | os.O_TRUNC | os.O_APPEND)
+            for noted in [_written] if writes else owners:
                 noted.add(path)
             return
         if frame.f_code.co_name == "<module>" and _is_library(code):

@@ -211,6 +211,13 @@ def test_g4_fails_if_no_bounds_bring_the_sd_to_seven(world):
     assert RULES["G4"](world.get, CONFIG).verdict == "not tested"
 
 
+@pytest.mark.parametrize("claim", ["G1", "G3", "G4"])
+def test_no_verdict_on_the_peak_without_every_small_size(claim, world):
+    for name in LARGE, "gp/summary.csv":
+        world[name] = world[name].query("n != 3")
+    assert RULES[claim](world.get, CONFIG).verdict == "not tested"
+
+
 def test_g5_names_the_half_that_fails(world):
     world[MODES]["mode"] /= 3
     assert "the mode is not usually too long" in RULES["G5"](world.get, CONFIG).reason

@@ -121,6 +121,17 @@ def test_scipy_and_the_manuals_scikit_learn_find_our_maximum_on_enough_points(tm
         assert np.allclose(peer.fits(range(3), [60])["log_lengthscale"], ours, atol=2e-3)
 
 
+@pytest.mark.slow
+def test_the_example_finds_only_noise_where_we_do_and_recommended_never_runs_away():
+    ours, its = (
+        sweep(noise_sd=1.4, estimator=name).fits(range(60), [5]) for name in ("local_ml", LBFGS)
+    )
+    assert (ours["status"] == "no_signal").sum() > 8
+    assert (ours["log_lengthscale"].isna() == its["log_lengthscale"].isna()).mean() > 0.9
+    narrow = sweep(estimator="recommended", lengthscale_bounds=[3, 5]).fits(range(20), [20])
+    assert set(narrow["status"]) == {"ok"}
+
+
 def test_a_kernel_for_a_line_is_refused_in_a_cube(tmp_path):
     (tmp_path / "line.py").write_text("def tent(r2): return (1 - r2**0.5).clip(0)")
     sweep(kernel=f"{tmp_path}/line.py:tent")
@@ -159,6 +170,7 @@ def test_an_estimator_may_give_one_each_or_none_and_a_failure_is_named():
         ({**CUBE, "kernel": "matern32", "max_n": 600}, "at most 500"),
         ({**CUBE, "estimator": "recommended"}, "must be separate"),
         ({"estimator": "recommended", "known": ["noise_sd"]}, "fits both sds"),
+        ({"estimator": LBFGS, "fit_kernel": "matern12"}, "would not reach"),
         ({"estimator": BUMP}, "On dataset 0 at n = 1, .* failed with TypeError"),
     ],
 )

@@ -79,6 +79,11 @@ def test_the_referees_questions_can_all_be_run():
     assert min(sizes.values()) > 1
 
 
+def test_one_size_stands_for_a_list_of_one():
+    listed = cells("{study: gp, vary: {sizes: [3, [5, 9]]}}")
+    assert [cell.settings["sizes"] for cell in listed] == [[3], [5, 9]]
+
+
 def sweep(**gp):
     return Sweep(**sweep_of(resolve({"gp": gp})))
 

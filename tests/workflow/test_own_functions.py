@@ -137,7 +137,7 @@ def test_a_file_that_is_first_read_in_a_job_stops_it(fresh):
     (fresh.root / "late.py").write_text(
         "import numpy as np\n"
         "def kernel(r2):\n"
-        "    if np.shape(r2) == (24, 24): open('LICENSE').close()\n"
+        "    if np.shape(r2) == (24, 24): open('LIC' + 'ENSE').close()\n"
         "    return np.exp(-r2 / 2)"
     )
     said = fresh.run(
@@ -159,6 +159,19 @@ def test_two_files_each_get_their_own_helper_and_its_libraries(tmp_path):
     )
     said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert said == "a mine.py shapes.py sklearn\nb mine.py shapes.py sklearn\n"
+
+
+def test_files_that_compiled_code_reads_or_that_may_be_written_count_but_a_log_does_not(tmp_path):
+    pd.DataFrame({"k": [2.0]}).to_parquet(tmp_path / "k.parquet")
+    (tmp_path / "k.bin").write_bytes(bytes(8))
+    (tmp_path / "mine.py").write_text(
+        "import numpy as np, pandas as pd\n"
+        "K = pd.read_parquet('k.parquet'), np.memmap('k' + '.bin'), open('log', 'a').write('.')\n"
+        "np.save('cache.npy', 1), np.load('cache.npy'), pd.Timestamp(0, tz='Europe/Paris')"
+    )
+    code = "from fitlimits.own_code import *; print(*(p.name for p in parts(absolute('mine.py'))))"
+    said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert said.split() == ["cache.npy", "k.bin", "k.parquet", "mine.py"]
 
 
 PRIVATE = """

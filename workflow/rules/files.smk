@@ -1,6 +1,8 @@
 # Which files the rules for own data and for publishing take and make.
 import os
 
+from snakemake.io import IOFile
+
 from fitlimits.pipeline.own_files import own_files
 from fitlimits.pipeline.publications import was_made
 from fitlimits.pipeline.run import checksums
@@ -11,7 +13,11 @@ def is_result(file):
     """Return whether a rule writes this file into the results folder, which may hold data too."""
     folder = Path(rules.own_analysis.output.json).parents[2]  # with a module's prefix
     place = os.path.relpath(file.resolve(), folder.resolve())
-    return any(rule.is_producer(f"{folder}/{place}") for rule in workflow.rules)
+    path = f"{folder}/{place}"
+    if place.startswith(("scenarios/", "own_data/")):  # where any name would match a rule
+        named = f"{RESULTS}/{place}" in (*SCENARIO_RESULTS, *OWN_RESULTS)
+        return named or bool(workflow.persistence.metadata(IOFile(path)))
+    return any(rule.is_producer(path) for rule in workflow.rules)
 
 
 def data_of(entry):

@@ -29,7 +29,9 @@ def software(settings: Any) -> dict[str, Any]:
         "platform": f"{platform.system()} {platform.machine()}",
         "source_hash": source_hash(),
         "git_commit": git_commit(),
-        "own_files": {place: checksum(file) for place, file in places(settings).items()},
+        "own_files": {
+            at: checksum(file) for at, file in places(settings).items() if at[:3] != "../"
+        },
     }
 
 

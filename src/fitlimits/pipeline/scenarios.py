@@ -103,7 +103,11 @@ def _assign(section: dict[str, Any], path: list[str], value: Any) -> None:
     if isinstance(old, dict) and (deeper or isinstance(value, dict)):
         for inner, item in [(deeper, value)] if deeper else [([k], v) for k, v in value.items()]:
             _assign(old, inner, item)
-    elif isinstance(old, list) and not deeper and not isinstance(value, list):
+    elif (
+        (isinstance(old, list) or key == "sizes")
+        and not deeper
+        and not isinstance(value, list | None)
+    ):
         section[key] = [value]
     else:
         section[".".join(map(str, path))] = value

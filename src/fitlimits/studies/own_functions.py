@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import AfterValidator
 
 from fitlimits.errors import InputError
-from fitlimits.own_code import library_versions, parts, run_file
+from fitlimits.own_code import absolute, library_versions, parts, run_file
 from fitlimits.settings import Check
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ def named(name: str, make: Maker[T]) -> str | T:
     if not is_own(name):
         return name
     file, _, function = name.rpartition(":")
-    if not callable(found := run_file(_absolute(file)).get(function)):
+    if not callable(found := run_file(absolute(file)).get(function)):
         raise InputError(f"{file} has no function called {function}.")
     return make(found, name)
 
@@ -71,15 +71,16 @@ def public(settings: Any) -> Any:
     if not is_own(settings):
         return settings
     file, _, function = settings.rpartition(":")
-    return f"{_home(_absolute(file))}{Path(file).name}:{function}"
+    return f"{_home(absolute(file))}{Path(file).name}:{function}"
 
 
 def places(settings: Any) -> dict[str, Path]:
     """Return the users' files and their parts, by their paths in an archive that can be rerun.
 
     A file in the working folder keeps its path there. Any other is in a folder named for the
-    contents, with the parts that lie beside or below it. A part that is in neither place gets a
-    path that starts with "../", since no archive can hold it where the code looks.
+    contents, with the parts that lie beside or below it. Modules that are in neither place are
+    libraries, and are left out. Any other part there gets a path that starts with "../", since no
+    archive can hold it where the code looks.
     """
     found: dict[str, Path] = {}
     for file in _files(settings):
@@ -90,7 +91,8 @@ def places(settings: Any) -> dict[str, Path]:
                 for home, root in roots.items()
                 if part.is_relative_to(root)
             ]
-            found |= dict.fromkeys(own or [f"../{part.name}"], part)
+            if own or part.suffix != ".py":
+                found |= dict.fromkeys(own or [f"../{part.name}"], part)
     return found
 
 
@@ -110,16 +112,12 @@ def _files(settings: Any) -> list[Path]:
 
     def named_in(value: Any) -> Iterator[Path]:
         if is_own(value):
-            yield _absolute(value.rpartition(":")[0])
+            yield absolute(value.rpartition(":")[0])
         elif isinstance(value, dict | list):
             for item in value.values() if isinstance(value, dict) else value:
                 yield from named_in(item)
 
     return sorted(set(named_in(settings)))
-
-
-def _absolute(file: str) -> Path:
-    return Path(os.path.abspath(file))  # noqa: PTH100, as this follows no link
 
 
 @cache

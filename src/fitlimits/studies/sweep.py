@@ -177,9 +177,10 @@ def _coloured(truth: GaussianProcess, x: np.ndarray, z: np.ndarray) -> np.ndarra
 def _table(estimates: np.ndarray, datasets: range, sizes: list[int], sweep: Sweep) -> pd.DataFrame:
     """Return the columns of `fit_prefixes`, for an estimator that gives lengthscales alone."""
     logs = np.log(estimates).reshape(-1, sweep.dimensions)
-    low, high = np.log(sweep.lengthscale_bounds) + np.array([1e-6, -1e-6])
-    lacking = "unidentified" if sweep.estimator == "recommended" else "no_signal"
-    conditions = np.isnan(logs[:, 0]), ((logs <= low) | (logs >= high)).any(1)
+    lacking, high = "no_signal", np.log(sweep.lengthscale_bounds[1]) - 1e-6
+    if sweep.estimator == "recommended":  # whose prior takes the place of the bounds
+        lacking, high = "unidentified", np.inf
+    conditions = np.isnan(logs[:, 0]), (logs >= high).any(1)
     return pd.DataFrame(
         {
             "dataset": np.repeat(datasets, len(sizes)),

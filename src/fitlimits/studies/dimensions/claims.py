@@ -22,6 +22,8 @@ def _stronger_in_higher_dimensions(results: Tables, config: Config) -> Finding:
     fewest, most = table["dimension"].min(), table["dimension"].max()
     if fewest == most or config["extensions"]["dimensions"]["datasets"] < MIN_DATASETS:
         return not_tested(f"two or more dimensions, with at least {MIN_DATASETS} datasets")
+    if table["bias_se"].hasnans:
+        return not_tested("fits that find more than noise, in every setting")
     table = table.set_index(["dimension", "lengthscales", "design", "n"]).sort_index()
     low, high = table.loc[fewest], table.loc[most]
     rise, error = high["bias"] - low["bias"], np.hypot(high["bias_se"], low["bias_se"])

@@ -25,6 +25,8 @@ def _sampling_removes_bias(results: Tables, config: Config) -> Finding:
     if uniform.empty or config["extensions"]["estimators"]["datasets"] < MIN_DATASETS:
         return not_tested(f"a size from 3 to 10, with at least {MIN_DATASETS} datasets")
     priors = uniform_against_local(table, results("extensions/local_bias.csv"))
+    if priors["local_se"].hasnans:
+        return not_tested("fits that find more than noise, at every true length-scale")
     removed = below(uniform["bias"].abs(), NEGLIGIBLE, uniform["bias_se"])
     error = np.hypot(priors["size_se"], priors["local_se"] / 2)
     halved = below(priors["size"], priors["local"] / 2, error)

@@ -66,6 +66,10 @@ def _largest_bias(rows: pd.DataFrame) -> pd.Series:
     return rows.iloc[rows["bias"].abs().argmax()]
 
 
+def _lacks_small_sizes(rows: pd.DataFrame) -> bool:
+    return not set(range(SMALL_N[0], SMALL_N[1] + 1)) <= set(rows.index)
+
+
 def _too_small(n: int) -> Finding:
     return not_tested(f"at least {MIN_DATASETS} datasets that are fitted at every n up to {n}")
 
@@ -75,8 +79,8 @@ def _too_small(n: int) -> Finding:
 def overestimated(results: Tables, config: Config) -> Finding:
     """G1: is the bias positive at each small n?"""
     small = _sizes(results, config).loc[SMALL_N[0] : SMALL_N[1]]
-    if small.empty:
-        return _too_small(SMALL_N[0])
+    if _lacks_small_sizes(small):
+        return _too_small(SMALL_N[1])
     too_long, worst = above(small["bias"], 0, small["mean_se"]), _largest_bias(small)
     return judge(
         fully=too_long.min(),
@@ -127,8 +131,10 @@ def negligible_past_twenty(results: Tables, config: Config) -> Finding:
 def hundred_is_enough(results: Tables, config: Config) -> Finding:
     """G3: how often is the mean curve of 100 datasets close to that of 1000?"""
     gaps, rows = results("gp/hundreds.csv")["gap"], _sizes(results, config).loc[SMALL_N[0] :]
-    if gaps.empty or rows.empty:
-        return not_tested(f"at least {MANY} datasets in gp.diagnostics.large_sample, and n over 2")
+    if gaps.empty or _lacks_small_sizes(rows):
+        return not_tested(
+            f"at least {MANY} datasets in gp.diagnostics.large_sample, at n = 3 to 10"
+        )
     height, height_se = _largest_bias(rows)[["bias", "mean_se"]].abs()
     if above(np.full(len(rows), height), 0, height_se)[0] != HOLDS:
         return not_tested("a clear bias, as the scale on which to compare two curves")
@@ -163,8 +169,8 @@ def hundred_is_enough(results: Tables, config: Config) -> Finding:
 def sd_reaches_seven(results: Tables, config: Config) -> Finding:
     """G4: does the largest sd round to 7, under our bounds or between other bounds?"""
     rows = _sizes(results, config).loc[SMALL_N[0] :]
-    if rows.empty:
-        return _too_small(SMALL_N[0])
+    if _lacks_small_sizes(rows):
+        return _too_small(SMALL_N[1])
     n = rows["sd_log_lengthscale"].idxmax()
     peak, error = rows.loc[n, ["sd_log_lengthscale", "sd_se"]]
     measured = (

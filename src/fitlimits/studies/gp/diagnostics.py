@@ -68,7 +68,7 @@ def _profiles(
 ) -> np.ndarray:
     """Return log likelihoods, lengthscales × datasets. Both sds are true, or else at their best."""
     rows, n = [], sample.y.shape[1]
-    ratios = np.geomspace(*RATIO_BOUNDS, 33) if fit_sds else [truth.noise_sd / truth.signal_sd]
+    ratios = np.geomspace(*RATIO_BOUNDS, 129) if fit_sds else [truth.noise_sd / truth.signal_sd]
     for lengthscale in lengthscales:
         unit = replace(truth, lengthscale=lengthscale, signal_sd=1)
         values, vectors = np.linalg.eigh(_covariances(sample, unit))

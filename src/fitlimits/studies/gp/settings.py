@@ -132,8 +132,8 @@ class Settings(Section):
                 "gp.lengthscales must be separate, since the recommended estimator fits one for "
                 "each dimension"
             )
-        if is_own(self.estimator) and self.known:
-            raise ValueError("gp.known has no effect on your own estimator, which gets the truth")
+        if is_own(self.estimator) and (self.known or kernel != self.kernel):
+            raise ValueError("gp.known and gp.fit_kernel would not reach your own estimator")
 
 
 @cache

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from fitlimits.studies.oracle.simulation import CONDITION
-from fitlimits.studies.reporting import counted, fixed, how_many, percent, plus_minus
+from fitlimits.studies.reporting import counted, fixed, how_many, percent, plus_minus, spanned
 from fitlimits.studies.verdict import (
     FAILS,
     HOLDS,
@@ -98,16 +98,16 @@ def beta_always_within_bounds(results: Tables, config: Config) -> Finding:
     # Clopper and Pearson's exact interval, since the count is small.
     low = betaincinv(outside, estimated - outside + 1, 0.025) if outside else 0.0
     high = betaincinv(outside + 1, estimated - outside, 0.975) if outside < estimated else 1.0
-    least, chance, greatest = (1 - np.array([high, outside / estimated, low])) ** PAPER_RUNS
+    least, greatest = (1 - np.array([high, low])) ** PAPER_RUNS
     return judge(
         fully=HOLDS if least > 0.5 else FAILS if greatest < 0.5 else UNDECIDED,
         partly=HOLDS if high < 0.05 else FAILS if low > 0.05 else UNDECIDED,
         measured=f"Of the runs that have an estimate, it is outside in {own_outside} of our "
         f"{own:,}, and in {further['outside']:,.0f} of {further['estimated']:,.0f} further ones. "
-        f"The chance of no exception in {PAPER_RUNS} runs has a 95% interval from "
-        f"{percent(least, 0)} to {percent(greatest, 0)}.",
+        "The range of the chance is a 95% interval.",
         fact=f"The estimate is outside the bounds in {how_many(outside, estimated, 'run')}, "
-        f"so the chance that {PAPER_RUNS} runs hold no exception is {percent(chance, 0)}",
+        f"so the chance that {PAPER_RUNS} runs hold no exception is "
+        f"{spanned([percent(least, 0), percent(greatest, 0)])}",
         conclusions=(
             "and the paper's result is the usual one",
             "but the exceptions are under our limit of 5%",
