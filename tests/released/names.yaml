@@ -8,6 +8,7 @@ flags:
     --softmax, --signal, --unit]
   plan: [--trials, --consistency, --share, --json, --output, --plot]
   lengthscale: [--x, --y, --by, --kernel, --missing, --x-type, --y-error, --trend, --period,
+    --log, --predict,
     --keep-outliers, --where, --encoding, --columns, --json, --output, --plot, --sheet, --decimal,
     --date-format]
   kernel: [--x, --y, --by, --min-time, --max-time, --max-roughness, --participant, --task, --given, --missing,
@@ -30,7 +31,8 @@ functions:
     keywords: [trials, consistency, progress, share]
   fitlimits.lengthscale:
     positional: [table]
-    keywords: [x, y, by, kernel, progress, missing, x_type, y_error, trend, period, keep_outliers, date_format]
+    keywords: [x, y, by, kernel, progress, missing, x_type, y_error, trend, period, keep_outliers, date_format,
+      log, predict]
   fitlimits.kernel:
     positional: [table]
     keywords: [x, y, by, min_time, max_time, max_roughness, progress, participant, task, given, missing,

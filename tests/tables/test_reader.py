@@ -198,7 +198,7 @@ def test_where_with_a_slip(tmp_path):
     (tmp_path / "a.csv").write_text("a\ntest\npractice\n")
     with pytest.warns(UserWarning, match="no row has 'practise'"):
         read_table(tmp_path / "a.csv", "a", where="a!=practise")
-    for where, cause in ("a=tset", "leaves no rows"), ("a>=1", "COL=A,B"), ("b=1", "no column 'b'"):
+    for where, cause in ("a=tset", "leaves no rows"), ("a", "COL=A,B"), ("b=1", "no column 'b'"):
         with pytest.raises(InputError, match=cause):
             read_table(tmp_path / "a.csv", "a", where=where)
 

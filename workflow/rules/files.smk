@@ -14,9 +14,11 @@ def is_result(file):
     return any(rule.is_producer(f"{folder}/{place}") for rule in workflow.rules)
 
 
-def data_of(entry):
-    """Return the SHA-256 of each file of an entry under own_data. A new file may have an old date."""
-    return RUN.as_at_start(dict(entry), lambda: checksums(own_files(OWN_DATA, is_result, **entry)))
+def data_of(entry, key="file"):
+    """Return the SHA-256 of each file that a key of an entry under own_data names."""
+    return RUN.as_at_start(
+        [key, dict(entry)], lambda: checksums(own_files(OWN_DATA, is_result, key, **entry))
+    )
 
 
 def paper_tables(studies):

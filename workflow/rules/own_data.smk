@@ -12,13 +12,14 @@ rule own_analysis:
     input:
         KNOWN_SINCE,
         files=lambda entry: list(map(local, data_of(entry))),
+        predict=lambda entry: list(map(local, data_of(entry, "predict"))),
     output:
         json=f"{RESULTS}/own_data/{{command}}/{{name}}.json",
         table=f"{RESULTS}/own_data/{{command}}/{{name}}.csv",
         figure=f"{RESULTS}/own_data/{{command}}/{{name}}.png",
     params:
         options=lambda entry: OWN_DATA[entry.command][entry.name],
-        data=data_of,
+        data=lambda entry: data_of(entry) | data_of(entry, "predict"),  # a new file may have an old date
         code=digest(*METHODS, "analyses", "tables", "settings.py", "plotting.py"),
     log:
         f"{RESULTS}/logs/own_analysis/{{command}}/{{name}}.log",

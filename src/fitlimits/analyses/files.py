@@ -13,6 +13,7 @@ from fitlimits.analyses.options import (
     Option,
     Prefixes,
     Reading,
+    TableFile,
     options_of,
 )
 from fitlimits.analyses.results import Results
@@ -33,6 +34,12 @@ def analyse_file(command: str, paths: Paths, **given: Any) -> Results:
     if table.empty:
         raise InputError(f"There are no rows of data in {quoted(table.attrs['files'])}.")
     own = {name: value for name, value in given.items() if name not in Reading.model_fields}
+    for name in options.described(TableFile):
+        if path := getattr(options, name):
+            needed, optional = map(listed, options.for_table(table).columns_of_table_file())
+            request = Request(needed, optional, encoding=reading.encoding, decimal=reading.decimal)
+            own[name], further = read_files(path, request, None)
+            warnings += further
     try:
         results = getattr(fitlimits, command)(table, **own)
     except InputError as error:

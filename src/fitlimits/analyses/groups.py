@@ -1,12 +1,12 @@
 """Analyse each group of a table, so that one unusable group does not cost the others."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 import pandas as pd
 from rich.console import Console
-from rich.progress import track
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 from threadpoolctl import threadpool_limits
 
 from fitlimits.analyses.results import GroupResult, group_name
@@ -40,12 +40,13 @@ class Faults:
             raise InputError(message)
 
 
-def with_progress(items: Sequence[T], shown: bool) -> Iterable[T]:
-    """Show a bar on standard error, if that is a terminal."""
+def with_progress(items: Sequence[T], shown: bool) -> Iterator[T]:
+    """Show a bar and the time so far on standard error, if that is a terminal."""
     console = Console(stderr=True)
-    return track(
-        items, console=console, transient=True, disable=not (shown and console.is_terminal)
-    )
+    columns = SpinnerColumn(), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    hidden = not (shown and console.is_terminal)
+    with Progress(*columns, console=console, transient=True, disable=hidden) as progress:
+        yield from progress.track(items)
 
 
 def split(rows: pd.DataFrame, keys: pd.DataFrame) -> list[tuple[dict[str, str], pd.DataFrame]]:

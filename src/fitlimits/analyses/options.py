@@ -46,6 +46,10 @@ class Prefixes(Option):
     """An option whose values begin the names of columns. All such columns are read."""
 
 
+class TableFile(Option):
+    """An option that names the file of a second table, which is read as the first is."""
+
+
 def _as_text(value: Any, info: ValidationInfo) -> str:
     """Take a number for a name or a label. In the config, YAML may have made True of `yes`."""
     if info.context != _FROM_PYTHON and type(value) not in (str, int, float):
@@ -133,6 +137,10 @@ class CommandOptions(OptionModel):
         """Return the columns needed besides those of `Column` options, and those used if there."""
         return [], []
 
+    def columns_of_table_file(self) -> tuple[Texts, Texts | None]:
+        """Return the columns that a `TableFile` needs, and those that are used if it has them."""
+        return [], None
+
     def for_table(self, table: "pd.DataFrame") -> Self:
         """Return the options with several columns as lists. A comma may be part of one's name."""
         from fitlimits.tables.columns import named
@@ -152,7 +160,8 @@ class Reading(OptionModel):
         Texts | None,
         Option(
             "Keep only the rows where COL is A or B. COL!=A,B drops them, and COL!= drops those "
-            "where it is empty. May be repeated.",
+            "where it is empty. 'COL<A', <=, > and >= compare numbers and ISO dates. May be "
+            "repeated.",
             "COL=A,B",
         ),
     ] = None

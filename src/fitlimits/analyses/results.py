@@ -65,12 +65,13 @@ class Results(list[Record]):
     def warnings(self) -> list[str]:
         """Return each distinct warning once, with the groups that it concerns."""
         concerned: dict[str, list[str]] = {}
-        for record in self:
+        groups = {group_name(record.get("group", {})): record for record in self}
+        for name, record in groups.items():
             for warning in record.get("warnings", []):
-                concerned.setdefault(warning, []).append(group_name(record.get("group", {})))
+                concerned.setdefault(warning, []).append(name)
         lines = []
         for warning, names in concerned.items():
-            where = "every group" if len(names) == len(self) > 1 else "; ".join(names)
+            where = "every group" if len(names) == len(groups) > 1 else "; ".join(names)
             lines.append(f"Warning{where and f' ({where})'}: {warning}")
         return lines
 

@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperCommand
 
 import fitlimits
-from fitlimits.analyses.options import Column, OptionModel, Reading, flag, options_of
+from fitlimits.analyses.options import Column, OptionModel, Reading, TableFile, flag, options_of
 from fitlimits.errors import InputError
 from fitlimits.tables.paths import find_files
 from fitlimits.writing import whole_file
@@ -56,7 +56,9 @@ def command(name: str) -> Callable[..., None]:
         from fitlimits.analyses.files import analyse_file
 
         files = find_files(files) if files else []
-        _check_destinations(output, plot, files)  # first, so that a wrong path wastes no work
+        further = [given[key] for key in options.described(TableFile) if given[key]]
+        sources = files + (find_files(further) if further else [])
+        _check_destinations(output, plot, sources)  # first, so that a wrong path wastes no work
         for key, value in given.items():
             # A repeated option adds to its list. Conditions and columns may have commas inside.
             if isinstance(value, list) and key not in ("where", *options.described(Column)):

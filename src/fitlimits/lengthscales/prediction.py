@@ -29,12 +29,26 @@ class Draws(NamedTuple):
 
 
 class Forecast(NamedTuple):
-    """The predictive mean, standard deviation and central 95% band, each as (new points,)."""
+    """The function's predictive mean, sd and central 95% band, and the band of a new reading.
+
+    Each has the shape (new points,).
+    """
 
     mean: np.ndarray
     sd: np.ndarray
     low: np.ndarray
     high: np.ndarray
+    reading_low: np.ndarray
+    reading_high: np.ndarray
+
+    def exponentiated(self) -> "Forecast":
+        """Turn a forecast of log y into one of y.
+
+        The bands are exact. The exponential of Student's t has no mean, so `mean` becomes the
+        geometric mean, and `sd` that times the sd of the log.
+        """
+        with np.errstate(over="ignore"):
+            return Forecast(*np.exp(self))._replace(sd=np.exp(self.mean) * self.sd)
 
 
 def stratified_draws(models: list[Candidate], n: int) -> list[Draws]:
@@ -63,19 +77,25 @@ def forecast(data: Readings, sample: list[Draws], x_new: np.ndarray) -> Forecast
     parts = []
     for block in np.split(x_new, range(BLOCK, len(x_new), BLOCK)):
         components = [each for draws in sample for each in _components(data, draws, block)]
-        centre, scale, freedom = (np.array(part) for part in zip(*components, strict=True))
+        centre, scale, noise, freedom = (np.array(part) for part in zip(*components, strict=True))
         freedom = freedom[:, None]
         # With two degrees of freedom or fewer, t has no finite variance, so three are assumed.
         variance = scale**2 / (1 - 2 / freedom.clip(3))
-        ends = [_quantile(centre, scale, freedom, level) for level in (0.025, 0.975)]
+        scales = scale, np.hypot(scale, noise[:, None])
+        ends = [
+            _quantile(centre, own, freedom, level) for own in scales for level in (0.025, 0.975)
+        ]
         parts.append([centre.mean(0), np.sqrt(variance.mean(0) + centre.var(0)), *ends])
     return Forecast(*np.hstack(parts))
 
 
 def _components(
     data: Readings, draws: Draws, x_new: np.ndarray
-) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
-    """Yield the centre, scale and degrees of freedom of Student's t at each draw."""
+) -> Iterator[tuple[np.ndarray, np.ndarray, float, float]]:
+    """Yield the centre, scale, noise's scale and degrees of freedom of Student's t at each draw.
+
+    Where the points have known errors, a new reading is taken to have their root mean square too.
+    """
     surface, basis_new = data.surface(draws.kernel, draws.mean), data.basis(draws.mean, x_new)
     n, terms = surface.basis.shape
     # Known errors fix σ at each position, which makes the distribution Gaussian.
@@ -83,8 +103,10 @@ def _components(
     for number, position in enumerate(draws.positions.T, 1):
         if n <= UNCERTAIN_NOISE:
             position = _with_sampled_noise(surface, position, number)
-        centre, variance = surface.fitted(position).predict(data.y, x_new, basis_new)
-        yield centre, np.sqrt(inflation * variance).clip(1e-12), freedom
+        fitted = surface.fitted(position)
+        centre, variance = fitted.predict(data.y, x_new, basis_new)
+        noise = fitted.process.noise_sd**2 + (0 if data.errors is None else (data.errors**2).mean())
+        yield centre, np.sqrt(inflation * variance).clip(1e-12), (inflation * noise) ** 0.5, freedom
 
 
 def _with_sampled_noise(surface: Surface, position: np.ndarray, number: int) -> np.ndarray:

@@ -9,15 +9,17 @@ from fitlimits.tables.paths import find_files
 
 
 def own_files(
-    own_data: dict[str, Any], is_result: Callable[[Path], bool], command: str, name: str
+    own_data: dict[str, Any], is_result: Callable[[Path], bool], key: str, command: str, name: str
 ) -> list[Path]:
-    """Return the files of one entry under own_data, or stop the run with the reason."""
+    """Return the files that a `key` of an entry under own_data names, or stop with the reason."""
+    if not (paths := own_data[command][name].get(key)):
+        return []
     try:
-        files = find_files(own_data[command][name]["file"], skip=is_result)
+        files = find_files(paths, skip=is_result)
         for file in files:
             file.open("rb").close()
             if set(str(file)) & set("{}"):
                 raise InputError(f"Snakemake cannot take the braces in {str(file)!r}. Rename it.")
     except (InputError, OSError) as error:
-        stop(f"own_data.{command}.{name}.file: {error}")
+        stop(f"own_data.{command}.{name}.{key}: {error}")
     return files

@@ -57,7 +57,8 @@ def read_table(
             joined by column name.
         columns: The columns to read. `file` is each file's name, unless it has such a column.
         optional: Further columns, read where they are there.
-        where: Conditions that rows must meet, each as "COL=A,B" or "COL!=A,B".
+        where: Conditions that rows must meet, each as "COL=A,B", "COL!=A,B", or a range of
+            numbers or ISO dates such as "COL<A" or "COL>=A".
         missing: Codes for no value. They are emptied in every column that is read.
         encoding: The encoding of text files, if it is not UTF-8.
         names: The names of all the columns of a file without a header, as `--columns` gives them.

@@ -16,6 +16,7 @@ from fitlimits.analyses.parallel import on_all_cores
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
+from fitlimits.lengthscales.prediction import Forecast
 from fitlimits.lengthscales.selection import half_distance
 from fitlimits.tables.cells import numbers
 from fitlimits.tables.columns import is_among, listed, quoted, select
@@ -34,40 +35,53 @@ class Lengthscales(Results):
     """The results of `lengthscale`, which can also predict."""
 
     def __init__(
-        self, records: list[Lengthscale], fits: list[GroupFit], axes: dict[str, Positions], y: str
+        self, records: list[Any], fits: list[GroupFit], axes: dict[str, Positions], y: str
     ) -> None:
         super().__init__(records, _draw)
         self._fits, self.axes, self._y = fits, axes, y
+        self.inputs = [name for axis in axes.values() for name in axis.names]
 
     def predict(self, x: Any) -> pd.DataFrame:
         """Return the function's forecast at new inputs, with a row for each usable group and x.
 
         `x` is written as the table had it, dates included: some values, or for several x columns a
         DataFrame or rows of values. The columns `mean`, `sd`, `low` and `high` describe the
-        noise-free function, with a 95% band. They continue any line and cycle, and allow for not
-        knowing the model or its parameters. A new reading also has the noise, `noise_sd`.
+        noise-free function, with a 95% band, and `reading_low` and `reading_high` are the band of a
+        new reading. They continue the model's terms, and allow for not knowing the model or its
+        parameters.
         """
         new = self._as_table(x)
-        places = pd.DataFrame({name: axis.place(new) for name, axis in self.axes.items()})
-        if places.empty or places.isna().any(axis=None):
-            raise InputError("predict needs at least one x, and none may be missing.")
-        parts = []
-        for fit in self._fits:
-            series = fit.series
-            standard = (places[series.names].to_numpy() - series.origin) / series.span
-            values = fit.forecast(standard)._asdict()
-            groups = pd.DataFrame(fit.group, index=new.index)
-            parts.append(pd.concat([groups, new, pd.DataFrame(values)], axis=1))
+        if new.empty:
+            raise InputError("predict needs at least one x.")
+        parts = [
+            pd.concat(
+                [pd.DataFrame(fit.group, new.index), self.forecast_of(fit.group, new)], axis=1
+            )
+            for fit in self._fits
+        ]
         return pd.concat(parts, ignore_index=True)
 
+    def forecast_of(self, group: dict[str, str], new: pd.DataFrame) -> pd.DataFrame:
+        """Return the table `new` of inputs beside one group's forecast; NaN without a fit."""
+        places = pd.DataFrame({name: axis.place(new) for name, axis in self.axes.items()})
+        if places.isna().any(axis=None):
+            raise InputError("No x to forecast at may be missing.")
+        values = dict.fromkeys(Forecast._fields, np.nan)
+        for fit in (fit for fit in self._fits if fit.group == group and len(new)):
+            series = fit.series
+            found = fit.forecast((places[series.names].to_numpy() - series.origin) / series.span)
+            values = (found.exponentiated() if fit.options.log else found)._asdict()
+        return pd.concat([new, pd.DataFrame(values, new.index)], axis=1)
+
     def _as_table(self, x: Any) -> pd.DataFrame:
-        names = [name for axis in self.axes.values() for name in axis.names]
         if isinstance(x, pd.DataFrame | dict):
-            return select(pd.DataFrame(x), names).reset_index(drop=True)
+            return select(pd.DataFrame(x), self.inputs).reset_index(drop=True)
         table = pd.DataFrame([x] if np.ndim(x) == 0 else x).reset_index(drop=True)
-        if table.shape[1] != len(names):
-            raise InputError(f"predict needs rows with one value for each of {quoted(names)}.")
-        return table.set_axis(names, axis=1)
+        if table.shape[1] != len(self.inputs):
+            raise InputError(
+                f"predict needs rows with one value for each of {quoted(self.inputs)}."
+            )
+        return table.set_axis(self.inputs, axis=1)
 
 
 def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Lengthscales:
@@ -86,12 +100,19 @@ def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Lengthscal
     faults, units = Faults(table[by]), {name: axis.unit for name, axis in axes.items()}
     for name in measured[1:]:
         faults.add(table[name], values[name] < 0, "a standard deviation cannot be negative.")
+    if options.log:
+        faults.add(
+            table[y], values[y] <= 0, "--log needs values above 0. Give any code to --missing."
+        )
+        positive = values[y].where(values[y] > 0)
+        values |= {name: values[name] / positive for name in measured[1:]} | {y: np.log(positive)}
     if len(x) > 1 and isinstance(options.period, float):
         raise InputError("--period needs a single x column.")
     admitted: list[tuple[Series, Lengthscale]] = []
 
     def admit(rows: pd.DataFrame, record: Lengthscale) -> None:
         record.unit = units[x[0]] if len(x) == 1 else list(units.values())
+        record.log = options.log
         faults.check(record.group)
         for name, axis in axes.items():
             record.warnings += axis.warnings
@@ -112,7 +133,7 @@ def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Lengthscal
             _describe(fit, units, record)
             fits.append(fit)
     require_usable(records)
-    return Lengthscales(records, fits, axes, y)
+    return Lengthscales(records, fits, axes, f"log {y}" if options.log else y)
 
 
 def _describe(fit: GroupFit, units: dict[str, str | None], record: Lengthscale) -> None:

@@ -44,11 +44,9 @@ class GroupFit:
 
     def forecast(self, x: np.ndarray) -> Forecast:
         """Return the forecast in the units of y, at `x` (points, columns) on the standard scale."""
-        centre, spread = self.series.centre, self.series.spread
-        mean, sd, low, high = forecast(self.series.data, self.found.draws, x)
-        return Forecast(
-            centre + spread * mean, spread * sd, centre + spread * low, centre + spread * high
-        )
+        found = forecast(self.series.data, self.found.draws, x)
+        scaled = Forecast(*(self.series.centre + self.series.spread * part for part in found))
+        return scaled._replace(sd=self.series.spread * found.sd)
 
 
 def fit_group(options: Options, group: dict[str, str], series: Series) -> GroupFit | InputError:

@@ -13,6 +13,7 @@ from fitlimits.analyses.options import (
     DateFormat,
     Missing,
     Option,
+    TableFile,
     Text,
     Texts,
     XType,
@@ -53,6 +54,14 @@ class Options(CommandOptions):
     keep_outliers: Annotated[
         bool, Option("Fit gross errors too, such as -999, which are otherwise left out.")
     ] = False
+    log: Annotated[bool, Option("Fit the log of y. Forecasts come back in the units of y.")] = False
+    predict: Annotated[
+        Text | None,
+        TableFile("Forecast at the x in this file, in place of the usual result.", "FILE"),
+    ] = None
+
+    def columns_of_table_file(self) -> tuple[Texts, Texts | None]:
+        return self.x, self.by
 
     @property
     def model_is_given(self) -> bool:

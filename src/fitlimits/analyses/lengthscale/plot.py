@@ -70,7 +70,7 @@ def _series(axes: Axes, fit: GroupFit, column: int, shift: float) -> None:
     ml, _ = fit.found.maximum.predict(data.y, new, data.basis(fit.found.mean, new))
     ml = series.centre + series.spread * ml
     axes.plot(along, ml, "--", color=ORANGE, linewidth=1.2, label="Maximum likelihood")
-    mean, _, low, high = fit.forecast(new)
+    mean, _, low, high, *_ = fit.forecast(new)
     axes.plot(along, mean, color=BLUE, linewidth=1.2, label="Prediction (95% band of the function)")
     axes.fill_between(along, low, high, color=BLUE, alpha=0.18, linewidth=0)
     if len(left_out):  # at the foot of the axes, since their own y would squash the rest

@@ -1,10 +1,15 @@
 """`fitlimits.lengthscale`, whose keywords are the fields of `Options`."""
 
+from os import PathLike
+
 import pandas as pd
 
 from fitlimits.analyses.lengthscale.analysis import Lengthscales, analyse
+from fitlimits.analyses.lengthscale.forecasts import Forecasts
 from fitlimits.analyses.lengthscale.options import Options
 from fitlimits.analyses.options import Labels, Names
+from fitlimits.tables.columns import fold, listed, select
+from fitlimits.tables.reader import read_table
 
 
 def lengthscale(
@@ -21,11 +26,14 @@ def lengthscale(
     trend: str | None = "auto",
     period: float | str | None = "auto",
     keep_outliers: bool = False,
+    log: bool = False,
+    predict: str | PathLike[str] | pd.DataFrame | None = None,
     progress: bool = False,
 ) -> Lengthscales:
     """Estimate the lengthscale of y over x, with an interval, beside maximum likelihood.
 
-    `table` has one row for each point. Several `x` columns get a lengthscale each.
+    `table` has one row for each point. Several `x` columns get a lengthscale each. `predict` may
+    also be a table.
 
     Arguments:
         x: The inputs: numbers, dates or times.
@@ -41,7 +49,16 @@ def lengthscale(
         period: The period of a cycle in the mean, in the units of x (days for dates, seconds for
             times); none; or auto to look for one.
         keep_outliers: Fit gross errors too, such as -999, which are otherwise left out.
+        log: Fit the log of y. Forecasts come back in the units of y.
+        predict: Forecast at the x in this file, in place of the usual result.
         progress: Show a progress bar, if standard error is a terminal.
     """
-    checked = Options.checked(locals())
-    return analyse(table, checked.for_table(table), progress)
+    checked = Options.checked(locals() | {"predict": None}).for_table(table)
+    if predict is None:
+        return analyse(table, checked, progress)
+    columns = checked.columns_of_table_file()
+    new = read_table(predict, *columns) if isinstance(predict, str | PathLike) else predict
+    headers = {fold(str(name)) for name in new}
+    groups = [name for name in listed(checked.by) if fold(name) in headers]
+    new = select(new, [*groups, *listed(checked.x)])
+    return Forecasts(analyse(table, checked, progress), new, progress)

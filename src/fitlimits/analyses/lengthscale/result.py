@@ -62,3 +62,4 @@ class Lengthscale(GroupResult):
     harmonics: list[Harmonic] | None = field(default=None, metadata=JSON_ONLY)
     outliers: list[int | str] | None = None
     ml_no_signal_share: ForEachX = None
+    log: bool | None = None

@@ -3,6 +3,7 @@
 from typing import Any
 
 from fitlimits.analyses.lengthscale.analysis import Lengthscales
+from fitlimits.analyses.lengthscale.forecasts import Forecasts, show_forecasts
 from fitlimits.analyses.lengthscale.options import Options
 from fitlimits.analyses.printing import number, print_table, printable
 from fitlimits.analyses.results import Record, group_name
@@ -10,12 +11,15 @@ from fitlimits.analyses.results import Record, group_name
 
 def show(results: Lengthscales, options: Options) -> None:
     """Print a row for each group and x column."""
+    if isinstance(results, Forecasts):
+        show_forecasts(results)
+        return
     x = list(results.axes)
     sloped = any(record["trend"] for record in results)
     rows = [
         (record["group"], _row(record, x, column, sloped)) for record in results for column in x
     ]
-    print_table("Length-scales, with 95% intervals", rows)
+    print_table(f"Length-scales{' of the log' * options.log}, with 95% intervals", rows)
     groups: dict[str, list[str]] = {}
     for record in results:
         if record["model"]:
