@@ -17,7 +17,7 @@ from fitlimits.lengthscales.fitting import Maxima, Mode, distinct_modes
 from fitlimits.lengthscales.means import Cycle, Mean
 from fitlimits.lengthscales.posterior import open_ends
 from fitlimits.lengthscales.prediction import Draws, stratified_draws
-from fitlimits.lengthscales.priors import RATIO_PRIOR, Ranges
+from fitlimits.lengthscales.priors import RATIO_PRIOR
 from fitlimits.lengthscales.selection import (
     KERNEL_MARGINS,
     Candidate,
@@ -52,7 +52,6 @@ class Assessment:
         interval: Their 95% interval, (columns, 2), which allows for the models not chosen.
         open_ends: Whether the data fail to rule out the shortest and the longest, (columns, 2).
         noiseless: Whether the posterior presses against the prior's least noise.
-        effective_samples: Of the importance sample; infinite for a grid.
         misfit: What the checks found.
         draws: From the posterior of all the models, for `prediction.forecast`.
         maximum: The fit at the global maximum of the likelihood.
@@ -70,7 +69,6 @@ class Assessment:
     interval: np.ndarray
     open_ends: np.ndarray
     noiseless: bool
-    effective_samples: float
     misfit: Misfit
     draws: list[Draws]
     maximum: FittedProcess
@@ -106,7 +104,7 @@ def assess(
     recommended, search = surface.fitted(position), surface.ranges.search
     fits, (best,) = maxima = Maxima.found(surface, chosen.starts)
     modes = distinct_modes(maxima, surface.ranges)
-    ranges = [Ranges.of(column[:, None]) for column in data.x.T]
+    ranges = map(surface.ranges.column, range(data.x.shape[1]))
     is_open = np.array([open_ends(*pair) for pair in zip(chosen.marginals, ranges, strict=True)])
     rival = None if is_open.any() else _rival(modes)
 
@@ -129,7 +127,7 @@ def assess(
             held += [np.log(change.lengthscales)[None]]
     if kernel == "auto" and chosen.kernel == kernels[0] != "rbf":
         held.append(_rbf_interval(data, recommended, rng))
-    replicates = refit_draws(surface, position, ends[:, ::2], chosen.spread, rng)
+    replicates = refit_draws(surface, position, ends[:, ::2], rng)
     only_noise = replicates < search[:, :1] + 1e-6
     return Assessment(
         mean=mean,
@@ -137,8 +135,7 @@ def assess(
         interval=np.exp(np.sort(np.hstack(held))[:, [0, -1]]),
         open_ends=is_open,
         # Beside a large term that is missing, any noise looks small.
-        noiseless=bool(position[-1] < RATIO_PRIOR[0] + np.log(1.5)) and not misfit.term,
-        effective_samples=chosen.effective_samples,
+        noiseless=bool(trials and position[-1] < RATIO_PRIOR[0] + np.log(1.5)) and not misfit.term,
         misfit=misfit,
         draws=stratified_draws(models, n),
         maximum=surface.fitted(fits.position[:, best]),
@@ -197,7 +194,8 @@ def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Me
     The noise is at its posterior mean there. An estimated frequency takes its last correction.
     """
     surface, mean = data.surface(model.kernel, model.mean), model.mean
-    slices = surface.slices(median[None])[:, 0, 0]
+    sampled = len(median) > 1
+    slices = model.slices @ model.weights if sampled else surface.slices(median[None])[:, 0, 0]
     position = np.array([*median, *slices[MEAN_EXCESS:], slices[MEAN_RATIO]])
     if mean.cycle and mean.cycle.amplitudes:
         largest = LARGEST_STEP / np.ptp(data.x)

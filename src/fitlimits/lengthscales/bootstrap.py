@@ -6,13 +6,13 @@ from fitlimits.lengthscales.fitting import FEW_POINTS, maximise, rough_maxima, s
 from fitlimits.lengthscales.surfaces import PROFILE, Surface
 
 REPLICATES, FEW_REPLICATES = 200, 40
+TRIED = 63  # random lengthscales in several columns; the best of them and the truth starts a search
 
 
 def refit_draws(
     surface: Surface,
     truth: np.ndarray,
     interval: np.ndarray,
-    nodes: np.ndarray,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """Return the maximum-likelihood log lengthscales of the draws, as (columns, replicates).
@@ -22,11 +22,10 @@ def refit_draws(
         truth: The position to draw from.
         interval: The posterior's 95% interval in logs, (columns, 2). It sets how far to search on a
             long series.
-        nodes: Log lengthscales (nodes, columns), the best of which starts a search in several.
         rng: The source of the draws.
     """
     n, columns = surface.x.shape
-    costly = n > (100 if columns > 1 else 5000) or not (surface.errors is None or surface.filtered)
+    costly = columns > 1 or n > 5000 or not (surface.errors is None or surface.filtered)
     draws = surface.fitted(truth).sample(rng, FEW_REPLICATES if costly else REPLICATES)
     replicates = Surface(surface.x, draws, surface.kernel, surface.basis, surface.errors)
     if columns == 1 and n <= FEW_POINTS:
@@ -39,6 +38,11 @@ def refit_draws(
         return scan(replicates, ends).maximum()[0][None]
     starts = np.repeat(truth[:, None], len(draws), axis=1)
     if columns > 1:
-        tried = np.vstack([nodes, truth[:columns]])
-        starts[:columns] = tried[replicates.slices(tried)[PROFILE].argmax(0)].T
+        tried = np.repeat(truth[:, None], TRIED + 1, axis=1)
+        tried[:columns, 1:] = rng.uniform(*surface.ranges.plausible.T, (TRIED, columns)).T
+        lengthscales, excess, ratios = surface.unpacked(tried)
+        products = surface.solver.products(
+            lengthscales, *surface.noise(excess, ratios), replicates.y
+        )
+        starts = tried[:, replicates.from_products(products, excess, ratios)[PROFILE].argmax(0)]
     return maximise(replicates, starts, np.arange(len(draws))).position[:columns]

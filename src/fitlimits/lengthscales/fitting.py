@@ -124,7 +124,10 @@ def maximise(surface: Surface, starts: np.ndarray, series: np.ndarray) -> LocalF
     bounds, size = np.exp(surface.ranges.search), len(starts)
     inverse_hessian = np.eye(size)[:, :, None] * np.ones(len(series)) / np.sqrt(surface.n)
     white_noise = surface.white_noise()[series]
-    if surface.errors is None and not surface.long:  # then the gradient is exact
+    starts = starts.copy()  # a draw from the posterior may lie outside the search
+    starts[: len(bounds)] = starts[: len(bounds)].clip(max=surface.ranges.search[:, 1:])
+    starts[-1] = starts[-1].clip(np.log(RATIO_BOUNDS[0]))
+    if surface.errors is None and not (surface.long or surface.replicated):  # the gradient is exact
         y = np.ascontiguousarray(surface.y.T)
         solver = solver_for(surface.kernel, y, surface.x, basis=surface.basis)
         likelihood = Likelihood(solver, series, np.full(len(series), surface.n))

@@ -5,6 +5,7 @@ neighbours, and its error is compared with the *largest* such error among the ot
 errors have a tail that falls as a power α, the largest exceeds r times the next with probability
 r^−α, whatever their scale and number. So heavy tails pass, where a multiple of the standard
 deviation would cut them off. After a real jump the readings confirm each other, and pass too.
+A gross error must also lie far outside the range of the rest, on a scale that removes their skew.
 """
 
 import re
@@ -114,13 +115,29 @@ def _beyond_the_rest(
     # A smooth function can bend away in a gap or past an end, so its whole range counts too.
     spread = min(np.ptp(y[rest]), 10 * np.ptp(detrended[rest]))
     at_end = ((x[suspects] < x[rest].min(0)) | (x[suspects] > x[rest].max(0))).any(1)
-    ranges = np.where(at_end, LEAST_RANGES_AT_END, LEAST_RANGES)
-    limit = np.maximum(ratio * largest, np.where(slipped, 0, ranges * spread))
+    design_like = x.shape[1] > 1  # in a design, almost every point is at an edge
+    ranges = np.where(at_end | design_like, LEAST_RANGES_AT_END, LEAST_RANGES)
+    codes = np.array([bool(NINES.fullmatch(str(float(value)))) for value in y[suspects]])
+    reach = np.where(codes, ranges, _skewed_ranges(y[rest], errors > 0, ranges))
+    limit = np.maximum(ratio * largest, np.where(slipped, 0, reach * spread))
+    if design_like:  # the best point of a loss or an error is the one nearest to zero
+        limit[~codes & (np.abs(y[suspects]) < np.abs(y[rest]).min())] = np.inf
 
     # Two readings side by side that agree are a jump or a peak.
     adjacent = _neighbours(x, suspects, np.arange(len(y)), 2)
     confirmed = np.abs(y[adjacent] - y[suspects, None]).min(1) < np.abs(errors) / 2
     return (np.abs(errors) > limit) & (slipped | ~confirmed)
+
+
+def _skewed_ranges(rest: np.ndarray, above: np.ndarray, ranges: np.ndarray) -> np.ndarray:
+    """Return how far so many `ranges` reach `above` the `rest`, or below, if those are skewed.
+
+    They are counted on the scale log(y − c) that puts the median midway between the extremes. On
+    it, each half range is q times as long as the last. The result is in plain ranges of the rest.
+    """
+    lower, upper = np.diff(np.quantile(rest, [0, 0.5, 1])).clip(1e-9 * np.ptp(rest))
+    q = np.where(above, upper / lower, lower / upper).clip(1 + 1e-9)
+    return q**2 * (q ** (2 * ranges) - 1) / (q**2 - 1)
 
 
 def _interpolated(x: np.ndarray, y: np.ndarray, points: np.ndarray, rest: np.ndarray) -> np.ndarray:

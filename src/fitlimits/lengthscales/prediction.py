@@ -101,7 +101,7 @@ def _components(
     # Known errors fix σ at each position, which makes the distribution Gaussian.
     freedom, inflation = (n - terms, n / (n - terms)) if data.errors is None else (1e6, 1.0)
     for number, position in enumerate(draws.positions.T, 1):
-        if n <= UNCERTAIN_NOISE:
+        if n <= UNCERTAIN_NOISE and data.x.shape[1] == 1:  # in several, the draw has its own
             position = _with_sampled_noise(surface, position, number)
         fitted = surface.fitted(position)
         centre, variance = fitted.predict(data.y, x_new, basis_new)

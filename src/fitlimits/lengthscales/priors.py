@@ -4,9 +4,14 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.special import stdtr, stdtrit
 
 RULED_OUT = np.exp(-1.92)  # a likelihood this far below its peak is outside a 95% interval
 RATIO_SEARCH, RATIO_PRIOR = np.log([[1e-4, 100], [1e-3, 10]])  # of noise_sd / signal_sd
+# In several columns the data are often a simulator's, with no noise. Below this floor, rounding
+# would make the covariance matrix of a few hundred points singular.
+DESIGN_RATIO_PRIOR = np.log([2e-6, 10])
+FREEDOM, SCALE = 3, 1.5  # of Student's t, the prior of a log lengthscale in several columns
 
 
 @dataclass(frozen=True)
@@ -16,16 +21,22 @@ class Ranges:
     Attributes:
         spacing: The median gap between the distinct values of each x column, (columns,).
         span: Its greatest value less its least, (columns,).
+        inputs: The number of x columns in the model.
     """
 
     spacing: np.ndarray
     span: np.ndarray
+    inputs: int
 
     @classmethod
     def of(cls, x: np.ndarray) -> Self:
         """Measure `x`, (points, columns)."""
         gaps = [np.median(np.diff(np.unique(column))) for column in x.T]
-        return cls(np.array(gaps), np.ptp(x, axis=0))
+        return cls(np.array(gaps), np.ptp(x, axis=0), x.shape[1])
+
+    def column(self, number: int) -> "Ranges":
+        """Return the ranges and the prior of one column."""
+        return Ranges(self.spacing[[number]], self.span[[number]], self.inputs)
 
     def between(self, spacings: float, spans: float) -> np.ndarray:
         """Return the range from log(`spacings` × spacing) to log(`spans` × span)."""
@@ -43,13 +54,27 @@ class Ranges:
 
     @property
     def support(self) -> np.ndarray:
-        """The prior's whole range."""
-        return self.between(0.5, 30)
+        """The prior's whole range. One of several inputs may have no effect at all."""
+        return self.between(0.5, 30 if self.inputs == 1 else 1000)
 
     def log_prior(self, log_lengthscales: np.ndarray) -> np.ndarray:
-        """Return each column's log prior density: flat up to the span, then as 1 / lengthscale.
+        """Return each column's log prior density in log lengthscale, which is not normalised.
 
-        Without the tail, a few close points would give a long lengthscale no probability, and the
-        interval would miss it every time. The density is in log lengthscale, and not normalised.
+        For one input it is flat up to the span, and then falls as 1 / lengthscale. Without the
+        tail, a few close points would give a long lengthscale no probability, and the interval
+        would miss it every time. For several it is Student's t about span·√inputs, since distances
+        between points grow as that root (Hvarfner, Hellsten and Nardi 2024).
         """
-        return -np.maximum(log_lengthscales - np.log(self.span), 0)
+        if self.inputs == 1:
+            return -np.maximum(log_lengthscales - np.log(self.span), 0)
+        t = (log_lengthscales - self._centre) / SCALE
+        return -(FREEDOM + 1) / 2 * np.log1p(t**2 / FREEDOM)
+
+    def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Return log lengthscales (count, columns) from the prior for several inputs."""
+        low, high = stdtr(FREEDOM, (self.support.T - self._centre) / SCALE)
+        return self._centre + SCALE * stdtrit(FREEDOM, rng.uniform(low, high, (count, len(low))))
+
+    @property
+    def _centre(self) -> np.ndarray:
+        return np.log(self.span * np.sqrt(self.inputs))

@@ -7,21 +7,21 @@ of the half distance, which means the same under every kernel.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import softmax
-from scipy.stats import qmc
 
 from fitlimits.gp.kernels import KERNELS
-from fitlimits.lengthscales.fitting import Maxima, best_positions, scan
+from fitlimits.lengthscales.fitting import best_positions, scan
+from fitlimits.lengthscales.grids import normalised
 from fitlimits.lengthscales.means import Alternative, Mean, residuals
-from fitlimits.lengthscales.posterior import Histogram, posterior, sample_posterior
-from fitlimits.lengthscales.priors import Ranges
-from fitlimits.lengthscales.surfaces import PROFILE, Surface, SurfaceOfMeans
+from fitlimits.lengthscales.posterior import Histogram, posterior
+from fitlimits.lengthscales.sampler import sample_posterior
+from fitlimits.lengthscales.surfaces import Surface, SurfaceOfMeans
 
 # The log Bayes factor that each departure from the simplest model needs in order to be chosen.
 # A rougher kernel needs more: it can stand in for noise, a line or a cycle, and so fits almost any
@@ -34,6 +34,7 @@ LOWER_TAILS = np.linspace(0.0025, 0.0475, 19)  # what a 95% interval may leave o
 # prior, and BᵀC⁻¹B may lose all its digits.
 LEAST_SINGULAR_VALUE = 0.01
 HOPELESS = 12  # a model this far behind in log evidence has no weight worth computing
+STARTS = 7  # for maximum likelihood in several columns; with that for no signal, they fill 8 lanes
 
 
 class Readings(NamedTuple):
@@ -70,8 +71,6 @@ class Candidate:
         slices: What was found there, (parts, nodes).
         weights: Each node's posterior probability.
         starts: Positions from which to maximise the likelihood, (parameters, starts).
-        spread: Log lengthscales (nodes, columns) that cover the plausible range.
-        effective_samples: Of an importance sample; infinite for a grid.
     """
 
     kernel: str
@@ -82,8 +81,6 @@ class Candidate:
     slices: np.ndarray
     weights: np.ndarray
     starts: np.ndarray
-    spread: np.ndarray
-    effective_samples: float = np.inf
 
     @property
     def margin(self) -> float:
@@ -103,7 +100,7 @@ def candidates(
 ) -> list[Candidate]:
     """Return each pair of a kernel and a mean that has a chance. List `kernels` smoothest first."""
     if data.x.shape[1] > 1:
-        return _sampled(data, kernels, means, rng)
+        return list(_sampled(data, kernels, means, rng))
     middle = [kernel for kernel in kernels if kernel in ("matern52", "matern32")] or kernels
     found = {kernel: list(_scanned(data, kernel, means)) for kernel in middle}
     best = [max(each.log_evidence for each in models) for models in found.values()]
@@ -134,61 +131,36 @@ def _scanned(data: Readings, kernel: str, means: Sequence[Mean]) -> Iterator[Can
             grid.slices[..., number],
             np.bincount(nearest, weights[:, number], len(grid.nodes)),
             starts[:, owners == number],
-            grid.nodes[:, None],
         )
 
 
 def _sampled(
     data: Readings, kernels: list[str], means: Sequence[Mean], rng: np.random.Generator
-) -> list[Candidate]:
-    """Maximise each model over several lengthscales, and sample those that come near the best.
-
-    Only the one that would be chosen is sampled in full.
-    """
-    n, columns = data.x.shape
-    count, maxima = 24 if n <= 100 else 4, {}
-
-    def highest(nodes: np.ndarray, slices: np.ndarray) -> np.ndarray:
-        return best_positions(nodes, slices)[:, np.argsort(-slices[PROFILE])[:count]]
-
-    nodes = qmc.scale(qmc.Sobol(columns, rng=rng).random(128), *Ranges.of(data.x).plausible.T)
-    for mean in means:
-        starts = highest(nodes, data.surface(kernels[0], mean).slices(nodes)[..., 0])
-        for kernel in kernels:
-            maxima[kernel, mean] = Maxima.found(data.surface(kernel, mean), starts).fits
-
-    def sampled(kernel: str, mean: Mean, rough: bool) -> Candidate:
-        fits = maxima[kernel, mean]
-        centre = fits.position[:columns, fits.value.argmax()]
-        samples = sample_posterior(data.surface(kernel, mean), centre, rng, rough)
-        return Candidate(
-            kernel,
-            mean,
-            samples.log_evidence + mean.log_prior(data.x, data.y),
-            samples.marginals(),
-            samples.points,
-            samples.slices,
-            samples.weights,
-            np.hstack([fits.position[:, 1:], highest(samples.points, samples.slices)]),
-            nodes,
-            samples.effective,
-        )
-
-    best = max(fits.value.max() for fits in maxima.values())
-    near = [
-        (kernel, mean)
-        for (kernel, mean), fits in maxima.items()
-        # A line's slopes raise the maximum by chance, which BIC's penalty allows for.
-        if fits.value.max() > best - HOPELESS / 2 - columns * np.log(n) / 2 * (not mean.line)
-    ]
-    if len(near) == 1:
-        return [sampled(*near[0], rough=False)]
-    models = [sampled(kernel, mean, rough=True) for kernel, mean in near]
-    chosen = choose(models, n)
-    full = replace(
-        sampled(chosen.kernel, chosen.mean, rough=False), log_evidence=chosen.log_evidence
-    )
-    return [full if model is chosen else model for model in models]
+) -> Iterator[Candidate]:
+    """Sample several lengthscales, and share out the draws among the models."""
+    bases, columns = [data.basis(mean) for mean in means], data.x.shape[1]
+    surfaces = [SurfaceOfMeans(data.x, data.y, kernel, bases, data.errors) for kernel in kernels]
+    log_priors = np.array([mean.log_prior(data.x, data.y) for mean in means])
+    sample = sample_posterior(surfaces, log_priors, rng)
+    for kernel in np.unique(sample.kernels):
+        own = sample.kernels == kernel
+        nodes, noise = sample.positions[:columns, own].T, sample.positions[columns:, own]
+        for mean, profile, log_shares in zip(
+            means, sample.profile[own].T, sample.log_shares[own].T, strict=True
+        ):
+            weights, log_evidence = normalised(log_shares)
+            # A draw has one value of the noise, which stands for both the best and the mean.
+            slices = np.vstack([profile, log_shares, noise[::-1].repeat(2, axis=0)])
+            yield Candidate(
+                kernels[kernel],
+                mean,
+                float(log_evidence),
+                [Histogram.of(column, weights) for column in nodes.T],
+                nodes,
+                slices,
+                weights,
+                best_positions(nodes, slices)[:, np.argsort(-profile)[: 8 * STARTS : 8]],
+            )
 
 
 def choose(models: list[Candidate], n: int) -> Candidate:

@@ -70,24 +70,30 @@ class Surface:
             relative = (self.errors / self.typical_error) ** 2
         self.solver = series_solver_for(kernel, x, relative, self.basis)
         self.long, self.filtered = self.solver.long, self.solver.filtered
+        self.replicated = x.shape[1] > 1 and not np.diff(x, axis=0).any(1).all()
 
     def slices(self, nodes: np.ndarray, highest: np.ndarray | None = None) -> np.ndarray:
         """Return (parts, nodes, series), at `nodes`: log lengthscales, (nodes, columns).
 
         `highest` is each series' highest log likelihood so far. Slices far below it may be rough.
+        There must be one x column.
         """
         highest = np.full(self.y.shape[1], -np.inf) if highest is None else highest
         if self.errors is None:
             return self._over_ratios(nodes, np.zeros(len(nodes)), highest)
-        # Once the noise alone is more than the spread of y, the likelihood only falls.
-        spread = max(np.sqrt((self.y**2).mean(0).max()) / self.typical_error, 1)
-        enough, *beyond = np.arcsinh(spread * np.array([1.5, 3, 10, 30]))
-        excesses, slices = np.append(np.linspace(0, enough, int(enough / 0.4) + 2), beyond), []
+        excesses, slices = self.excesses(), []
         for node in nodes:
             grid = Grid.refined(partial(self._over_ratios, node[None]), excesses, self.n, highest)
             slices.append(grid.eliminated(grid.nodes[[0, -1]]))
             highest = np.maximum(highest, slices[-1][PROFILE])
         return np.stack(slices, axis=1)
+
+    def excesses(self) -> np.ndarray:
+        """Return a first grid of the excess noise, whose ends are those of its flat prior."""
+        # Once the noise alone is more than the spread of y, the likelihood only falls.
+        spread = max(np.sqrt((self.y**2).mean(0).max()) / self.typical_error, 1)
+        enough, *beyond = np.arcsinh(spread * np.array([1.5, 3, 10, 30]))
+        return np.append(np.linspace(0, enough, int(enough / 0.4) + 2), beyond)
 
     def profile(self, nodes: np.ndarray) -> np.ndarray:
         """Return the PROFILE part of `slices` alone, (nodes, series), which is quicker."""
@@ -109,18 +115,18 @@ class Surface:
 
         Problem i is the series numbered `series[i]`, at `positions[:, i]`.
         """
-        lengthscales, excess, ratios = self._unpacked(positions)
-        floor, weight = self._noise(excess, ratios)
+        lengthscales, excess, ratios = self.unpacked(positions)
+        floor, weight = self.noise(excess, ratios)
         if not self.long:
             products = self.solver.products(lengthscales, floor, weight, self.y.T[series, :, None])
-            return np.array(self._from_products(products, excess, ratios))[..., 0]
+            return np.array(self.from_products(products, excess, ratios))[..., 0]
         values = np.empty((2, len(series)))
         for one in np.unique(series):
             own = np.flatnonzero(series == one)
             own = own[np.lexsort([excess[own], lengthscales[own, 0]])]  # neighbours share work
             y = self.y[:, [one]]
             products = self.solver.products(lengthscales[own], floor[own], weight[own], y)
-            values[:, own] = np.array(self._from_products(products, excess[own], ratios[own]))[
+            values[:, own] = np.array(self.from_products(products, excess[own], ratios[own]))[
                 ..., 0
             ]
         return values
@@ -131,8 +137,8 @@ class Surface:
 
     def fitted(self, position: np.ndarray) -> FittedProcess:
         """Return the fit of the first series at one position, with β and σ at their maximum."""
-        lengthscales, excess, ratio = self._unpacked(position[:, None])
-        floor, weight = self._noise(excess, ratio)
+        lengthscales, excess, ratio = self.unpacked(position[:, None])
+        floor, weight = self.noise(excess, ratio)
         products = self.solver.products(lengthscales, floor, weight, self.y[:, :1])
         information, score = products.basis[0, :, :-1], products.basis[0, :, -1]
         coefficients = self._subtracted[:, 0] + np.linalg.solve(information, score)
@@ -141,12 +147,12 @@ class Surface:
         process = GaussianProcess(lengthscales[0], sd, noise_sd, constant, self.kernel)
         return FittedProcess(process, self.solver, coefficients, information, self.errors)
 
-    def _unpacked(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def unpacked(self, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the lengthscales (problems, columns), the excesses and the log ratios."""
         excess = np.zeros(positions.shape[1]) if self.errors is None else positions[-2]
         return np.exp(positions[: self.x.shape[1]].T), excess, positions[-1]
 
-    def _noise(self, excess: np.ndarray, ratios: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def noise(self, excess: np.ndarray, ratios: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return `floor` and `weight` in the solvers' C = K + diag(floor + weight·errors)."""
         typical = np.exp(2 * ratios) * np.ones_like(excess)
         if self.errors is None:
@@ -164,7 +170,7 @@ class Surface:
         """Return the residual sum of squares Q, log det BᵀC⁻¹B, and the number of terms p."""
         return *products.without_mean(), np.array(self.basis.shape[1])
 
-    def _from_products(
+    def from_products(
         self, products: Products, excess: np.ndarray, ratios: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return the profile and the marginal log likelihood, each as (…, series).
@@ -206,7 +212,7 @@ class Surface:
         )
         for block in (slice(first, first + step) for first in range(0, len(excess), step)):
             products = self._at_every_ratio(lengthscales[block], excess[block], ratios)
-            profile, marginal = self._from_products(products, excess[block, None], ratios)
+            profile, marginal = self.from_products(products, excess[block, None], ratios)
             best, maximum = peak(ratios, profile.swapaxes(0, 1))
             log_mass = marginal[:, prior].swapaxes(0, 1)
             log_mass[[0, -1]] -= np.log(2)  # the trapezoidal rule
@@ -224,7 +230,7 @@ class Surface:
         self, lengthscales: np.ndarray, excess: np.ndarray, ratios: np.ndarray
     ) -> Products:
         """Return the products at each setting and ratio, as (settings, ratios, …)."""
-        (floor, weight), multiples = self._noise(excess, np.zeros(1)), np.exp(2 * ratios)
+        (floor, weight), multiples = self.noise(excess, np.zeros(1)), np.exp(2 * ratios)
         if not self.long:
             return cast(Dense, self.solver).sweep(lengthscales, floor, weight, self.y, multiples)
         floor, weight = (np.outer(part, multiples).ravel() for part in (floor, weight))
@@ -237,14 +243,14 @@ class Surface:
         """Return both log likelihoods at one lengthscale and excess, as (2, ratios, series)."""
         excesses = np.full(len(ratios), excess)
         lengthscales = np.full((len(ratios), 1), lengthscale)
-        products = self.solver.products(lengthscales, *self._noise(excesses, ratios), self.y)
-        return np.array(self._from_products(products, excesses, ratios))
+        products = self.solver.products(lengthscales, *self.noise(excesses, ratios), self.y)
+        return np.array(self.from_products(products, excesses, ratios))
 
 
 class SurfaceOfMeans(Surface):
     """One series `y` (points,) under several `bases`, which share every factorisation of C.
 
-    It serves `slices` alone, whose last axis then runs over the bases.
+    It serves `slices` and `from_products` alone, whose last axis then runs over the bases.
     """
 
     def __init__(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fitlimits.analyses.lengthscale.fit import LEAST_SAMPLES, GroupFit
+from fitlimits.analyses.lengthscale.fit import GroupFit
 from fitlimits.analyses.lengthscale.series import Series
 from fitlimits.lengthscales.checks import MissingTerm
 from fitlimits.tables.rows import row_name
@@ -62,11 +62,6 @@ def warnings(fit: GroupFit) -> Iterator[str]:
             "readings."
         )
     yield from _misfits(fit)
-    if found.effective_samples < LEAST_SAMPLES:
-        yield (
-            f"The posterior is poorly sampled: {found.effective_samples:.0f} effective samples. "
-            "Try fewer x columns."
-        )
     if not fit.has_interval:
         yield "No interval is given, and the estimate only describes the closest model."
     elif found.misfit or found.noiseless:

@@ -26,7 +26,7 @@ from fitlimits.tables.times import Positions, check_midnight, read_axes
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_COLUMNS = 8
+MAX_COLUMNS = 20
 POINTS_EACH = 1000  # fewer would not repay starting a process
 MOST_SHARED = 2000  # series of more points are fitted one at a time, to spare memory
 

@@ -10,8 +10,6 @@ from fitlimits.errors import InputError
 from fitlimits.lengthscales.assessment import Assessment, assess
 from fitlimits.lengthscales.prediction import Forecast, forecast
 
-LEAST_SAMPLES = 100  # the effective size of an importance sample that can give an interval
-
 
 @dataclass(frozen=True)
 class GroupFit:
@@ -26,7 +24,7 @@ class GroupFit:
     def has_interval(self) -> bool:
         """Return whether the interval is given. Under a model that the user fixed, it always is."""
         found = self.found
-        sound = not (found.misfit or found.noiseless) and found.effective_samples >= LEAST_SAMPLES
+        sound = not (found.misfit or found.noiseless)
         return sound or self.options.model_is_given
 
     @property
@@ -34,7 +32,7 @@ class GroupFit:
         """Return the gravest doubt about the recommended estimate, or "ok"."""
         found = self.found
         doubts = {
-            "unidentified": found.open_ends.any() or found.effective_samples < LEAST_SAMPLES,
+            "unidentified": found.open_ends.any(),
             "no_noise": found.noiseless,
             "misfit": bool(found.misfit),
         }

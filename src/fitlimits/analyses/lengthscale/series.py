@@ -16,7 +16,7 @@ from fitlimits.tables.columns import quoted
 from fitlimits.tables.rows import row_name
 
 MOST_POINTS = 200_000
-MOST_IN_SEVERAL_COLUMNS = {False: 500, True: 100}  # without and with known errors
+MOST_IN_SEVERAL_COLUMNS = 500  # distinct settings
 MOST_NAMED = 5  # rows in one warning
 
 
@@ -49,7 +49,7 @@ def prepare(
     record.n = len(values)
     if len(values) < 3:
         raise InputError(f"Too few points: a length-scale needs 3, and there are {len(values)}.")
-    _check_size(len(values), int(_varies(values[:, :width]).sum()), options)
+    _check_size(values[:, :width][:, _varies(values[:, :width])], options)
     gross = np.zeros(len(values), bool)
     if not options.keep_outliers:
         gross = _gross(values, labels, units, options.y, record)
@@ -143,20 +143,19 @@ def _order(values: np.ndarray, width: int) -> np.ndarray:
     return order[np.lexsort([ties, *values[order, :width].T[::-1]])]
 
 
-def _check_size(n: int, columns: int, options: Options) -> None:
-    known = bool(options.y_error)
-    case, limit = "one x column", MOST_POINTS
-    remedy = "Choose a part with --where, or split it with --by."
-    if columns > 1:
-        case, limit = f"{columns} x columns", MOST_IN_SEVERAL_COLUMNS[known]
-    elif options.kernel == "rbf":
-        case, limit = "the rbf kernel", MOST_RBF_POINTS[known]
+def _check_size(x: np.ndarray, options: Options) -> None:
+    """Refuse too many points. In several columns, the replicates of a setting count once."""
+    (n, columns), known = x.shape, bool(options.y_error)
+    case, limit = "one x column" if columns < 2 else "a series", MOST_POINTS
+    counted, remedy = "points", "Choose a part with --where, or split it with --by."
+    if columns > 1 and n <= limit:
+        n, counted = len(np.unique(x, axis=0)), "distinct points"
+        case, limit = f"{columns} x columns", MOST_IN_SEVERAL_COLUMNS
+    elif columns < 2 and options.kernel == "rbf":
+        case, limit = "the rbf kernel" + " with --y-error" * known, MOST_RBF_POINTS[known]
         remedy = f"A Matérn kernel takes {MOST_POINTS:,}: leave --kernel out, or try matern52."
     if n > limit:
-        raise InputError(
-            f"There are {n:,} points; the limit for {case}{' with --y-error' * known} is "
-            f"{limit:,}. {remedy}"
-        )
+        raise InputError(f"There are {n:,} {counted}; the limit for {case} is {limit:,}. {remedy}")
 
 
 def _check_trend(x: np.ndarray, y: np.ndarray, name: str) -> None:

@@ -51,11 +51,15 @@ def series_solver_for(
 ) -> SeriesSolver:
     """Return the fastest solver for series that share their inputs. See `SeriesSolver`."""
     kernel = as_kernel(kernel)
+    if x.shape[1] > 1:
+        from fitlimits.gp.solvers.scattered import Scattered
+
+        return Scattered(kernel, x, errors, basis)
     # With known errors, the dense solver needs a new eigendecomposition for each level of extra
     # noise, where otherwise one serves them all. So the Kalman filter takes over at a sixth of the
     # usual length, and the banded solver, which is slower than the filter, at a third.
     short = SHORT // (6 if kernel.states else 3) if errors.any() else SHORT
-    if x.shape[1] > 1 or len(x) <= short:
+    if len(x) <= short:
         from fitlimits.gp.solvers.dense import Dense
 
         return Dense(kernel, x, errors, basis)

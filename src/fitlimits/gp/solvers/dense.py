@@ -1,4 +1,4 @@
-"""The series solver that holds the whole matrix C, for short series or several dimensions."""
+"""The series solver that holds the whole matrix C, for short series."""
 
 from functools import cached_property
 

@@ -81,12 +81,12 @@ class Products(NamedTuple):
 
     def without_mean(self) -> tuple[np.ndarray, np.ndarray]:
         """Return each series' generalised residual sum of squares, and log det BᵀC⁻¹B."""
-        rows, quadratic = list(np.moveaxis(self.basis, -2, 0)), self.squares
+        rows, quadratic, terms = self.basis, self.squares, self.basis.shape[-2]
         log_determinant = np.zeros((*quadratic.shape[:-1], 1))
-        for j in range(len(rows)):  # Gaussian elimination, in all settings at once
-            pivot = rows[j][..., j, None]
-            quadratic = quadratic - rows[j][..., len(rows) :] ** 2 * (1 / pivot)
-            rows[j + 1 :] = [row - row[..., j, None] / pivot * rows[j] for row in rows[j + 1 :]]
+        for j in range(terms):  # Gaussian elimination, in all settings at once
+            pivot, row, rows = rows[..., 0, :1], rows[..., 0, 1:], rows[..., 1:, :]
+            quadratic = quadratic - row[..., terms - 1 - j :] ** 2 * (1 / pivot)
+            rows = rows[..., 1:] - rows[..., :1] / pivot[..., None] * row[..., None, :]
             log_determinant += np.log(pivot)
         return quadratic, log_determinant
 

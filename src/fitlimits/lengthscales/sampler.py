@@ -1,0 +1,161 @@
+"""The posterior in several x columns, by sequential Monte Carlo (Del Moral, Doucet and Jasra 2006).
+
+A particle is a kernel and a position. The particles start as draws from the prior, and the
+likelihood is raised by steps from the power 0 to 1. At each step they are weighted, resampled and
+moved by Metropolis's rule. The product of the mean weights is the evidence. The means of the model
+share each factorisation, so they are summed over and need no sampling.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from fitlimits.gp.solvers.interface import Products
+from fitlimits.lengthscales.priors import DESIGN_RATIO_PRIOR
+from fitlimits.lengthscales.surfaces import SurfaceOfMeans
+
+KEPT_SWEEPS = 8  # at the full likelihood, whose particles together are the sample
+LEAST_STEP = 0.05  # of a proposal, so that particles that have become equal can part
+
+
+class Sample(NamedTuple):
+    """Equally weighted draws from the posterior.
+
+    Attributes:
+        kernels: The number of each draw's kernel, (draws,).
+        positions: Its position, (parameters, draws).
+        profile: The profile log likelihood there under each mean, (draws, means).
+        log_shares: The logs of each draw's share of the evidence, by mean, (draws, means). Those of
+            one kernel and mean add up to that model's evidence.
+    """
+
+    kernels: np.ndarray
+    positions: np.ndarray
+    profile: np.ndarray
+    log_shares: np.ndarray
+
+
+def sample_posterior(
+    surfaces: Sequence[SurfaceOfMeans], log_priors: np.ndarray, rng: np.random.Generator
+) -> Sample:
+    """Sample one series' posterior, with equal prior odds for the kernels and for the means.
+
+    Args:
+        surfaces: The likelihood under each kernel.
+        log_priors: The log prior density of each mean's coefficients, (means,).
+        rng: The source of the draws.
+    """
+    particles, power, log_evidence = _Particles(surfaces, log_priors, rng), 0.0, 0.0
+    while power < 1:
+        values = particles.log_likelihood
+        step = _next_step(values, 1 - power)
+        log_evidence += np.logaddexp.reduce(step * values) - np.log(len(values))
+        particles.resample(softmax(step * values))
+        particles.sweep(power := power + step)
+    kept = []
+    for _ in range(KEPT_SWEEPS):
+        particles.sweep(1.0)
+        profile, marginal = particles.by_mean
+        shares = marginal - particles.log_likelihood[:, None]
+        kept.append([particles.kernels, particles.positions, profile, shares])
+    kernels, positions, profile, shares = map(np.concatenate, zip(*kept, strict=True))
+    log_total = log_evidence + np.log(len(surfaces) / len(kernels))
+    return Sample(kernels, positions.T, profile, shares + log_total)
+
+
+def _next_step(values: np.ndarray, most: float) -> float:
+    """Return the largest rise in the power that leaves half the particles as effective sample."""
+    steps = most * 0.8 ** np.arange(120)
+    weights = np.exp(np.outer(steps, values - values.max()))
+    enough = weights.sum(1) ** 2 / (weights**2).sum(1) > np.isfinite(values).sum() / 2
+    return float(steps[enough.argmax()])
+
+
+class _Particles:
+    """The `kernels` (particles,) and `positions` (particles, parameters), with their likelihoods.
+
+    `by_mean` is the profile and the marginal log likelihood, (2, particles, means).
+    """
+
+    def __init__(
+        self, surfaces: Sequence[SurfaceOfMeans], log_priors: np.ndarray, rng: np.random.Generator
+    ) -> None:
+        self._surfaces, self._log_priors, self._rng = surfaces, log_priors, rng
+        first = surfaces[0]
+        self._ranges, self._columns, noise = first.ranges, first.x.shape[1], [DESIGN_RATIO_PRIOR]
+        if first.errors is not None:  # some may be a thirtieth of the typical one
+            noise = [[0, first.excesses()[-1]], DESIGN_RATIO_PRIOR + np.log([30, 1])]
+        self._low, self._high = np.vstack([self._ranges.support, *noise]).T
+        # More points make each particle dearer, and leave the posterior a simpler shape.
+        count = int(np.clip(4000 / len(np.unique(first.x, axis=0)), 32, 128))
+        self.kernels = np.arange(count) % len(surfaces)
+        self.positions = rng.uniform(self._low, self._high, (count, len(self._low)))
+        self.positions[:, : self._columns] = self._ranges.draw(count, rng)
+        self.by_mean = self._evaluate(self.kernels, self.positions)
+
+    @property
+    def log_likelihood(self) -> np.ndarray:
+        """Return each particle's marginal log likelihood, summed over the means."""
+        return np.logaddexp.reduce(self.by_mean[1], axis=1)
+
+    def resample(self, weights: np.ndarray) -> None:
+        """Copy the particles in proportion to their weights, by systematic resampling."""
+        levels = (np.arange(len(weights)) + self._rng.random()) / len(weights)
+        kept = np.searchsorted(weights.cumsum()[:-1], levels)
+        self.kernels, self.positions = self.kernels[kept], self.positions[kept]
+        self.by_mean = self.by_mean[:, kept]
+
+    def sweep(self, power: float) -> None:
+        """Propose a change in each parameter alone, then in all together, and then in the kernel.
+
+        The joint step is along the difference of two particles (ter Braak 2006), and so follows the
+        ridge on which longer lengthscales go with a larger signal.
+        """
+        rng, (count, size) = self._rng, self.positions.shape
+        steps = 2 * (self.positions.std(0) + LEAST_STEP) * rng.laplace(0, 0.7, (count, size))
+        for unit in np.eye(size):
+            self._propose(self.kernels, steps * unit, power)
+        one, other = self.positions[rng.integers(count, size=(2, count))]
+        self._propose(self.kernels, (one - other) * 1.5 / np.sqrt(size), power)
+        neighbours = (self.kernels + rng.choice([-1, 1], count)).clip(0, len(self._surfaces) - 1)
+        stretch = rng.normal(0, 0.5, (count, 1)) * (np.arange(size) < self._columns)
+        self._propose(neighbours, stretch, power)
+
+    def _propose(self, kernels: np.ndarray, steps: np.ndarray, power: float) -> None:
+        """Accept or reject a symmetric proposal for each particle.
+
+        The prior decides first (delayed acceptance), which spares the likelihood of many.
+        """
+        trial, chances = self.positions + steps, -self._rng.exponential(size=(2, len(steps)))
+        before, after = self._ranges.log_prior(
+            np.array([self.positions, trial])[..., : self._columns]
+        ).sum(2)
+        tried = ((trial >= self._low) & (trial <= self._high)).all(1)
+        tried &= chances[0] < after - before
+        if not tried.any():
+            return
+        by_mean = self.by_mean.copy()
+        by_mean[:, tried] = self._evaluate(kernels[tried], trial[tried])
+        gain = np.logaddexp.reduce(by_mean[1], axis=1) - self.log_likelihood
+        accepted = tried & (chances[1] < power * gain)
+        self.kernels = np.where(accepted, kernels, self.kernels)
+        self.positions = np.where(accepted[:, None], trial, self.positions)
+        self.by_mean = np.where(accepted[:, None], by_mean, self.by_mean)
+
+    def _evaluate(self, kernels: np.ndarray, positions: np.ndarray) -> np.ndarray:
+        """Return `by_mean` for these particles. It is −∞ where rounding leaves C singular."""
+        order, first = np.argsort(kernels, kind="stable"), self._surfaces[0]
+        lengthscales, excess, ratios = first.unpacked(positions[order].T)
+        floor, weight = first.noise(excess, ratios)
+        ends, parts = np.searchsorted(kernels[order], range(len(self._surfaces) + 1)), []
+        for surface, own in zip(self._surfaces, map(slice, ends, ends[1:]), strict=True):
+            if own.stop > own.start:
+                setting = lengthscales[own], floor[own], weight[own]
+                parts.append(surface.solver.products(*setting, first.y))
+        products = Products(*map(np.concatenate, zip(*parts, strict=True)))
+        with np.errstate(invalid="ignore", divide="ignore"):
+            values = np.array(first.from_products(products, excess, ratios))[:, order.argsort()]
+        values[1] += self._log_priors
+        return np.where(np.isfinite(values), values, -np.inf)
