@@ -101,7 +101,9 @@ def scores(method, x: np.ndarray, y: np.ndarray, new: np.ndarray, truth: np.ndar
 
 def report(rows: list[dict]) -> bool:
     """Print the coverages and the geometric means of ratios, and return whether all are met."""
-    table = pd.DataFrame(rows).pivot(index=["function", "inputs", "each", "noise"], columns="method")
+    table = pd.DataFrame(rows).pivot(
+        index=["function", "inputs", "each", "noise"], columns="method"
+    )
     print(table["coverage"].groupby("each").mean().round(3), table["coverage"].mean(), sep="\n")
     met = table["coverage", "ours"].mean() >= LEAST_COVERAGE
     targets = [(name, peer, MOST[name]) for name in MOST for peer in ("botorch", "scikit_learn")]

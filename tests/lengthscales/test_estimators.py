@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import norm
+from scipy.stats import norm, t
 
 from fitlimits import lengthscale
 from fitlimits.gp import GaussianProcess
@@ -16,34 +16,36 @@ from fitlimits.studies.sweep import Sweep
 KNOWN = {"kernel": "rbf", "trend": "none", "period": "none"}
 
 
-def sampled_quantiles(x, y, rng, draws=100_000):
+def weighted_draws(x, y, rng, draws=100_000):
     """Weigh draws from the prior by the likelihood, with mean and variance in closed form."""
     spacing = np.array([np.median(np.diff(np.unique(column))) for column in x.T])
     span, n = np.ptp(x, axis=0), len(y)
-    scales = np.exp(rng.uniform(np.log(spacing / 2), np.log(30 * span), (draws, len(span))))
-    ratios = 10 ** rng.uniform(-3, 1, draws)
+    longest, least_ratio = (30 * span, 1e-3) if len(span) == 1 else (1000 * span, 2e-6)
+    scales = np.exp(rng.uniform(np.log(spacing / 2), np.log(longest), (draws, len(span))))
+    ratios = np.exp(rng.uniform(np.log(least_ratio), np.log(10), draws))
     r2 = np.tensordot(scales**-2, ((x[:, None] - x) ** 2).T, 1)
     matrices = np.exp(-r2 / 2) + ratios[:, None, None] ** 2 * np.eye(n)
     sides = np.column_stack([y, np.ones(n)])
     gram = sides.T @ np.linalg.solve(matrices, sides)
     residual = np.linalg.det(gram) / gram[:, 1, 1]
     weights = (np.linalg.det(matrices) * gram[:, 1, 1] * residual ** (n - 1)) ** -0.5
-    weights *= np.minimum(1, span / scales).prod(1)
-    shares = [0.025, 0.5, 0.975]
-    return np.array(
-        [np.quantile(s, shares, weights=weights, method="inverted_cdf") for s in scales.T]
-    )
+    several = t.pdf(np.log(scales), 3, np.log(span * len(span) ** 0.5), 1.5)
+    weights *= (np.minimum(1, span / scales) if len(span) == 1 else several).prod(1)
+    return scales, weights / weights.sum()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("columns", "tolerance"), [(1, 0.04), (2, 0.25)])
-def test_posterior_matches_an_independent_sampler(columns, tolerance):
+@pytest.mark.parametrize(("columns", "errors"), [(1, 0.5), (2, 3)])
+def test_posterior_matches_an_independent_sampler(columns, errors):
+    """The tolerance is so many standard errors of a share among 400 independent draws."""
     rng = np.random.default_rng(columns)
     x = rng.uniform(0, 10, (9, columns))
     y = GaussianProcess(3, 1, 0.2).sample(x, rng)
     estimate = assess(Readings(x, y), **KNOWN)
     ours = np.insert(estimate.interval, 1, estimate.recommended.process.lengthscale, axis=1)
-    np.testing.assert_allclose(np.log(ours), np.log(sampled_quantiles(x, y, rng)), atol=tolerance)
+    (scales, weights), levels = weighted_draws(x, y, rng), np.array([0.025, 0.5, 0.975])
+    shares = np.tensordot(weights, scales[..., None] < ours, 1)
+    assert (np.abs(shares - levels) < errors * np.sqrt(levels * (1 - levels) / 400)).all()
 
 
 @pytest.mark.slow

@@ -14,7 +14,7 @@ from fitlimits.lengthscales.selection import (
 
 def model(evidence, kernel="rbf", line=False, cycle=None, marginal=None):
     mean = Mean(line, cycle and Cycle(1 / cycle))
-    return Candidate(kernel, mean, np.log(evidence), [marginal], *[None] * 5)
+    return Candidate(kernel, mean, np.log(evidence), [marginal], *[None] * 4)
 
 
 def test_the_interval_is_the_shortest_that_holds_95_percent():

@@ -55,6 +55,7 @@ class Assessment:
         misfit: What the checks found.
         draws: From the posterior of all the models, for `prediction.forecast`.
         maximum: The fit at the global maximum of the likelihood.
+        maximum_position: Its position.
         maximum_status: One of `STATUSES`.
         modes: The local maxima, from the highest.
         rival: One of them that is far from the highest and nearly as high, if there is one.
@@ -72,6 +73,7 @@ class Assessment:
     misfit: Misfit
     draws: list[Draws]
     maximum: FittedProcess
+    maximum_position: np.ndarray
     maximum_status: str
     modes: list[Mode]
     rival: Mode | None
@@ -139,6 +141,7 @@ def assess(
         misfit=misfit,
         draws=stratified_draws(models, n),
         maximum=surface.fitted(fits.position[:, best]),
+        maximum_position=fits.position[:, best],
         maximum_status=STATUSES[fits.status[best]],
         modes=modes,
         rival=rival,

@@ -118,6 +118,7 @@ def _beyond_the_rest(
     design_like = x.shape[1] > 1  # in a design, almost every point is at an edge
     ranges = np.where(at_end | design_like, LEAST_RANGES_AT_END, LEAST_RANGES)
     codes = np.array([bool(NINES.fullmatch(str(float(value)))) for value in y[suspects]])
+    codes |= (y[suspects] == 0) & (not design_like)  # as a sensor that drops out writes
     reach = np.where(codes, ranges, _skewed_ranges(y[rest], errors > 0, ranges))
     limit = np.maximum(ratio * largest, np.where(slipped, 0, reach * spread))
     if design_like:  # the best point of a loss or an error is the one nearest to zero

@@ -5,6 +5,7 @@ mean. Those distributions are mixed over a stratified sample of the models and t
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from fitlimits.lengthscales.surfaces import MARGINAL, MEAN_EXCESS, MEAN_RATIO, S
 
 UNCERTAIN_NOISE = 100  # up to so many points the noise is sampled too, and not taken at its mean
 BLOCK = 10_000  # new points whose mixture is in memory at once
+STEPS = 4096  # in a table of Student's t, which is right to 10⁻⁶ and far quicker than `stdtr`
 GOLDEN, SILVER = (5**0.5 - 1) / 2, 2**0.5 - 1  # their multiples, modulo 1, are evenly spread
 
 
@@ -131,8 +133,21 @@ def _quantile(
     """Return a quantile of the mixture of (components, new points), by bisection."""
     each = centre + scale * stdtrit(freedom, level)
     low, high = each.min(0), each.max(0)
+    distinct, own = np.unique(freedom, return_inverse=True)
+    table, first = np.concatenate([_t_table(value) for value in distinct]), own * (STEPS + 1)
+    rises = np.diff(table)
     for _ in range(14):
         middle = (low + high) / 2
-        below = stdtr(freedom, (middle - centre) / scale).mean(0) < level
+        gap = middle - centre
+        place = gap / (np.abs(gap) + scale) * (STEPS / 2 - 1e-9) + (first + STEPS / 2)
+        step = place.astype(int)
+        below = (table[step] + (place - step) * rises[step]).mean(0) < level
         low, high = np.where(below, middle, low), np.where(below, high, middle)
     return (low + high) / 2
+
+
+@cache
+def _t_table(freedom: float) -> np.ndarray:
+    """Return Student's distribution function at even steps of t / (1 + |t|), from −1 to 1."""
+    inner = np.linspace(-1, 1, STEPS + 1)[1:-1]
+    return np.concatenate([[0], stdtr(freedom, inner / (1 - np.abs(inner))), [1]])

@@ -84,6 +84,7 @@ class _Particles:
     ) -> None:
         self._surfaces, self._log_priors, self._rng = surfaces, log_priors, rng
         first = surfaces[0]
+        self._further_terms = np.array([len(used) - 1 for used in first.used])
         self._ranges, self._columns, noise = first.ranges, first.x.shape[1], [DESIGN_RATIO_PRIOR]
         if first.errors is not None:  # some may be a thirtieth of the typical one
             noise = [[0, first.excesses()[-1]], DESIGN_RATIO_PRIOR + np.log([30, 1])]
@@ -156,6 +157,8 @@ class _Particles:
                 parts.append(surface.solver.products(*setting, first.y))
         products = Products(*map(np.concatenate, zip(*parts, strict=True)))
         with np.errstate(invalid="ignore", divide="ignore"):
-            values = np.array(first.from_products(products, excess, ratios))[:, order.argsort()]
-        values[1] += self._log_priors
-        return np.where(np.isfinite(values), values, -np.inf)
+            *both, variance = first.from_products(products, excess, ratios)
+        values = np.array(both)
+        # A term's prior is as wide as y varies, or as the process does if that is more.
+        values[1] += self._log_priors - self._further_terms * np.log(variance.clip(1)) / 2
+        return np.where(np.isfinite(values), values, -np.inf)[:, order.argsort()]

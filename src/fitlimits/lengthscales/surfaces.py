@@ -14,7 +14,6 @@ times cosh(excess), so the position fixes σ.
 """
 
 from functools import partial
-from typing import cast
 
 import numpy as np
 from scipy.special import gammaln
@@ -76,7 +75,6 @@ class Surface:
         """Return (parts, nodes, series), at `nodes`: log lengthscales, (nodes, columns).
 
         `highest` is each series' highest log likelihood so far. Slices far below it may be rough.
-        There must be one x column.
         """
         highest = np.full(self.y.shape[1], -np.inf) if highest is None else highest
         if self.errors is None:
@@ -119,14 +117,14 @@ class Surface:
         floor, weight = self.noise(excess, ratios)
         if not self.long:
             products = self.solver.products(lengthscales, floor, weight, self.y.T[series, :, None])
-            return np.array(self.from_products(products, excess, ratios))[..., 0]
+            return np.array(self.from_products(products, excess, ratios)[:2])[..., 0]
         values = np.empty((2, len(series)))
         for one in np.unique(series):
             own = np.flatnonzero(series == one)
             own = own[np.lexsort([excess[own], lengthscales[own, 0]])]  # neighbours share work
             y = self.y[:, [one]]
             products = self.solver.products(lengthscales[own], floor[own], weight[own], y)
-            values[:, own] = np.array(self.from_products(products, excess[own], ratios[own]))[
+            values[:, own] = np.array(self.from_products(products, excess[own], ratios[own])[:2])[
                 ..., 0
             ]
         return values
@@ -172,8 +170,8 @@ class Surface:
 
     def from_products(
         self, products: Products, excess: np.ndarray, ratios: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the profile and the marginal log likelihood, each as (…, series).
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the profile and the marginal log likelihood, and σ², each as (…, series).
 
         The profile is −[n·log 2πσ² + log det C + Q/σ²] / 2. Integrating over β multiplies the
         likelihood by (2πσ²)^(p/2) / √det BᵀC⁻¹B, and the integral over log σ is a gamma function.
@@ -187,7 +185,8 @@ class Surface:
             constant += gammaln(freedom / 2) - freedom / 2 * np.log(self.n / 2) + self.n / 2
         log_variance = np.log(variance)
         profile = log_variance * (-self.n / 2) - rest
-        return profile, log_variance * (-freedom / 2) - (rest + basis_determinant / 2 - constant)
+        marginal = log_variance * (-freedom / 2) - (rest + basis_determinant / 2 - constant)
+        return profile, marginal, variance
 
     def _over_ratios(
         self, nodes: np.ndarray, excess: np.ndarray, highest: np.ndarray
@@ -212,7 +211,7 @@ class Surface:
         )
         for block in (slice(first, first + step) for first in range(0, len(excess), step)):
             products = self._at_every_ratio(lengthscales[block], excess[block], ratios)
-            profile, marginal = self.from_products(products, excess[block, None], ratios)
+            profile, marginal, _ = self.from_products(products, excess[block, None], ratios)
             best, maximum = peak(ratios, profile.swapaxes(0, 1))
             log_mass = marginal[:, prior].swapaxes(0, 1)
             log_mass[[0, -1]] -= np.log(2)  # the trapezoidal rule
@@ -231,8 +230,8 @@ class Surface:
     ) -> Products:
         """Return the products at each setting and ratio, as (settings, ratios, …)."""
         (floor, weight), multiples = self.noise(excess, np.zeros(1)), np.exp(2 * ratios)
-        if not self.long:
-            return cast(Dense, self.solver).sweep(lengthscales, floor, weight, self.y, multiples)
+        if isinstance(self.solver, Dense):
+            return self.solver.sweep(lengthscales, floor, weight, self.y, multiples)
         floor, weight = (np.outer(part, multiples).ravel() for part in (floor, weight))
         flat = self.solver.products(lengthscales.repeat(len(ratios), 0), floor, weight, self.y)
         return Products(*(part.reshape(len(excess), len(ratios), *part.shape[1:]) for part in flat))
@@ -244,7 +243,7 @@ class Surface:
         excesses = np.full(len(ratios), excess)
         lengthscales = np.full((len(ratios), 1), lengthscale)
         products = self.solver.products(lengthscales, *self.noise(excesses, ratios), self.y)
-        return np.array(self.from_products(products, excesses, ratios))
+        return np.array(self.from_products(products, excesses, ratios)[:2])
 
 
 class SurfaceOfMeans(Surface):
@@ -263,7 +262,7 @@ class SurfaceOfMeans(Surface):
     ) -> None:
         distinct = {column.tobytes(): column for basis in bases for column in basis.T}
         super().__init__(x, y[None], kernel, np.column_stack([*distinct.values()]), errors)
-        self._used = [[[*distinct].index(column.tobytes()) for column in b.T] for b in bases]
+        self.used = [[[*distinct].index(column.tobytes()) for column in b.T] for b in bases]
         self.y = np.column_stack([residuals(basis, y) for basis in bases])
 
     def _least_squares(self, products: Products) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -273,7 +272,7 @@ class SurfaceOfMeans(Surface):
                 products.basis[..., used, :][..., [*used, self.basis.shape[1] + number]],
                 products.squares[..., [number]],
             ).without_mean()
-            for number, used in enumerate(self._used)
+            for number, used in enumerate(self.used)
         ]
         quadratic, determinant = np.concatenate(each, axis=-1)
-        return quadratic, determinant, np.array([len(used) for used in self._used])
+        return quadratic, determinant, np.array([len(used) for used in self.used])

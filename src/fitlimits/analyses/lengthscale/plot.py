@@ -99,7 +99,7 @@ def _series(axes: Axes, fit: GroupFit, column: int, shift: float) -> None:
 
 
 def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
-    """Draw the profile likelihood of one lengthscale, with any others at the maximum."""
+    """Draw one lengthscale's profile likelihood, or among several, a cut through the maximum."""
     data, found, span = fit.series.data, fit.found, fit.series.span[column]
     best, highest = found.modes[0]
     logs, values = found.profile[:, column], found.profile[:, -1]
@@ -107,9 +107,10 @@ def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
         near = np.log(found.interval[column]) + np.array([-0.3, 0.3])
         low, high = np.transpose([Ranges.of(data.x).search[column], near])
         logs = np.linspace(low, high, 30).ravel()
-        nodes = np.where(np.arange(len(best)) == column, logs[:, None], np.log(best))
+        positions = found.maximum_position[:, None].repeat(len(logs), axis=1)
+        positions[column] = logs
         surface = data.surface(str(found.maximum.process.kernel), found.mean)
-        values = surface.slices(nodes)[PROFILE, :, 0]
+        values = surface.log_likelihoods(positions, np.zeros(len(logs), int))[PROFILE]
     if found.mean.cycle:  # the profile also fits the period, which the maximum holds fixed
         scales, heights = np.exp(logs), values - values.max()
     else:
