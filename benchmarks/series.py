@@ -12,22 +12,49 @@ from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import brentq
 
 from fitlimits import InputError, lengthscale
 from fitlimits.gp import GaussianProcess
+from fitlimits.gp.kernels import Kernel, as_kernel
 from fitlimits.lengthscales.gross_errors import gross_errors
-from fitlimits.lengthscales.selection import half_distance
 
 DESCRIBED = ["plain", "trend", "cycle", "both", "rough", "gross errors"]
-NOT_DESCRIBED = [
-    *("two instruments", "mixed instruments", "close instruments", "jump", "several jumps"),
+TARGETED = [*DESCRIBED, "jump", "damped cycle", "skewed noise"]
+OTHERS = [
+    *("two instruments", "mixed instruments", "close instruments", "several jumps"),
     *("curved trend", "steep growth", "logistic growth", "hump", "bent trend"),
     *("slow cycle", "two cycles", "growing cycle"),
     *("heavy tails", "growing noise", "clipped", "changing scale"),
 ]
+# These played no part in the development of the method.
+KEPT_ASIDE = ["fairly rough", "rational quadratic", "two scales", "rounded", "three cycles"]
 MAPS = ["plain map", "sloping map", "map with a bowl", "map with a step", "map by two instruments"]
 KNOWN_MODEL = {"kernel": "rbf", "trend": "none", "period": "none", "keep_outliers": True}
 NEW_POINTS, SEED = 10, 100  # the constants of the method were set on other seeds
+
+
+def shaped(correlation: Callable[[np.ndarray], np.ndarray]) -> Kernel:
+    """Return a kernel to draw from, given its correlation at a distance."""
+    return Kernel(lambda r2: correlation(np.sqrt(r2)), np.zeros_like)
+
+
+def oscillator(damping: float) -> Kernel:
+    """Return the kernel of a damped oscillator, of which an AR(2) series is nearly a sample."""
+    pole = complex(-damping, np.sqrt(1 - damping**2))
+    return shaped(lambda r: ((1 - 1j * damping / pole.imag) * np.exp(pole * r)).real)
+
+
+def halved_at(kernel: str | Kernel) -> float:
+    """Return the half distance in lengthscales."""
+    return brentq(lambda r: as_kernel(kernel).correlation(np.array(r * r)) - 0.5, 1e-6, 3)
+
+
+OTHER_KERNELS: dict[str, str | Kernel] = {
+    "fairly rough": "matern32",
+    "rational quadratic": shaped(lambda r: 1 / (1 + r**2 / 2)),
+    "two scales": shaped(lambda r: 0.7 * np.exp(-(r**2) / 2) + 0.3 * np.exp(-((5 * r) ** 2) / 2)),
+}
 
 
 def simulate(
@@ -40,19 +67,23 @@ def simulate(
     """
 
     def between(low: float, high: float) -> float:
-        return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+        return float(np.exp(rng.uniform(*sorted(np.log([low, high])))))
 
     seen = np.arange(float(n)) if even else np.sort(rng.uniform(0, n, n))
     x = np.append(seen, rng.uniform(0, 1.1 * n, NEW_POINTS))
     kernel, half = "matern12" if kind == "rough" else "rbf", between(2, max(n / 6, 4))
     along = x
+    if kind == "damped cycle":
+        kernel = oscillator(between(0.05, 0.5))
+        half = between(1, max(n / 20, 2))  # about a sixth of the period
+    kernel = OTHER_KERNELS.get(kind, kernel)
     if kind == "changing scale":  # half as long as `half` on one side, and twice on the other
         along = np.interp(x, [0, n / 2, 2 * n], [0, n, 1.75 * n])
-    f = GaussianProcess(half / half_distance(kernel), 1, 1e-5, 20, kernel).sample(along, rng)
+    f = GaussianProcess(half / halved_at(kernel), 1, 1e-5, 20, kernel).sample(along, rng)
     noise, period = rng.normal(0, between(0.05, 0.5), len(x)), np.nan
     if kind in ("trend", "both"):
         f += rng.choice([-1, 1]) * between(2, 15) * x / n
-    if kind in ("cycle", "both", "two cycles", "growing cycle"):
+    if kind in ("cycle", "both", "two cycles", "three cycles", "growing cycle"):
         period = between(4, n / 4)
         phase = 2 * np.pi * (x / period + rng.random())
         size = between(0.7, 3) * (2 * x / n if kind == "growing cycle" else 1)
@@ -80,8 +111,14 @@ def simulate(
         f += between(8, 40) * np.maximum(x / n - rng.uniform(0.3, 0.7), 0)
     elif kind == "slow cycle":  # seen between once and twice
         f += between(2, 10) * np.sin(2 * np.pi * (rng.uniform(1, 2) * x / n + rng.random()))
-    elif kind == "two cycles":
-        f += between(0.7, 3) * np.sin(2 * np.pi * (x / between(4, n / 4) + rng.random()))
+    elif kind in ("two cycles", "three cycles"):
+        for _ in range(1 if kind == "two cycles" else 2):
+            f += between(0.7, 3) * np.sin(2 * np.pi * (x / between(4, n / 4) + rng.random()))
+    elif kind == "skewed noise":  # log-normal, with a skewness of 3.7
+        skewed = rng.lognormal(0, 0.8, len(x))
+        noise = noise.std() * (skewed - skewed.mean()) / skewed.std()
+    elif kind == "rounded":  # to half the standard deviation of the process
+        noise = np.round(2 * (f + noise)) / 2 - f
     elif kind == "clipped":  # a sensor's range ends within a standard deviation of the mean
         reading, f = np.minimum([f + noise, f], 20 + rng.random())
         noise = reading - f
@@ -102,7 +139,7 @@ def simulate_map(
     side = int(np.sqrt(n))
     x, z = np.divmod(np.arange(n), side) / np.float64(side - 1) if even else rng.random((2, n))
     half = np.exp(rng.uniform(*np.log([0.12, 0.3]), 2))
-    process = GaussianProcess(half / half_distance("rbf"), 1, rng.uniform(0.05, 0.4))
+    process = GaussianProcess(half / halved_at("rbf"), 1, rng.uniform(0.05, 0.4))
     shape = {
         "plain map": 0,
         "sloping map": x - z / 2,

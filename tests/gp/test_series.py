@@ -6,13 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fitlimits.gp import GaussianProcess
-from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.kernels import DAMPED, KERNELS, as_kernel
 from fitlimits.gp.solvers.banded import Banded
 from fitlimits.gp.solvers.choice import series_solver_for
 from fitlimits.gp.solvers.dense import Dense
 from fitlimits.gp.solvers.filtered import Filtered
 
 PAIRS = [(Filtered, name) for name, kernel in KERNELS.items() if kernel.states]
+PAIRS += [(Filtered, [*DAMPED][1])]
 PAIRS += [(Banded, "rbf"), (Dense, "rbf"), (Dense, "matern12")]
 each_solver = pytest.mark.parametrize(("kind", "kernel"), PAIRS)
 cases = given(st.integers(1, 40), st.floats(-3, 6), st.integers(0, 999))
@@ -24,7 +25,7 @@ def example(kind, kernel, n, log_lengthscale, seed):
     x, noise = np.sort(rng.integers(0, 40, n)) / 3, np.exp(rng.uniform(-8, 2, n))
     process = GaussianProcess(np.exp([log_lengthscale]), 1, 0, kernel=kernel)
     columns = rng.normal(size=(n, 11))
-    return kind(KERNELS[kernel], x[:, None], noise, columns[:, :1]), process, x, noise, columns
+    return kind(as_kernel(kernel), x[:, None], noise, columns[:, :1]), process, x, noise, columns
 
 
 @each_solver

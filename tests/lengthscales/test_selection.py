@@ -5,9 +5,9 @@ from scipy import stats
 from fitlimits.lengthscales.means import Cycle, Mean
 from fitlimits.lengthscales.posterior import Histogram
 from fitlimits.lengthscales.selection import (
+    KERNEL_ODDS,
     Candidate,
-    averaged_interval,
-    half_distance,
+    averaged,
     probabilities,
 )
 
@@ -17,14 +17,15 @@ def model(evidence, kernel="rbf", line=False, cycle=None, marginal=None):
     return Candidate(kernel, mean, np.log(evidence), [marginal], *[None] * 4)
 
 
-def test_the_interval_is_the_shortest_that_holds_95_percent():
-    edges, skewed = np.linspace(0, 40, 4001), stats.gamma(4)
-    marginal = Histogram(edges, np.diff(skewed.cdf(edges))[:, None])
-    ends = averaged_interval([model(1, marginal=marginal)])[0] - np.log(half_distance("rbf"))
-    assert np.diff(skewed.cdf(ends)) == pytest.approx(0.95, abs=1e-4)
-    assert skewed.pdf(ends[0]) == pytest.approx(skewed.pdf(ends[1]), rel=0.15)
+def test_the_average_mixes_the_models_on_the_scale_of_the_half_distance():
+    edges = np.linspace(-8, 8, 1601)
+    marginal = Histogram(edges, np.diff(stats.norm.cdf(edges))[:, None])
+    models = [model(1, marginal=marginal), model(1 / KERNEL_ODDS, "matern12", marginal=marginal)]
+    points, shift = np.linspace(-2, 2, 9), np.log(np.log(2) / np.sqrt(np.log(4)))
+    expected = (stats.norm.cdf(points) + stats.norm.cdf(points - shift)) / 2
+    assert averaged(models, "rbf")[0].cdf(points) == pytest.approx(expected, abs=1e-4)
 
 
-def test_each_departure_has_the_documented_prior_odds_of_one_to_six():
+def test_the_prior_odds_are_those_documented():
     models = [model(1), model(3, "matern12"), model(6, line=True), model(54, "matern32", True, 7)]
-    assert probabilities(models) == pytest.approx(np.array([4, 2, 4, 1]) / 11)
+    assert probabilities(models) == pytest.approx(np.array([2, 2, 2, 1]) / 7)

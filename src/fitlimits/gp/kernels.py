@@ -6,7 +6,7 @@ command. `custom.kernel_from` makes one from a user's function.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import iadd
 from typing import Any
 
@@ -32,12 +32,14 @@ class Kernel:
         slope: The scaled derivative −2·dk/d(r²). The derivative of k in the log of one lengthscale
             is this times that input's term of r².
         states: ν + ½ for a Matérn kernel, the dimension of its state-space form. That gives it the
-            O(n) Kalman filter. None for any other kernel.
+            O(n) Kalman filter. It is 2 for a damped cycle, and None for any other kernel.
+        damping: The damping ratio ζ of a damped cycle, between 0 and 1. None for any other kernel.
     """
 
     correlation: Callable[[Any], Any]
     slope: Callable[[Any], Any]
     states: int | None = None
+    damping: float | None = None
 
 
 def _decay(exponent: np.ndarray) -> np.ndarray:
@@ -78,11 +80,29 @@ def _matern52_slope(r2: np.ndarray) -> np.ndarray:
     return 5 / 3 * (1 + s) * _decay(s)
 
 
+def _damped(damping: float, r2: np.ndarray) -> np.ndarray:
+    r, frequency = np.sqrt(r2), (1 - damping**2) ** 0.5
+    angle = frequency * r
+    return _decay(damping * r) * (np.cos(angle) + damping / frequency * np.sin(angle))
+
+
+def _damped_slope(damping: float, r2: np.ndarray) -> np.ndarray:
+    r = np.sqrt(r2)
+    angle = np.maximum((1 - damping**2) ** 0.5 * r, 1e-100)
+    return _decay(damping * r) * (np.sin(angle) / angle)
+
+
 KERNELS = {
     "rbf": Kernel(_rbf, _rbf),
     "matern12": Kernel(_matern12, _matern12_slope, states=1),
     "matern32": Kernel(_matern32, _matern32_slope, states=2),
     "matern52": Kernel(_matern52, _matern52_slope, states=3),
+}
+# A damped oscillator driven by white noise, from the most damped. Its period is 2π / √(1 − ζ²)
+# lengthscales. These are valid in one dimension only, and so are not among the KERNELS.
+DAMPED = {
+    f"damped {ratio}": Kernel(partial(_damped, ratio), partial(_damped_slope, ratio), 2, ratio)
+    for ratio in (0.5, 0.2, 0.08, 0.03)
 }
 
 
@@ -90,9 +110,9 @@ def as_kernel(kernel: str | Kernel) -> Kernel:
     """Return the kernel itself, or the built-in one of that name."""
     if isinstance(kernel, Kernel):
         return kernel
-    if not isinstance(kernel, str) or kernel not in KERNELS:
+    if not isinstance(kernel, str) or kernel not in KERNELS | DAMPED:
         raise InputError(f"kernel is {kernel!r}. It must be one of {', '.join(KERNELS)}")
-    return KERNELS[kernel]
+    return (KERNELS | DAMPED)[kernel]
 
 
 def as_points(x: ArrayLike) -> np.ndarray:

@@ -6,26 +6,25 @@ from typing import Literal
 import numpy as np
 
 from fitlimits.errors import InputError
+from fitlimits.gp.kernels import DAMPED
 from fitlimits.gp.local_fit import STATUSES
-from fitlimits.lengthscales.alternatives import alternatives
+from fitlimits.lengthscales.alternatives import along_one_column, in_space
 from fitlimits.lengthscales.bootstrap import refit_draws
-from fitlimits.lengthscales.changes import likeliest_change
-from fitlimits.lengthscales.checks import LEAST_POINTS, Misfit, check_residuals, missing_term
+from fitlimits.lengthscales.checks import Findings, check_residuals, excluded_term
 from fitlimits.lengthscales.cycles import LARGEST_STEP, CycleSearch
 from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.fitting import Maxima, Mode, distinct_modes
-from fitlimits.lengthscales.means import Cycle, Mean
-from fitlimits.lengthscales.posterior import open_ends
+from fitlimits.lengthscales.means import Alternative, Cycle, Mean
+from fitlimits.lengthscales.posterior import Histogram, open_ends
 from fitlimits.lengthscales.prediction import Draws, stratified_draws
 from fitlimits.lengthscales.priors import RATIO_PRIOR
 from fitlimits.lengthscales.selection import (
-    KERNEL_MARGINS,
     Candidate,
     Readings,
-    averaged_interval,
+    averaged,
     candidates,
     choose,
-    half_distance,
+    widened,
 )
 from fitlimits.lengthscales.surfaces import MEAN_EXCESS, MEAN_RATIO, PROFILE
 from fitlimits.lengthscales.trials import TrialCovariances
@@ -33,32 +32,29 @@ from fitlimits.seeds import generator
 
 SMOOTH_TO_ROUGH = ["rbf", "matern52", "matern32", "matern12"]
 MOST_RBF_POINTS = {False: 4000, True: 1000}  # on one x column, without and with known errors
-RIVAL_GAP, RIVAL_FACTOR = 2, 2  # a rival maximum is this near in log likelihood, and so far apart
-LEAST_POINTS_FOR_ALL_KERNELS = 15  # fewer can at most tell the smoothest from the roughest
-LEAST_POINTS_FOR_LINE = 5  # more than its slopes, before a line is considered unasked
+CYCLE_TERMS = 4  # the fewest in a mean with a cycle: a constant, a cosine, a sine and the frequency
 LEAST_GAIN = -1  # beyond chance, in log likelihood, for a cycle to be compared with none
-DOUBT_LEVEL = 0.05  # a change with a lower p-value widens the interval, though it is no misfit
 
 Period = float | Literal["auto", "none"]
 
 
 @dataclass(frozen=True)
 class Assessment:
-    """The chosen model and its fits. Arrays have an entry, or a row, for each x column.
+    """The most probable model and its fits. Arrays have an entry, or a row, for each x column.
 
     Attributes:
-        mean: The chosen mean. The chosen kernel is that of either fit.
-        recommended: The fit at the posterior median of the lengthscales.
-        interval: Their 95% interval, (columns, 2), which allows for the models not chosen.
+        mean: Its mean. Its kernel is that of either fit.
+        recommended: The fit at the median of the lengthscales, in the posterior over all models.
+        interval: That posterior's central 95% interval, (columns, 2).
         open_ends: Whether the data fail to rule out the shortest and the longest, (columns, 2).
         noiseless: Whether the posterior presses against the prior's least noise.
-        misfit: What the checks found.
+        findings: What the checks found.
+        misfit: Whether that makes the interval likely to miss.
         draws: From the posterior of all the models, for `prediction.forecast`.
         maximum: The fit at the global maximum of the likelihood.
         maximum_position: Its position.
         maximum_status: One of `STATUSES`.
         modes: The local maxima, from the highest.
-        rival: One of them that is far from the highest and nearly as high, if there is one.
         profile: Rows of log lengthscales and, last, the profile log likelihood there.
         bootstrap_errors: Of the maximum's log lengthscale, (columns, replicates). NaN where a
             refit finds no correlation along a column, and so no lengthscale.
@@ -70,13 +66,13 @@ class Assessment:
     interval: np.ndarray
     open_ends: np.ndarray
     noiseless: bool
-    misfit: Misfit
+    findings: Findings
+    misfit: bool
     draws: list[Draws]
     maximum: FittedProcess
     maximum_position: np.ndarray
     maximum_status: str
     modes: list[Mode]
-    rival: Mode | None
     profile: np.ndarray
     bootstrap_errors: np.ndarray
     at_limit: np.ndarray
@@ -85,102 +81,119 @@ class Assessment:
 def assess(
     data: Readings, kernel: str = "auto", trend: str = "auto", period: Period = "auto"
 ) -> Assessment:
-    """Choose a model for one series, fit it and check it.
+    """Find the posterior over the models of one series, and check the most probable.
 
     Args:
         data: The series, with y of about unit size. No x column is constant.
-        kernel: A name in `KERNELS`, or "auto".
+        kernel: A name in `KERNELS`, "damped" or "auto".
         trend: "linear", "none" or "auto".
         period: That of a cycle in the units of x, "none" or "auto". It needs one x column.
     """
-    n, rng = len(data.y), generator(0, "lengthscale")
-    kernels = _kernels(data) if kernel == "auto" else [kernel]
-    trials = TrialCovariances(data.x, data.errors) if data.x.shape[1] == 1 else None
-    means = _means(data, trials, trend, period)
-    models = candidates(data, kernels, means, rng)
-    chosen = choose(models, n)
+    (n, columns), rng = data.x.shape, generator(0, "lengthscale")
+    kernels, given = _kernels(data, kernel), "auto" not in (kernel, trend, period)
+    models, excluded = _models(data, kernels, trend, period, given)
+    chosen = choose(models)
+    mean, position = _at_median(data, chosen, _quantiles(chosen.marginals)[:, 1])
+    fit = data.surface(chosen.kernel, mean).fitted(position)
+    findings = replace(check_residuals(data, fit), term=excluded_term(models, excluded))
+    if len(kernels) > 1 and chosen.kernel == kernels[0] == "matern52":
+        models += _as_rbf(data, chosen, fit, rng)
+    if not given:
+        models = [widened(model, findings.dispersion) for model in models]
 
-    ends = _quantiles(chosen)
+    chosen = choose(models)
+    marginals = averaged(models, chosen.kernel)
+    ends = _quantiles(marginals)
     mean, position = _at_median(data, chosen, ends[:, 1])
     surface = data.surface(chosen.kernel, mean)
-    recommended, search = surface.fitted(position), surface.ranges.search
+    search = surface.ranges.search
     fits, (best,) = maxima = Maxima.found(surface, chosen.starts)
-    modes = distinct_modes(maxima, surface.ranges)
-    ranges = map(surface.ranges.column, range(data.x.shape[1]))
-    is_open = np.array([open_ends(*pair) for pair in zip(chosen.marginals, ranges, strict=True)])
-    rival = None if is_open.any() else _rival(modes)
-
-    refits = []
-    if others := alternatives(data, trials, recommended, chosen.mean, means):
-        # A generator of their own leaves the bootstrap the same whichever terms are tried.
-        pair = list(dict.fromkeys([kernels[0], chosen.kernel]))
-        refits = candidates(data, pair, others, generator(0, "further terms"))
-    change = likeliest_change(data.y, recommended) if trials and n >= LEAST_POINTS else None
-    misfit = check_residuals(data, mean, recommended, change)
-    misfit = replace(misfit, term=missing_term(data, models, refits))
-
-    # The interval holds the chosen model's own and, unless that model was given, whatever else the
-    # data leave in doubt. Half distances are turned into lengthscales of the chosen kernel.
-    held, shift = [ends], np.log(half_distance(chosen.kernel))
-    if "auto" in (kernel, trend, period):
-        held += [averaged_interval(models + refits) - shift]
-        held += [np.log(rival.lengthscale)[:, None]] if rival else []
-        if change and change.p_value < DOUBT_LEVEL:
-            held += [np.log(change.lengthscales)[None]]
-    if kernel == "auto" and chosen.kernel == kernels[0] != "rbf":
-        held.append(_rbf_interval(data, recommended, rng))
+    ranges = map(surface.ranges.column, range(columns))
     replicates = refit_draws(surface, position, ends[:, ::2], rng)
+    at_floor = position[-1] < RATIO_PRIOR[0] + np.log(1.5)
     only_noise = replicates < search[:, :1] + 1e-6
     return Assessment(
         mean=mean,
-        recommended=recommended,
-        interval=np.exp(np.sort(np.hstack(held))[:, [0, -1]]),
-        open_ends=is_open,
+        recommended=surface.fitted(position),
+        interval=np.exp(ends[:, ::2]),
+        open_ends=np.array([open_ends(*pair) for pair in zip(marginals, ranges, strict=True)]),
         # Beside a large term that is missing, any noise looks small.
-        noiseless=bool(trials and position[-1] < RATIO_PRIOR[0] + np.log(1.5)) and not misfit.term,
-        misfit=misfit,
+        noiseless=columns == 1 and bool(at_floor) and not findings.term,
+        findings=findings,
+        misfit=findings.is_misfit(restricted=(kernel, period) != ("auto", "auto")),
         draws=stratified_draws(models, n),
         maximum=surface.fitted(fits.position[:, best]),
         maximum_position=fits.position[:, best],
         maximum_status=STATUSES[fits.status[best]],
-        modes=modes,
-        rival=rival,
+        modes=distinct_modes(maxima, surface.ranges),
         profile=np.column_stack([chosen.nodes, chosen.slices[PROFILE]]),
         bootstrap_errors=np.where(only_noise, np.nan, replicates - ends[:, 1:2]),
         at_limit=only_noise | (replicates > search[:, 1:] - 1e-6),
     )
 
 
-def _quantiles(model: Candidate) -> np.ndarray:
+def _quantiles(marginals: list[Histogram]) -> np.ndarray:
     """Return each log lengthscale's 2.5%, 50% and 97.5% posterior quantiles, (columns, 3)."""
-    return np.array([marginal.quantiles()[:, 0] for marginal in model.marginals])
+    return np.array([marginal.quantiles()[:, 0] for marginal in marginals])
 
 
-def _kernels(data: Readings) -> list[str]:
-    """Return the kernels to compare, from smooth to rough."""
+def _kernels(data: Readings, kernel: str) -> list[str]:
+    """Return the kernels to compare, in the order that `candidates` takes."""
     n, columns = data.x.shape
-    if n < LEAST_POINTS_FOR_ALL_KERNELS:
-        return [SMOOTH_TO_ROUGH[0], SMOOTH_TO_ROUGH[-1]]
-    too_long = columns == 1 and n > MOST_RBF_POINTS[data.errors is not None]
-    return SMOOTH_TO_ROUGH[1:] if too_long else SMOOTH_TO_ROUGH
+    if kernel == "damped" and columns > 1:
+        raise InputError("--kernel damped needs a single x column.")
+    if kernel != "auto":
+        return [*DAMPED] if kernel == "damped" else [kernel]
+    if columns > 1:
+        return SMOOTH_TO_ROUGH
+    too_long = n > MOST_RBF_POINTS[data.errors is not None]
+    return [*(SMOOTH_TO_ROUGH[1:] if too_long else SMOOTH_TO_ROUGH), *DAMPED]
+
+
+def _models(
+    data: Readings, kernels: list[str], trend: str, period: Period, given: bool
+) -> tuple[list[Candidate], list[Candidate]]:
+    """Return the models that the options allow, and promising ones that they exclude."""
+    rng = generator(0, "models")
+    trials = TrialCovariances(data.x, data.errors) if data.x.shape[1] == 1 else None
+    means, models = _means(data, trials, trend, period), []
+    if trials:
+        further = along_one_column(data, trials, means)
+    else:  # that search needs a fit, and its proposals are tried with that fit's kernel
+        models = candidates(data, kernels, means, rng)
+        best = choose(models)
+        mean, position = _at_median(data, best, _quantiles(best.marginals)[:, 1])
+        further = in_space(data, data.surface(best.kernel, mean).fitted(position), means, mean)
+        means, kernels = [], list(dict.fromkeys([kernels[0], best.kernel]))
+
+    def is_allowed(mean: Mean) -> bool:
+        kind = mean.kind if isinstance(mean, Alternative) else ""
+        line = trend == "auto" or (mean.line == (trend == "linear") and kind != "curve")
+        return (
+            line and not given and (period == "auto" or (mean.cycle is None) == (period == "none"))
+        )
+
+    def fitted(means: list[Mean]) -> list[Candidate]:
+        return candidates(data, kernels, means, rng) if means else []
+
+    models += fitted(means + [mean for mean in further if is_allowed(mean)])
+    return models, fitted([mean for mean in further if not is_allowed(mean)])
 
 
 def _means(
     data: Readings, trials: TrialCovariances | None, trend: str, period: Period
 ) -> list[Mean]:
     """Return the means to compare, from the simplest."""
-    n, columns = data.x.shape
     lines = [trend == "linear"]
-    if trend == "auto" and n >= columns + LEAST_POINTS_FOR_LINE and data.can_fit(Mean(True)):
+    if trend == "auto" and data.has_room(1 + data.x.shape[1]) and data.can_fit(Mean(True)):
         lines.append(True)
     cycles: list[Cycle | None] = [None]
-    if period != "none" and trials:
+    if trials and (data.has_room(CYCLE_TERMS) if period == "auto" else period != "none"):
         search = CycleSearch(trials, data.basis(Mean(lines[-1])), data.y)
-        cycles = (
-            [None, *search.proposals(LEAST_GAIN)]
-            if period == "auto"
-            else [search.at_period(period)]
-        )
+        if isinstance(period, str):
+            cycles += search.proposals(LEAST_GAIN)
+        else:
+            cycles = [search.at_period(period)]
     means = [Mean(line, cycle) for cycle in cycles for line in lines]
     means = [mean for mean in means if not mean.cycle or data.can_fit(mean)]
     if not isinstance(period, str) and not (means and means[0].cycle):
@@ -202,35 +215,29 @@ def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Me
     position = np.array([*median, *slices[MEAN_EXCESS:], slices[MEAN_RATIO]])
     if mean.cycle and mean.cycle.amplitudes:
         largest = LARGEST_STEP / np.ptp(data.x)
-        step = surface.fitted(position).coefficients[-1].clip(-largest, largest)
+        step = (
+            surface.fitted(position).coefficients[mean.cycle_columns.stop].clip(-largest, largest)
+        )
         mean = replace(mean, cycle=Cycle(mean.cycle.frequency + step, mean.cycle.terms))
     return mean, position
 
 
-def _rival(modes: list[Mode]) -> Mode | None:
-    best, *others = modes
-    for mode in others:
-        apart = np.abs(np.log(mode.lengthscale / best.lengthscale)).max() > np.log(RIVAL_FACTOR)
-        if apart and mode.log_likelihood > best.log_likelihood - RIVAL_GAP:
-            return mode
-    return None
+def _as_rbf(
+    data: Readings, model: Candidate, fit: FittedProcess, rng: np.random.Generator
+) -> list[Candidate]:
+    """Return a stand-in for RBF in a series that is too long for it, beside a Matérn `model`.
 
-
-def _rbf_interval(data: Readings, fit: FittedProcess, rng: np.random.Generator) -> np.ndarray:
-    """Allow for RBF in a series that is too long for it, by fitting it to a part.
-
-    The part has about five points in a lengthscale of `fit`. The result is RBF's interval in log
-    lengthscales of that fit's kernel, as (1, 2), or (1, 0) if the part clearly rules RBF out.
+    Both kernels are fitted to a part that has about five points in a lengthscale of the model's
+    `fit`. The stand-in is that model, with the part's Bayes factor and RBF's half distance.
     """
-    count, kernel = MOST_RBF_POINTS[data.errors is not None] // 4, str(fit.process.kernel)
+    count = MOST_RBF_POINTS[data.errors is not None] // 4
     spacings = np.ravel(fit.process.lengthscale)[0] * len(data.y) / np.ptp(data.x)
     stride = int(np.clip(spacings / 5, 1, len(data.y) // count))
     rows = slice(0, stride * count, stride)
     if np.ptp(data.x[rows]) == 0:
-        return np.empty((1, 0))
+        return []
     errors = None if fit.errors is None else fit.errors[rows]
     part = Readings(data.x[rows], (data.y - fit.mean)[rows], errors)
-    (rbf,), (own,) = (candidates(part, [name], [Mean()], rng) for name in ("rbf", kernel))
-    if rbf.log_evidence < own.log_evidence - KERNEL_MARGINS[kernel]:
-        return np.empty((1, 0))
-    return averaged_interval([rbf]) - np.log(half_distance(kernel))
+    (rbf,), (own,) = (candidates(part, [name], [Mean()], rng) for name in ("rbf", model.kernel))
+    log_evidence = model.log_evidence + rbf.log_weight - own.log_weight
+    return [replace(model, log_evidence=log_evidence, marginals=averaged([rbf], model.kernel))]

@@ -1,14 +1,14 @@
 """Propose curved trends for the mean: polynomials, and in one x column some common shapes."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
 from scipy.special import logsumexp
 
-from fitlimits.gp.solvers.choice import SHORT
-from fitlimits.lengthscales.means import explained_share, residuals
-from fitlimits.lengthscales.trials import TrialCovariances, explained_shares
+from fitlimits.lengthscales.means import Columns, explained_share, residuals
+from fitlimits.lengthscales.trials import MOST_SEARCHED, TrialCovariances, explained_shares
 
 MOST_DEGREE = 4  # of a polynomial in one x column
 LEAST_SHARE = 0.2  # of the variance that is left, which that polynomial's last term must explain
@@ -27,43 +27,57 @@ SHAPES: list[Shape] = [
 MOST_SHAPES, MOST_ENTRIES = 200, 30_000
 
 
-def polynomials(x: np.ndarray, base: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
-    """Yield the terms above the first degree, (points, terms), of each promising polynomial.
+def polynomials(x: np.ndarray, base: np.ndarray, y: np.ndarray) -> Iterator[Columns]:
+    """Yield the terms above the first degree of each promising polynomial.
 
-    `x` and `y` are (points,), and `base` is the basis of the mean so far, with a line.
+    `x` is (points, 1), `y` is (points,), and `base` is the basis of the mean so far, with a line.
     """
-    powers = legvander(2 * (x - x.min()) / np.ptp(x) - 1, MOST_DEGREE)[:, 2:]
-    for count in range(1, MOST_DEGREE):
-        lower = np.hstack([base, powers[:, : count - 1]])
-        if explained_share(powers[:, count - 1 : count], lower, y) > LEAST_SHARE:
-            yield powers[:, :count]
+    for degree in range(2, MOST_DEGREE + 1):
+        terms = partial(_powers, x.min(), np.ptp(x), degree)
+        lower, last = np.hsplit(terms(x), [-1])
+        if explained_share(last, np.hstack([base, lower]), y) > LEAST_SHARE:
+            yield terms
 
 
-def quadratic_surface(x: np.ndarray, base: np.ndarray, y: np.ndarray) -> Iterator[np.ndarray]:
+def _powers(origin: float, span: float, degree: int, x: np.ndarray) -> np.ndarray:
+    return legvander(2 * (x[:, 0] - origin) / span - 1, degree)[:, 2:]
+
+
+def quadratic_surface(x: np.ndarray, base: np.ndarray, y: np.ndarray) -> Iterator[Columns]:
     """Do as `polynomials` for `x` (points, columns), with the second degree only."""
-    unit = (x - x.mean(0)) / x.std(0)
-    first, second = np.triu_indices(x.shape[1])
-    products = unit[:, first] * unit[:, second]
-    terms = products[:, residuals(base, products).std(0) > 1e-6]  # two values have no square
-    if 3 * terms.shape[1] < len(y) and explained_share(terms, base, y) > LEAST_SHARE_OF_SHAPE:
-        yield terms
+    pairs = np.array(np.triu_indices(x.shape[1]))
+    products = partial(_products, x.mean(0), x.std(0))
+    kept = pairs[:, residuals(base, products(pairs, x)).std(0) > 1e-6]  # two values have no square
+    if explained_share(products(kept, x), base, y) > LEAST_SHARE_OF_SHAPE:
+        yield partial(products, kept)
+
+
+def _products(centre: np.ndarray, sd: np.ndarray, pairs: np.ndarray, x: np.ndarray) -> np.ndarray:
+    return ((x - centre) / sd)[:, pairs].prod(1)
 
 
 def shapes(
     trials: TrialCovariances, base: np.ndarray, y: np.ndarray
-) -> Iterator[tuple[np.ndarray, float]]:
+) -> Iterator[tuple[Columns, float]]:
     """Yield the likeliest of the `SHAPES` beside the mean's basis `base`, if any is promising.
 
-    It comes as a column (points, 1) with a log prior. All shapes and centres are equally probable,
+    It comes as one column, with a log prior. All shapes and centres are equally probable,
     and the one yielded stands for the others too, in proportion to their likelihoods.
     """
-    unit, rows = (trials.x - trials.x[0]) / trials.span, slice(None, None, len(y) // SHORT + 1)
+    unit, rows = (
+        (trials.x - trials.x[0]) / trials.span,
+        slice(None, None, len(y) // MOST_SEARCHED + 1),
+    )
     plain, distances = np.column_stack([base, y])[rows], unit[rows] - CENTRES
     tried = np.hstack([shape(distances) for shape in SHAPES])
     shares = explained_shares(np.hstack([plain, tried])[None], tried.shape[1])[0]
     best = np.argsort(-shares)[: min(MOST_SHAPES, MOST_ENTRIES // len(y) + 1)]
     if shares[best[0]] > LEAST_SHARE_OF_SHAPE:
-        places = zip(*np.divmod(best, len(CENTRES)), strict=True)
-        columns = np.hstack([SHAPES[shape](unit - CENTRES[centre]) for shape, centre in places])
-        values = trials.with_each(base, y, columns)
-        yield columns[:, [values.argmax()]], logsumexp(values - values.max()) - np.log(len(shares))
+        each = [partial(_shape, trials.x[0, 0], trials.span, number) for number in best]
+        values = trials.with_each(base, y, np.hstack([shape(trials.x) for shape in each]))
+        yield each[values.argmax()], logsumexp(values - values.max()) - np.log(len(shares))
+
+
+def _shape(origin: float, span: float, number: int, x: np.ndarray) -> np.ndarray:
+    shape, centre = divmod(number, len(CENTRES))
+    return SHAPES[shape]((x - origin) / span - CENTRES[centre])

@@ -11,11 +11,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.fft import next_fast_len, rfft
 
-from fitlimits.gp.solvers.choice import SHORT
 from fitlimits.lengthscales.means import Cycle, residuals
-from fitlimits.lengthscales.trials import RATIOS, TrialCovariances
+from fitlimits.lengthscales.trials import MOST_SEARCHED, RATIOS, TrialCovariances
 
-LEAST_POINTS = 15  # with fewer, a cycle's three parameters fit almost anything
 LEAST_CYCLES = 2  # within the span of x
 MOST_HARMONICS = 8
 OVERSAMPLING = 6  # frequencies of the periodogram for each independent one
@@ -50,7 +48,7 @@ class CycleSearch:
         `least_gain` more than by chance. Those covariances are rough and so make little of a slow
         cycle. The last is therefore the one that explains most variance, if that is much.
         """
-        if len(self._y) < LEAST_POINTS or self._nyquist < 1.5 * self._lowest:
+        if self._nyquist < 1.5 * self._lowest:
             return []
         without = self._log_likelihoods(None)[:, 0]
         peaks = [Cycle(frequency) for frequency in self._peaks(int(without.argmax()))]
@@ -120,7 +118,9 @@ class CycleSearch:
             (frequencies * self._span >= LEAST_CYCLES) & (frequencies < highest)
         )
         trials = range(len(self._trials))
-        if len(self._y) > SHORT:  # with many cycles to see, a peak stands out under almost any
+        if (
+            len(self._y) > MOST_SEARCHED
+        ):  # with many cycles to see, a peak stands out under almost any
             trials = range(2, len(self._trials), 2 * len(RATIOS))
         peaks = set()
         for trial in {0, likeliest, *trials}:
@@ -130,7 +130,9 @@ class CycleSearch:
             peak, reach = int(power.argmax()), OVERSAMPLING * NEIGHBOURS
             # Without a cycle the squares are exponential, with a median of log 2 times their mean.
             level = np.median(power[max(peak - reach, 0) : peak + reach]) ** 2 / np.log(2)
-            if len(self._y) <= SHORT or power[peak] ** 2 > level * (self._chance + PROMINENCE):
+            if len(self._y) <= MOST_SEARCHED or power[peak] ** 2 > level * (
+                self._chance + PROMINENCE
+            ):
                 peaks.add(searched[peak])
         return frequencies[sorted(peaks)]
 

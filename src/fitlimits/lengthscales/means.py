@@ -1,14 +1,16 @@
-"""The mean of a series: a constant, perhaps a line, and perhaps a cycle with its harmonics.
+"""The mean of a series: a constant, and perhaps a line, a cycle and one further term.
 
 Each is linear in unknown coefficients β, so it is described by its basis (design matrix) B.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-Kind = Literal["trend", "curve", "offset", "second cycle", "changing cycle"]
+Kind = Literal["curve", "jump", "two levels", "second cycle", "changing cycle"]
+Columns = Callable[[np.ndarray], np.ndarray]  # from x (points, columns) to a basis (points, terms)
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ class Mean:
     line: bool = False
     cycle: Cycle | None = None
 
+    @property
+    def cycle_columns(self) -> slice:
+        """Return the place in B of the cycle's terms. Any derivative comes next."""
+        return slice(1 + self.line, 1 + self.line + (len(self.cycle.terms) if self.cycle else 0))
+
     def basis(self, x: np.ndarray, centre: np.ndarray) -> np.ndarray:
         """Return B (points, terms) at `x` (points, columns). The line is zero at x = `centre`."""
         line = [x - centre] if self.line else []
@@ -74,23 +81,23 @@ class Mean:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Alternative(Mean):
-    """A mean with a further term that no model on offer has, defined at the series' own x only.
+    """A mean with a further term, which a search has proposed.
 
     Attributes:
-        columns: The term's basis, (points, terms).
+        columns: Gives the term's basis at any x.
         term_log_prior: The log prior density of its coefficients, and of whatever was searched for.
         frequency: That of a second cycle.
     """
 
     kind: Kind
-    columns: np.ndarray
+    columns: Columns
     term_log_prior: float = 0.0
     frequency: float = np.nan
 
     __eq__, __hash__ = object.__eq__, object.__hash__  # those of `Mean` would ignore the term
 
     def basis(self, x: np.ndarray, centre: np.ndarray) -> np.ndarray:
-        return np.hstack([super().basis(x, centre), self.columns])
+        return np.hstack([super().basis(x, centre), self.columns(x)])
 
     def log_prior(self, x: np.ndarray, y: np.ndarray) -> float:
         return Mean(self.line, self.cycle).log_prior(x, y) + self.term_log_prior

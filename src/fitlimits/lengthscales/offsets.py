@@ -6,16 +6,21 @@ their places equally likely, so each further switch must be paid for by the like
 """
 
 import numpy as np
+from scipy.spatial import KDTree
 from scipy.special import gammaln
 
-from fitlimits.gp.solvers.choice import SHORT
 from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.means import residuals
-from fitlimits.lengthscales.trials import TrialCovariances, explained_shares
+from fitlimits.lengthscales.trials import MOST_SEARCHED, TrialCovariances, explained_shares
 
 LEAST_AT_LEVEL = 2  # readings; a single one is an outlier
 STARTS_IF_LONG = 3  # of each kind
 MOST_STEPS = 200  # that are tried along each of several x columns
+
+
+def levels(seen: np.ndarray, column: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """Return the offset's `column` at its own inputs `seen`, or at other `x` that of the nearest."""
+    return column[:, None] if np.array_equal(x, seen) else column[KDTree(seen).query(x)[1], None]
 
 
 def best_offset(
@@ -78,12 +83,12 @@ def _starts(y: np.ndarray) -> np.ndarray:
     others switch at the k largest steps of y, up or down as the step goes, which suits long spells.
     """
     n, steps = len(y), np.diff(y)
-    count = n // 2 if n <= SHORT else STARTS_IF_LONG
+    count = n // 2 if n <= MOST_SEARCHED else STARTS_IF_LONG
     sizes, columns = np.sort(np.abs(steps))[::-1], [_splits(y, count)]
     for last in np.argsort(np.diff(sizes) * np.arange(1, len(sizes)))[:count]:
         places = np.flatnonzero(np.abs(steps) >= sizes[last])
-        levels = np.append(steps[places[0]] < 0, steps[places] > 0)
-        columns.append(levels[np.searchsorted(places, np.arange(n))])
+        upper = np.append(steps[places[0]] < 0, steps[places] > 0)
+        columns.append(upper[np.searchsorted(places, np.arange(n))])
     return np.column_stack([np.zeros(n), *columns])
 
 

@@ -57,11 +57,9 @@ def stratified_draws(models: list[Candidate], n: int) -> list[Draws]:
     """Return equally weighted draws from the joint posterior, by systematic resampling.
 
     A longer series, of `n` points, has a narrower posterior and dearer draws, so it gets fewer.
-    All kernels are equally likely beforehand: favouring RBF makes the band too narrow for a rough
-    function, while a rough kernel widens that of a smooth one but little.
     """
     count = 128 if n <= 30 else 48 if n <= 300 else 8
-    chances = probabilities(models, kernel_odds=1)
+    chances = probabilities(models)
     weights = [p * model.weights for p, model in zip(chances, models, strict=True)]
     copies = np.diff(np.rint(count * np.concatenate(weights).cumsum()), prepend=0).astype(int)
     draws = []

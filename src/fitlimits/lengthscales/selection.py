@@ -1,35 +1,32 @@
-"""Weigh the kernels and means by their evidence, choose one model, and average over them all.
+"""One posterior over the kernels, the means and their parameters.
 
-A model's evidence is its likelihood integrated over all its parameters, so the ratio of two is a
-Bayes factor. The simplest model, RBF about a constant, is kept unless another beats it by a margin.
-The interval comes from the average of all the posteriors (Bayesian model averaging), on the scale
-of the half distance, which means the same under every kernel.
+A model's evidence is its likelihood integrated over all its parameters. Times its prior odds, that
+is its posterior weight. Lengthscales are averaged over the models (Bayesian model averaging) on the
+scale of the half distance, which means the same under every kernel.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import softmax
 
-from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.kernels import DAMPED, as_kernel
 from fitlimits.lengthscales.fitting import best_positions, scan
 from fitlimits.lengthscales.grids import normalised
 from fitlimits.lengthscales.means import Alternative, Mean, residuals
 from fitlimits.lengthscales.posterior import Histogram, posterior
+from fitlimits.lengthscales.priors import Ranges
 from fitlimits.lengthscales.sampler import sample_posterior
 from fitlimits.lengthscales.surfaces import Surface, SurfaceOfMeans
 
-# The log Bayes factor that each departure from the simplest model needs in order to be chosen.
-# A rougher kernel needs more: it can stand in for noise, a line or a cycle, and so fits almost any
-# series tolerably over much of the prior's range.
-KERNEL_MARGINS = {"rbf": 0.0, "matern52": 2.0, "matern32": 2.5, "matern12": 3.5}
-LINE_MARGIN, CYCLE_MARGIN, ALTERNATIVE_MARGIN = 1.5, 2.5, 3.0
-PRIOR_ODDS = 1 / 6  # of each departure, in the average over models
-LOWER_TAILS = np.linspace(0.0025, 0.0475, 19)  # what a 95% interval may leave out below it
+# Prior odds: of each other kernel against RBF, and of each term of the mean against its absence.
+KERNEL_ODDS, TERM_ODDS = 1 / 3, 1 / 6
+LONGEST_DAMPED = 1 / 6  # of the span: the lengthscale at which a damped cycle is seen about once
 # Of a basis with columns of unit length. Below it, the coefficients would lie far outside their
 # prior, and BᵀC⁻¹B may lose all its digits.
 LEAST_SINGULAR_VALUE = 0.01
@@ -55,6 +52,10 @@ class Readings(NamedTuple):
         distinct = np.linalg.matrix_rank(unit, tol=LEAST_SINGULAR_VALUE) == basis.shape[1]
         spare = len(basis) - basis.shape[1]
         return bool(distinct and spare > 1 and residuals(basis, self.y).std() > 1e-7)
+
+    def has_room(self, terms: int) -> bool:
+        """Return whether a mean of so many terms may be tried unasked. More fit almost anything."""
+        return 2 * terms < len(self.y)
 
     def surface(self, kernel: str, mean: Mean) -> Surface:
         """Return the likelihood under one model."""
@@ -83,40 +84,53 @@ class Candidate:
     starts: np.ndarray
 
     @property
-    def margin(self) -> float:
-        """Return the sum of the margins for this model's departures from the simplest."""
-        margins = LINE_MARGIN, CYCLE_MARGIN, ALTERNATIVE_MARGIN
-        return KERNEL_MARGINS.get(self.kernel, 0.0) + float(self.departures @ margins)
-
-    @property
-    def departures(self) -> np.ndarray:
-        """Return whether the mean has a line, a cycle and a further term, as 0 or 1 for each."""
-        mean = self.mean
-        return np.array([mean.line, bool(mean.cycle), isinstance(mean, Alternative)], int)
+    def log_weight(self) -> float:
+        """Return the log of the evidence times the prior odds against RBF about a constant."""
+        terms = self.mean.line + bool(self.mean.cycle) + isinstance(self.mean, Alternative)
+        return self.log_evidence + np.log(KERNEL_ODDS ** (self.kernel != "rbf") * TERM_ODDS**terms)
 
 
 def candidates(
     data: Readings, kernels: list[str], means: Sequence[Mean], rng: np.random.Generator
 ) -> list[Candidate]:
-    """Return each pair of a kernel and a mean that has a chance. List `kernels` smoothest first."""
+    """Return each pair of a kernel and a mean that has a chance.
+
+    List `kernels` smoothest first, and then any of `DAMPED` in their order.
+    """
     if data.x.shape[1] > 1:
         return list(_sampled(data, kernels, means, rng))
-    middle = [kernel for kernel in kernels if kernel in ("matern52", "matern32")] or kernels
-    found = {kernel: list(_scanned(data, kernel, means)) for kernel in middle}
-    best = [max(each.log_evidence for each in models) for models in found.values()]
+    plain, support = [name for name in kernels if name not in DAMPED], Ranges.of(data.x).support[0]
+    ends = support if len(kernels) > 1 else None  # a given kernel is scanned wherever ML looks
+    middle = [kernel for kernel in plain if kernel in ("matern52", "matern32")] or plain
+    found = {kernel: list(_scanned(data, kernel, means, ends)) for kernel in middle}
+
+    def evidence(kernel: str) -> np.ndarray:
+        return np.array([model.log_evidence for model in found[kernel]])
+
     # The evidence is taken to have one peak along the order of smoothness. So if it falls steeply
     # from one middle kernel to the other, the extreme kernel on that side need not be fitted.
-    towards_smooth = best[0] - best[-1]
-    for kernel, lead in (kernels[0], towards_smooth), (kernels[-1], -towards_smooth):
-        if kernel not in found and lead > -HOPELESS:
-            found[kernel] = list(_scanned(data, kernel, means))
+    if len(plain) > 1:
+        towards_smooth = evidence(middle[0]).max() - evidence(middle[-1]).max()
+        for kernel, lead in (plain[0], towards_smooth), (plain[-1], -towards_smooth):
+            if kernel not in found and lead > -HOPELESS:
+                found[kernel] = list(_scanned(data, kernel, means, ends))
+        support = support.clip(None, np.log(LONGEST_DAMPED * np.ptp(data.x)))
+    # The same holds along the dampings, which start from Matérn 3/2, a critically damped cycle.
+    before = evidence("matern32") if plain[1:] else -np.inf
+    for kernel in kernels[len(plain) :]:
+        if means and np.ptp(support):
+            found[kernel] = list(_scanned(data, kernel, means, support))
+            rising = evidence(kernel) > before
+            means, before = list(compress(means, rising)), evidence(kernel)[rising]
     return [each for models in found.values() for each in models]
 
 
-def _scanned(data: Readings, kernel: str, means: Sequence[Mean]) -> Iterator[Candidate]:
-    """Integrate over one lengthscale, on a grid that all the means share."""
+def _scanned(
+    data: Readings, kernel: str, means: Sequence[Mean], ends: np.ndarray | None
+) -> Iterator[Candidate]:
+    """Integrate over one log lengthscale, on a grid between the `ends` that all the means share."""
     bases = [data.basis(mean) for mean in means]
-    shared = scan(SurfaceOfMeans(data.x, data.y, kernel, bases, data.errors))
+    shared = scan(SurfaceOfMeans(data.x, data.y, kernel, bases, data.errors), ends)
     (edges, weights), log_evidence = posterior(shared)
     starts, owners = shared.starts()
     grid = shared.grid
@@ -163,43 +177,41 @@ def _sampled(
             )
 
 
-def choose(models: list[Candidate], n: int) -> Candidate:
-    """Return the model whose log evidence, less its margin at `n` points, is highest."""
-    return max(models, key=lambda model: model.log_evidence - model.margin * margin_scale(n))
+def choose(models: list[Candidate]) -> Candidate:
+    """Return the most probable model."""
+    return max(models, key=lambda model: model.log_weight)
 
 
-def margin_scale(n: int) -> float:
-    """Return the factor on the margins at `n` points. On few, the priors sway the evidence."""
-    return 1 + 15 / n
+def probabilities(models: list[Candidate]) -> np.ndarray:
+    """Return the models' posterior probabilities."""
+    return softmax([model.log_weight for model in models])
 
 
-def probabilities(models: list[Candidate], kernel_odds: float = PRIOR_ODDS) -> np.ndarray:
-    """Return the models' posterior probabilities, if each Matérn kernel has these prior odds.
+def widened(model: Candidate, dispersion: float) -> Candidate:
+    """Return the model as if its log likelihood were divided by `dispersion`.
 
-    The prior odds are milder than the margins, so a model widens the interval and the forecast
-    before it is clear enough to be chosen.
+    That divides its log evidence, and stretches its posterior about the median by the square root.
     """
-    priors = [kernel_odds ** (m.kernel != "rbf") * PRIOR_ODDS ** m.departures.sum() for m in models]
-    return softmax([model.log_evidence for model in models] + np.log(priors))
+    marginals = []
+    for each in model.marginals:
+        median = each.quantiles((0.5,)).item()
+        marginals.append(Histogram(median + dispersion**0.5 * (each.edges - median), each.weights))
+    return replace(model, log_evidence=model.log_evidence / dispersion, marginals=marginals)
 
 
-def averaged_interval(models: list[Candidate]) -> np.ndarray:
-    """Return the shortest 95% interval of each column's log half distance, as (columns, 2).
-
-    The rough kernels give the average a long upper tail, which a central interval would follow.
-    """
-    shifts, ends = np.log([half_distance(model.kernel) for model in models]), []
+def averaged(models: list[Candidate], kernel: str) -> list[Histogram]:
+    """Return each column's posterior over all the models, in log lengthscales of this `kernel`."""
+    chances, averages = probabilities(models), []
+    shifts = np.log([half_distance(model.kernel) / half_distance(kernel) for model in models])
     for marginals in zip(*(model.marginals for model in models), strict=True):
         pairs = list(zip(marginals, shifts, strict=True))
-        points = np.unique(np.concatenate([each.edges + shift for each, shift in pairs]))
-        cdf = probabilities(models) @ [each.cdf(points - shift) for each, shift in pairs]
-        low, high = np.interp([LOWER_TAILS, LOWER_TAILS + 0.95], cdf, points)
-        shortest = (high - low).argmin()
-        ends.append([low[shortest], high[shortest]])
-    return np.array(ends)
+        edges = np.unique(np.concatenate([each.edges + shift for each, shift in pairs]))
+        cdf = chances @ [each.cdf(edges[1:] - shift) for each, shift in pairs]
+        averages.append(Histogram(edges, np.diff(cdf, prepend=0).clip(0)[:, None]))
+    return averages
 
 
 @cache
 def half_distance(kernel: str) -> float:
-    """Return the distance, in lengthscales, at which the kernel's correlation falls to ½."""
-    return brentq(lambda r: KERNELS[kernel].correlation(np.array(r * r)) - 0.5, 1e-6, 100)
+    """Return the distance, in lengthscales, at which the correlation first falls to ½."""
+    return brentq(lambda r: as_kernel(kernel).correlation(np.array(r * r)) - 0.5, 1e-6, 3)

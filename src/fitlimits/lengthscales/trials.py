@@ -12,12 +12,13 @@ import numpy as np
 
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.process import whiten
-from fitlimits.gp.solvers.choice import SHORT, series_solver_for
+from fitlimits.gp.solvers.choice import series_solver_for
 from fitlimits.gp.solvers.interface import Products, SeriesSolver
 from fitlimits.lengthscales.priors import Ranges
 
 KERNEL = "matern32"
 RATIOS = (0.03, 0.17, 1.0)  # of noise to signal
+MOST_SEARCHED = 300  # points, up to which the searches are exhaustive. Changing it moves results
 
 
 class TrialCovariances:
@@ -86,7 +87,7 @@ class TrialCovariances:
     @cached_property
     def inverse_factors(self) -> np.ndarray | None:
         """Return every trial's L⁻¹, (trials, points, points), or None if the series is long."""
-        if len(self.x) > SHORT:
+        if len(self.x) > MOST_SEARCHED:
             return None
         distances = (self.x - self.x.T) / self._lengthscales[..., None]
         noise = self._diagonal(slice(None))[..., None] * np.eye(len(self.x))

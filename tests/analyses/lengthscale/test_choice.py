@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 
 from fitlimits import InputError, lengthscale
 from fitlimits.gp import GaussianProcess
@@ -79,9 +80,19 @@ def test_intervals_allow_for_a_kernel_that_was_not_chosen_and_alarms_are_rare(mo
     )
     results = [fit(DAYS[:30], y) for y in draws]
     intervals = [r["half_distance_interval"] for r in results if r["status"] != "misfit"]
-    assert np.mean([result["kernel"] == "rbf" for result in results]) > 0.5
+    assert np.mean([result["kernel"] != "matern12" for result in results]) > 0.25
     assert len(intervals) >= 36
     assert np.mean([covers(interval, 10 * np.log(2)) for interval in intervals]) >= 0.9
+
+
+@pytest.mark.parametrize(("n", "kernel"), [(100, "auto"), (400, "damped")])
+def test_an_ar2_series_is_a_damped_cycle(n, kernel):
+    y = lfilter([1], [1, -1.5, 0.85], np.random.default_rng(0).normal(size=n + 100))[100:]
+    result = fit(np.arange(n), y, kernel=kernel, period="none", trend="none")
+    assert result["kernel"] == "damped"
+    period = 2 * np.pi / np.arccos(1.5 / (2 * np.sqrt(0.85)))
+    assert result["damped_period"] == pytest.approx(period, rel=0.15)
+    assert covers(result["half_distance_interval"], 1.73)  # from the Yule–Walker equations
 
 
 @pytest.mark.slow
@@ -125,7 +136,7 @@ def test_gross_errors_are_named_and_change_nothing_else():
     assert result["interval"] == clean["interval"]
     assert "-999 at row 10" in " ".join(result["warnings"])
     kept = lengthscale(table, x="x", y="y", keep_outliers=True)[0]
-    assert (kept["outliers"], kept["n"], kept["interval"]) == ([], 30, None)
+    assert (kept["outliers"], kept["n"]) == ([], 30)
 
 
 def test_the_simplest_model_gives_the_numbers_of_version_0_1():

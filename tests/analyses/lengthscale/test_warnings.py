@@ -8,6 +8,8 @@ import pytest
 from scipy.optimize import minimize
 
 from fitlimits import InputError, lengthscale
+from fitlimits.analyses.lengthscale.options import Options
+from fitlimits.analyses.lengthscale.table import show
 from fitlimits.gp import GaussianProcess
 
 from .series import DAYS, SIMPLEST, WIGGLE, X, Y, fit
@@ -69,9 +71,9 @@ def test_a_draw_from_the_model_has_no_warning():
     [
         (DAYS / 3, "has a trend", "--trend linear"),
         (0.5 * np.sin(2 * np.pi * DAYS / 3), "residuals are correlated", "season"),
-        (3.0 * (DAYS == 40), "at row 40", "outliers"),
+        (4.0 * (DAYS >= 25), "has a jump", "Leave out --trend"),
     ],
-    ids=["trend", "season", "outlier"],
+    ids=["trend", "season", "jump"],
 )
 def test_a_given_model_that_does_not_fit_says_why_and_what_to_try(added, finding, remedy):
     result = fit(DAYS, WIGGLE + added, **SIMPLEST)
@@ -81,41 +83,55 @@ def test_a_given_model_that_does_not_fit_says_why_and_what_to_try(added, finding
     assert about(result, "may well miss")
 
 
+@pytest.mark.usefixtures("no_bootstrap")
 @pytest.mark.parametrize(
-    ("added", "finding"),
+    ("added", "words"),
     [
-        (5000.0 * TURNS, "two levels about 5000 apart.* 6 times, first at row 5,"),
-        (2.0 * TURNS, r"two levels about (1\.[7-9]|2|2\.[1-3]) apart.* 6 times"),
-        (2.0 * (np.random.default_rng(0).random(60) < 0.3), "two levels"),
-        (4.0 * (DAYS >= 25), r"jumps at row 25, by about (3\.[6-9]|4|4\.[1-4]),"),
-        ((DAYS - 30) ** 2 / 50, "curved trend"),
-        (50 * np.exp(DAYS / 15 - 4), "curved trend"),
-        (8 * np.sin(DAYS / 6), "give --period"),
-        (4.0 * (DAYS % 20 > 9), "recur with a period of about 20,"),
-        (wave(4.3) + wave(7), r"two cycles, with periods of about 4\.[23]\d? and (6\.9|7)"),
-        (DAYS / 20 * wave(7), r"period of about (6\.9|7).* changes in size"),
-        (np.random.default_rng(0).normal(0, DAYS**2 / 1500), "scatter grows"),
+        (5000.0 * TURNS, "two levels 5000 apart"),
+        (2.0 * (np.random.default_rng(0).random(60) < 0.3), r"two levels (1\.9|2|2\.1) apart"),
+        ((DAYS - 30) ** 2 / 50, "a curved trend"),
+        (50 * np.exp(DAYS / 15 - 4), "a curved trend"),
+        (wave(4.3) + wave(7), r"cycle of period [467]\.\d+ and a second of period [467]"),
+        (DAYS / 20 * wave(7), r"a changing cycle of period (6\.9|7)"),
     ],
-    ids=[
-        *("far instruments", "close instruments", "mixed instruments", "jump", "curve"),
-        *("steep growth", "slow cycle", "square wave"),
-        *("two cycles", "growing cycle", "growing noise"),
-    ],
+    ids=["far instruments", "mixed instruments", "curve", "growth", "two cycles", "growing cycle"],
 )
-def test_what_no_model_describes_gets_no_interval(added, finding):
+def test_a_further_term_is_named_and_leaves_the_lengthscale_right(added, words):
     result = fit(DAYS, WIGGLE + added)
-    assert result["status"] == "misfit"
-    assert re.search(finding, " ".join(result["warnings"]))
-    assert result["interval"] is result["half_distance_interval"] is None
+    assert re.search(words, result["model"])
+    assert (result["trend"] == "curved") == ("curved" in words)
+    assert result["half_distance"] == pytest.approx(3 * np.sqrt(np.log(4)), rel=0.3)
+
+
+@pytest.mark.usefixtures("no_bootstrap")
+def test_a_jump_is_named_and_forecasts_stay_at_its_level():
+    dates = pd.date_range("2024-01-01", periods=60)
+    table = pd.DataFrame({"x": dates, "y": WIGGLE - 40.0 * (DAYS >= 25)})
+    results = lengthscale(table, x="x", y="y")
+    assert results[0]["jump"] == {"x": "2024-01-26", "size": pytest.approx(-40, abs=0.6)}
+    assert results[0]["interval"][0] < 3 < results[0]["interval"][1] < 10
+    assert results.predict(["2024-03-20"])["mean"][0] == pytest.approx(WIGGLE.mean() - 40, abs=3)
+
+
+@pytest.mark.usefixtures("no_bootstrap")
+def test_heavy_noise_widens_the_interval_by_the_factor_that_it_states(monkeypatch):
+    y, options = WIGGLE + 3.0 * (DAYS == 40), {"kernel": "rbf", "keep_outliers": True}
+    result = fit(DAYS, y, **options)
+    stated = float(re.search(r"row 40, .* about (\S+) times", about(result, "heavy-tailed"))[1])
+    monkeypatch.setattr("fitlimits.lengthscales.assessment.widened", lambda model, _: model)
+    wide, plain = (np.ptp(np.log(each["interval"])) for each in (result, fit(DAYS, y, **options)))
+    assert wide / plain == pytest.approx(stated, rel=0.3)
+    assert wide > 1.25 * plain
 
 
 @pytest.mark.usefixtures("no_bootstrap")
 @pytest.mark.parametrize(("x", "places"), [(["x"], [""]), (["x", "z"], [".1", ".2"])])
-def test_a_withheld_interval_keeps_its_columns_in_the_table(x, places):
-    table = pd.DataFrame({"x": DAYS, "z": DAYS % 7, "y": WIGGLE + 5000.0 * TURNS})
-    ends = lengthscale(table, x=x, y="y").to_frame().filter(regex=r"\.(low|high)$")
-    assert ends.isna().all(axis=None)
-    assert list(ends) == [
+def test_a_misfit_has_no_estimate_and_keeps_its_columns_in_the_table(x, places):
+    table = pd.DataFrame({"x": DAYS, "z": DAYS % 7, "y": WIGGLE + DAYS})
+    frame = lengthscale(table, x=x, y="y", trend="none", kernel="rbf").to_frame()
+    assert frame["status"][0] == "misfit"
+    assert frame.filter(regex="^(lengthscale|half_distance|interval)").isna().all(axis=None)
+    assert list(frame.filter(regex=r"\.(low|high)$")) == [
         f"{name}{place}.{end}"
         for name in ("interval", "half_distance_interval")
         for place in places
@@ -123,25 +139,14 @@ def test_a_withheld_interval_keeps_its_columns_in_the_table(x, places):
     ]
 
 
-@pytest.mark.parametrize(
-    "added",
-    [10 * np.tanh((DAYS - 25) / 5), 15 * np.exp(-(((DAYS - 35) / 9) ** 2))],
-    ids=["logistic growth", "hump"],
-)
-def test_a_curve_that_a_process_could_have_drawn_gives_no_interval_that_misses(added):
-    low, high = fit(DAYS, WIGGLE + added)["half_distance_interval"] or (0, np.inf)
-    assert low < fit(DAYS, WIGGLE)["half_distance"] < high
-
-
-@pytest.mark.parametrize(("depth", "status"), [(2, "ok"), (3, "misfit")])
-def test_a_curve_that_a_rough_process_explains_is_a_misfit_only_if_it_dwarfs_the_rest(
-    depth, status
-):
-    wiggle = GaussianProcess(3, 1, 0.2).sample(DAYS, np.random.default_rng(2))
-    result = fit(DAYS, wiggle + DAYS / 10 + depth * (DAYS / 30 - 1) ** 2)
-    assert result["status"] == status
-    low, high = result["interval"] or (0, np.inf)
-    assert low < 3 < high
+@pytest.mark.usefixtures("no_bootstrap")
+def test_an_end_that_comes_from_the_prior_is_not_printed(capsys):
+    walk = np.random.default_rng(0).normal(size=60).cumsum()
+    options = {"x": "x", "y": "y", "kernel": "matern12"}
+    results = lengthscale(pd.DataFrame({"x": DAYS, "y": walk}), **options)
+    show(results, Options(**options))
+    assert results[0]["open_end"] == "high"
+    assert f"[at least {results[0]['interval'][0]:.3g}]" in capsys.readouterr().out
 
 
 @pytest.fixture
@@ -158,16 +163,16 @@ def no_bootstrap(monkeypatch):
     ("shape", "finding"),
     [
         (lambda x, z: 30 * ((x - 0.5) ** 2 + (z - 0.4) ** 2), "curved trend"),
-        (lambda x, z: 6 * (z > 0.6), r"two levels about (5\.\d|6|6\.\d) apart"),
+        (lambda x, z: 6 * (z > 0.6), r"two levels (5\.\d|6|6\.\d) apart"),
     ],
     ids=["bowl", "step"],
 )
-def test_a_map_that_no_model_describes_gets_no_interval(shape, finding):
+def test_a_further_term_of_a_map_is_named(shape, finding):
     x = np.column_stack(np.divmod(np.arange(64), 8)) / 7
     y = GaussianProcess(0.15, 1, 0.1).sample(x, np.random.default_rng(0)) + shape(*x.T)
     result = fit(x, y)
-    assert (result["status"], result["interval"]) == ("misfit", None)
-    assert re.search(finding, " ".join(result["warnings"]))
+    assert re.search(finding, result["model"])
+    assert result["lengthscale"] == pytest.approx([0.15, 0.15], rel=0.4)
 
 
 @pytest.mark.usefixtures("no_bootstrap")
@@ -178,17 +183,6 @@ def test_a_length_scale_that_changes_halfway_gets_no_interval(n):
     result = fit(x, GaussianProcess(15, 1, 0.3).sample(stretched, np.random.default_rng(0)))
     assert (result["status"], result["interval"]) == ("misfit", None)
     assert about(result, "in one part than in another")
-
-
-@pytest.mark.usefixtures("no_bootstrap")
-def test_a_change_too_mild_for_a_misfit_widens_the_interval_towards_the_slower_part(monkeypatch):
-    x = np.arange(100.0)
-    stretched = np.interp(x, [0, 50, 100], [0, 50, 200])
-    y = GaussianProcess(12, 1, 0.3).sample(stretched, np.random.default_rng(12))
-    low, high = fit(x, y)["interval"]
-    monkeypatch.setattr("fitlimits.lengthscales.assessment.DOUBT_LEVEL", 0)
-    steady = fit(x, y)["interval"]
-    assert low == steady[0] < steady[1] < high
 
 
 @pytest.mark.parametrize("pattern", [[0, 2], [2, -1, 1.5, -2]], ids=["day and night", "quarters"])
@@ -222,11 +216,9 @@ def test_rival_maxima_are_listed_and_are_true_maxima():
     rng = np.random.default_rng(0)
     slow, fast = (GaussianProcess(s, 1, 0.3).sample(x, rng, 8) for s in (20, 1.5))
     results = ((y, fit(x, y, **SIMPLEST)) for y in slow + 0.4 * fast)
-    y, result = next((y, r) for y, r in results if "rival maxima" in " ".join(r["warnings"]))
-    warning = about(result, "rival maxima")
-    best, rival = (mode for mode in result["modes"] if f"{mode['lengthscale']:.4g}" in warning)
-    assert best["lengthscale"] == result["ml_lengthscale"]
-    for mode in best, rival:
+    y, result = next((y, r) for y, r in results if len(r["modes"]) > 1)
+    assert result["modes"][0]["lengthscale"] == result["ml_lengthscale"]
+    for mode in result["modes"][:2]:
         left, middle, right = (height(y, mode["lengthscale"] * f) for f in (0.95, 1, 1.05))
         assert middle == pytest.approx(mode["log_likelihood"], abs=1e-3)
         assert middle > max(left, right)

@@ -10,12 +10,14 @@ from fitlimits.analyses.groups import Faults, analyse_groups, refuse, require_us
 from fitlimits.analyses.lengthscale import advice
 from fitlimits.analyses.lengthscale.fit import GroupFit, fit_group
 from fitlimits.analyses.lengthscale.options import Options
-from fitlimits.analyses.lengthscale.result import Harmonic, Lengthscale, Mode
+from fitlimits.analyses.lengthscale.result import Harmonic, Jump, Lengthscale, Mode
 from fitlimits.analyses.lengthscale.series import Series, prepare
 from fitlimits.analyses.parallel import on_all_cores
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
+from fitlimits.gp.kernels import as_kernel
 from fitlimits.intervals import Interval
+from fitlimits.lengthscales.means import Alternative
 from fitlimits.lengthscales.prediction import Forecast
 from fitlimits.lengthscales.selection import half_distance
 from fitlimits.tables.cells import numbers
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_COLUMNS = 20
+OPEN_ENDS = None, "low", "high", "both"
 POINTS_EACH = 1000  # fewer would not repay starting a process
 MOST_SHARED = 2000  # series of more points are fitted one at a time, to spare memory
 
@@ -130,28 +133,34 @@ def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Lengthscal
         if isinstance(fit, InputError):
             refuse(record, fit)
         else:
-            _describe(fit, units, record)
+            _describe(fit, axes, record)
             fits.append(fit)
     require_usable(records)
     return Lengthscales(records, fits, axes, f"log {y}" if options.log else y)
 
 
-def _describe(fit: GroupFit, units: dict[str, str | None], record: Lengthscale) -> None:
-    """Fill the record, in the units of the data. `units` has a key for each x column."""
+def _describe(fit: GroupFit, axes: dict[str, Positions], record: Lengthscale) -> None:
+    """Fill the record, in the units of the data. `axes` has a key for each x column."""
     series, found = fit.series, fit.found
 
     def each(values: Any) -> Any:
         known = dict(zip(series.names, values, strict=True))
-        return [known.get(name) for name in units] if len(units) > 1 else values[0]
+        return [known.get(name) for name in axes] if len(axes) > 1 else values[0]
 
     best, ml = found.recommended.process, found.maximum.process
     span, spread, errors = series.span, series.spread, pd.DataFrame(found.bootstrap_errors.T)
-    record.status, record.kernel = fit.status, str(best.kernel)
-    record.model = advice.model_in_words(fit, units[series.names[0]])
-    record.lengthscale = each(best.lengthscale * span)
-    half = half_distance(record.kernel)
-    record.half_distance = each(half * best.lengthscale * span)
+    kernel, axis = str(best.kernel), axes[series.names[0]]
+    record.status, record.kernel = fit.status, kernel.split()[0]
+    record.model, half = advice.model_in_words(fit, axis), half_distance(kernel)
+    record.lengthscale = record.half_distance = each([None] * len(span))
+    if damping := as_kernel(kernel).damping:
+        record.damping, record.damped_period = damping, fit.damped_period
+    if jump := fit.jump:
+        record.jump = Jump(advice.place_on(axis, jump[0]), jump[1])
     if fit.has_interval:
+        record.lengthscale = each(best.lengthscale * span)
+        record.half_distance = each(half * best.lengthscale * span)
+        record.open_end = each([OPEN_ENDS[low + 2 * high] for low, high in found.open_ends])
         intervals = [Interval(*ends) for ends in found.interval * span[:, None]]
         record.interval = each(intervals)
         record.half_distance_interval = each([interval.times(half) for interval in intervals])
@@ -160,10 +169,13 @@ def _describe(fit: GroupFit, units: dict[str, str | None], record: Lengthscale) 
         record.trend, slopes = "linear", slice(1, 1 + len(span))
         record.slope = each(spread * found.recommended.coefficients[slopes] / span)
         record.ml_slope = each(spread * found.maximum.coefficients[slopes] / span)
+    if isinstance(found.mean, Alternative) and found.mean.kind == "curve":
+        record.trend = "curved"
     if cycle := found.mean.cycle:
         given, pairs = fit.options.period, np.zeros((cycle.terms[-1] // 2 + 1, 2))
         record.period = given if isinstance(given, float) else span[0] / cycle.frequency
-        pairs.flat[list(cycle.terms)] = spread * found.recommended.coefficients[-len(cycle.terms) :]
+        own = found.recommended.coefficients[found.mean.cycle_columns]
+        pairs.flat[list(cycle.terms)] = spread * own
         record.harmonics = [Harmonic(*pair) for pair in pairs]
     record.signal_sd, record.noise_sd = spread * best.signal_sd, spread * best.noise_sd
     record.ml_signal_sd, record.ml_noise_sd = spread * ml.signal_sd, spread * ml.noise_sd

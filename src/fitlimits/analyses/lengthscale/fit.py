@@ -7,7 +7,9 @@ import numpy as np
 from fitlimits.analyses.lengthscale.options import Options
 from fitlimits.analyses.lengthscale.series import Series
 from fitlimits.errors import InputError
+from fitlimits.gp.kernels import as_kernel
 from fitlimits.lengthscales.assessment import Assessment, assess
+from fitlimits.lengthscales.means import Alternative
 from fitlimits.lengthscales.prediction import Forecast, forecast
 
 
@@ -23,9 +25,7 @@ class GroupFit:
     @property
     def has_interval(self) -> bool:
         """Return whether the interval is given. Under a model that the user fixed, it always is."""
-        found = self.found
-        sound = not (found.misfit or found.noiseless)
-        return sound or self.options.model_is_given
+        return not self.found.misfit or self.options.model_is_given
 
     @property
     def status(self) -> str:
@@ -34,11 +34,31 @@ class GroupFit:
         doubts = {
             "unidentified": found.open_ends.any(),
             "no_noise": found.noiseless,
-            "misfit": bool(found.misfit),
+            "misfit": found.misfit,
         }
-        # Where the interval is withheld, the status gives the reason for that.
-        order = list(doubts) if self.has_interval else ["no_noise", "misfit", "unidentified"]
-        return next((name for name in order if doubts[name]), "ok")
+        if not self.has_interval:
+            return "misfit"
+        return next((name for name, holds in doubts.items() if holds), "ok")
+
+    @property
+    def jump(self) -> tuple[float, float] | None:
+        """Return x at the first reading after any jump, and its signed size, in the table's units."""
+        mean, series = self.found.mean, self.series
+        if not isinstance(mean, Alternative) or mean.kind != "jump":
+            return None
+        column = mean.columns(series.data.x)[:, 0]
+        place = series.data.x[np.argmax(column != column[0]), 0]
+        size = (column[-1] - column[0]) * self.found.recommended.coefficients[-1]
+        return series.origin[0] + series.span[0] * place, series.spread * size
+
+    @property
+    def damped_period(self) -> float | None:
+        """Return the period of the kernel in the units of x, if it is a damped cycle."""
+        process = self.found.recommended.process
+        if damping := as_kernel(process.kernel).damping:
+            lengthscale = np.ravel(process.lengthscale)[0] * self.series.span[0]
+            return 2 * np.pi * lengthscale / np.sqrt(1 - damping**2)
+        return None
 
     def forecast(self, x: np.ndarray) -> Forecast:
         """Return the forecast in the units of y, at `x` (points, columns) on the standard scale."""

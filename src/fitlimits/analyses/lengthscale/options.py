@@ -30,7 +30,9 @@ class Options(CommandOptions):
     kernel: Annotated[
         Text,
         Option(
-            "rbf, matern52, matern32 or matern12, from smooth to rough; or auto to choose.", "NAME"
+            "rbf, matern52, matern32 or matern12, from smooth to rough; damped, for a cycle that "
+            "loses its phase; or auto to choose.",
+            "NAME",
         ),
     ] = "auto"
     missing: Missing = None
@@ -82,7 +84,7 @@ class Options(CommandOptions):
     def _check(self) -> Self:
         from fitlimits.gp.kernels import KERNELS
 
-        if self.kernel not in ("auto", *KERNELS):
-            known = ", ".join(KERNELS)
+        if self.kernel not in ("auto", *KERNELS, "damped"):
+            known = ", ".join([*KERNELS, "damped"])
             raise InputError(f"--kernel is {self.kernel!r}. It must be auto or one of {known}.")
         return self

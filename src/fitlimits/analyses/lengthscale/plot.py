@@ -42,7 +42,7 @@ def lengthscale_fits(fits: list[GroupFit], axes: dict[str, Positions], y: str) -
         if axis.start is not None:
             left.xaxis.set_major_locator(locator := AutoDateLocator())
             left.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-        model = model_in_words(fit, axis.unit).replace(" about ", "\nabout ")
+        model = model_in_words(fit, axis).replace(" about ", "\nabout ")
         title = f"{group_name(fit.group)}\n{model[0].upper()}{model[1:]}"
         left.set(title=title.strip(), ylabel=y)
         left.set_xlabel((label if axis.start is None else name) + others)
@@ -118,9 +118,9 @@ def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
     axes.plot(span * np.sort(scales), heights[scales.argsort()], color=GREY)
     if fit.has_interval:
         axes.axvspan(*span * found.interval[column], color=BLUE, alpha=0.15, linewidth=0)
+        axes.axvline(span * np.ravel(found.recommended.process.lengthscale)[column], color=BLUE)
     if found.maximum_status != "no_signal":
         axes.axvline(span * best[column], color=ORANGE, linestyle="--")
-    axes.axvline(span * np.ravel(found.recommended.process.lengthscale)[column], color=BLUE)
     depth = min(25, max(3, -1.1 * heights.min()))
     # Show what rises into view, with a margin: on a long series that is a narrow peak.
     shown = span * np.append(scales[heights > -depth], found.interval[column])

@@ -39,7 +39,8 @@ def lengthscale(
         x: The inputs: numbers, dates or times.
         y: The values measured.
         by: Analyse each combination of these columns separately.
-        kernel: rbf, matern52, matern32 or matern12, from smooth to rough; or auto to choose.
+        kernel: rbf, matern52, matern32 or matern12, from smooth to rough; damped, for a cycle that
+            loses its phase; or auto to choose.
         missing: Codes for no value, such as -99, besides empty and NA.
         x_type: Whether digits such as 200101 in x are a number or a date.
         date_format: How dates are written, such as '%d/%m/%Y %H:%M'. A date in several columns is

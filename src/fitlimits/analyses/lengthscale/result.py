@@ -27,6 +27,14 @@ class Harmonic:
 
 
 @dataclass
+class Jump:
+    """A step in the mean: x at the first reading after it, as a number or a date, and its size."""
+
+    x: float | str
+    size: float
+
+
+@dataclass
 class Lengthscale(GroupResult):
     """One group's recommended fit, its maximum likelihood (ml) fit, and the latter's errors."""
 
@@ -63,3 +71,7 @@ class Lengthscale(GroupResult):
     outliers: list[int | str] | None = None
     ml_no_signal_share: ForEachX = None
     log: bool | None = None
+    jump: Jump | None = None
+    damped_period: float | None = None
+    damping: float | None = None
+    open_end: str | list[str | None] | None = None

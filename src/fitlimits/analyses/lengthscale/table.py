@@ -15,7 +15,7 @@ def show(results: Lengthscales, options: Options) -> None:
         show_forecasts(results)
         return
     x = list(results.axes)
-    sloped = any(record["trend"] for record in results)
+    sloped = any(record["slope"] for record in results)
     rows = [
         (record["group"], _row(record, x, column, sloped)) for record in results for column in x
     ]
@@ -45,13 +45,21 @@ def _row(record: Record, x: list[str], column: str, sloped: bool) -> dict[str, o
     return {
         "x": f"{column} ({own(record['unit'])})" if own(record["unit"]) else column,
         "n": record["n"],
-        "recommended": f"{estimate} [{', '.join(map(_digits, ends))}]" if ends else estimate,
+        "recommended": f"{estimate} [{_range(ends, own(record['open_end']))}]" if ends else None,
         "half distance": _digits(own(record["half_distance"])),
         "status": record["status"],
         **({"slope": _digits(own(record["slope"]))} if sloped else {}),
         "ML": _digits(own(record["ml_lengthscale"])),
         "ML bias": None if bias is None else f"{bias:+.2f} ± {number(error, '.2f')} ({noise})",
     }
+
+
+def _range(ends: list[float], open_end: str | None) -> str:
+    """Write an interval. If one end comes from the prior, only the other is given."""
+    low, high = map(_digits, ends)
+    return {"high": f"at least {low}", "low": f"at most {high}"}.get(
+        open_end or "", f"{low}, {high}"
+    )
 
 
 def _digits(value: float | None) -> str:

@@ -1,9 +1,10 @@
-"""The series solver for a Matérn kernel in one dimension: a Kalman filter and smoother, in O(n)."""
+"""The series solver for a state-space kernel in one dimension: a Kalman filter and smoother."""
 
 from typing import Any
 
 import numpy as np
 
+from fitlimits.gp.kernels import Kernel
 from fitlimits.gp.solvers.interface import Products, SeriesSolver
 from fitlimits.gp.solvers.state_space import Filter, symmetric
 from fitlimits.jit.arrays import Rows
@@ -25,9 +26,10 @@ class Filtered(SeriesSolver):
         columns, terms = np.hstack([self.basis, y]), self.basis.shape[1]
         count, settings = columns.shape[1], [lengthscales[:, 0], np.sqrt(floor), weight]
         shared = _series(self.x[:, 0], self.errors, columns)
-        rows = run(_gram, (self.kernel.states, count), settings, shared, results=1 + count**2)
-        gram = rows[1:].T.reshape(-1, count, count)
-        return Products(rows[0], gram[:, :terms], gram.diagonal(axis1=1, axis2=2)[:, terms:])
+        results = 1 + terms * count + y.shape[1]
+        rows = run(_gram, (self.kernel, terms, count), settings, shared, results=results)
+        basis, squares = np.split(rows[1:].T, [terms * count], axis=1)
+        return Products(rows[0], basis.reshape(len(floor), terms, count), squares)
 
     def whiten(self, lengthscale: np.ndarray, noise: np.ndarray, columns: np.ndarray) -> np.ndarray:
         series = _series(self.x[:, 0], noise, columns)
@@ -63,7 +65,7 @@ class Filtered(SeriesSolver):
         points, count = series[-1].shape
         problems = [np.arange(count), np.full(count, lengthscale)]
         sizes = {"results": results * points, "work": work * points}
-        return run(body, (self.kernel.states, *options), problems, [*series, count], **sizes)
+        return run(body, (self.kernel, *options), problems, [*series, count], **sizes)
 
 
 def _series(x: np.ndarray, noise: np.ndarray, columns: np.ndarray) -> list[Any]:
@@ -74,23 +76,28 @@ def _series(x: np.ndarray, noise: np.ndarray, columns: np.ndarray) -> list[Any]:
     return [len(x), gaps, np.broadcast_to(noise, x.shape), columns]
 
 
-def _gram(states: int, count: int, problem: Rows, result: Rows, _: Rows, *shared: Any) -> None:
-    """Write log det C, then the entries of the Gram matrix columnsᵀ·C⁻¹·columns."""
+def _gram(
+    kernel: Kernel, terms: int, count: int, problem: Rows, result: Rows, _: Rows, *shared: Any
+) -> None:
+    """Write log det C, then the first `terms` rows of columnsᵀ·C⁻¹·columns, then its other diagonal."""
     points, gaps, extra, columns = shared
-    state, floor, weight = Filter(states, count, problem[0]), problem[1] ** 2, problem[2]
+    state, floor, weight = Filter(kernel, count, problem[0]), problem[1] ** 2, problem[2]
     for i in loop(0, points):
         state.predict(gaps[i])
         values = [columns[count * i + column] for column in range(count)]
         state.update(values, Dual(fma(weight, extra[i], floor)))
     result[0] = state.log_determinant().value
-    for row, product in enumerate(state.products().flat):
+    gram = state.products()
+    for row, product in enumerate([*gram[:terms].flat, *gram.diagonal()[terms:]]):
         result[1 + row] = product.value
 
 
-def _transform(states: int, draw: bool, problem: Rows, result: Rows, _: Rows, *shared: Any) -> None:
+def _transform(
+    kernel: Kernel, draw: bool, problem: Rows, result: Rows, _: Rows, *shared: Any
+) -> None:
     """Write L·column if `draw`, and else L⁻¹·column."""
     points, gaps, noise, columns, count = shared
-    column, state = columns.starting_at(problem[0]), Filter(states, 1, problem[1])
+    column, state = columns.starting_at(problem[0]), Filter(kernel, 1, problem[1])
     for i in loop(0, points):
         state.predict(gaps[i])
         mean, sd = state.means[-1, 0].value, np.sqrt(state.covariance[-1, -1].value + noise[i])
@@ -99,13 +106,14 @@ def _transform(states: int, draw: bool, problem: Rows, result: Rows, _: Rows, *s
         state.update([value], Dual(noise[i]))
 
 
-def _smooth(states: int, problem: Rows, result: Rows, work: Rows, *shared: Any) -> None:
+def _smooth(kernel: Kernel, problem: Rows, result: Rows, work: Rows, *shared: Any) -> None:
     """Write the posterior mean and variance at each point, by the Bryson–Frazier smoother.
 
     The Kalman filter runs forwards, and a backward pass corrects each of its predictions.
     """
     points, gaps, noise, columns, count = shared
-    column, state = columns.starting_at(problem[0]), Filter(states, 1, problem[1])
+    column, state = columns.starting_at(problem[0]), Filter(kernel, 1, problem[1])
+    states = kernel.states or 0
     for i in loop(0, points):
         state.predict(gaps[i])
         for row, dual in enumerate([state.means[-1, 0], *state.covariance[-1]]):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fitlimits.gp.kernels import Kernel
 from fitlimits.gp.solvers.interface import Solver
 from fitlimits.gp.solvers.state_space import Filter
 from fitlimits.jit.arrays import Rows, Table
@@ -32,10 +33,10 @@ class Kalman(Solver):
     ) -> np.ndarray:
         (lengthscale,), first = lengthscales, dataset * self.y.shape[1]
         problems = [3 * first, n, self._steps.take(first + n - 1), lengthscale, ratio]
-        return run(_solve, (self.kernel.states,), problems, [self._sorted], results=6)
+        return run(_solve, (self.kernel,), problems, [self._sorted], results=6)
 
 
-def _solve(states: int, problem: Rows, result: Rows, _: Rows, data: Table) -> None:
+def _solve(kernel: Kernel, problem: Rows, result: Rows, _: Rows, data: Table) -> None:
     """Write the rows of `Solver._rows` for one problem in each lane; see `jit.batches.run`.
 
     `data` has three floats for each point, in order of x: the gap from the point before, y, and the
@@ -43,7 +44,7 @@ def _solve(states: int, problem: Rows, result: Rows, _: Rows, data: Table) -> No
     """
     offset, n, steps, lengthscale, ratio = (problem[row] for row in range(5))
     series, noise = data.starting_at(offset), Dual(ratio**2, by_second=2 * ratio**2)
-    state = Filter(states, 1, lengthscale)
+    state = Filter(kernel, 1, lengthscale)
     for step in loop(0, largest(steps)):
         gap, y, index = (series[3 * step + part] for part in range(3))
         state.predict(gap)

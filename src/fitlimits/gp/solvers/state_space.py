@@ -1,15 +1,19 @@
-"""The Kalman filter of a Matérn process, for compiled code.
+"""The Kalman filter of a Matérn process or a damped cycle, for compiled code.
 
 A Matérn process with p states is white noise passed through p equal first-order filters in a row,
 so a Kalman filter predicts each point from those before it. With s = √(2p − 1)·gap / lengthscale
 and hₖ(s) = e⁻ˢ·sᵏ / k!, a gap multiplies the states by A[i, j] = hᵢ₋ⱼ(s) and adds the covariance
 Q[i, j] ∝ ∫₀ˢ hᵢ·hⱼ. The process is the last state.
+
+A damped cycle has two states, velocity and position, which follow the drift F = [[−2ζ, −1], [1, 0]]
+and have the stationary covariance I. With s = gap / lengthscale, A = exp(s·F) and Q = I − AAᵀ.
 """
 
 from math import comb, factorial, sqrt
 
 import numpy as np
 
+from fitlimits.gp.kernels import Kernel
 from fitlimits.jit.duals import Dual, DualVariables, constants
 from fitlimits.jit.lanes import Lanes, LogSum, Variable, fma, polynomial, where
 
@@ -21,15 +25,16 @@ class Filter:
     the log lengthscale and log noise ratio. The compiler drops derivatives that no result needs.
 
     Args:
-        states: The dimension of the state, `Kernel.states`.
+        kernel: One that has `states`.
         columns: The number of series that are filtered together.
         lengthscale: One for each lane.
     """
 
-    def __init__(self, states: int, columns: int, lengthscale: Lanes) -> None:
-        self._rate = sqrt(2 * states - 1) / lengthscale
+    def __init__(self, kernel: Kernel, columns: int, lengthscale: Lanes) -> None:
+        states, self._damping = kernel.states or 0, kernel.damping
+        self._rate = (1 if self._damping else sqrt(2 * states - 1)) / lengthscale
         moments = [[comb(i + j, i) / 2 ** (i + j) for j in range(states)] for i in range(states)]
-        self._stationary = np.array(moments) / moments[-1][-1]
+        self._stationary = np.eye(2) if self._damping else np.array(moments) / moments[-1][-1]
         self._covariance = DualVariables(constants(self._stationary))
         self._means = DualVariables(np.full((states, columns), Dual(0.0)))
         self._products = DualVariables(np.full((columns, columns), Dual(0.0)))
@@ -73,6 +78,8 @@ class Filter:
 
     def transition(self, gap: Lanes) -> tuple[np.ndarray, np.ndarray]:
         """Return the transition matrix A and the process noise Q across `gap`."""
+        if self._damping:
+            return _oscillation(gap * self._rate, self._damping)
         states = len(self._stationary)
         s = np.minimum(gap * self._rate, 100.0)  # as in the kernel table
         h = _poisson(s, np.exp(-s), states)
@@ -94,6 +101,21 @@ class Filter:
             transition[i, j] = entries[i - j] if j <= i else Dual(0.0)
             added[i, j] = Dual(stationary) * tails[i + j]
         return transition, added
+
+
+def _oscillation(s: Lanes, damping: float) -> tuple[np.ndarray, np.ndarray]:
+    """Return A and Q of a damped cycle, across a gap of `s` lengthscales."""
+    frequency, decay = sqrt(1 - damping**2), np.exp(-np.minimum(damping * s, 100.0))
+    cosine, sine = decay * np.cos(frequency * s), decay * np.sin(frequency * s) * (1 / frequency)
+    velocity, position = [cosine - damping * sine, -sine], [sine, cosine + damping * sine]
+    # The derivative of A in the log lengthscale is −s·F·A.
+    transition = np.array(
+        [
+            [Dual(v, s * (2 * damping * v + p)) for v, p in zip(velocity, position, strict=True)],
+            [Dual(p, -s * v) for v, p in zip(velocity, position, strict=True)],
+        ]
+    )
+    return transition, constants(np.eye(2)) - transition @ transition.T
 
 
 def _poisson(mean: Lanes, at_zero: Lanes, counts: int) -> list[Lanes]:
