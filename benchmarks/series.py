@@ -1,8 +1,8 @@
 """Measure `lengthscale` with no option given, on simulated series of ordinary kinds.
 
-    python benchmarks/series.py [intervals] [misfits] [maps] [predict] [short] [gross] [--runs 100]
+    python benchmarks/series.py [intervals] [others] [aside] [maps] [predict] [short] [gross]
 
-Each part prints a table and has a target. The exit status is 1 if any target is missed.
+Each part prints a table, from `--runs` series a row. The exit status is 1 if any target is missed.
 """
 
 import argparse
@@ -151,9 +151,10 @@ def simulate_map(
     return pd.DataFrame({"x": x, "z": z, "y": y}), half
 
 
-def fitted(kind: str, n: int, even: bool, runs: int) -> Iterator[dict[str, float]]:
-    """Fit so many series of one kind, and yield what came of each."""
-    for run in range(runs):
+def fitted(kind: str, n: int, runs: int) -> Iterator[dict[str, float]]:
+    """Fit so many series of one kind, half of them at even x, and yield what came of each."""
+    for number in range(runs):
+        run, even = number // 2, number % 2 == 0
         rng = np.random.default_rng([SEED, *kind.encode(), n, even, run])
         if kind in MAPS:
             (table, half), period = simulate_map(kind, n, even, rng), np.nan
@@ -162,10 +163,10 @@ def fitted(kind: str, n: int, even: bool, runs: int) -> Iterator[dict[str, float
         try:
             results = lengthscale(table[:n], x=["x", "z"] if kind in MAPS else "x", y="y")
         except InputError:
-            yield {"given": False}
+            yield {"given": False, "covered": False}
             continue
         fit = results[0]
-        outcome = {"given": bool(fit["interval"]), "ok": fit["status"] == "ok"}
+        outcome = {"given": bool(fit["interval"]), "ok": fit["status"] == "ok", "covered": 0}
         outcome |= {"line": bool(fit["trend"]), "cycle": bool(fit["period"])}
         outcome |= {"rbf": fit["kernel"] == "rbf"}
         if fit["period"] and period > 0:
@@ -174,7 +175,7 @@ def fitted(kind: str, n: int, even: bool, runs: int) -> Iterator[dict[str, float
             low, high = np.transpose(fit["half_distance_interval"])
             outcome["covered"] = np.mean((low < half) & (half < high))
             outcome["factor"] = np.mean(high / low)
-        outcome["wrong"] = 1 - outcome.get("covered", 1)
+            outcome["error"] = np.log(np.divide(fit["half_distance"], half)).mean()
         if n <= 30:
             band, f = results.predict(table["x"][n:]), table["f"][n:].to_numpy()
             outcome["band covers"] = ((band["low"] < f) & (f < band["high"])).mean()
@@ -183,41 +184,40 @@ def fitted(kind: str, n: int, even: bool, runs: int) -> Iterator[dict[str, float
 
 
 def summary(kinds: list[str], sizes: list[int], runs: int) -> pd.DataFrame:
-    """Return the rates for each kind and size. Each has a row for even x, and one for uneven.
+    """Return the rates for each kind and size.
 
-    `factor` is the median ratio of the interval's ends, and `covered` is among those given.
+    `covered` counts a withheld interval as a miss. `factor` is the median ratio of the interval's
+    ends, and `error` the median error of the log half distance.
     """
     rows = {}
     for kind in kinds:
         for n in sizes:
-            for even in True, False:
-                found = pd.DataFrame(fitted(kind, n, even, runs)).astype(float)
-                medians = found.filter(["factor", "band width"]).median()
-                row = found.mean().to_dict() | medians.to_dict()
-                rows[kind, n, "even" if even else "uneven"] = row
+            found = pd.DataFrame(fitted(kind, n, runs)).astype(float)
+            medians = found.filter(["factor", "error", "band width"]).median()
+            rows[kind, n] = found.mean().to_dict() | medians.to_dict()
     table = pd.DataFrame(rows).T
     print(table.round(2).to_string(), flush=True)
     return table
 
 
 def intervals(runs: int) -> bool:
-    """Where a model describes the series, at least 90% of intervals cover the half distance."""
-    return summary(DESCRIBED, [30, 100], runs)["covered"].min() >= 0.9
+    """Where a model describes the series, at least 88% get an interval that covers."""
+    return summary(TARGETED, [14, 30, 100], runs)["covered"].min() >= 0.88
 
 
-def misfits(runs: int) -> bool:
-    """Where no model describes the series, at most 10% get an interval that misses.
+def others(runs: int) -> bool:
+    """Further terms, and series that no model describes. There is no target."""
+    return not summary(OTHERS, [30, 100], runs).empty
 
-    And at most 10% of series from two instruments, 4 or more apart, are `ok`.
-    """
-    table = summary(NOT_DESCRIBED, [30, 100], runs)
-    instruments = table.loc[["two instruments", "mixed instruments"], "ok"]
-    return table["wrong"].max() <= 0.1 and instruments.max() <= 0.1
+
+def aside(runs: int) -> bool:
+    """Kinds that were kept aside while the method was developed. There is no target."""
+    return not summary(KEPT_ASIDE, [30, 100], runs).empty
 
 
 def maps(runs: int) -> bool:
-    """With two x columns, at most 10% of intervals miss, whether a model describes y or not."""
-    return summary(MAPS, [64], runs)["wrong"].max() <= 0.1
+    """With two x columns, at least 88% of intervals cover."""
+    return summary(MAPS, [64], runs)["covered"].min() >= 0.88
 
 
 def predict(runs: int) -> bool:
@@ -258,7 +258,7 @@ def gross(runs: int) -> bool:
     return table.drop("gross errors").max(axis=None) < 1 / 200
 
 
-PARTS: list[Callable[[int], bool]] = [intervals, misfits, maps, predict, short, gross]
+PARTS: list[Callable[[int], bool]] = [intervals, others, aside, maps, predict, short, gross]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.linalg import expm
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, Matern, WhiteKernel
 
 from fitlimits.gp import GaussianProcess
-from fitlimits.gp.kernels import KERNELS
+from fitlimits.gp.kernels import DAMPED, KERNELS
 from fitlimits.gp.solvers.cholesky import Cholesky
 from fitlimits.gp.solvers.kalman import Kalman
 from fitlimits.gp.solvers.levinson import Levinson
@@ -29,6 +30,23 @@ PAIRS = [
     if solver is not Kalman or KERNELS[kernel].states
 ]
 each_solver = pytest.mark.parametrize(("solver", "kernel"), PAIRS)
+
+
+@pytest.mark.parametrize("solver", [Kalman, Cholesky])
+def test_a_damped_cycle_matches_the_impulse_response_of_its_oscillator(solver):
+    rng = np.random.default_rng(0)
+    x, y = rng.uniform(0, 30, (1, 40)), rng.normal(size=(1, 40))
+
+    def terms(log_lengthscale):
+        lags = np.abs(x - x.T)[..., None, None] / np.exp(log_lengthscale)
+        matrix = expm(lags * [[0, 1], [-1, -0.4]])[..., 0, 0] + 0.09 * np.eye(40)
+        return np.array([y[0] @ np.linalg.solve(matrix, y[0]), np.linalg.slogdet(matrix)[1]])
+
+    at = np.array([0]), np.array([40]), np.array([[1.0]]), np.array([0.3])
+    ours = build(solver, DAMPED["damped 0.2"], x, y).terms(*at)
+    assert np.ravel(ours[:2]) == pytest.approx(terms(0))
+    slopes = (terms(1e-5) - terms(-1e-5)) / 2e-5
+    assert [ours[2][0, 0], ours[3][0, 0]] == pytest.approx(slopes, rel=1e-5)
 
 
 def inputs(solver, rng, shape):

@@ -27,5 +27,5 @@ def test_the_average_mixes_the_models_on_the_scale_of_the_half_distance():
 
 
 def test_the_prior_odds_are_those_documented():
-    models = [model(1), model(3, "matern12"), model(6, line=True), model(54, "matern32", True, 7)]
-    assert probabilities(models) == pytest.approx(np.array([2, 2, 2, 1]) / 7)
+    models = [model(1), model(3, "matern12"), model(5, line=True), model(150, "matern32", True, 7)]
+    assert probabilities(models) == pytest.approx(np.array([4, 2, 2, 1]) / 9)

@@ -48,7 +48,7 @@ class Findings:
 
 
 def excluded_term(models: list[Candidate], excluded: list[Candidate]) -> Mean | None:
-    """Return the best mean among the `excluded`, if they leave the `models` almost no probability."""
+    """Return the best mean among the `excluded`, if they leave the `models` almost no weight."""
     kept = probabilities(models + excluded)[: len(models)].sum()
     return choose(excluded).mean if kept < LEVEL else None
 

@@ -19,7 +19,7 @@ MOST_STEPS = 200  # that are tried along each of several x columns
 
 
 def levels(seen: np.ndarray, column: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """Return the offset's `column` at its own inputs `seen`, or at other `x` that of the nearest."""
+    """Return the offset's `column` at its own inputs `seen`, or at other `x` the nearest's."""
     return column[:, None] if np.array_equal(x, seen) else column[KDTree(seen).query(x)[1], None]
 
 

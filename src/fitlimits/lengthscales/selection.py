@@ -24,8 +24,9 @@ from fitlimits.lengthscales.priors import Ranges
 from fitlimits.lengthscales.sampler import sample_posterior
 from fitlimits.lengthscales.surfaces import Surface, SurfaceOfMeans
 
-# Prior odds: of each other kernel against RBF, and of each term of the mean against its absence.
-KERNEL_ODDS, TERM_ODDS = 1 / 3, 1 / 6
+# Prior odds: of each other kernel against RBF, of a line or a cycle against none, and of a further
+# term against none. The last are low because a process often wanders along some curve by chance.
+KERNEL_ODDS, TERM_ODDS, FURTHER_ODDS = 1 / 6, 1 / 10, 1 / 300
 LONGEST_DAMPED = 1 / 6  # of the span: the lengthscale at which a damped cycle is seen about once
 # Of a basis with columns of unit length. Below it, the coefficients would lie far outside their
 # prior, and BᵀC⁻¹B may lose all its digits.
@@ -86,8 +87,9 @@ class Candidate:
     @property
     def log_weight(self) -> float:
         """Return the log of the evidence times the prior odds against RBF about a constant."""
-        terms = self.mean.line + bool(self.mean.cycle) + isinstance(self.mean, Alternative)
-        return self.log_evidence + np.log(KERNEL_ODDS ** (self.kernel != "rbf") * TERM_ODDS**terms)
+        odds = KERNEL_ODDS ** (self.kernel != "rbf")
+        odds *= TERM_ODDS ** (self.mean.line + bool(self.mean.cycle))
+        return self.log_evidence + np.log(odds * FURTHER_ODDS ** isinstance(self.mean, Alternative))
 
 
 def candidates(

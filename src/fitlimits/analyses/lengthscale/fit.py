@@ -42,7 +42,7 @@ class GroupFit:
 
     @property
     def jump(self) -> tuple[float, float] | None:
-        """Return x at the first reading after any jump, and its signed size, in the table's units."""
+        """Return x at the first reading after any jump, and its size, in the table's units."""
         mean, series = self.found.mean, self.series
         if not isinstance(mean, Alternative) or mean.kind != "jump":
             return None

@@ -79,7 +79,7 @@ def _series(x: np.ndarray, noise: np.ndarray, columns: np.ndarray) -> list[Any]:
 def _gram(
     kernel: Kernel, terms: int, count: int, problem: Rows, result: Rows, _: Rows, *shared: Any
 ) -> None:
-    """Write log det C, then the first `terms` rows of columnsᵀ·C⁻¹·columns, then its other diagonal."""
+    """Write log det C, the Gram matrix's first `terms` rows, and the rest of its diagonal."""
     points, gaps, extra, columns = shared
     state, floor, weight = Filter(kernel, count, problem[0]), problem[1] ** 2, problem[2]
     for i in loop(0, points):
