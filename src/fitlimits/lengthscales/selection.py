@@ -87,7 +87,8 @@ class Candidate:
     @property
     def log_weight(self) -> float:
         """Return the log of the evidence times the prior odds against RBF about a constant."""
-        odds = KERNEL_ODDS ** (self.kernel != "rbf")
+        # In several columns, where the forecast matters most, the kernels are equally likely.
+        odds = KERNEL_ODDS if self.kernel != "rbf" and len(self.marginals) == 1 else 1.0
         odds *= TERM_ODDS ** (self.mean.line + bool(self.mean.cycle))
         return self.log_evidence + np.log(odds * FURTHER_ODDS ** isinstance(self.mean, Alternative))
 
