@@ -29,6 +29,7 @@ from fitlimits.lengthscales.trials import TrialCovariances
 
 LEAST_SCORE = -2  # the gain in −BIC / 2, under the trial covariances, that is worth a fit
 LEAST_GAIN_OF_CYCLE = 2  # the same for a second cycle, in log likelihood beyond chance
+LEAST_MIXED = 0.1  # a smaller share of scattered readings is heavy-tailed noise, and no level
 # Two cycles are one that changes if they drift apart by fewer than so many periods in the span, or
 # if their frequencies differ by less than this share.
 SAME_CYCLE, SAME_SHARE = 1.5, 0.15
@@ -80,8 +81,10 @@ def _offsets(
     data: Readings, mean: Mean, column: np.ndarray, log_prior: float, gain: float
 ) -> Iterator[Alternative]:
     """Yield the mean with a promising offset, and also without a line that may have imitated it."""
-    if gain > _least_gain(len(data.y)):
-        once = data.x.shape[1] == 1 and np.count_nonzero(np.diff(column)) == 1
+    switches, fewer = np.count_nonzero(np.diff(column)), min(column.sum(), (1 - column).sum())
+    stray = fewer <= switches and fewer < LEAST_MIXED * len(column)
+    if gain > _least_gain(len(data.y)) and not stray:
+        once = data.x.shape[1] == 1 and switches == 1
         for each in dict.fromkeys([mean, Mean(False, mean.cycle)]):
             columns = partial(levels, data.x, column)
             yield from _extended(data, each, "jump" if once else "two levels", columns, log_prior)

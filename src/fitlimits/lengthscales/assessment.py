@@ -92,12 +92,10 @@ def assess(
     (n, columns), rng = data.x.shape, generator(0, "lengthscale")
     kernels, given = _kernels(data, kernel), "auto" not in (kernel, trend, period)
     models, excluded = _models(data, kernels, trend, period, given)
-    chosen = choose(models)
-    mean, position = _at_median(data, chosen, _quantiles(chosen.marginals)[:, 1])
-    fit = data.surface(chosen.kernel, mean).fitted(position)
+    fit = _own_fit(data, choose(models))
     findings = replace(check_residuals(data, fit), term=excluded_term(models, excluded))
-    if len(kernels) > 1 and chosen.kernel == kernels[0] == "matern52":
-        models += _as_rbf(data, chosen, fit, rng)
+    if kernel == "auto" and "rbf" not in kernels:
+        models += _as_rbf(data, models, rng)
     if not given:
         models = [widened(model, findings.dispersion) for model in models]
 
@@ -162,8 +160,7 @@ def _models(
     else:  # that search needs a fit, and its proposals are tried with that fit's kernel
         models = candidates(data, kernels, means, rng)
         best = choose(models)
-        mean, position = _at_median(data, best, _quantiles(best.marginals)[:, 1])
-        further = in_space(data, data.surface(best.kernel, mean).fitted(position), means, mean)
+        further = in_space(data, _own_fit(data, best), means, best.mean)
         means, kernels = [], list(dict.fromkeys([kernels[0], best.kernel]))
 
     def is_allowed(mean: Mean) -> bool:
@@ -204,6 +201,12 @@ def _means(
     return means
 
 
+def _own_fit(data: Readings, model: Candidate) -> FittedProcess:
+    """Return the fit of one model at the median of its own posterior."""
+    mean, position = _at_median(data, model, _quantiles(model.marginals)[:, 1])
+    return data.surface(model.kernel, mean).fitted(position)
+
+
 def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Mean, np.ndarray]:
     """Return the mean and the position of the recommended fit, at the `median` log lengthscales.
 
@@ -222,14 +225,16 @@ def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Me
     return mean, position
 
 
-def _as_rbf(
-    data: Readings, model: Candidate, fit: FittedProcess, rng: np.random.Generator
-) -> list[Candidate]:
-    """Return a stand-in for RBF in a series that is too long for it, beside a Matérn `model`.
+def _as_rbf(data: Readings, models: list[Candidate], rng: np.random.Generator) -> list[Candidate]:
+    """Return a stand-in for RBF in a series that is too long for it, unless the series is rough.
 
-    Both kernels are fitted to a part that has about five points in a lengthscale of the model's
-    `fit`. The stand-in is that model, with the part's Bayes factor and RBF's half distance.
+    RBF and Matérn 5/2 are fitted to a part that has about five points in a lengthscale. The
+    stand-in is the best Matérn 5/2 model, with the part's Bayes factor and RBF's half distance.
     """
+    model = choose([each for each in models if each.kernel in SMOOTH_TO_ROUGH])
+    if model.kernel != "matern52":
+        return []
+    fit = _own_fit(data, model)
     count = MOST_RBF_POINTS[data.errors is not None] // 4
     spacings = np.ravel(fit.process.lengthscale)[0] * len(data.y) / np.ptp(data.x)
     stride = int(np.clip(spacings / 5, 1, len(data.y) // count))

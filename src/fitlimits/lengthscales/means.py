@@ -11,6 +11,9 @@ import numpy as np
 
 Kind = Literal["curve", "jump", "two levels", "second cycle", "changing cycle"]
 Columns = Callable[[np.ndarray], np.ndarray]  # from x (points, columns) to a basis (points, terms)
+# In a short series almost any draw of a process follows some curve or step. So a further term's log
+# prior is lowered by the square of this over the number of points.
+FEW_FOR_TERM = 30
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,11 @@ class Mean:
 
     line: bool = False
     cycle: Cycle | None = None
+
+    @property
+    def departures(self) -> int:
+        """Return how many named terms it has besides the constant."""
+        return self.line + bool(self.cycle)
 
     @property
     def cycle_columns(self) -> slice:
@@ -96,11 +104,16 @@ class Alternative(Mean):
 
     __eq__, __hash__ = object.__eq__, object.__hash__  # those of `Mean` would ignore the term
 
+    @property
+    def departures(self) -> int:
+        return super().departures + (self.kind != "curve" or not self.line)  # a curve has its line
+
     def basis(self, x: np.ndarray, centre: np.ndarray) -> np.ndarray:
         return np.hstack([super().basis(x, centre), self.columns(x)])
 
     def log_prior(self, x: np.ndarray, y: np.ndarray) -> float:
-        return Mean(self.line, self.cycle).log_prior(x, y) + self.term_log_prior
+        handicap = (FEW_FOR_TERM / len(y)) ** 2
+        return Mean(self.line, self.cycle).log_prior(x, y) + self.term_log_prior - handicap
 
 
 def log_coefficient_prior(column: np.ndarray, y: np.ndarray) -> float:

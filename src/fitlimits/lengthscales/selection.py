@@ -18,15 +18,13 @@ from scipy.special import softmax
 from fitlimits.gp.kernels import DAMPED, as_kernel
 from fitlimits.lengthscales.fitting import best_positions, scan
 from fitlimits.lengthscales.grids import normalised
-from fitlimits.lengthscales.means import Alternative, Mean, residuals
+from fitlimits.lengthscales.means import Mean, residuals
 from fitlimits.lengthscales.posterior import Histogram, posterior
 from fitlimits.lengthscales.priors import Ranges
 from fitlimits.lengthscales.sampler import sample_posterior
 from fitlimits.lengthscales.surfaces import Surface, SurfaceOfMeans
 
-# Prior odds: of each other kernel against RBF, of a line or a cycle against none, and of a further
-# term against none. The last are low because a process often wanders along some curve by chance.
-KERNEL_ODDS, TERM_ODDS, FURTHER_ODDS = 1 / 6, 1 / 10, 1 / 300
+PRIOR_ODDS = 1 / 10  # of each departure from RBF about a constant: another kernel, or a term
 LONGEST_DAMPED = 1 / 6  # of the span: the lengthscale at which a damped cycle is seen about once
 # Of a basis with columns of unit length. Below it, the coefficients would lie far outside their
 # prior, and BᵀC⁻¹B may lose all its digits.
@@ -88,9 +86,8 @@ class Candidate:
     def log_weight(self) -> float:
         """Return the log of the evidence times the prior odds against RBF about a constant."""
         # In several columns, where the forecast matters most, the kernels are equally likely.
-        odds = KERNEL_ODDS if self.kernel != "rbf" and len(self.marginals) == 1 else 1.0
-        odds *= TERM_ODDS ** (self.mean.line + bool(self.mean.cycle))
-        return self.log_evidence + np.log(odds * FURTHER_ODDS ** isinstance(self.mean, Alternative))
+        other_kernel = self.kernel != "rbf" and len(self.marginals) == 1
+        return self.log_evidence + (other_kernel + self.mean.departures) * np.log(PRIOR_ODDS)
 
 
 def candidates(

@@ -10,7 +10,7 @@ from fitlimits.lengthscales.means import Alternative
 from fitlimits.tables.rows import row_name
 from fitlimits.tables.times import Positions
 
-NOTABLE = 1.25  # an interval that was widened by this factor gets a sentence
+NOTABLE = 1.5  # an interval that was widened by this factor gets a sentence
 _KERNELS = {
     "rbf": "smooth variation (RBF)",
     "matern52": "fairly smooth variation (Matérn 5/2)",
