@@ -32,6 +32,7 @@ from fitlimits.seeds import generator
 
 SMOOTH_TO_ROUGH = ["rbf", "matern52", "matern32", "matern12"]
 MOST_RBF_POINTS = {False: 4000, True: 1000}  # on one x column, without and with known errors
+SPARE_FOR_LINE = 5  # points more than its slopes, before a line is considered unasked
 CYCLE_TERMS = 4  # the fewest in a mean with a cycle: a constant, a cosine, a sine and the frequency
 LEAST_GAIN = -1  # beyond chance, in log likelihood, for a cycle to be compared with none
 
@@ -91,6 +92,8 @@ def assess(
     """
     (n, columns), rng = data.x.shape, generator(0, "lengthscale")
     kernels, given = _kernels(data, kernel), "auto" not in (kernel, trend, period)
+    if data.errors is not None and columns == 1 and not given:
+        data = _with_held_weights(data, "matern52" if kernel == "auto" else kernels[0], rng)
     models, excluded = _models(data, kernels, trend, period, given)
     fit = _own_fit(data, choose(models))
     findings = replace(check_residuals(data, fit), term=excluded_term(models, excluded))
@@ -148,6 +151,12 @@ def _kernels(data: Readings, kernel: str) -> list[str]:
     return [*(SMOOTH_TO_ROUGH[1:] if too_long else SMOOTH_TO_ROUGH), *DAMPED]
 
 
+def _with_held_weights(data: Readings, kernel: str, rng: np.random.Generator) -> Readings:
+    """Return the series with its points' weights held at a first estimate of the excess noise."""
+    (pilot,) = candidates(data._replace(held=1.0), [kernel], [Mean()], rng)
+    return data._replace(held=float(pilot.slices[MEAN_EXCESS] @ pilot.weights))
+
+
 def _models(
     data: Readings, kernels: list[str], trend: str, period: Period, given: bool
 ) -> tuple[list[Candidate], list[Candidate]]:
@@ -157,11 +166,11 @@ def _models(
     means, models = _means(data, trials, trend, period), []
     if trials:
         further = along_one_column(data, trials, means)
-    else:  # that search needs a fit, and its proposals are tried with that fit's kernel
+    else:  # that search needs a fit
         models = candidates(data, kernels, means, rng)
         best = choose(models)
         further = in_space(data, _own_fit(data, best), means, best.mean)
-        means, kernels = [], list(dict.fromkeys([kernels[0], best.kernel]))
+        means = []
 
     def is_allowed(mean: Mean) -> bool:
         kind = mean.kind if isinstance(mean, Alternative) else ""
@@ -181,8 +190,9 @@ def _means(
     data: Readings, trials: TrialCovariances | None, trend: str, period: Period
 ) -> list[Mean]:
     """Return the means to compare, from the simplest."""
+    n, columns = data.x.shape
     lines = [trend == "linear"]
-    if trend == "auto" and data.has_room(1 + data.x.shape[1]) and data.can_fit(Mean(True)):
+    if trend == "auto" and n >= columns + SPARE_FOR_LINE and data.can_fit(Mean(True)):
         lines.append(True)
     cycles: list[Cycle | None] = [None]
     if trials and (data.has_room(CYCLE_TERMS) if period == "auto" else period != "none"):
@@ -242,7 +252,7 @@ def _as_rbf(data: Readings, models: list[Candidate], rng: np.random.Generator) -
     if np.ptp(data.x[rows]) == 0:
         return []
     errors = None if fit.errors is None else fit.errors[rows]
-    part = Readings(data.x[rows], (data.y - fit.mean)[rows], errors)
+    part = Readings(data.x[rows], (data.y - fit.mean)[rows], errors, data.held)
     (rbf,), (own,) = (candidates(part, [name], [Mean()], rng) for name in ("rbf", model.kernel))
     log_evidence = model.log_evidence + rbf.log_weight - own.log_weight
     return [replace(model, log_evidence=log_evidence, marginals=averaged([rbf], model.kernel))]

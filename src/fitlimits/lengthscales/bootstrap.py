@@ -25,14 +25,20 @@ def refit_draws(
         rng: The source of the draws.
     """
     n, columns = surface.x.shape
-    costly = columns > 1 or n > 5000 or not (surface.errors is None or surface.filtered)
+    costly = (
+        columns > 1
+        or n > 5000
+        or (surface.errors is not None and not (surface.nested and surface.filtered))
+    )
     draws = surface.fitted(truth).sample(rng, FEW_REPLICATES if costly else REPLICATES)
-    replicates = Surface(surface.x, draws, surface.kernel, surface.basis, surface.errors)
+    replicates = Surface(
+        surface.x, draws, surface.kernel, surface.basis, surface.errors, surface.held
+    )
     if columns == 1 and n <= FEW_POINTS:
         return rough_maxima(replicates)[None]
     # On a grid, all the draws share each matrix factorisation. That gains nothing with the Kalman
     # filter, or on a long series with known errors, so those are maximised locally from the truth.
-    if columns == 1 and not (surface.filtered or (surface.long and surface.errors is not None)):
+    if columns == 1 and not (surface.filtered or (surface.long and surface.nested)):
         near = truth[0] + np.ptp(interval) * np.array([-2, 2])  # about 8 standard deviations
         ends = near.clip(*surface.ranges.search[0]) if surface.long else None
         return scan(replicates, ends).maximum()[0][None]

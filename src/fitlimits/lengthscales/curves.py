@@ -73,9 +73,12 @@ def shapes(
     shares = explained_shares(np.hstack([plain, tried])[None], tried.shape[1])[0]
     best = np.argsort(-shares)[: min(MOST_SHAPES, MOST_ENTRIES // len(y) + 1)]
     if shares[best[0]] > LEAST_SHARE_OF_SHAPE:
-        each = [partial(_shape, trials.x[0, 0], trials.span, number) for number in best]
-        values = trials.with_each(base, y, np.hstack([shape(trials.x) for shape in each]))
-        yield each[values.argmax()], logsumexp(values - values.max()) - np.log(len(shares))
+        shape = partial(_shape, trials.x[0, 0], trials.span)
+        whole = len(tried) == len(y)
+        columns = tried[:, best] if whole else np.hstack([shape(each, trials.x) for each in best])
+        values = trials.with_each(base, y, columns)
+        log_prior = logsumexp(values - values.max()) - np.log(len(shares))
+        yield partial(shape, best[values.argmax()]), log_prior
 
 
 def _shape(origin: float, span: float, number: int, x: np.ndarray) -> np.ndarray:

@@ -28,7 +28,7 @@ from fitlimits.lengthscales.surfaces import BEST_EXCESS, BEST_RATIO, PROFILE, Su
 # The first grid's step in log lengthscale, for RBF and for Matérn kernels. A Matérn spectrum falls
 # as a power, not as a Gaussian, so its likelihood has no features as narrow as RBF's.
 STEP, WIDE_STEP = 0.15, 0.3
-FEW_POINTS = 20  # up to which peaks are broad enough for `rough_maxima`
+FEW_POINTS = 20  # up to which peaks are broad enough for wide steps alone
 DIFFERENCE = 1e-3  # the step of a numerical gradient
 MOST_EXCESS = 100  # a bound on the excess that is never reached; the optimiser needs a finite one
 LISTED = 10  # local maxima within this of the highest log likelihood are reported
@@ -76,14 +76,17 @@ def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0)
     """Evaluate the surface on an adaptive grid.
 
     The grid covers the search range, or the log lengthscales between the two `ends`, and goes on
-    to the lengthscale `longest`.
+    to the lengthscale `longest`. Between `ends`, a series of up to FEW_POINTS needs no refinement.
     """
     low, high = surface.ranges.search[0] if ends is None else ends
-    widest = WIDE_STEP if as_kernel(surface.kernel).states else STEP
+    broad = ends is not None and surface.n <= FEW_POINTS
+    widest = WIDE_STEP if broad or as_kernel(surface.kernel).states else STEP
     step = (high - low) / max(np.ceil((high - low) / widest), 6)
     nodes = np.arange(low, np.log(max(np.exp(high), longest)) + 0.999 * step, step)
+    if broad:
+        return Scan(surface.ranges, Grid(nodes, surface.slices(nodes[:, None]), surface.n))
     highest = np.full(surface.y.shape[1], -np.inf)
-    if surface.errors is not None or surface.long:
+    if surface.nested or surface.long:
         highest = surface.slices(nodes[3::8, None])[PROFILE].max(0)  # spares work far below it
     grid = Grid.refined(
         lambda new, best: surface.slices(new[:, None], best), nodes, surface.n, highest

@@ -34,11 +34,15 @@ STARTS = 7  # for maximum likelihood in several columns; with that for no signal
 
 
 class Readings(NamedTuple):
-    """A series: `x` (points, columns) in order, `y` (points,), and any known `errors` (points,)."""
+    """A series: `x` (points, columns) in order, `y` (points,), and any known `errors` (points,).
+
+    `held` is as in `Surface`.
+    """
 
     x: np.ndarray
     y: np.ndarray
     errors: np.ndarray | None = None
+    held: float | None = None
 
     def basis(self, mean: Mean, x: np.ndarray | None = None) -> np.ndarray:
         """Return the mean's basis at the series' own inputs, or at other `x`."""
@@ -53,12 +57,12 @@ class Readings(NamedTuple):
         return bool(distinct and spare > 1 and residuals(basis, self.y).std() > 1e-7)
 
     def has_room(self, terms: int) -> bool:
-        """Return whether a mean of so many terms may be tried unasked. More fit almost anything."""
-        return 2 * terms < len(self.y)
+        """Return whether a mean of so many terms may be searched for. More fit anything."""
+        return 3 * terms < len(self.y)
 
     def surface(self, kernel: str, mean: Mean) -> Surface:
         """Return the likelihood under one model."""
-        return Surface(self.x, self.y[None], kernel, self.basis(mean), self.errors)
+        return Surface(self.x, self.y[None], kernel, self.basis(mean), self.errors, self.held)
 
 
 @dataclass(frozen=True)
@@ -130,7 +134,7 @@ def _scanned(
 ) -> Iterator[Candidate]:
     """Integrate over one log lengthscale, on a grid between the `ends` that all the means share."""
     bases = [data.basis(mean) for mean in means]
-    shared = scan(SurfaceOfMeans(data.x, data.y, kernel, bases, data.errors), ends)
+    shared = scan(SurfaceOfMeans(data.x, data.y, kernel, bases, data.errors, data.held), ends)
     (edges, weights), log_evidence = posterior(shared)
     starts, owners = shared.starts()
     grid = shared.grid

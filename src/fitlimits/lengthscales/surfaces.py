@@ -23,6 +23,7 @@ from fitlimits.gp.process import GaussianProcess, profiled_log_likelihood
 from fitlimits.gp.solvers.choice import series_solver_for
 from fitlimits.gp.solvers.dense import ENTRIES_IN_CACHE, Dense
 from fitlimits.gp.solvers.interface import Products
+from fitlimits.lengthscales.excess import over_excess
 from fitlimits.lengthscales.fitted import FittedProcess
 from fitlimits.lengthscales.grids import Grid, normalised, peak
 from fitlimits.lengthscales.means import residuals
@@ -44,6 +45,8 @@ class Surface:
         basis: B, (points, terms), with the constant first. By default it is the constant alone,
             and with no terms the mean is zero.
         errors: The points' known standard deviations, (points,), if there are any.
+        held: An excess at which `slices` holds the points' relative weights. Each excess then only
+            scales C, and needs no factorisation of its own. With equal errors that is exact.
     """
 
     def __init__(
@@ -53,8 +56,10 @@ class Surface:
         kernel: str | Kernel = "rbf",
         basis: np.ndarray | None = None,
         errors: np.ndarray | None = None,
+        held: float | None = None,
     ) -> None:
-        self.x, self.kernel, self.errors = x, kernel, errors
+        self.x, self.kernel, self.errors, self.held = x, kernel, errors, held
+        self.nested = errors is not None and held is None  # whether the excess needs its own grid
         self.n, self.ranges = len(x), Ranges.of(x)
         self.basis = np.ones((self.n, 1)) if basis is None else basis
         # Subtracting any combination of the basis changes no likelihood, and saves digits.
@@ -67,7 +72,7 @@ class Surface:
             self.errors = errors.clip(min(median / 30, LEAST_ERROR), 1e20)
             self.typical_error = min(median, 30 * self.errors.min())
             relative = (self.errors / self.typical_error) ** 2
-        self.solver = series_solver_for(kernel, x, relative, self.basis)
+        self.solver = series_solver_for(kernel, x, relative, self.basis, held is not None)
         self.long, self.filtered = self.solver.long, self.solver.filtered
         self.replicated = x.shape[1] > 1 and not np.diff(x, axis=0).any(1).all()
 
@@ -77,8 +82,8 @@ class Surface:
         `highest` is each series' highest log likelihood so far. Slices far below it may be rough.
         """
         highest = np.full(self.y.shape[1], -np.inf) if highest is None else highest
-        if self.errors is None:
-            return self._over_ratios(nodes, np.zeros(len(nodes)), highest)
+        if not self.nested:
+            return self._over_ratios(nodes, np.full(len(nodes), self.held or 0.0), highest)
         excesses, slices = self.excesses(), []
         for node in nodes:
             grid = Grid.refined(partial(self._over_ratios, node[None]), excesses, self.n, highest)
@@ -188,6 +193,25 @@ class Surface:
         marginal = log_variance * (-freedom / 2) - (rest + basis_determinant / 2 - constant)
         return profile, marginal, variance
 
+    def _at_each_ratio(
+        self, products: Products, excess: np.ndarray, ratios: np.ndarray
+    ) -> tuple[np.ndarray, ...]:
+        """Return both log likelihoods. With weights `held`, the best and mean excess follow."""
+        if self.held is None:
+            return self.from_products(products, excess, ratios)[:2]
+        quadratic, basis_determinant, terms = self._least_squares(products)
+        least = (self.typical_error / np.exp(ratios))[..., None] ** 2  # σ² with no excess
+
+        def highest(count: np.ndarray | int) -> np.ndarray:
+            variance = np.maximum(quadratic / count, least)
+            rest = products.log_determinant[..., None] + quadratic / variance
+            return -(count * np.log(2 * np.pi * variance) + rest) / 2
+
+        implied, freedom = quadratic / least, self.n - terms
+        width, mean = over_excess(np.log(implied / freedom), int(freedom.max()))
+        best = np.arccosh(np.sqrt(np.maximum(implied / self.n, 1)))
+        return highest(self.n), highest(freedom) - basis_determinant / 2 + width, best, mean
+
     def _over_ratios(
         self, nodes: np.ndarray, excess: np.ndarray, highest: np.ndarray
     ) -> np.ndarray:
@@ -199,7 +223,8 @@ class Surface:
             for setting in zip(lengthscales, excess, strict=True):
                 evaluate = partial(self._at_ratios, *setting)
                 grid = Grid.refined(evaluate, np.linspace(low, high, 16), self.n, highest)
-                slices.append(grid.eliminated(RATIO_PRIOR)[:, None])
+                profile, marginal, *excesses, best, mean = grid.eliminated(RATIO_PRIOR)
+                slices.append(np.array([profile, marginal, best, mean, *excesses])[:, None])
                 highest = np.maximum(highest, slices[-1][PROFILE, 0])
             return np.concatenate(slices, axis=1)
 
@@ -211,18 +236,23 @@ class Surface:
         )
         for block in (slice(first, first + step) for first in range(0, len(excess), step)):
             products = self._at_every_ratio(lengthscales[block], excess[block], ratios)
-            profile, marginal, _ = self.from_products(products, excess[block, None], ratios)
+            profile, marginal, *excesses = self._at_each_ratio(
+                products, excess[block, None], ratios
+            )
             best, maximum = peak(ratios, profile.swapaxes(0, 1))
             log_mass = marginal[:, prior].swapaxes(0, 1)
             log_mass[[0, -1]] -= np.log(2)  # the trapezoidal rule
             weights, total = normalised(log_mass)
             mean = ratios[prior] @ weights.swapaxes(0, 1)
-            slices.append(np.array([maximum, total + np.log(gap), best, mean]))
+            if excesses:
+                at_best = np.take_along_axis(excesses[0], profile.argmax(1)[:, None], 1)[:, 0]
+                excesses = [at_best, (weights * excesses[1][:, prior].swapaxes(0, 1)).sum(0)]
+            slices.append(np.array([maximum, total + np.log(gap), best, mean, *excesses]))
         return np.concatenate(slices, axis=1)
 
     def _ratio_grid(self) -> np.ndarray:
         """Return log ratios whose gaps shrink as 1/√n. The prior's ends are among them."""
-        per_decade = max(6, int((1.2 if self.errors is None else 2.4) * np.sqrt(self.n)))
+        per_decade = max(6, int((2.4 if self.nested else 1.2) * np.sqrt(self.n)))
         return np.linspace(RATIO_SEARCH[0], RATIO_SEARCH[1], 6 * per_decade + 1)
 
     def _at_every_ratio(
@@ -239,11 +269,11 @@ class Surface:
     def _at_ratios(
         self, lengthscale: np.ndarray, excess: float, ratios: np.ndarray, _: np.ndarray
     ) -> np.ndarray:
-        """Return both log likelihoods at one lengthscale and excess, as (2, ratios, series)."""
+        """Return `_at_each_ratio` at one lengthscale and excess, as (parts, ratios, series)."""
         excesses = np.full(len(ratios), excess)
         lengthscales = np.full((len(ratios), 1), lengthscale)
         products = self.solver.products(lengthscales, *self.noise(excesses, ratios), self.y)
-        return np.array(self.from_products(products, excesses, ratios)[:2])
+        return np.array(self._at_each_ratio(products, excesses, ratios))
 
 
 class SurfaceOfMeans(Surface):
@@ -259,9 +289,10 @@ class SurfaceOfMeans(Surface):
         kernel: str,
         bases: list[np.ndarray],
         errors: np.ndarray | None,
+        held: float | None = None,
     ) -> None:
         distinct = {column.tobytes(): column for basis in bases for column in basis.T}
-        super().__init__(x, y[None], kernel, np.column_stack([*distinct.values()]), errors)
+        super().__init__(x, y[None], kernel, np.column_stack([*distinct.values()]), errors, held)
         self.used = [[[*distinct].index(column.tobytes()) for column in b.T] for b in bases]
         self.y = np.column_stack([residuals(basis, y) for basis in bases])
 

@@ -11,6 +11,9 @@ from scipy.stats import multivariate_normal
 
 from fitlimits import InputError, lengthscale
 from fitlimits.gp import GaussianProcess
+from fitlimits.lengthscales.assessment import _with_held_weights
+from fitlimits.lengthscales.means import Mean
+from fitlimits.lengthscales.selection import Readings, candidates
 
 from .series import SIMPLEST, X, Y, fit
 
@@ -127,6 +130,23 @@ def test_known_errors_and_a_trend_match_a_plain_search(n, kernel):
     ]
     expected = [*np.exp(best.x[:2]), abs(best.x[2]), *best.x[3:]]
     assert found == pytest.approx(expected, rel=0.01, abs=0.01)
+
+
+@pytest.mark.parametrize(("spread", "noise_sd"), [(0, 0.01), (0.5, 0.3)])
+def test_held_weights_give_nearly_the_exact_posterior(spread, noise_sd):
+    rng = np.random.default_rng(0)
+    errors = 0.3 * np.exp(rng.normal(0, spread, 25))
+    y = GaussianProcess(4, 1, noise_sd).sample(X, rng) + rng.normal(0, errors)
+    exact = Readings(np.sort(X)[:, None], y[X.argsort()], errors[X.argsort()])
+    one, other = (
+        candidates(data, ["matern32"], [Mean()], rng)[0]
+        for data in (exact, _with_held_weights(exact, "matern32", rng))
+    )
+    tolerance = 0.01 + spread / 5
+    assert other.log_evidence == pytest.approx(one.log_evidence, abs=3 * tolerance)
+    assert other.marginals[0].quantiles() == pytest.approx(
+        one.marginals[0].quantiles(), abs=tolerance
+    )
 
 
 @settings(max_examples=5)

@@ -47,9 +47,12 @@ def solver_for(
 
 
 def series_solver_for(
-    kernel: str | Kernel, x: np.ndarray, errors: np.ndarray, basis: np.ndarray
+    kernel: str | Kernel, x: np.ndarray, errors: np.ndarray, basis: np.ndarray, held: bool = False
 ) -> SeriesSolver:
-    """Return the fastest solver for series that share their inputs. See `SeriesSolver`."""
+    """Return the fastest solver for series that share their inputs. See `SeriesSolver`.
+
+    `held` says that a search will keep the shares of known and further noise fixed.
+    """
     kernel = as_kernel(kernel)
     if x.shape[1] > 1:
         from fitlimits.gp.solvers.scattered import Scattered
@@ -58,7 +61,7 @@ def series_solver_for(
     # With known errors, the dense solver needs a new eigendecomposition for each level of extra
     # noise, where otherwise one serves them all. So the Kalman filter takes over at a sixth of the
     # usual length, and the banded solver, which is slower than the filter, at a third.
-    short = SHORT // (6 if kernel.states else 3) if errors.any() else SHORT
+    short = SHORT // (6 if kernel.states else 3) if errors.any() and not held else SHORT
     if len(x) <= short:
         from fitlimits.gp.solvers.dense import Dense
 
