@@ -72,7 +72,7 @@ functions:
     keywords: []
 choices:
   lengthscale:
-    kernel: [auto, rbf, matern12, matern32, matern52]
+    kernel: [auto, rbf, matern12, matern32, matern52, damped]
     trend: [auto, none, linear]
     x_type: [number, date]
   kernel:

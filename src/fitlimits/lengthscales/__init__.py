@@ -3,11 +3,12 @@
 `assessment.assess` is the entry point, and docs/methods/lengthscale.md gives the method. The model
 is y = Bβ + f(x) + noise, where the columns of B span the mean and f is a Gaussian process.
 
-- `gross_errors` finds readings to leave out. `cycles` and `offsets` search under `trials`.
+- `gross_errors` finds readings to leave out. `cycles`, `offsets` and `curves` search under
+  `trials`, and `alternatives` gathers their proposals.
 - `means` builds B, and `surfaces` evaluates the likelihood for one kernel.
 - `grids`, `fitting` and `posterior` maximise and integrate it, under `priors`.
-- `selection` weighs the kernels and means against each other.
-- `alternatives`, `checks`, `bootstrap` and `prediction` work from the result.
+- `selection` gives one posterior over the kernels and means.
+- `checks`, `bootstrap` and `prediction` work from the result.
 
 The name is plural because `fitlimits.lengthscale` is the public function.
 """

@@ -3,7 +3,7 @@
 A Gaussian process with a short lengthscale can imitate a cycle, and a periodogram of y is ruled by
 the slow part of the process. So the series is whitened under each of several trial covariances,
 the peaks of those periodograms are the candidates, and each is judged by its likelihood under the
-covariance that then suits it best. selection.py decides whether the proposal is real.
+covariance that then suits it best. selection.py then weighs the proposal.
 """
 
 from dataclasses import replace
