@@ -121,7 +121,7 @@ def assess(
         # Beside a large term that is missing, any noise looks small.
         noiseless=columns == 1 and bool(at_floor) and not findings.term,
         findings=findings,
-        misfit=findings.is_misfit(restricted=(kernel, period) != ("auto", "auto")),
+        misfit=findings.is_misfit(restricted=kernel != "auto" or period == "none"),
         draws=stratified_draws(models, n),
         maximum=surface.fitted(fits.position[:, best]),
         maximum_position=fits.position[:, best],

@@ -132,7 +132,7 @@ def _findings(fit: GroupFit) -> Iterator[str]:
     if findings.correlation:
         lag, size = findings.correlation
         remedy = "The half distance is that of all that the named terms leave"
-        if (options.kernel, options.period) != ("auto", "auto"):
+        if options.kernel != "auto" or options.period in (None, "none"):
             remedy = "Leave out --kernel and --period, to allow for a season or a rougher series"
         if len(np.unique(fit.series.data.x, axis=0)) < 0.75 * len(rows):
             remedy += ". If readings at the same x share an error, average them first"
