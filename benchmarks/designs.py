@@ -1,7 +1,8 @@
 """Compare `lengthscale`'s forecasts on small designs with BoTorch's and scikit-learn's.
 
-Each design is a Latin hypercube on one of BoTorch's standard test functions, with or without
-simulated noise. All three forecast the noise-free function at random points. Only this benchmark
+Each design is a Latin hypercube on a standard test function for optimisation or for emulation, with
+or without simulated noise.
+ All three forecast the noise-free function at random points. Only this benchmark
 needs PyTorch: `pip install -r requirements/designs.txt`.
 """
 
@@ -17,6 +18,7 @@ import torch
 from botorch import test_functions
 from botorch.fit import fit_gpytorch_mll
 from botorch.models import SingleTaskGP
+from emulators import EMULATION, Function
 from gpytorch.mlls import ExactMarginalLogLikelihood
 from scipy.stats import gmean, qmc
 from sklearn.gaussian_process import GaussianProcessRegressor
@@ -25,7 +27,7 @@ from threadpoolctl import threadpool_limits
 
 import fitlimits
 
-FUNCTIONS = [
+OPTIMISATION = [
     test_functions.SixHumpCamel(),
     test_functions.Beale(),
     test_functions.Hartmann(3),
@@ -71,17 +73,24 @@ def scikit_learn(x: np.ndarray, y: np.ndarray, new: np.ndarray) -> Band:
     return mean, mean - Z * sd, mean + Z * sd
 
 
-def designs(functions: list, seed: int) -> Iterator[tuple[dict, tuple]]:
+def from_botorch(function) -> Function:
+    def formula(*columns: np.ndarray) -> np.ndarray:
+        return function(torch.tensor(np.column_stack(columns))).numpy()
+
+    return Function(type(function).__name__, function.bounds.T.tolist(), formula)
+
+
+def designs(functions: list[Function], seed: int) -> Iterator[tuple[dict, tuple]]:
     """Yield each design's label, and x, y, the new x and the function there, in its own sds."""
     rng = np.random.default_rng(seed)
     for function, each, noise_sd in product(functions, POINTS_AN_INPUT, NOISE_SDS):
-        n, (low, high) = each * function.dim, function.bounds
-        x = qmc.LatinHypercube(function.dim, rng=rng).random(n)
-        new = rng.random((NEW_POINTS, function.dim))
-        values = function(low + (high - low) * torch.tensor(np.vstack([x, new]))).numpy()
+        low, high = np.transpose(function.bounds)
+        n, inputs = each * len(low), len(low)
+        x = qmc.LatinHypercube(inputs, rng=rng).random(n)
+        new = rng.random((NEW_POINTS, inputs))
+        values = function.formula(*(low + (high - low) * np.vstack([x, new])).T)
         values /= values[n:].std()
-        name = type(function).__name__
-        label = {"function": name, "inputs": function.dim, "each": each, "noise": noise_sd}
+        label = {"function": function.name, "inputs": inputs, "each": each, "noise": noise_sd}
         yield label, (x, values[:n] + noise_sd * rng.standard_normal(n), new, values[n:])
 
 
@@ -120,10 +129,17 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")  # the peers' optimisers often reach a bound
     torch.set_num_threads(1)
     torch.manual_seed(SEED)
-    with threadpool_limits(1):
-        rows = [
-            label | scores(method, *design)
-            for label, design in designs(FUNCTIONS, SEED)
-            for method in (ours, botorch, scikit_learn)
-        ]
-    sys.exit(not report(rows))
+    families = {"Optimisation": list(map(from_botorch, OPTIMISATION)), "Emulation": EMULATION}
+    every = []
+    for family, functions in families.items():
+        with threadpool_limits(1):
+            rows = [
+                label | scores(method, *design)
+                for label, design in designs(functions, SEED)
+                for method in (ours, botorch, scikit_learn)
+            ]
+        print(f"\n{family}, by points an input")
+        report(rows)
+        every += rows
+    print("\nAll designs, on which the targets are judged")
+    sys.exit(not report(every))

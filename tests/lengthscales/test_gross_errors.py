@@ -59,6 +59,23 @@ def test_under_one_clean_series_in_200_loses_a_point_even_with_heavy_tails(n):
     assert np.mean([gross_errors(x, row).any() for row in y]) < 1 / 200
 
 
+@pytest.mark.parametrize("n", [14, 40])
+def test_under_one_skewed_series_in_200_loses_a_point(n):
+    losses = np.random.default_rng(n).pareto(1.4, (300, n))
+    assert np.mean([gross_errors(np.arange(n), row).any() for row in losses]) < 1 / 200
+
+
+def test_under_one_design_in_200_loses_its_best_point():
+    designs = np.random.default_rng(0).random((300, 15, 4))
+    lost = [gross_errors(x, -np.exp(-20 * ((x - 0.4) ** 2).sum(1))).any() for x in designs]
+    assert np.mean(lost) < 1 / 200
+
+
+def test_a_loss_near_zero_stays_in_a_design():
+    x = np.random.default_rng(0).random((60, 3))
+    assert not gross_errors(x, np.append(21 + Y[1:] / 100, 0.3)).any()
+
+
 def test_a_far_input_is_a_code_only_if_it_looks_like_one():
     assert list(np.flatnonzero(codes_in_x(np.append(X, -999)))) == [60]
     assert not codes_in_x(np.append(X, 1000)).any()

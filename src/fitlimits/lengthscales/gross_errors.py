@@ -19,6 +19,7 @@ LEAST_RATIO = 6  # r above: Student's t with 3 degrees of freedom exceeds it in 
 SLIP_RATIO = 3  # suffices for a reading that would fit with its decimal point moved
 LEAST_RANGES = 2  # any other gross error is also this many times the range of the rest
 LEAST_RANGES_AT_END = 4  # where the series does not come back, so that it may have jumped
+SKEW_DOUBT = 2  # m readings may understate the log of their skew by this over √m
 CODE_GAP = 3  # a repeated code lies this many times the range of the rest beyond them
 LEAST_REST = 4  # readings, without which nothing can be judged
 NEIGHBOURS = 4
@@ -134,10 +135,13 @@ def _skewed_ranges(rest: np.ndarray, above: np.ndarray, ranges: np.ndarray) -> n
     """Return how far so many `ranges` reach `above` the `rest`, or below, if those are skewed.
 
     They are counted on the scale log(y − c) that puts the median midway between the extremes. On
-    it, each half range is q times as long as the last. The result is in plain ranges of the rest.
+    it, each half range is q times as long as the last. Few readings may look symmetric by chance,
+    so q is an upper estimate. The result is in plain ranges of the rest.
     """
     lower, upper = np.diff(np.quantile(rest, [0, 0.5, 1])).clip(1e-9 * np.ptp(rest))
-    q = np.where(above, upper / lower, lower / upper).clip(1 + 1e-9)
+    q = np.where(above, upper / lower, lower / upper).clip(1) * np.exp(
+        SKEW_DOUBT / len(rest) ** 0.5
+    )
     return q**2 * (q ** (2 * ranges) - 1) / (q**2 - 1)
 
 

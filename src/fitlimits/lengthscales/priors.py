@@ -70,10 +70,14 @@ class Ranges:
         t = (log_lengthscales - self._centre) / SCALE
         return -(FREEDOM + 1) / 2 * np.log1p(t**2 / FREEDOM)
 
-    def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
-        """Return log lengthscales (count, columns) from the prior for several inputs."""
-        low, high = stdtr(FREEDOM, (self.support.T - self._centre) / SCALE)
-        return self._centre + SCALE * stdtrit(FREEDOM, rng.uniform(low, high, (count, len(low))))
+    def draw(self, count: int, shift: float, rng: np.random.Generator) -> np.ndarray:
+        """Return log lengthscales (count, columns) from the prior for several inputs.
+
+        Its centre is first moved by `shift`; its support stays.
+        """
+        centre = self._centre + shift
+        low, high = stdtr(FREEDOM, (self.support.T - centre) / SCALE)
+        return centre + SCALE * stdtrit(FREEDOM, rng.uniform(low, high, (count, len(low))))
 
     @property
     def _centre(self) -> np.ndarray:

@@ -1,9 +1,13 @@
 """The posterior in several x columns, by sequential Monte Carlo (Del Moral, Doucet and Jasra 2006).
 
-A particle is a kernel and a position. The particles start as draws from the prior, and the
-likelihood is raised by steps from the power 0 to 1. At each step they are weighted, resampled and
-moved by Metropolis's rule. The product of the mean weights is the evidence. The means of the model
-share each factorisation, so they are summed over and need no sampling.
+A particle is a kernel and a position. The particles are drawn from a starting distribution, and the
+ratio of the posterior to it is raised by steps from the power 0 to 1. At each step they are
+weighted, resampled and moved by Metropolis's rule. The product of the mean weights is the evidence,
+up to a factor that depends on x alone. The means of the model share each factorisation, so they are
+summed over and need no sampling.
+
+The start is the prior, moved to the distance between neighbouring points. From the prior itself,
+few particles would find a short lengthscale, and the rest would settle for white noise.
 """
 
 from collections.abc import Sequence
@@ -16,6 +20,8 @@ from fitlimits.gp.solvers.interface import Products
 from fitlimits.lengthscales.priors import DESIGN_RATIO_PRIOR
 from fitlimits.lengthscales.surfaces import SurfaceOfMeans
 
+# The number of particles is EFFORT / (points × columns), within these limits, to bound the time.
+EFFORT, PARTICLES = 25_000, (32, 128)
 KEPT_SWEEPS = 8  # at the full likelihood, whose particles together are the sample
 LEAST_STEP = 0.05  # of a proposal, so that particles that have become equal can part
 
@@ -43,13 +49,13 @@ def sample_posterior(
     """Sample one series' posterior, with equal prior odds for the kernels and for the means.
 
     Args:
-        surfaces: The likelihood under each kernel.
+        surfaces: The likelihood under each kernel, from smooth to rough.
         log_priors: The log prior density of each mean's coefficients, (means,).
         rng: The source of the draws.
     """
     particles, power, log_evidence = _Particles(surfaces, log_priors, rng), 0.0, 0.0
     while power < 1:
-        values = particles.log_likelihood
+        values = particles.log_ratio
         step = _next_step(values, 1 - power)
         log_evidence += np.logaddexp.reduce(step * values) - np.log(len(values))
         particles.resample(softmax(step * values))
@@ -58,7 +64,7 @@ def sample_posterior(
     for _ in range(KEPT_SWEEPS):
         particles.sweep(1.0)
         profile, marginal = particles.by_mean
-        shares = marginal - particles.log_likelihood[:, None]
+        shares = marginal - np.logaddexp.reduce(marginal, axis=1, keepdims=True)
         kept.append([particles.kernels, particles.positions, profile, shares])
     kernels, positions, profile, shares = map(np.concatenate, zip(*kept, strict=True))
     log_total = log_evidence + np.log(len(surfaces) / len(kernels))
@@ -89,17 +95,19 @@ class _Particles:
         if first.errors is not None:  # some may be a thirtieth of the typical one
             noise = [[0, first.excesses()[-1]], DESIGN_RATIO_PRIOR + np.log([30, 1])]
         self._low, self._high = np.vstack([self._ranges.support, *noise]).T
-        # More points make each particle dearer, and leave the posterior a simpler shape.
-        count = int(np.clip(4000 / len(np.unique(first.x, axis=0)), 32, 128))
+        n = len(np.unique(first.x, axis=0))
+        self._shift = -np.log(n) / self._columns
+        count = int(np.clip(EFFORT / (n * self._columns), *PARTICLES))
         self.kernels = np.arange(count) % len(surfaces)
         self.positions = rng.uniform(self._low, self._high, (count, len(self._low)))
-        self.positions[:, : self._columns] = self._ranges.draw(count, rng)
+        self.positions[:, : self._columns] = self._ranges.draw(count, self._shift, rng)
         self.by_mean = self._evaluate(self.kernels, self.positions)
 
     @property
-    def log_likelihood(self) -> np.ndarray:
-        """Return each particle's marginal log likelihood, summed over the means."""
-        return np.logaddexp.reduce(self.by_mean[1], axis=1)
+    def log_ratio(self) -> np.ndarray:
+        """Return the log of each particle's prior times its likelihood, over the start."""
+        prior, start = (self._log_prior(self.positions, power) for power in (1, 0))
+        return prior - start + np.logaddexp.reduce(self.by_mean[1], axis=1)
 
     def resample(self, weights: np.ndarray) -> None:
         """Copy the particles in proportion to their weights, by systematic resampling."""
@@ -120,9 +128,13 @@ class _Particles:
             self._propose(self.kernels, steps * unit, power)
         one, other = self.positions[rng.integers(count, size=(2, count))]
         self._propose(self.kernels, (one - other) * 1.5 / np.sqrt(size), power)
-        neighbours = (self.kernels + rng.choice([-1, 1], count)).clip(0, len(self._surfaces) - 1)
-        stretch = rng.normal(0, 0.5, (count, 1)) * (np.arange(size) < self._columns)
-        self._propose(neighbours, stretch, power)
+        # A rougher kernel fits at longer lengthscales and with a larger signal.
+        rougher, stretch = rng.choice([-1, 1], count), rng.normal(0.4, 0.3, count)
+        steps = np.outer(rougher * stretch, np.arange(size) < self._columns)
+        steps[:, -1] = -rougher * stretch * rng.random(count)
+        neighbours = self.kernels + rougher
+        exists = (neighbours >= 0) & (neighbours < len(self._surfaces))
+        self._propose(np.where(exists, neighbours, self.kernels), steps * exists[:, None], power)
 
     def _propose(self, kernels: np.ndarray, steps: np.ndarray, power: float) -> None:
         """Accept or reject a symmetric proposal for each particle.
@@ -130,20 +142,24 @@ class _Particles:
         The prior decides first (delayed acceptance), which spares the likelihood of many.
         """
         trial, chances = self.positions + steps, -self._rng.exponential(size=(2, len(steps)))
-        before, after = self._ranges.log_prior(
-            np.array([self.positions, trial])[..., : self._columns]
-        ).sum(2)
+        before, after = self._log_prior(np.array([self.positions, trial]), power)
         tried = ((trial >= self._low) & (trial <= self._high)).all(1)
-        tried &= chances[0] < after - before
+        tried &= steps.any(1) & (chances[0] < after - before)
         if not tried.any():
             return
         by_mean = self.by_mean.copy()
         by_mean[:, tried] = self._evaluate(kernels[tried], trial[tried])
-        gain = np.logaddexp.reduce(by_mean[1], axis=1) - self.log_likelihood
-        accepted = tried & (chances[1] < power * gain)
+        old, new = np.logaddexp.reduce([self.by_mean[1], by_mean[1]], axis=2)
+        accepted = tried & (chances[1] < power * (new - old))
         self.kernels = np.where(accepted, kernels, self.kernels)
         self.positions = np.where(accepted[:, None], trial, self.positions)
         self.by_mean = np.where(accepted[:, None], by_mean, self.by_mean)
+
+    def _log_prior(self, positions: np.ndarray, power: float) -> np.ndarray:
+        """Return the log density of the start at the power 0, and of the prior at 1."""
+        logs = positions[..., : self._columns]
+        start, prior = self._ranges.log_prior(np.array([logs - self._shift, logs])).sum(-1)
+        return start + power * (prior - start)
 
     def _evaluate(self, kernels: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """Return `by_mean` for these particles. It is −∞ where rounding leaves C singular."""
