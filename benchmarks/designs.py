@@ -3,7 +3,7 @@
 Each design is a Latin hypercube on a standard test function for optimisation or for emulation, with
 or without simulated noise.
  All three forecast the noise-free function at random points. Only this benchmark
-needs PyTorch: `pip install -r requirements/designs.txt`.
+needs PyTorch: run `pip install botorch` first.
 """
 
 import sys
@@ -26,6 +26,7 @@ from sklearn.gaussian_process.kernels import ConstantKernel, Matern, WhiteKernel
 from threadpoolctl import threadpool_limits
 
 import fitlimits
+from fitlimits.lengthscales.gross_errors import gross_errors
 
 OPTIMISATION = [
     test_functions.SixHumpCamel(),
@@ -108,6 +109,21 @@ def scores(method, x: np.ndarray, y: np.ndarray, new: np.ndarray, truth: np.ndar
     }
 
 
+def lost_points(functions: list[Function], rng: np.random.Generator, runs: int = 300) -> bool:
+    """Print how often a clean design loses a point, and return whether it is under 1 in 200."""
+    rates = {}
+    for function, each in product(functions, POINTS_AN_INPUT):
+        low, high = np.transpose(function.bounds)
+        x = rng.uniform(low, high, (runs, each * len(low), len(low)))
+        y = function.formula(*x.reshape(-1, len(low)).T).reshape(runs, -1)
+        rates[function.name, each] = np.mean(
+            [gross_errors(*d).any() for d in zip(x, y, strict=True)]
+        )
+    worst, rate = max(rates, key=rates.get), np.mean(list(rates.values()))
+    print(f"Designs that lose a point: {rate:.3%}; at most {rates[worst]:.2%}, for {worst}")
+    return rate < 1 / 200
+
+
 def report(rows: list[dict]) -> bool:
     """Print the coverages and the geometric means of ratios, and return whether all are met."""
     table = pd.DataFrame(rows).pivot(
@@ -142,4 +158,6 @@ if __name__ == "__main__":
         report(rows)
         every += rows
     print("\nAll designs, on which the targets are judged")
-    sys.exit(not report(every))
+    met = report(every)
+    met &= lost_points(sum(families.values(), []), np.random.default_rng(SEED))
+    sys.exit(not met)

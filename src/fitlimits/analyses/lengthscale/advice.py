@@ -81,20 +81,9 @@ def place_on(axis: Positions, x: float) -> float | str:
 
 def warnings(fit: GroupFit) -> Iterator[str]:
     """Yield what limits the answer, what speaks against the model, and notes on the search."""
-    series, found = fit.series, fit.found
-    for name, ends in zip(series.names, found.open_ends, strict=True):
-        if ends.any() and fit.has_interval:
-            doubts, remedies = np.array(_OPEN_ENDS)[ends].T
-            drift = ends[1] and fit.options.trend in (None, "none")
-            beside = "There may be only noise beside the line or cycle. " * bool(
-                ends[0] and (found.mean.line or found.mean.cycle)
-            )
-            yield (
-                f"The data cannot identify the length-scale of {name!r}: it could be "
-                f"{' or '.join(doubts)}. {beside}The estimate and interval lean on the prior. To "
-                f"settle it, {' and '.join(remedies)}"
-                f"{', or try --trend linear if y drifts' * bool(drift)}."
-            )
+    found = fit.found
+    if found.open_ends.any() and fit.has_interval:
+        yield _unidentified(fit)
     if found.noiseless:
         yield (
             "The data show almost no noise, so they cannot identify the length-scale alone: it "
@@ -108,6 +97,34 @@ def warnings(fit: GroupFit) -> Iterator[str]:
         yield "The interval assumes the model that you gave, and so it may well miss."
     if found.maximum_status in _ML_FINDINGS:
         yield f"{_ML_FINDINGS[found.maximum_status]} Prefer the recommended estimate."
+
+
+def _unidentified(fit: GroupFit) -> str:
+    """Say which lengthscales have an open end, in one warning for all the columns."""
+    names, mean, is_open = np.array(fit.series.names), fit.found.mean, fit.found.open_ends
+    (doubts, remedies), ends = np.array(_OPEN_ENDS).T, is_open.any(0)
+    if len(names) > 1:
+        clauses = [
+            f"for {', '.join(map(repr, names[own].tolist()))} it could be {doubt}"
+            for own, doubt in zip(is_open.T, doubts, strict=True)
+            if own.any()
+        ]
+        return (
+            f"The data cannot identify every length-scale: {'; '.join(clauses)}. Those estimates "
+            "and intervals lean on the prior, and forecasts allow for that."
+            + " A long one means that y changes little, or steadily, along that input."
+            * bool(ends[1])
+        )
+    drift = ends[1] and fit.options.trend in (None, "none")
+    beside = "There may be only noise beside the line or cycle. " * bool(
+        ends[0] and (mean.line or mean.cycle)
+    )
+    return (
+        f"The data cannot identify the length-scale of {names.item()!r}: it could be "
+        f"{' or '.join(doubts[ends])}. {beside}The estimate and interval lean on the prior. To "
+        f"settle it, {' and '.join(remedies[ends])}"
+        f"{', or try --trend linear if y drifts' * bool(drift)}."
+    )
 
 
 def _rounded(size: float) -> str:
