@@ -10,7 +10,7 @@ import sys
 import time
 import warnings
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -159,5 +159,5 @@ if __name__ == "__main__":
         every += rows
     print("\nAll designs, on which the targets are judged")
     met = report(every)
-    met &= lost_points(sum(families.values(), []), np.random.default_rng(SEED))
+    met &= lost_points([*chain(*families.values())], np.random.default_rng(SEED))
     sys.exit(not met)

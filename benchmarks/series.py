@@ -247,7 +247,7 @@ def short(runs: int) -> bool:
 def gross(runs: int) -> bool:
     """Under 1 in 200 series of each kind and size loses a point, if it has no gross error."""
     rates = {}
-    for kind in [*DESCRIBED, "heavy tails", "jump"]:
+    for kind in [*DESCRIBED, "heavy tails", "jump", "skewed noise"]:
         for n in 17, 30, 100:
             rng = np.random.default_rng([SEED, *kind.encode(), n])
             tables = (simulate(kind, n, run % 2 == 0, rng)[0][:n] for run in range(20 * runs))
