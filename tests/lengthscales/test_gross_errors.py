@@ -65,8 +65,9 @@ def test_under_one_skewed_series_in_200_loses_a_point(n):
     assert np.mean([gross_errors(np.arange(n), row).any() for row in losses]) < 1 / 200
 
 
-def test_under_one_design_in_200_loses_its_best_point():
-    designs = np.random.default_rng(0).random((300, 15, 4))
+@pytest.mark.parametrize("shape", [(15, 4), (6, 3)])
+def test_under_one_design_in_200_loses_its_best_point(shape):
+    designs = np.random.default_rng(0).random((300, *shape))
     lost = [gross_errors(x, -np.exp(-20 * ((x - 0.4) ** 2).sum(1))).any() for x in designs]
     assert np.mean(lost) < 1 / 200
 

@@ -100,6 +100,8 @@ def _beyond_the_rest(
     if len(np.unique(y[rest])) < LEAST_REST:  # a flat baseline says nothing of how far y may move
         return np.zeros(len(suspects), bool)
     design = np.column_stack([np.ones(len(y)), x])
+    if len(rest) < 2 * design.shape[1]:  # a plane would pass through so few, whatever they are
+        design = design[:, :1]
     detrended = y - design @ np.linalg.lstsq(design[rest], y[rest])[0]
     errors = detrended[suspects] - _interpolated(x, detrended, suspects, rest)
     largest = np.abs(detrended[rest] - _interpolated(x, detrended, rest, rest)).max()

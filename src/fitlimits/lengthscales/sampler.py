@@ -10,7 +10,7 @@ The start is the prior, moved to the distance between neighbouring points. From 
 few particles would find a short lengthscale, and the rest would settle for white noise.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ from fitlimits.lengthscales.surfaces import SurfaceOfMeans
 EFFORT, PARTICLES = 25_000, (32, 128)
 KEPT_SWEEPS = 8  # at the full likelihood, whose particles together are the sample
 LEAST_STEP = 0.05  # of a proposal, so that particles that have become equal can part
+
+LogPriors = Callable[[np.ndarray], np.ndarray]
 
 
 class Sample(NamedTuple):
@@ -44,13 +46,14 @@ class Sample(NamedTuple):
 
 
 def sample_posterior(
-    surfaces: Sequence[SurfaceOfMeans], log_priors: np.ndarray, rng: np.random.Generator
+    surfaces: Sequence[SurfaceOfMeans], log_priors: LogPriors, rng: np.random.Generator
 ) -> Sample:
     """Sample one series' posterior, with equal prior odds for the kernels and for the means.
 
     Args:
         surfaces: The likelihood under each kernel, from smooth to rough.
-        log_priors: The log prior density of each mean's coefficients, (means,).
+        log_priors: Takes σ² (particles, means), and returns the log prior density of each mean's
+            coefficients, in the same shape.
         rng: The source of the draws.
     """
     particles, power, log_evidence = _Particles(surfaces, log_priors, rng), 0.0, 0.0
@@ -86,11 +89,10 @@ class _Particles:
     """
 
     def __init__(
-        self, surfaces: Sequence[SurfaceOfMeans], log_priors: np.ndarray, rng: np.random.Generator
+        self, surfaces: Sequence[SurfaceOfMeans], log_priors: LogPriors, rng: np.random.Generator
     ) -> None:
         self._surfaces, self._log_priors, self._rng = surfaces, log_priors, rng
         first = surfaces[0]
-        self._further_terms = np.array([len(used) - 1 for used in first.used])
         self._ranges, self._columns, noise = first.ranges, first.x.shape[1], [DESIGN_RATIO_PRIOR]
         if first.errors is not None:  # some may be a thirtieth of the typical one
             noise = [[0, first.excesses()[-1]], DESIGN_RATIO_PRIOR + np.log([30, 1])]
@@ -175,6 +177,5 @@ class _Particles:
         with np.errstate(invalid="ignore", divide="ignore"):
             *both, variance = first.from_products(products, excess, ratios)
         values = np.array(both)
-        # A term's prior is as wide as y varies, or as the process does if that is more.
-        values[1] += self._log_priors - self._further_terms * np.log(variance.clip(1)) / 2
+        values[1] += self._log_priors(variance)
         return np.where(np.isfinite(values), values, -np.inf)[:, order.argsort()]

@@ -160,7 +160,19 @@ def _sampled(
     """Sample several lengthscales, and share out the draws among the models."""
     bases, columns = [data.basis(mean) for mean in means], data.x.shape[1]
     surfaces = [SurfaceOfMeans(data.x, data.y, kernel, bases, data.errors) for kernel in kernels]
-    log_priors = np.array([mean.log_prior(data.x, data.y) for mean in means])
+    heights = np.array([mean.log_prior(data.x, data.y) for mean in means])
+    slopes = np.array([mean.line * columns for mean in means])
+    further = np.array([basis.shape[1] - 1 for basis in bases]) - slopes
+    left = np.array([residuals(data.basis(Mean(mean.line)), data.y).var() for mean in means])
+
+    def log_priors(variance: np.ndarray) -> np.ndarray:
+        """Widen a term's prior to the process's `variance`, where that is more than y's own.
+
+        The data then hardly fix the term, and a narrower prior's height would reward it for that.
+        """
+        wider = [np.log((variance / own).clip(1)) for own in (data.y.var(), left)]
+        return heights - (slopes * wider[0] + further * wider[1]) / 2
+
     sample = sample_posterior(surfaces, log_priors, rng)
     for kernel in np.unique(sample.kernels):
         own = sample.kernels == kernel

@@ -293,7 +293,7 @@ class SurfaceOfMeans(Surface):
     ) -> None:
         distinct = {column.tobytes(): column for basis in bases for column in basis.T}
         super().__init__(x, y[None], kernel, np.column_stack([*distinct.values()]), errors, held)
-        self.used = [[[*distinct].index(column.tobytes()) for column in b.T] for b in bases]
+        self._used = [[[*distinct].index(column.tobytes()) for column in b.T] for b in bases]
         self.y = np.column_stack([residuals(basis, y) for basis in bases])
 
     def _least_squares(self, products: Products) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -303,7 +303,7 @@ class SurfaceOfMeans(Surface):
                 products.basis[..., used, :][..., [*used, self.basis.shape[1] + number]],
                 products.squares[..., [number]],
             ).without_mean()
-            for number, used in enumerate(self.used)
+            for number, used in enumerate(self._used)
         ]
         quadratic, determinant = np.concatenate(each, axis=-1)
-        return quadratic, determinant, np.array([len(used) for used in self.used])
+        return quadratic, determinant, np.array([len(used) for used in self._used])
