@@ -45,7 +45,8 @@ def refit_draws(
     starts = np.repeat(truth[:, None], len(draws), axis=1)
     if columns > 1:
         tried = np.repeat(truth[:, None], TRIED + 1, axis=1)
-        tried[:columns, 1:] = rng.uniform(*surface.ranges.plausible.T, (TRIED, columns)).T
+        low, high = surface.ranges.plausible.T
+        tried[:columns, 1:] = rng.uniform(low, high, (TRIED, columns)).T
         lengthscales, excess, ratios = surface.unpacked(tried)
         products = surface.solver.products(
             lengthscales, *surface.noise(excess, ratios), replicates.y

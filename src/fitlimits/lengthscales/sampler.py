@@ -95,7 +95,7 @@ class _Particles:
         first = surfaces[0]
         self._ranges, self._columns, noise = first.ranges, first.x.shape[1], [DESIGN_RATIO_PRIOR]
         if first.errors is not None:  # some may be a thirtieth of the typical one
-            noise = [[0, first.excesses()[-1]], DESIGN_RATIO_PRIOR + np.log([30, 1])]
+            noise = [np.array([0, first.excesses()[-1]]), DESIGN_RATIO_PRIOR + np.log([30, 1])]
         self._low, self._high = np.vstack([self._ranges.support, *noise]).T
         n = len(np.unique(first.x, axis=0))
         self._shift = -np.log(n) / self._columns

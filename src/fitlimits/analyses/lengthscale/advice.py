@@ -102,7 +102,7 @@ def warnings(fit: GroupFit) -> Iterator[str]:
 def _unidentified(fit: GroupFit) -> str:
     """Say which lengthscales have an open end, in one warning for all the columns."""
     names, mean, is_open = np.array(fit.series.names), fit.found.mean, fit.found.open_ends
-    (doubts, remedies), ends = np.array(_OPEN_ENDS).T, is_open.any(0)
+    (doubts, remedies), ends = np.array(_OPEN_ENDS).T, np.asarray(is_open.any(0))
     if len(names) > 1:
         clauses = [
             f"for {', '.join(map(repr, names[own].tolist()))} it could be {doubt}"
