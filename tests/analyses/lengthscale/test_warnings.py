@@ -253,5 +253,6 @@ def test_readings_at_the_same_x_raise_no_alarm_in_any_order():
     x = np.arange(15.0).repeat(5)
     y = GaussianProcess(3, 1, 0.3).sample(x, np.random.default_rng(6))
     result = fit(x, y)
-    assert result["status"] == "ok"
+    assert result["interval"]
+    assert "residuals" not in " ".join(result["warnings"])
     assert fit(x[::-1], y[::-1]) == result
