@@ -5,6 +5,7 @@ mean. Those distributions are mixed over a stratified sample of the models and t
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from fitlimits.lengthscales.surfaces import MARGINAL, MEAN_EXCESS, MEAN_RATIO, S
 
 UNCERTAIN_NOISE = 100  # up to so many points the noise is sampled too, and not taken at its mean
 BLOCK = 10_000  # new points whose mixture is in memory at once
+STEPS = 4096  # in a table of Student's t, which is right to 10⁻⁶ and far quicker than `stdtr`
 GOLDEN, SILVER = (5**0.5 - 1) / 2, 2**0.5 - 1  # their multiples, modulo 1, are evenly spread
 
 
@@ -29,23 +31,35 @@ class Draws(NamedTuple):
 
 
 class Forecast(NamedTuple):
-    """The predictive mean, standard deviation and central 95% band, each as (new points,)."""
+    """The function's predictive mean, sd and central 95% band, and the band of a new reading.
+
+    Each has the shape (new points,).
+    """
 
     mean: np.ndarray
     sd: np.ndarray
     low: np.ndarray
     high: np.ndarray
+    reading_low: np.ndarray
+    reading_high: np.ndarray
+
+    def exponentiated(self) -> "Forecast":
+        """Turn a forecast of log y into one of y.
+
+        The bands are exact. The exponential of Student's t has no mean, so `mean` becomes the
+        geometric mean, and `sd` that times the sd of the log.
+        """
+        with np.errstate(over="ignore"):
+            return Forecast(*np.exp(self))._replace(sd=np.exp(self.mean) * self.sd)
 
 
 def stratified_draws(models: list[Candidate], n: int) -> list[Draws]:
     """Return equally weighted draws from the joint posterior, by systematic resampling.
 
     A longer series, of `n` points, has a narrower posterior and dearer draws, so it gets fewer.
-    All kernels are equally likely beforehand: favouring RBF makes the band too narrow for a rough
-    function, while a rough kernel widens that of a smooth one but little.
     """
     count = 128 if n <= 30 else 48 if n <= 300 else 8
-    chances = probabilities(models, kernel_odds=1)
+    chances = probabilities(models)
     weights = [p * model.weights for p, model in zip(chances, models, strict=True)]
     copies = np.diff(np.rint(count * np.concatenate(weights).cumsum()), prepend=0).astype(int)
     draws = []
@@ -63,28 +77,36 @@ def forecast(data: Readings, sample: list[Draws], x_new: np.ndarray) -> Forecast
     parts = []
     for block in np.split(x_new, range(BLOCK, len(x_new), BLOCK)):
         components = [each for draws in sample for each in _components(data, draws, block)]
-        centre, scale, freedom = (np.array(part) for part in zip(*components, strict=True))
+        centre, scale, noise, freedom = (np.array(part) for part in zip(*components, strict=True))
         freedom = freedom[:, None]
         # With two degrees of freedom or fewer, t has no finite variance, so three are assumed.
         variance = scale**2 / (1 - 2 / freedom.clip(3))
-        ends = [_quantile(centre, scale, freedom, level) for level in (0.025, 0.975)]
+        scales = scale, np.hypot(scale, noise[:, None])
+        ends = [
+            _quantile(centre, own, freedom, level) for own in scales for level in (0.025, 0.975)
+        ]
         parts.append([centre.mean(0), np.sqrt(variance.mean(0) + centre.var(0)), *ends])
     return Forecast(*np.hstack(parts))
 
 
 def _components(
     data: Readings, draws: Draws, x_new: np.ndarray
-) -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
-    """Yield the centre, scale and degrees of freedom of Student's t at each draw."""
+) -> Iterator[tuple[np.ndarray, np.ndarray, float, float]]:
+    """Yield the centre, scale, noise's scale and degrees of freedom of Student's t at each draw.
+
+    Where the points have known errors, a new reading is taken to have their root mean square too.
+    """
     surface, basis_new = data.surface(draws.kernel, draws.mean), data.basis(draws.mean, x_new)
     n, terms = surface.basis.shape
     # Known errors fix σ at each position, which makes the distribution Gaussian.
     freedom, inflation = (n - terms, n / (n - terms)) if data.errors is None else (1e6, 1.0)
     for number, position in enumerate(draws.positions.T, 1):
-        if n <= UNCERTAIN_NOISE:
+        if n <= UNCERTAIN_NOISE and data.x.shape[1] == 1:  # in several, the draw has its own
             position = _with_sampled_noise(surface, position, number)
-        centre, variance = surface.fitted(position).predict(data.y, x_new, basis_new)
-        yield centre, np.sqrt(inflation * variance).clip(1e-12), freedom
+        fitted = surface.fitted(position)
+        centre, variance = fitted.predict(data.y, x_new, basis_new)
+        noise = fitted.process.noise_sd**2 + (0 if data.errors is None else (data.errors**2).mean())
+        yield centre, np.sqrt(inflation * variance).clip(1e-12), (inflation * noise) ** 0.5, freedom
 
 
 def _with_sampled_noise(surface: Surface, position: np.ndarray, number: int) -> np.ndarray:
@@ -109,8 +131,21 @@ def _quantile(
     """Return a quantile of the mixture of (components, new points), by bisection."""
     each = centre + scale * stdtrit(freedom, level)
     low, high = each.min(0), each.max(0)
+    distinct, own = np.unique(freedom, return_inverse=True)
+    table, first = np.concatenate([_t_table(value) for value in distinct]), own * (STEPS + 1)
+    rises = np.diff(table)
     for _ in range(14):
         middle = (low + high) / 2
-        below = stdtr(freedom, (middle - centre) / scale).mean(0) < level
+        gap = middle - centre
+        place = gap / (np.abs(gap) + scale) * (STEPS / 2 - 1e-9) + (first + STEPS / 2)
+        step = place.astype(int)
+        below = (table[step] + (place - step) * rises[step]).mean(0) < level
         low, high = np.where(below, middle, low), np.where(below, high, middle)
     return (low + high) / 2
+
+
+@cache
+def _t_table(freedom: float) -> np.ndarray:
+    """Return Student's distribution function at even steps of t / (1 + |t|), from −1 to 1."""
+    inner = np.linspace(-1, 1, STEPS + 1)[1:-1]
+    return np.concatenate([[0], stdtr(freedom, inner / (1 - np.abs(inner))), [1]])

@@ -13,6 +13,7 @@ from fitlimits.analyses.options import (
     DateFormat,
     Missing,
     Option,
+    TableFile,
     Text,
     Texts,
     XType,
@@ -29,7 +30,9 @@ class Options(CommandOptions):
     kernel: Annotated[
         Text,
         Option(
-            "rbf, matern52, matern32 or matern12, from smooth to rough; or auto to choose.", "NAME"
+            "rbf, matern52, matern32 or matern12, from smooth to rough; damped, for a cycle that "
+            "loses its phase; or auto to choose.",
+            "NAME",
         ),
     ] = "auto"
     missing: Missing = None
@@ -53,6 +56,14 @@ class Options(CommandOptions):
     keep_outliers: Annotated[
         bool, Option("Fit gross errors too, such as -999, which are otherwise left out.")
     ] = False
+    log: Annotated[bool, Option("Fit the log of y. Forecasts come back in the units of y.")] = False
+    predict: Annotated[
+        Text | None,
+        TableFile("Forecast at the x in this file, in place of the usual result.", "FILE"),
+    ] = None
+
+    def columns_of_table_file(self) -> tuple[Texts, Texts | None]:
+        return self.x, self.by
 
     @property
     def model_is_given(self) -> bool:
@@ -73,7 +84,7 @@ class Options(CommandOptions):
     def _check(self) -> Self:
         from fitlimits.gp.kernels import KERNELS
 
-        if self.kernel not in ("auto", *KERNELS):
-            known = ", ".join(KERNELS)
+        if self.kernel not in ("auto", *KERNELS, "damped"):
+            known = ", ".join([*KERNELS, "damped"])
             raise InputError(f"--kernel is {self.kernel!r}. It must be auto or one of {known}.")
         return self

@@ -42,7 +42,7 @@ def lengthscale_fits(fits: list[GroupFit], axes: dict[str, Positions], y: str) -
         if axis.start is not None:
             left.xaxis.set_major_locator(locator := AutoDateLocator())
             left.xaxis.set_major_formatter(ConciseDateFormatter(locator))
-        model = model_in_words(fit, axis.unit).replace(" about ", "\nabout ")
+        model = model_in_words(fit, axis).replace(" about ", "\nabout ")
         title = f"{group_name(fit.group)}\n{model[0].upper()}{model[1:]}"
         left.set(title=title.strip(), ylabel=y)
         left.set_xlabel((label if axis.start is None else name) + others)
@@ -70,7 +70,7 @@ def _series(axes: Axes, fit: GroupFit, column: int, shift: float) -> None:
     ml, _ = fit.found.maximum.predict(data.y, new, data.basis(fit.found.mean, new))
     ml = series.centre + series.spread * ml
     axes.plot(along, ml, "--", color=ORANGE, linewidth=1.2, label="Maximum likelihood")
-    mean, _, low, high = fit.forecast(new)
+    mean, _, low, high, *_ = fit.forecast(new)
     axes.plot(along, mean, color=BLUE, linewidth=1.2, label="Prediction (95% band of the function)")
     axes.fill_between(along, low, high, color=BLUE, alpha=0.18, linewidth=0)
     if len(left_out):  # at the foot of the axes, since their own y would squash the rest
@@ -99,7 +99,7 @@ def _series(axes: Axes, fit: GroupFit, column: int, shift: float) -> None:
 
 
 def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
-    """Draw the profile likelihood of one lengthscale, with any others at the maximum."""
+    """Draw one lengthscale's profile likelihood, or among several, a cut through the maximum."""
     data, found, span = fit.series.data, fit.found, fit.series.span[column]
     best, highest = found.modes[0]
     logs, values = found.profile[:, column], found.profile[:, -1]
@@ -107,9 +107,10 @@ def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
         near = np.log(found.interval[column]) + np.array([-0.3, 0.3])
         low, high = np.transpose([Ranges.of(data.x).search[column], near])
         logs = np.linspace(low, high, 30).ravel()
-        nodes = np.where(np.arange(len(best)) == column, logs[:, None], np.log(best))
+        positions = found.maximum_position[:, None].repeat(len(logs), axis=1)
+        positions[column] = logs
         surface = data.surface(str(found.maximum.process.kernel), found.mean)
-        values = surface.slices(nodes)[PROFILE, :, 0]
+        values = surface.log_likelihoods(positions, np.zeros(len(logs), int))[PROFILE]
     if found.mean.cycle:  # the profile also fits the period, which the maximum holds fixed
         scales, heights = np.exp(logs), values - values.max()
     else:
@@ -117,9 +118,9 @@ def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
     axes.plot(span * np.sort(scales), heights[scales.argsort()], color=GREY)
     if fit.has_interval:
         axes.axvspan(*span * found.interval[column], color=BLUE, alpha=0.15, linewidth=0)
+        axes.axvline(span * np.ravel(found.recommended.process.lengthscale)[column], color=BLUE)
     if found.maximum_status != "no_signal":
         axes.axvline(span * best[column], color=ORANGE, linestyle="--")
-    axes.axvline(span * np.ravel(found.recommended.process.lengthscale)[column], color=BLUE)
     depth = min(25, max(3, -1.1 * heights.min()))
     # Show what rises into view, with a margin: on a long series that is a narrow peak.
     shown = span * np.append(scales[heights > -depth], found.interval[column])
