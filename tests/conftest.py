@@ -2,12 +2,14 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
 from fitlimits.jit import batches
+from fitlimits.oracle.counts import Counts
 
 batches.check_bounds = True
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
@@ -63,3 +65,14 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture(scope="session")
+def counts():
+    """Build Counts from rows [C0, C1, ...], whose length is one more than their passes."""
+
+    def build(*rows):
+        cells = [(len(row) - 1, k, n) for row in rows for k, n in enumerate(row) if n]
+        return Counts(*map(np.array, zip(*cells, strict=True)))
+
+    return build

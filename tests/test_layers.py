@@ -6,9 +6,10 @@ import pytest
 from fitlimits.pipeline.locations import PACKAGE
 
 BASE = {"errors", "intervals", "seeds"}
-METHODS = {"oracle", "gp", "lengthscales", "human_kernel"}
+METHODS = {"oracle", "scoring", "gp", "lengthscales", "human_kernel"}
 ALLOWED = {
     "oracle": set(),
+    "scoring": {"oracle"},
     "jit": set(),
     "gp": {"jit"},
     "lengthscales": {"gp"},

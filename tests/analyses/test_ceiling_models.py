@@ -14,9 +14,9 @@ from typer.testing import CliRunner
 
 from fitlimits import InputError, ceiling, plan
 from fitlimits.cli.app import app
-from fitlimits.oracle.ceiling import Oracle
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Score
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.models import Score
+from fitlimits.scoring.responses import Responses
 
 KEY = {"stimulus": "id", "response": "answer"}
 

@@ -14,7 +14,7 @@ from fitlimits.studies.own_functions import own_hashes
 MAX_JOBS = 20_000  # Snakemake takes about half a minute to plan this many
 SEED = CONFIG["seed"]
 SIMULATED = [CONFIG[key] for key in ("oracle", "gp", "scenarios")]  # may name users' functions
-METHODS = "oracle", "jit", "gp", "lengthscales", "human_kernel"
+METHODS = "oracle", "scoring", "jit", "gp", "lengthscales", "human_kernel"
 OBSERVER_CODE = "oracle", "studies/observers.py", "studies/own_functions.py"
 PLOTTING = "plotting.py", "studies/panels.py", "studies/reporting.py", "studies/words.py"
 

@@ -6,7 +6,7 @@ COVERAGE_SETTINGS = {
     "passes": sorted(COVERAGE["other_passes"]),
     "seed": SEED,
 }
-COVERAGE_CODE = digest(*OBSERVER_CODE, "studies/coverage/simulation.py")
+COVERAGE_CODE = digest(*OBSERVER_CODE, "scoring", "studies/coverage/simulation.py")
 
 
 rule coverage_simulate:

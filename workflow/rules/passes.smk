@@ -5,7 +5,7 @@ PASSES_SETTINGS = {
     "trials": PASSES["trials"],
     "seed": SEED,
 }
-PASSES_CODE = digest(*OBSERVER_CODE, "studies/passes/simulation.py")
+PASSES_CODE = digest(*OBSERVER_CODE, "scoring", "studies/passes/simulation.py")
 
 
 rule passes_simulate:

@@ -2,6 +2,7 @@ POWER = CONFIG["extensions"]["power"]
 POWER_SETTINGS = {"seed": SEED}
 POWER_CODE = digest(
     "oracle",
+    "scoring",
     "studies/power/experiments.py",
     "studies/power/observers.py",
     "studies/power/simulation.py",

@@ -1,6 +1,6 @@
-"""The lowest deviance that any model of choices could reach: pure computation.
+"""The first paper's method: the lowest deviance that any model of choices could reach.
 
 An observer gives each answer to a stimulus with some probability μ. The oracle is the model that
-knows μ, and a pass is one showing of a stimulus. `scoring` is the place to start reading, and
-docs/methods/oracle.md has the formulas.
+knows μ, and a pass is one showing of a stimulus. `consistency` has the bounds on its deviance, and
+`recipe` and `beta` the estimate.
 """

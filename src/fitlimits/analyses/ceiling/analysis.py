@@ -16,8 +16,8 @@ from fitlimits.analyses.ceiling.summary import Evidence, summarise, unit_column
 from fitlimits.analyses.groups import analyse_groups, split
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
-from fitlimits.oracle.noise import class_rates
-from fitlimits.oracle.usable import usable_trials
+from fitlimits.scoring.noise import class_rates
+from fitlimits.scoring.usable import usable_trials
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

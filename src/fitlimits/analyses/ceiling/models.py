@@ -8,10 +8,10 @@ from fitlimits.analyses.ceiling.predictions import Output, Predictions
 from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Comparison, ModelScore
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
-from fitlimits.oracle.ceiling import Oracle
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Score
-from fitlimits.oracle.summary import SummaryScore
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.models import Score
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.summary import SummaryScore
 
 CAUTION = (
     "Quote a share or a gap with its interval, and never alone. A model that cannot be told from "

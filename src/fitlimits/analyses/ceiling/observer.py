@@ -6,14 +6,15 @@ from fitlimits.analyses.ceiling.result import Ceiling, Checks, Deviances, Summar
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
 from fitlimits.oracle import consistency as agreement
-from fitlimits.oracle import noise
 from fitlimits.oracle.beta import WIDE_SIZE_RANGE
-from fitlimits.oracle.ceiling import Oracle
-from fitlimits.oracle.change import LEVEL
 from fitlimits.oracle.counts import MAX_PASSES, Counts
-from fitlimits.oracle.order import history_p
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.usable import Usable
+from fitlimits.scoring import noise
+from fitlimits.scoring.agreement import observed_consistency
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.change import LEVEL
+from fitlimits.scoring.order import history_p
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.usable import Usable
 
 MAX_OUTCOMES = 10_000  # distinct pairs of passes and positives in one group
 MAX_SWAPS = 20_000_000  # pairs of different answers to one stimulus, if the stimuli are fixed
@@ -131,7 +132,7 @@ def deviances(oracle: Oracle) -> Deviances:
 def estimate(oracle: Oracle, record: Ceiling) -> None:
     """Note the consistency and the oracle's deviance in the record."""
     responses = oracle.responses
-    consistency, ends = agreement.observed_consistency(responses)
+    consistency, ends = observed_consistency(responses)
     record.consistency, record.consistency_interval = consistency, ends
     corrected = consistency + (oracle.correction.value if oracle.correction else 0)
     best = agreement.model_consistency_bounds(min(corrected, 1), responses.rates)

@@ -9,7 +9,7 @@ import pandas as pd
 from fitlimits.analyses.ceiling.options import MAX_OPTIONS, Options
 from fitlimits.analyses.ceiling.trials import Trials
 from fitlimits.errors import InputError
-from fitlimits.oracle.responses import Responses
+from fitlimits.scoring.responses import Responses
 from fitlimits.tables.cells import label, numbers
 from fitlimits.tables.columns import fold, listed, quoted
 from fitlimits.tables.rows import row_name

@@ -21,12 +21,12 @@ from fitlimits.analyses.ceiling.result import (
 from fitlimits.analyses.results import Record, group_name
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
-from fitlimits.oracle.ceiling import Oracle
-from fitlimits.oracle.consistency import mean_agreement
-from fitlimits.oracle.pooling import Panel
-from fitlimits.oracle.scoring import Score
-from fitlimits.oracle.summary import SummaryScore, pooled_bounds_interval, pooled_oracles
-from fitlimits.oracle.usable import Usable
+from fitlimits.scoring.agreement import mean_agreement
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.models import Score
+from fitlimits.scoring.pooling import Panel
+from fitlimits.scoring.summary import SummaryScore, pooled_bounds_interval, pooled_oracles
+from fitlimits.scoring.usable import Usable
 from fitlimits.tables.columns import fold, listed, quoted
 
 FEW_OBSERVERS = 5

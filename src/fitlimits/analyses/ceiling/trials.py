@@ -8,8 +8,8 @@ import pandas as pd
 from fitlimits.analyses.ceiling.labels import Labelling
 from fitlimits.analyses.groups import Faults
 from fitlimits.errors import InputError
-from fitlimits.oracle.order import file_time, refined_time
-from fitlimits.oracle.responses import Responses
+from fitlimits.scoring.order import file_time, refined_time
+from fitlimits.scoring.responses import Responses
 from fitlimits.tables import cells
 from fitlimits.tables.answers import counts_from_rates, whichever_is_filled
 from fitlimits.tables.columns import quoted

@@ -5,10 +5,10 @@ from scipy.special import betaln, gammaln, ndtr, ndtri
 
 from fitlimits.oracle.beta import beta_estimate
 from fitlimits.oracle.counts import Counts, binomial
-from fitlimits.oracle.gap import PAIRS_LEVEL, pair_terms, pairs_p
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.sharp import sharp_bounds
 from fitlimits.oracle.simulation import Design
+from fitlimits.scoring.gap import PAIRS_LEVEL, pair_terms, pairs_p
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.sharp import sharp_bounds
 
 POWER_RUNS = 4000
 

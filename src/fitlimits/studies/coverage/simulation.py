@@ -9,8 +9,8 @@ import pandas as pd
 from fitlimits.oracle.beta import beta_deviance
 from fitlimits.oracle.deviance import expected_deviance
 from fitlimits.oracle.observers import Observer
-from fitlimits.oracle.sharp import sharp_bounds
 from fitlimits.oracle.simulation import Design
+from fitlimits.scoring.sharp import sharp_bounds
 from fitlimits.seeds import generator
 
 

@@ -7,10 +7,10 @@ import pandas as pd
 
 from fitlimits.oracle.beta import beta_estimate
 from fitlimits.oracle.consistency import consistency, deviance_bounds
-from fitlimits.oracle.entropy import grassberger, plug_in
 from fitlimits.oracle.observers import Observer
-from fitlimits.oracle.sharp import sharp_bounds
 from fitlimits.oracle.simulation import Design
+from fitlimits.scoring.entropy import grassberger, plug_in
+from fitlimits.scoring.sharp import sharp_bounds
 from fitlimits.seeds import generator
 
 ESTIMATORS = ("beta", "midline", "plug_in", "grassberger")

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.special import expit
 
 from fitlimits.oracle.deviance import expected_deviance
-from fitlimits.oracle.order import file_time
-from fitlimits.oracle.responses import Responses
+from fitlimits.scoring.order import file_time
+from fitlimits.scoring.responses import Responses
 from fitlimits.studies.power.observers import (
     Population,
     log_odds,

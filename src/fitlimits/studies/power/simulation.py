@@ -7,13 +7,13 @@ import pandas as pd
 from scipy.special import expit, ndtr
 
 from fitlimits.intervals import Z95, Interval
-from fitlimits.oracle.ceiling import Oracle
-from fitlimits.oracle.noise import internal_noise_interval, latent_correlation
-from fitlimits.oracle.pooling import Panel
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Score
-from fitlimits.oracle.summary import SummaryScore
-from fitlimits.oracle.usable import usable_trials
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.models import Score
+from fitlimits.scoring.noise import internal_noise_interval, latent_correlation
+from fitlimits.scoring.pooling import Panel
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.summary import SummaryScore
+from fitlimits.scoring.usable import usable_trials
 from fitlimits.seeds import generator
 from fitlimits.studies.power.experiments import Experiment, Trials, experiments
 from fitlimits.studies.power.observers import two_options

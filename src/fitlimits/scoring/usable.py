@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fitlimits.oracle.ceiling import Oracle
-from fitlimits.oracle.change import Change
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.stopping import singles_differ, sure_passes
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.change import Change
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.stopping import singles_differ, sure_passes
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc
 
-from fitlimits.oracle.means import Mean
-from fitlimits.oracle.order import history_p, pass_numbers
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.variance import explainable_variance
+from fitlimits.scoring.means import Mean
+from fitlimits.scoring.order import history_p, pass_numbers
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.variance import explainable_variance
 
 LEVEL = 0.01  # a change is corrected for if its test has a p under this
 HISTORY_LEVEL = 0.1  # more lenient, since history that goes unnoticed can reject a true model

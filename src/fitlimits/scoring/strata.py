@@ -18,7 +18,7 @@ from fitlimits.oracle.consistency import (
     deviance_bounds,
 )
 from fitlimits.oracle.counts import Counts
-from fitlimits.oracle.sharp import SharpBounds, sharp_bounds
+from fitlimits.scoring.sharp import SharpBounds, sharp_bounds
 
 
 def stratify(counts: Counts) -> list[Counts]:

@@ -12,14 +12,14 @@ from scipy.special import entr, expit, rel_entr, softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
-from fitlimits.oracle import gap, polynomials
-from fitlimits.oracle.ceiling import Oracle
-from fitlimits.oracle.change import Change
 from fitlimits.oracle.consistency import deviance_bounds, model_consistency_bounds
-from fitlimits.oracle.order import history_p
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Score
-from fitlimits.oracle.variance import cost_of_variation, distances, explainable_variance
+from fitlimits.scoring import gap, polynomials
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.change import Change
+from fitlimits.scoring.models import Score
+from fitlimits.scoring.order import history_p
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.variance import cost_of_variation, distances, explainable_variance
 
 CHANCES = st.floats(0.01, 0.99)
 quick = settings(max_examples=20, deadline=None, derandomize=True)

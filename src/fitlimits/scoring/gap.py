@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import chdtrc, expit, gammainc, log_expit
 
 from fitlimits.intervals import Interval
-from fitlimits.oracle.means import Mean
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.variance import residuals
+from fitlimits.scoring.means import Mean
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.variance import residuals
 
 PAIRS_LEVEL = 0.9  # the part of the test's level spent on the pairs; the deviance has the rest
 OFFSET = 0.1  # added to a variance that divides, so that a few extreme predictions do not dominate

@@ -18,9 +18,9 @@ from scipy.special import chdtrc, rel_entr
 
 from fitlimits.errors import InputError
 from fitlimits.oracle.counts import binomial
-from fitlimits.oracle.mixture import MU, fit_mixture
-from fitlimits.oracle.order import pass_numbers
-from fitlimits.oracle.responses import Responses
+from fitlimits.scoring.mixture import MU, fit_mixture
+from fitlimits.scoring.order import pass_numbers
+from fitlimits.scoring.responses import Responses
 
 LEVEL = 0.005  # of each test. A false alarm costs some trials, and biases nothing
 STAGES = 10  # the smallest numbers of passes, at which a rule is looked for

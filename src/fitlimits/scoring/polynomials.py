@@ -17,8 +17,8 @@ from scipy.optimize import nnls
 from scipy.special import digamma, entr
 
 from fitlimits.oracle.counts import MAX_PASSES, binomial
-from fitlimits.oracle.means import Mean
-from fitlimits.oracle.responses import Responses
+from fitlimits.scoring.means import Mean
+from fitlimits.scoring.responses import Responses
 
 CORRECTED = 12  # counts this near to 0 or to M; beyond them the series is all but exact
 INVERSE_RIDGE = 0.15  # the ridge penalty is 1 / (INVERSE_RIDGE·√stimuli)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from fitlimits.oracle.beta import posterior
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import CHANCE
-from fitlimits.oracle.strata import combined_beta, stratified_sharp_bounds, stratify
+from fitlimits.scoring.strata import combined_beta, stratified_sharp_bounds, stratify
 
 CELLS = st.tuples(st.sampled_from([1, 2, 3, 5, 20, 300]), st.floats(0, 1), st.integers(1, 200))
 

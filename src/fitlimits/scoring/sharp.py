@@ -20,7 +20,7 @@ from scipy.special import chdtri
 from fitlimits.intervals import Interval
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import CHANCE, expected_deviance
-from fitlimits.oracle.mixture import MU, fit_mixture
+from fitlimits.scoring.mixture import MU, fit_mixture
 
 LIKELIHOOD_DROP = float(chdtri(1, 0.05)) / 2
 MIN_MULTIPLIER, MAX_MULTIPLIER = 1e-7, 1e4  # for each repeated stimulus

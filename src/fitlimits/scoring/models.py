@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import ndtri
 
 from fitlimits.intervals import Z95, Interval
-from fitlimits.oracle import gap, variance
-from fitlimits.oracle.ceiling import Oracle
-from fitlimits.oracle.means import Mean, selected_p
-from fitlimits.oracle.share import share_interval
+from fitlimits.scoring import gap, variance
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.means import Mean, selected_p
+from fitlimits.scoring.share import share_interval
 
 BEYOND_DOUBT = 0.001
 

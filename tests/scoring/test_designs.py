@@ -6,15 +6,15 @@ from scipy import stats
 from scipy.special import ndtr
 
 from fitlimits import InputError
-from fitlimits.oracle.change import Change
-from fitlimits.oracle.means import Mean
-from fitlimits.oracle.noise import internal_noise, internal_noise_interval, latent_correlation
-from fitlimits.oracle.order import file_time
-from fitlimits.oracle.pooling import Panel
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.scoring import Score
-from fitlimits.oracle.stopping import sure_passes
-from fitlimits.oracle.usable import usable_trials
+from fitlimits.scoring.change import Change
+from fitlimits.scoring.means import Mean
+from fitlimits.scoring.models import Score
+from fitlimits.scoring.noise import internal_noise, internal_noise_interval, latent_correlation
+from fitlimits.scoring.order import file_time
+from fitlimits.scoring.pooling import Panel
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.stopping import sure_passes
+from fitlimits.scoring.usable import usable_trials
 from fitlimits.studies.power.experiments import experiments
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fitlimits.intervals import Interval
-from fitlimits.oracle.means import Mean, ratio_interval
+from fitlimits.scoring.means import Mean, ratio_interval
 
 
 def share_interval(

@@ -17,8 +17,8 @@ from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri, owens_t
 
 from fitlimits.intervals import Interval
-from fitlimits.oracle.means import Mean
-from fitlimits.oracle.responses import Responses
+from fitlimits.scoring.means import Mean
+from fitlimits.scoring.responses import Responses
 
 _LOWEST = -0.9  # sampling error can make ρ negative, and a mean over observers needs those values
 

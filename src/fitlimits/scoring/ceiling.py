@@ -7,16 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from fitlimits.intervals import Interval
-from fitlimits.oracle import variance
 from fitlimits.oracle.beta import SIZE_RANGE, BetaEstimate, BetaPosterior, posterior
-from fitlimits.oracle.change import Change
-from fitlimits.oracle.consistency import deviance_bounds, mean_agreement
+from fitlimits.oracle.consistency import deviance_bounds
 from fitlimits.oracle.counts import Counts
-from fitlimits.oracle.means import Mean
-from fitlimits.oracle.polynomials import polynomial_bounds
-from fitlimits.oracle.responses import Responses
-from fitlimits.oracle.sharp import SharpBounds
-from fitlimits.oracle.strata import (
+from fitlimits.scoring import variance
+from fitlimits.scoring.agreement import mean_agreement
+from fitlimits.scoring.change import Change
+from fitlimits.scoring.means import Mean
+from fitlimits.scoring.polynomials import polynomial_bounds
+from fitlimits.scoring.responses import Responses
+from fitlimits.scoring.sharp import SharpBounds
+from fitlimits.scoring.strata import (
     combined_beta,
     stratified_bounds,
     stratified_sharp_bounds,

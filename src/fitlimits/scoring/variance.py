@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fitlimits.intervals import Interval
-from fitlimits.oracle.means import Mean, ratio_interval
-from fitlimits.oracle.responses import Responses
+from fitlimits.scoring.means import Mean, ratio_interval
+from fitlimits.scoring.responses import Responses
 
 PRIOR_SKEW = 1.0  # squared distances are skewed to the right, even where a small sample hides it
 UNSEEN = 0.8  # the allowance for a rare large distance, over the number of repeated trials

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fitlimits.oracle.counts import Counts
-from fitlimits.oracle.means import Mean
+from fitlimits.scoring.means import Mean
 
 
 class Tallies(NamedTuple):

@@ -11,14 +11,14 @@ import numpy as np
 from scipy.special import chdtrc
 
 from fitlimits.intervals import Interval
-from fitlimits.oracle.ceiling import Oracle
-from fitlimits.oracle.change import LEVEL
-from fitlimits.oracle.gap import gap_interval, joint_p
-from fitlimits.oracle.means import Mean
-from fitlimits.oracle.pooling import Panel, Total
-from fitlimits.oracle.scoring import BEYOND_DOUBT, Score
-from fitlimits.oracle.usable import Usable
-from fitlimits.oracle.variance import NEGLIGIBLE
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.change import LEVEL
+from fitlimits.scoring.gap import gap_interval, joint_p
+from fitlimits.scoring.means import Mean
+from fitlimits.scoring.models import BEYOND_DOUBT, Score
+from fitlimits.scoring.pooling import Panel, Total
+from fitlimits.scoring.usable import Usable
+from fitlimits.scoring.variance import NEGLIGIBLE
 
 
 def pooled_oracles(groups: Sequence[Usable]) -> list[Oracle]:

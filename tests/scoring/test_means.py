@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from fitlimits.oracle.means import Mean, ratio_interval, selected_p
+from fitlimits.scoring.means import Mean, ratio_interval, selected_p
 
 SEEDS = st.integers(0, 10_000)
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import chdtrc
 
-from fitlimits.oracle.responses import Responses
+from fitlimits.scoring.responses import Responses
 
 ONE_WAY_CHANGES = 20  # so many changes of answer, and never one back, are no observer's doing
 

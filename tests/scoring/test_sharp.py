@@ -8,8 +8,8 @@ from scipy.stats import binom, chi2
 from fitlimits.oracle.calibration import calibrate
 from fitlimits.oracle.consistency import deviance_bounds
 from fitlimits.oracle.deviance import CHANCE, expected_deviance
-from fitlimits.oracle.sharp import sharp_bounds
 from fitlimits.oracle.targets import Model
+from fitlimits.scoring.sharp import sharp_bounds
 
 
 def totals(counts):

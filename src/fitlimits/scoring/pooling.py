@@ -16,7 +16,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from fitlimits.intervals import Interval
-from fitlimits.oracle.means import Mean
+from fitlimits.scoring.means import Mean
 
 
 @dataclass(frozen=True)
