@@ -7,6 +7,7 @@ from scipy.special import logsumexp
 from scipy.stats import t
 
 from fitlimits import lengthscale
+from fitlimits.gp import GaussianProcess
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.solvers.dense import Dense
 from fitlimits.gp.solvers.scattered import Scattered
@@ -46,15 +47,14 @@ def test_the_kernels_bayes_factor_matches_quadrature():
     data, kernels = Readings(x, (y - y.mean()) / y.std()), ["rbf", "matern52"]
     axes = [*np.linspace(*data.surface("rbf", Mean()).ranges.support.T, 30).T]
     grid = np.reshape(np.meshgrid(*axes, np.linspace(np.log(2e-6), np.log(10), 30)), (3, -1))
-    prior = t.logpdf(grid[:2].T, 3, np.log(np.ptp(x, axis=0) * 2**0.5), 1.5).sum(1)
+    prior = t.logpdf(grid[:2].T, 3, np.log(np.ptp(x, axis=0) * (2 / 14) ** 0.5), 1.5).sum(1)
     exact = [
         logsumexp(prior + data.surface(name, Mean()).log_likelihoods(grid, np.zeros(30**3, int))[1])
         for name in kernels
     ]
-    start = t.logpdf(grid[:2].T, 3, np.log(np.ptp(x, axis=0) * (2 / 14) ** 0.5), 1.5).sum(1)
     apart = [candidates(data, [name], [Mean()], rng)[0].log_evidence for name in kernels]
     together = [model.log_evidence for model in candidates(data, kernels, [Mean()], rng)]
-    expected = exact - logsumexp(start)  # the sampler's evidence is relative to its start
+    expected = exact - logsumexp(prior)
     np.testing.assert_allclose([apart, together], [expected, expected], atol=0.7)
 
 
@@ -82,3 +82,12 @@ def test_replicates_count_once_against_the_limit_and_measure_the_noise():
     (result,) = fit(x, np.sin(3 * x[:, 0]) * x[:, 1] + 0.1 * rng.normal(size=600))
     assert result["n"] == 600
     assert result["noise_sd"] == pytest.approx(0.1, rel=0.1)
+
+
+@pytest.mark.slow
+def test_a_maps_length_scales_are_not_pulled_towards_its_span():
+    rng, truth, errors = np.random.default_rng(0), np.array([0.12, 0.2]), []
+    for x in rng.random((12, 64, 2)):
+        found = fit(x, GaussianProcess(truth, 1, 0.3).sample(x, rng))[0]
+        errors.append(np.log(found["half_distance"] / (truth * np.sqrt(2 * np.log(2)))))
+    assert abs(np.mean(errors)) < 0.2

@@ -1,6 +1,6 @@
 """The range of lengthscales that a set of inputs can resolve, and the recommended prior."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -22,21 +22,25 @@ class Ranges:
         spacing: The median gap between the distinct values of each x column, (columns,).
         span: Its greatest value less its least, (columns,).
         inputs: The number of x columns in the model.
+        settings: The number of distinct rows of x.
     """
 
     spacing: np.ndarray
     span: np.ndarray
     inputs: int
+    settings: int
 
     @classmethod
     def of(cls, x: np.ndarray) -> Self:
         """Measure `x`, (points, columns)."""
-        gaps = [np.median(np.diff(np.unique(column))) for column in x.T]
-        return cls(np.array(gaps), np.ptp(x, axis=0), x.shape[1])
+        levels = [np.unique(column) for column in x.T]
+        gaps = [np.median(np.diff(each)) for each in levels]
+        settings = np.unique(x, axis=0) if len(levels) > 1 else levels[0]
+        return cls(np.array(gaps), np.ptp(x, axis=0), x.shape[1], len(settings))
 
     def column(self, number: int) -> "Ranges":
         """Return the ranges and the prior of one column."""
-        return Ranges(self.spacing[[number]], self.span[[number]], self.inputs)
+        return replace(self, spacing=self.spacing[[number]], span=self.span[[number]])
 
     def between(self, spacings: float, spans: float) -> np.ndarray:
         """Return the range from log(`spacings` × spacing) to log(`spans` × span)."""
@@ -62,23 +66,21 @@ class Ranges:
 
         For one input it is flat up to the span, and then falls as 1 / lengthscale. Without the
         tail, a few close points would give a long lengthscale no probability, and the interval
-        would miss it every time. For several it is Student's t about span·√inputs, since distances
-        between points grow as that root (Hvarfner, Hellsten and Nardi 2024).
+        would miss it every time. For several it is Student's t about the distance between
+        neighbouring points, were they on a grid. That grows as √inputs, as Hvarfner, Hellsten and
+        Nardi (2024) advise. A centre at the span would pull a map's lengthscales up.
         """
         if self.inputs == 1:
             return -np.maximum(log_lengthscales - np.log(self.span), 0)
         t = (log_lengthscales - self._centre) / SCALE
         return -(FREEDOM + 1) / 2 * np.log1p(t**2 / FREEDOM)
 
-    def draw(self, count: int, shift: float, rng: np.random.Generator) -> np.ndarray:
-        """Return log lengthscales (count, columns) from the prior for several inputs.
-
-        Its centre is first moved by `shift`; its support stays.
-        """
-        centre = self._centre + shift
+    def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Return log lengthscales (count, columns) from the prior for several inputs."""
+        centre = self._centre
         low, high = stdtr(FREEDOM, (self.support.T - centre) / SCALE)
         return centre + SCALE * stdtrit(FREEDOM, rng.uniform(low, high, (count, len(low))))
 
     @property
     def _centre(self) -> np.ndarray:
-        return np.log(self.span * np.sqrt(self.inputs))
+        return np.log(self.span * np.sqrt(self.inputs) / self.settings ** (1 / self.inputs))

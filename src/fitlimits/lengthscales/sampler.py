@@ -1,13 +1,10 @@
 """The posterior in several x columns, by sequential Monte Carlo (Del Moral, Doucet and Jasra 2006).
 
-A particle is a kernel and a position. The particles are drawn from a starting distribution, and the
-ratio of the posterior to it is raised by steps from the power 0 to 1. At each step they are
+A particle is a kernel and a position. The particles are drawn from the prior, and the
+likelihood is raised by steps from the power 0 to 1. At each step they are
 weighted, resampled and moved by Metropolis's rule. The product of the mean weights is the evidence,
 up to a factor that depends on x alone. The means of the model share each factorisation, so they are
 summed over and need no sampling.
-
-The start is the prior, moved to the distance between neighbouring points. From the prior itself,
-few particles would find a short lengthscale, and the rest would settle for white noise.
 """
 
 from collections.abc import Callable, Sequence
@@ -58,7 +55,7 @@ def sample_posterior(
     """
     particles, power, log_evidence = _Particles(surfaces, log_priors, rng), 0.0, 0.0
     while power < 1:
-        values = particles.log_ratio
+        values = particles.log_likelihood
         step = _next_step(values, 1 - power)
         log_evidence += np.logaddexp.reduce(step * values) - np.log(len(values))
         particles.resample(softmax(step * values))
@@ -97,19 +94,16 @@ class _Particles:
         if first.errors is not None:  # some may be a thirtieth of the typical one
             noise = [np.array([0, first.excesses()[-1]]), DESIGN_RATIO_PRIOR + np.log([30, 1])]
         self._low, self._high = np.vstack([self._ranges.support, *noise]).T
-        n = len(np.unique(first.x, axis=0))
-        self._shift = -np.log(n) / self._columns
-        count = int(np.clip(EFFORT / (n * self._columns), *PARTICLES))
+        count = int(np.clip(EFFORT / (self._ranges.settings * self._columns), *PARTICLES))
         self.kernels = np.arange(count) % len(surfaces)
         self.positions = rng.uniform(self._low, self._high, (count, len(self._low)))
-        self.positions[:, : self._columns] = self._ranges.draw(count, self._shift, rng)
+        self.positions[:, : self._columns] = self._ranges.draw(count, rng)
         self.by_mean = self._evaluate(self.kernels, self.positions)
 
     @property
-    def log_ratio(self) -> np.ndarray:
-        """Return the log of each particle's prior times its likelihood, over the start."""
-        prior, start = (self._log_prior(self.positions, power) for power in (1, 0))
-        return prior - start + np.logaddexp.reduce(self.by_mean[1], axis=1)
+    def log_likelihood(self) -> np.ndarray:
+        """Return each particle's marginal log likelihood, summed over the means."""
+        return np.logaddexp.reduce(self.by_mean[1], axis=1)
 
     def resample(self, weights: np.ndarray) -> None:
         """Copy the particles in proportion to their weights, by systematic resampling."""
@@ -144,7 +138,8 @@ class _Particles:
         The prior decides first (delayed acceptance), which spares the likelihood of many.
         """
         trial, chances = self.positions + steps, -self._rng.exponential(size=(2, len(steps)))
-        before, after = self._log_prior(np.array([self.positions, trial]), power)
+        logs = np.array([self.positions, trial])[..., : self._columns]
+        before, after = self._ranges.log_prior(logs).sum(-1)
         tried = ((trial >= self._low) & (trial <= self._high)).all(1)
         tried &= steps.any(1) & (chances[0] < after - before)
         if not tried.any():
@@ -156,12 +151,6 @@ class _Particles:
         self.kernels = np.where(accepted, kernels, self.kernels)
         self.positions = np.where(accepted[:, None], trial, self.positions)
         self.by_mean = np.where(accepted[:, None], by_mean, self.by_mean)
-
-    def _log_prior(self, positions: np.ndarray, power: float) -> np.ndarray:
-        """Return the log density of the start at the power 0, and of the prior at 1."""
-        logs = positions[..., : self._columns]
-        start, prior = self._ranges.log_prior(np.array([logs - self._shift, logs])).sum(-1)
-        return start + power * (prior - start)
 
     def _evaluate(self, kernels: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """Return `by_mean` for these particles. It is −∞ where rounding leaves C singular."""

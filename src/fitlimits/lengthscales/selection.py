@@ -89,10 +89,8 @@ class Candidate:
     @property
     def log_weight(self) -> float:
         """Return the log of the evidence times the prior odds against RBF about a constant."""
-        # In several columns, where the forecast matters most, the kernels are equally likely.
-        other_kernel = self.kernel != "rbf" and len(self.marginals) == 1
         share = 1 / len(DAMPED) if self.kernel in DAMPED else 1  # the dampings make one kernel
-        odds = share * PRIOR_ODDS ** (other_kernel + self.mean.departures)
+        odds = share * PRIOR_ODDS ** ((self.kernel != "rbf") + self.mean.departures)
         return self.log_evidence + np.log(odds)
 
 
