@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 import zipfile
@@ -6,11 +7,12 @@ from datetime import time, timedelta
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fitlimits import InputError, read_table
 from fitlimits.tables import delimited
+from fitlimits.tables.dates import by_format
 from fitlimits.tables.times import read_axes
 
 CLEAN = {"id": ["01", "1", "NA"], "answer": ["yes", "no", ""]}
@@ -78,25 +80,47 @@ def test_chunks_keep_row_numbers_and_the_limit(tmp_path, monkeypatch):
         read(tmp_path, "id,answer\n" + "1,2\n" * 11)
 
 
+def test_an_unknown_separator_is_named(tmp_path):
+    with pytest.raises(InputError, match="Separate cells"):
+        read(tmp_path, "id:answer\n1:yes\n")
+
+
 @pytest.mark.parametrize(
-    ("content", "cause"),
+    "content",
     [
-        ('id,answer,note\n1,yes,"\n2,no,\n\n3,no,"\n4,no,\n', "Row 2 .* stray quote"),
-        ('id,answer,a,b\n1,yes,",\n2,no,,"\n', "Row 2 .* stray quote"),
-        ('id,answer,note\n1,yes,"late\n2,no,\n3,no,5"\n', "Row 2 .* stray quote"),
-        ("id:answer\n1:yes\n", "Separate cells"),
+        'id,answer,note\n1,yes,"\n2,no,\n\n3,no,"\n4,no,\n',
+        'id,answer,a,b\n1,yes,",\n2,no,,"\n',
+        'id,answer,note\n1,yes,"late\n2,no,\n3,no,5"\n',
     ],
 )
-def test_text_that_would_be_misread(tmp_path, content, cause):
-    with pytest.raises(InputError, match=cause):
+def test_a_quote_that_may_have_swallowed_rows_is_named(tmp_path, content):
+    with pytest.warns(UserWarning, match="Row 2 .* stray"):
         read(tmp_path, content)
 
 
-def test_a_note_may_have_several_lines(tmp_path):
-    assert list(read(tmp_path, 'id,answer,note\n1,yes,"late, cold,\ntired"\n2,no,\n')["id"]) == [
-        "1",
-        "2",
-    ]
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("note", ["late, cold,\ntired", "\n\nYes, it is.", "Buy:\na, b, c, d\nMix"])
+def test_a_note_may_have_several_lines(tmp_path, note):
+    assert list(read(tmp_path, f'id,note,answer\n1,"{note}",yes\n2,,no\n')["id"]) == ["1", "2"]
+
+
+@pytest.mark.filterwarnings("ignore:.*look like whole rows")
+@settings(max_examples=300)
+@given(
+    st.lists(st.text('a1 ,;|#"\t\n\r', max_size=20), min_size=1, max_size=6),
+    st.permutations(["id", "answer", "note"]),
+    st.sampled_from(",;|\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC]),
+)
+def test_whatever_the_csv_module_writes_is_read(tmp_path_factory, notes, header, mark, quoting):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    with path.open("w", newline="") as file:
+        writer = csv.DictWriter(file, header, delimiter=mark, quoting=quoting)
+        writer.writeheader()
+        writer.writerows({"id": n, "answer": "yes", "note": note} for n, note in enumerate(notes))
+    table = read_table(path, ["id", "answer"], "note")
+    assert list(table["id"]) == [str(n) for n in range(len(notes))]
+    assert [note.split() for note in table["note"]] == [note.split() for note in notes]
 
 
 def test_parquet_keeps_large_ids_beside_a_null(tmp_path):
@@ -331,3 +355,20 @@ def test_a_damaged_file_is_refused_by_name(tmp_path, suffix):
         except InputError as error:
             refused += str(error).startswith(file.name)
     assert refused > 5
+
+
+def test_files_of_drawn_and_given_points_are_told_how_to_join(tmp_path):
+    (tmp_path / "drawn.dat").write_text("1,0.5\n")
+    (tmp_path / "shown.dat").write_text("1,0.5,4\n")
+    with pytest.raises(InputError, match=r"header line instead.*`given`"):
+        read_table(tmp_path / "*.dat", "x", names="x,y")
+    (tmp_path / "drawn.dat").write_text("x,given\n1,0\n")
+    (tmp_path / "shown.dat").write_text("x,other,given\n2,4,1\n")
+    assert list(read_table(tmp_path / "*.dat", "x,given")["given"]) == ["0", "1"]
+
+
+def test_a_year_of_one_digit_is_named_and_not_taken_for_a_missing_value():
+    months = pd.DataFrame({"month": [f"1-{month:02}" for month in range(1, 13)]})
+    with pytest.raises(InputError, match="two digits for %y") as error:
+        by_format(months, "%y-%m")
+    assert "--missing" not in str(error.value)

@@ -15,6 +15,7 @@ from fitlimits.tables.rows import row_name
 EXCEL_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!")
 MISSING = ("", "na", "nan", "n/a", "null", *map(str.lower, EXCEL_ERRORS))
 FLAGS = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}  # each with its opposite
+MOST_CODES = 5  # so many kinds of unreadable cell may be codes for no value; more are data
 NEEDS_A_VALUE = "every row needs a value here. Fill it in, or drop such rows: --where 'COLUMN!='."
 
 
@@ -32,7 +33,8 @@ def refuse(column: pd.Series, wrong: pd.Series | np.ndarray, problem: str) -> No
 def refuse_value(column: pd.Series, wrong: pd.Series, problem: str) -> NoReturn:
     """Refuse the first wrong cell, and name the options that would leave it out."""
     cell = str(column[wrong].iloc[0]).strip()[:60]
-    problem += f" If it stands for no value, add --missing {cell!r}."
+    if column[wrong].nunique() <= MOST_CODES:
+        problem += f" If it stands for no value, add --missing {cell!r}."
     if wrong.iloc[0] and wrong.mean() < 0.5:
         problem += f" If its row holds units, add --where {f'{column.name}!={cell}'!r}."
     refuse(column, wrong, problem)

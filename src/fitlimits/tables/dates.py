@@ -138,6 +138,8 @@ def by_format(columns: pd.DataFrame, form: str) -> pd.Series:
         raise InputError(f"--date-format {form!r} cannot be used: {error}") from None
     if (wrong := moments.isna() | cells.isin(["now", "today"])).any():  # pandas knows these words
         problem = f"it does not fit --date-format {form!r}. The date's columns must be named first."
+        if "%y" in form.lower():
+            problem += " A year needs two digits for %y and four for %Y, so write 1 as 01 or 2001."
         refuse_value(cells, wrong, problem)
     if "%y" in form and moments.dt.year.min() < 2000 and (late := moments.dt.year >= 2040).any():
         refuse(cells, late, "%y would put it after the year 2039. Write the year in full.")

@@ -37,7 +37,7 @@ def read_text(path: Path, request: Request) -> pd.DataFrame:
     try:
         with path.open(encoding=request.encoding or "utf-8-sig") as file:
             start = _find_start(file, request)
-            chunks = _chunks(file, start, request.needed_in(start.header))
+            chunks = _chunks(file, start, request)
             return take_columns(start.header, chunks, request, start.skipped + 1)
     except (UnicodeError, LookupError):  # the latter is for an encoding that Python does not know
         raise InputError(
@@ -75,7 +75,7 @@ def _find_start(file: TextIO, request: Request) -> _Start:
     return start._replace(header=["", *header]) if _has_row_names(lines, start) else start
 
 
-def _chunks(file: TextIO, start: _Start, needed: list[str]) -> Iterator[np.ndarray]:
+def _chunks(file: TextIO, start: _Start, request: Request) -> Iterator[np.ndarray]:
     """Yield the rows under the header, as (rows, columns) arrays of text that has been checked."""
     header, separator, skipped = start
     file.seek(0)
@@ -91,14 +91,20 @@ def _chunks(file: TextIO, start: _Start, needed: list[str]) -> Iterator[np.ndarr
         skipinitialspace=True,
         chunksize=CELLS_IN_MEMORY // len(header) + 2,
     ) as chunks:
-        row = skipped + 1
+        row, doubtful = skipped + 1, list[int]()
         for number, chunk in enumerate(chunks):
             cells = chunk.to_numpy()[bool(skipped and not number) :]
             refuse_over(row + len(cells) - skipped - 1, MAX_ROWS, "rows")
-            for place, fault in _faults(cells, separator, needed):
+            for place, fault in _faults(cells, separator, request.needed_in(header)):
                 raise InputError(f"Row {row + place} {fault}")
+            doubtful += [row + place for place in _swallowing(cells[:, :-1], separator)]
             yield cells[:, :-1]
             row += len(cells)
+    if doubtful:
+        request.warnings.append(
+            f"Row {doubtful[0]} has a quoted cell whose lines look like whole rows. If its quote "
+            '(") is stray, such as a ditto mark, those rows are lost: delete it.'
+        )
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
@@ -138,7 +144,9 @@ def _without_header(lines: list[str], names: list[str]) -> _Start:
     if not any(fits.values()):
         raise InputError(
             f"--columns has {len(names)} names, but the first row has not as many cells. "
-            "Name every column, and put '# ' before any title."
+            "Name every column, and put '# ' before any title. Files with different columns each "
+            "need a header line instead. To join drawn and given points, also add a column "
+            "`given`, with 0 in one file and 1 in the other."
         )
     return _Start(names, max(fits, key=lambda separator: fits[separator]), data[0])
 
@@ -155,7 +163,7 @@ def _has_row_names(lines: list[str], start: _Start) -> bool:
 
 def _faults(cells: np.ndarray, separator: str, needed: list[str]) -> Iterator[tuple[Any, str]]:
     """Yield each row that would be misread, with the cause. The last column should be empty."""
-    filled, width = cells.astype(bool), cells.shape[1] - 1
+    filled = cells.astype(bool)
     for row in np.flatnonzero(filled[:, -1]):
         if cells[row, -1].strip():
             quote = f"Put quotes around any value that holds {separator!r}"
@@ -166,17 +174,19 @@ def _faults(cells: np.ndarray, separator: str, needed: list[str]) -> Iterator[tu
         names = re.split(f'[{SEPARATORS}"{MARK}]', cells[row, 0])
         if len(names) > 1 and len(present(names, needed)) == len(needed) > 1:
             yield row, f"is a header with another separator. {_JOINED}"
+
+
+def _swallowing(cells: np.ndarray, separator: str) -> Iterator[int]:
+    """Yield each row with a quoted cell that, without its quotes, would be several whole rows.
+
+    Such a file is valid CSV, so only its author can tell a stray quote from a note.
+    """
     has_line_breaks = "\n" in "".join(cells.ravel("K").tolist())  # quicker than cell by cell
     for place, cell in enumerate(cells.flat if has_line_breaks else ()):
-        if "\n" in cell and _swallows_rows(cell, separator, width):
-            remedy = "Delete it or, if that cell is a note, put the note on one line."
-            yield place // (width + 1), f'has a stray quote (") that swallows later rows. {remedy}'
-
-
-def _swallows_rows(cell: str, separator: str, width: int) -> bool:
-    """Return whether a cell of several lines holds rows of `width` cells, and so is no note."""
-    if cell.lstrip().startswith("<") and cell.rstrip().endswith(">"):
-        return False  # a page of instructions in HTML, as jsPsych stores it
-    first, *whole, _ = cell.split("\n")
-    ditto = first[:1] in ("", separator) and separator in cell
-    return ditto or any(line.count(separator) >= width - 1 > 0 for line in whole)
+        if "\n" in cell and separator in cell:
+            (row, column), gaps = divmod(place, cells.shape[1]), cells.shape[1] - 1
+            first, *whole, last = cell.split("\n")
+            counts = {line.count(separator) for line in whole if line}
+            counts.add(column + first.count(separator))
+            if counts == {gaps} and last.count(separator) >= column:
+                yield row
