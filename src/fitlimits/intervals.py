@@ -35,7 +35,7 @@ def wilson_interval(shares: np.ndarray, units: np.ndarray) -> Interval:
     return Interval(float(np.clip(centre - half, 0, mean)), float(np.clip(centre + half, mean, 1)))
 
 
-def t_interval(values: np.ndarray, low: float = -np.inf, high: float = np.inf) -> Interval:
-    """Return Student's interval for the mean of two or more values, within a known range."""
+def t_interval(values: np.ndarray) -> Interval:
+    """Return Student's interval for the mean of two or more values."""
     half = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / np.sqrt(len(values))
-    return Interval(max(low, values.mean() - half), min(high, values.mean() + half))
+    return Interval(values.mean() - half, values.mean() + half)

@@ -1,19 +1,20 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import ttest_1samp
+from scipy.stats import t, ttest_1samp
 
 from fitlimits import InputError, ranks
 
 FACTORS = np.array([0, 1, 0.5, -1, -1.5, -2.5, np.nan])
 
 
-def rankings(people, favourite, noise, seed=0):
+def rankings(people, favourite, noise, seed=0, quirks=0):
     rng = np.random.default_rng(seed)
     index = pd.MultiIndex.from_product([range(people), range(4), list("abcdefg")])
     table = index.to_frame(index=False, name=["participant", "task", "curve"])
     factors = np.tile(FACTORS, 4 * people)
     distaste = pd.Series(abs(np.nan_to_num(factors) - favourite) + rng.normal(0, noise, len(table)))
+    distaste += np.tile(rng.normal(0, quirks, 4 * 7), people)  # of a dataset, for everyone
     return table.assign(
         rank=distaste.groupby(table.index // 7).rank(),
         log_factor=factors,
@@ -23,7 +24,7 @@ def rankings(people, favourite, noise, seed=0):
 
 def test_means_and_intervals_are_over_participants():
     table = rankings(9, 0, 1)
-    (result,) = ranks(table)
+    (result,) = ranks(table, fixed_stimuli=True)
     own = table.query("curve == 'b'")
     interval = ttest_1samp(own.groupby("participant")["rank"].mean(), 0).confidence_interval()
     assert result["curves"]["b"]["mean_rank_interval"] == pytest.approx(tuple(interval))
@@ -47,6 +48,25 @@ def test_random_rankings_seldom_show_a_preference():
     assert (
         np.mean([result["preference"] != "unclear" for result in ranks(table, by="study")]) < 0.13
     )
+
+
+def test_the_datasets_part_is_that_of_the_analysis_of_variance():
+    table = rankings(9, 0, 1, quirks=3)
+    places = table.query("curve == 'b'")["rank"].to_numpy().reshape(9, 4)
+    residuals = places - places.mean(0) - places.mean(1, keepdims=True) + places.mean()
+    of_datasets = (9 * places.mean(0).var(ddof=1) - (residuals**2).sum() / (8 * 3)) / 36
+    of_people = places.mean(1).var(ddof=1) / 9
+    half = np.sqrt(t.ppf(0.975, 3) ** 2 * of_datasets + t.ppf(0.975, 8) ** 2 * of_people)
+    high = ranks(table)[0]["curves"]["b"]["mean_rank_interval"][1]
+    assert of_datasets > 0
+    assert high == pytest.approx(places.mean() + half)
+
+
+@pytest.mark.slow
+def test_the_quirks_of_a_few_datasets_are_seldom_taken_for_a_preference():
+    table = pd.concat([rankings(20, 0, 50, seed, 100).assign(study=seed) for seed in range(40)])
+    found = [result["preference"] != "unclear" for result in ranks(table, by="study")]
+    assert np.mean(found) < 0.13
 
 
 def test_broken_rankings_are_reported():

@@ -14,7 +14,7 @@ flags:
   kernel: [--x, --y, --by, --min-time, --max-time, --max-roughness, --participant, --task, --given, --missing,
     --x-type, --kernel, --reference, --where, --encoding, --columns, --json, --output, --plot, --attempt,
     --keep-outliers, --sheet, --decimal, --date-format]
-  ranks: [--by, --missing, --where, --encoding, --columns, --json, --output, --plot, --sheet, --decimal]
+  ranks: [--fixed-stimuli, --by, --missing, --where, --encoding, --columns, --json, --output, --plot, --sheet, --decimal]
   reproduce: []
   verify: [--against, --json]
   experiment: []
@@ -39,7 +39,7 @@ functions:
       x_type, kernel, reference, attempt, keep_outliers, date_format]
   fitlimits.ranks:
     positional: [table]
-    keywords: [by, progress, missing]
+    keywords: [by, progress, missing, fixed_stimuli]
   fitlimits.read_table:
     positional: [path, columns, optional]
     keywords: [where, missing, encoding, names, sheet, decimal]

@@ -1,12 +1,14 @@
-"""Statistics of ranked curves, with the participant as the independent unit.
+"""Statistics of ranked curves, for new people and, unless those are fixed, new datasets.
 
-`ranks` is rankings × curves, where 1 is best, and `people` numbers the participant of each ranking
-from 0. People may give different numbers of rankings; each person counts once.
+`ranks` is rankings × curves, where 1 is best. People may give different numbers of rankings; each
+person counts once. A dataset on which one curve looks best does so for everyone, so an interval
+over people is widened by the covariance between different people's rankings of the same dataset.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit, stdtrit
 
 from fitlimits.intervals import Interval, t_interval, wilson_interval
 
@@ -18,26 +20,63 @@ class Mean(NamedTuple):
     interval: Interval | None
 
 
-def by_person(values: np.ndarray, people: np.ndarray) -> np.ndarray:
-    """Return each person's mean of the values, of which there is one for each ranking."""
-    return np.bincount(people, values) / np.bincount(people)
+class Design(NamedTuple):
+    """The number, from 0, of each ranking's person, and of its dataset unless those are fixed."""
+
+    people: np.ndarray
+    datasets: np.ndarray | None
+
+    def by_person(self, values: np.ndarray) -> np.ndarray:
+        """Return each person's mean of the values, of which there is one for each ranking."""
+        return np.bincount(self.people, values) / np.bincount(self.people)
+
+    def datasets_half_width(self, values: np.ndarray) -> float:
+        """Return Student's half-width for the mean of `values`, from the datasets' variance."""
+        if self.datasets is None:
+            return 0.0
+        means, datasets = self.by_person(values), self.datasets.max() + 1
+        own, mean, people = np.bincount(self.people)[self.people], means.mean(), len(means)
+        # Each value less its person's mean, or everyone's if it is that person's only one.
+        centred_on = np.where(own > 1, own, datasets)
+        errors = (values - np.where(own > 1, means[self.people], mean)) / (own * people)
+        errors *= np.sqrt(centred_on / (centred_on - 1))
+        shared = (np.bincount(self.datasets, errors) ** 2).sum() - errors @ errors
+        return stdtrit(datasets - 1, 0.975) * np.sqrt(max(shared, 0) * people / (people - 1))
 
 
-def mean_rank(ranks: np.ndarray, people: np.ndarray, curve: int) -> Mean:
+def mean_rank(ranks: np.ndarray, design: Design, curve: int) -> Mean:
     """Return the mean rank of the curve in column `curve`, with Student's interval."""
-    means = by_person(ranks[:, curve], people)
-    return Mean(means.mean(), t_interval(means, 1, ranks.shape[1]) if len(means) > 1 else None)
+    means = design.by_person(ranks[:, curve])
+    if len(means) < 2:
+        return Mean(means.mean(), None)
+    half = design.datasets_half_width(ranks[:, curve])
+    return _combined(means.mean(), t_interval(means), half, Interval(1, ranks.shape[1]))
 
 
-def share(holds: np.ndarray, people: np.ndarray) -> Mean:
-    """Return the share of rankings for which the boolean `holds` is true, by Wilson's interval."""
-    shares = by_person(holds, people)
-    interval = wilson_interval(shares, np.ones(len(shares))) if len(shares) > 1 else None
-    return Mean(shares.mean(), interval)
+def share(holds: np.ndarray, design: Design) -> Mean:
+    """Return the share of rankings for which the boolean `holds` is true, by Wilson's interval.
+
+    The datasets' part is symmetric in log odds, since a rare outcome's variance is underestimated.
+    """
+    shares = design.by_person(holds)
+    mean = shares.mean()
+    if len(shares) < 2:
+        return Mean(mean, None)
+    half = design.datasets_half_width(holds) / max(mean * (1 - mean), 1e-12)
+    halves = expit(logit(mean) + np.array([-half, half])) - mean
+    return _combined(mean, wilson_interval(shares, np.ones(len(shares))), halves, Interval(0, 1))
+
+
+def _combined(
+    mean: float, over_people: Interval, further: float | np.ndarray, limits: Interval
+) -> Mean:
+    """Add the `further` half-widths to each side in quadrature, and stay within the `limits`."""
+    below, above = np.hypot(np.subtract(over_people, mean), further)
+    return Mean(mean, Interval(*np.clip([mean - below, mean + above], *limits)))
 
 
 def preference(
-    ranks: np.ndarray, people: np.ndarray, log_factors: np.ndarray
+    ranks: np.ndarray, design: Design, log_factors: np.ndarray
 ) -> tuple[str, dict[int, Mean]] | None:
     """Return whether people prefer smoother or rougher fits than the maximum-likelihood fit.
 
@@ -46,7 +85,7 @@ def preference(
 
     Args:
         ranks: Rankings × curves.
-        people: The participant of each ranking.
+        design: The person and the dataset of each ranking.
         log_factors: For each curve, the log of its lengthscale over the maximum-likelihood one.
 
     Returns:
@@ -58,7 +97,7 @@ def preference(
         return None
     maximum = np.flatnonzero(log_factors == 0)[0]
     others = [curve for curve in range(len(log_factors)) if curve != maximum]
-    above = {curve: share(ranks[:, curve] < ranks[:, maximum], people) for curve in others}
+    above = {curve: share(ranks[:, curve] < ranks[:, maximum], design) for curve in others}
     nearest = [above[int(np.where(side, abs(log_factors), np.inf).argmin())] for side in sides]
     smoother, rougher = (bool(mean.interval and mean.interval[0] > 0.5) for mean in nearest)
     return "unclear" if smoother == rougher else "smoother" if smoother else "rougher", above

@@ -1,5 +1,6 @@
 """How people rank the curves, beside the order that marginal likelihood gives."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,7 +11,7 @@ from fitlimits.analyses.ranks.options import OPTIONAL, RANKING, Options
 from fitlimits.analyses.ranks.result import RankedCurve, Rankings
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
-from fitlimits.human_kernel.rankings import by_person, mean_rank, preference, share
+from fitlimits.human_kernel.rankings import Design, mean_rank, preference, share
 from fitlimits.tables.cells import identifiers, numbers
 from fitlimits.tables.columns import listed, present, quoted, select
 from fitlimits.tables.missing import without_codes
@@ -34,7 +35,8 @@ def analyse(table: pd.DataFrame, options: Options, progress: bool) -> Results:
         )
     rows = pd.DataFrame(columns).reindex(columns=[*RANKING, "curve", "rank", *OPTIONAL])
     groups = split(rows, table[by])
-    return Results(analyse_groups(groups, _analyse_group, Rankings, progress), _draw)
+    work = partial(_analyse_group, options.fixed_stimuli)
+    return Results(analyse_groups(groups, work, Rankings, progress), _draw)
 
 
 def _complete(rows: pd.DataFrame, record: Rankings) -> pd.DataFrame:
@@ -67,13 +69,17 @@ def _complete(rows: pd.DataFrame, record: Rankings) -> pd.DataFrame:
     return rows[whole]
 
 
-def _analyse_group(rows: pd.DataFrame, record: Rankings) -> None:
+def _analyse_group(fixed_stimuli: bool, rows: pd.DataFrame, record: Rankings) -> None:
     """Fill in the record of one group from its rows, one for each curve in each ranking."""
     rows = _complete(rows, record)
     table = rows.pivot(index=RANKING, columns="curve", values=["rank", "log_likelihood"])
     places, likelihoods = table["rank"].to_numpy(), table["log_likelihood"]
     people, names = pd.factorize(table.index.get_level_values("participant"))
     record.participants, record.rankings = len(names), len(places)
+    datasets, tasks = pd.factorize(table.index.get_level_values("task"))
+    design = Design(people, None if fixed_stimuli or len(tasks) < 2 else datasets)
+    if design.datasets is None and not fixed_stimuli:
+        record.warnings.append("There is one dataset, so the result speaks of that one only.")
     if len(names) < 2:
         record.warnings.append("Intervals need two or more participants.")
     elif len(names) < FEW_PEOPLE:
@@ -82,15 +88,15 @@ def _analyse_group(rows: pd.DataFrame, record: Rankings) -> None:
     if np.isnan(ml_ranks).any():
         record.warnings.append("Marginal likelihood's order needs a full log_likelihood column.")
         ml_ranks = ml_ranks * np.nan
-    found = preference(places, people, rows.groupby("curve")["log_factor"].median().to_numpy())
+    found = preference(places, design, rows.groupby("curve")["log_factor"].median().to_numpy())
     if not found:
         record.warnings.append("A preference needs log_factor: 0 for one fit, and both signs.")
     record.preference, above = found or (None, {})
     curves = {
         name: RankedCurve(
-            *share(places[:, curve] == 1, people),
-            *mean_rank(places, people, curve),
-            by_person(ml_ranks[:, curve], people).mean(),
+            *share(places[:, curve] == 1, design),
+            *mean_rank(places, design, curve),
+            design.by_person(ml_ranks[:, curve]).mean(),
             *above.get(curve, (None, None)),
         )
         for curve, name in enumerate(likelihoods.columns)

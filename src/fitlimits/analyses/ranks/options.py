@@ -1,6 +1,8 @@
 """The options of `ranks`."""
 
-from fitlimits.analyses.options import By, CommandOptions, Missing
+from typing import Annotated
+
+from fitlimits.analyses.options import By, CommandOptions, Missing, Option
 
 RANKING = ["participant", "task"]  # what tells one ranking from another
 OPTIONAL = ["log_factor", "log_likelihood"]
@@ -14,6 +16,9 @@ class Options(CommandOptions):
 
     by: By = None
     missing: Missing = None
+    fixed_stimuli: Annotated[
+        bool, Option("The result speaks of these datasets only, which are not a sample.")
+    ] = False
 
     def other_columns(self) -> tuple[list[str], list[str]]:
         return [*RANKING, "curve", "rank"], OPTIONAL

@@ -13,9 +13,10 @@ def ranks(
     *,
     by: Names | None = None,
     missing: Labels | None = None,
+    fixed_stimuli: bool = False,
     progress: bool = False,
 ) -> Results:
-    """Summarise rankings, with the participant as the unit.
+    """Summarise rankings, for new people and new datasets.
 
     `table` has one row for each participant, task and curve, with its rank from 1. The columns
     log_likelihood and log_factor, where present, give the GP's order and the preference.
@@ -23,6 +24,7 @@ def ranks(
     Arguments:
         by: Analyse each combination of these columns separately.
         missing: Codes for no value, such as -99, besides empty and NA.
+        fixed_stimuli: The result speaks of these datasets only, which are not a sample.
         progress: Show a progress bar, if standard error is a terminal.
     """
     checked = Options.checked(locals())

@@ -8,7 +8,7 @@ from fitlimits.intervals import Interval
 
 @dataclass
 class RankedCurve:
-    """Where people rank one curve. Each interval is 95%, over participants.
+    """Where people rank one curve. Each interval is 95%, over people and any datasets.
 
     Attributes:
         first_share: The share of rankings in which it comes first.

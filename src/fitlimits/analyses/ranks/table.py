@@ -14,7 +14,8 @@ _ANSWERS = {
 def show(results: Results, options: Options) -> None:
     """Print a row for each group and curve, and then each group's preference."""
     rows = [(r["group"], _row(*curve)) for r in results for curve in (r["curves"] or {}).items()]
-    print_table("Ranks, with 95% intervals over participants", rows)
+    over = "participants" if options.fixed_stimuli else "participants and datasets"
+    print_table(f"Ranks, with 95% intervals over {over}", rows)
     for record in results:
         if record["preference"]:
             where = f" ({group_name(record['group'])})" if record["group"] else ""
