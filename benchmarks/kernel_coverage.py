@@ -1,7 +1,8 @@
 """Measure how often the intervals of `kernel` cover, and how wide they are, on simulated people.
 
 Each run has two conditions that do not differ. An interval's target is the fit to 20,000 such
-people. A null interval makes no claim, and is counted apart.
+people or, for the typical length-scale under a family that holds their kernel, the true one.
+A null interval makes no claim, and is counted apart.
 
 Exits with 1 if under 92% of a population's length-scale intervals cover. It also does if, for one
 of the many other quantities, the share is two standard errors under 92%. A quantity whose interval
@@ -23,7 +24,8 @@ from fitlimits.gp.kernels import KERNELS
 PEOPLE, EVERYONE, LEAST = (5, 20), 20_000, 0.92
 SHOWN = np.array([-0.6, 0.1, 0.7, 0.9, 0.5])
 SEED = 100  # no rule of the method was developed on this seed
-KEYS = ("lengthscale", "signal_sd", "noise_sd", "alpha", "mean", "slope", "slope_sd")
+LENGTHSCALES = ["typical_lengthscale", "lengthscale"]
+KEYS = (*LENGTHSCALES, "signal_sd", "noise_sd", "alpha", "mean", "slope", "slope_sd")
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,13 @@ class Population:
     def target(self, rng: np.random.Generator) -> dict[str, float]:
         """Return the fit to EVERYONE, as the median of four fits that are within the size limit."""
         fits = pd.DataFrame([self.fit(self.draw(EVERYONE // 4, "a", rng))[0] for _ in range(4)])
-        return fits.filter(KEYS).dropna(axis=1).median().to_dict()
+        found = fits.filter(KEYS).dropna(axis=1).median().to_dict()
+        if (
+            self.family.removeprefix("linear_") == self.kernel
+            or self.family == "rational_quadratic"
+        ):
+            found["typical_lengthscale"] = self.lengthscale
+        return found
 
 
 POPULATIONS = {
@@ -97,7 +105,8 @@ def intervals(
         first, second = population.fit(population.draw(people, "ab", rng), reference="a")
         found = [(fit, key, truth) for fit in (first, second) for key, truth in target.items()]
         versus = second["versus_reference"]
-        found += [(versus, "lengthscale_ratio", 1), (versus, "slope_difference", 0)]
+        found += [(versus, f"{key}_ratio", 1) for key in LENGTHSCALES]
+        found += [(versus, "slope_difference", 0)]
         for fit, key, truth in found:
             if f"{key}_interval" in fit:
                 low, high = fit[f"{key}_interval"] or (np.nan, np.nan)
@@ -115,7 +124,7 @@ def measure(name: str) -> bool:
         table = grouped.agg({"present": "mean", "covers": "mean", "width": "median"})
         allowance = 2 * np.sqrt(LEAST * (1 - LEAST) / (population.runs * table["present"]))
         table["missed"] = (table["covers"] < LEAST - allowance) & (table["present"] >= 0.05)
-        table.loc["lengthscale", "missed"] = not table.loc["lengthscale", "covers"] >= LEAST
+        table.loc[LENGTHSCALES, "missed"] = ~(table.loc[LENGTHSCALES, "covers"] >= LEAST)
         print(f"{name}, {people} people\n{table.round(3)}\n", flush=True)
         met &= not table["missed"].any()
     return met

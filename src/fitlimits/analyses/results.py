@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, fields, is_dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -47,6 +47,7 @@ class Results(list[Record]):
     def __init__(self, records: Iterable[Any], draw: Callable[[Any], "Figure"]) -> None:
         self._draw = draw
         self._intervals: set[Keys] = set()
+        self._typed_intervals: set[Keys] = set()  # by their field's type, even where null
         self._json_only: set[Keys] = set()
         version = {"format_version": FORMAT_VERSION}
         super().__init__(self._plain(record, ()) | version for record in records)
@@ -93,6 +94,10 @@ class Results(list[Record]):
                     self._intervals |= {
                         (*keys, part.name, str(n + 1)) for n in range(len(estimates))
                     }
+                if Interval in get_args(part.type):
+                    self._typed_intervals.add((*keys, part.name))
+                elif part.type == dict[str, Interval | None]:  # these are inline
+                    self._typed_intervals |= {(*keys, name) for name in item}
                 if item is not None and "inline" in part.metadata:
                     entries |= self._plain(item, keys)
                 elif item is not None or not {"if_set", "inline"} & set(part.metadata):
@@ -119,8 +124,8 @@ class Results(list[Record]):
                 yield from self._cells(item, (*keys, str(key)))
         elif keys not in self._json_only:
             yield ".".join(keys), value
-        if value is None and keys[-1].endswith(
-            "interval"
+        if (
+            value is None and keys in self._typed_intervals
         ):  # its ends are columns whatever the data
             for inner in sorted(k for k in self._intervals if k[: len(keys)] == keys) or [keys]:
                 yield from ((".".join([*inner, end]), None) for end in Interval._fields)

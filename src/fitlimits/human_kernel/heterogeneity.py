@@ -1,7 +1,8 @@
 """How much one parameter varies between people, by a normal random-effects model.
 
 Person i's own value of the log parameter is the pooled estimate plus δᵢ ~ N(μ, τ²). The other
-parameters stay at their pooled estimates. With Lᵢ(δ) that person's likelihood,
+parameters stay at their pooled estimates, or are integrated out.
+With Lᵢ(δ) that person's likelihood,
 
     p(τ | curves) ∝ p(τ) ∫ Πᵢ ∫ Lᵢ(δ)·N(δ | μ, τ²) dδ dμ,
 
@@ -22,18 +23,31 @@ _BINS = np.diff(ndtr((_EDGES - OFFSETS[:, None]) / _SDS[:, None, None]))
 
 
 class BetweenPeople(NamedTuple):
-    """The posterior mean of τ², and the value that τ is under with a probability of 95%."""
+    """A summary of the posterior.
+
+    Attributes:
+        variance: The mean of τ².
+        median_sd, greatest_sd: The values that τ is under with a probability of 50% and 95%.
+        centre, error: The mean and the standard deviation of μ.
+    """
 
     variance: float
+    median_sd: float
     greatest_sd: float
+    centre: float
+    error: float
 
 
 def between_people(log_likelihoods: np.ndarray) -> BetweenPeople:
-    """Summarise the posterior of τ, given log Lᵢ(δ) as an array of people × `OFFSETS`."""
+    """Summarise the posterior, given log Lᵢ(δ) as an array of people × `OFFSETS`."""
     finite = np.nan_to_num(log_likelihoods, nan=-np.inf)
     likelihoods = np.exp(finite - finite.max(1, keepdims=True))
     log_joint = np.array([np.log(each @ likelihoods.T + 1e-300).sum(1) for each in _BINS])
-    posterior = np.exp(log_joint - log_joint.max()) @ np.gradient(OFFSETS)
-    posterior *= np.exp(-((_SDS / PRIOR_SCALE) ** 2) / 2)
-    posterior /= posterior.sum()
-    return BetweenPeople(posterior @ _SDS**2, _SDS[np.searchsorted(posterior.cumsum(), 0.95)])
+    log_joint -= (_SDS[:, None] / PRIOR_SCALE) ** 2 / 2
+    joint = np.exp(log_joint - log_joint.max()) * np.gradient(OFFSETS)
+    of_sd, of_centre = joint.sum(1) / joint.sum(), joint.sum(0) / joint.sum()
+    centre = of_centre @ OFFSETS
+    # With very many people μ's posterior lies within one bin, so the bin's own variance is added.
+    variance = of_centre @ ((OFFSETS - centre) ** 2 + np.gradient(OFFSETS) ** 2 / 12)
+    median, greatest = _SDS[np.searchsorted(of_sd.cumsum(), [0.5, 0.95])]
+    return BetweenPeople(of_sd @ _SDS**2, median, greatest, centre, np.sqrt(variance))

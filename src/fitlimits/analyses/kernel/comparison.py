@@ -1,9 +1,9 @@
 """Compare each group's kernels with those of a reference group, such as a control condition."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from fitlimits.analyses.kernel.findings import Learned, interval
+from fitlimits.analyses.kernel.result import Contrasts
 from fitlimits.errors import InputError
 from fitlimits.human_kernel.uncertainty import SIGNED, JackknifeEstimate
 from fitlimits.tables.cells import label
@@ -42,19 +42,19 @@ def compare(groups: Sequence[Learned], reference: str) -> None:
             record.reference = other.record.group
             for name, entry in (record.kernels or {}).items():
                 keys = [key.removesuffix("_interval") for key in entry.intervals]
-                entry.versus_reference = (
-                    _contrasts(keys, learned.estimates[name], other.estimates[name]) or None
-                )
+                keys += ["typical_lengthscale"] if "lengthscale" in keys else []
+                found = _contrasts(keys, learned.estimates[name], other.estimates[name])
+                entry.versus_reference = found if keys else None
 
 
 def _contrasts(
     keys: Sequence[str], ours: dict[str, JackknifeEstimate], theirs: dict[str, JackknifeEstimate]
-) -> dict[str, Any]:
+) -> Contrasts:
     """Return our ratio to, or difference from, theirs for each of `keys`, with intervals."""
-    found: dict[str, Any] = {}
+    found = Contrasts()
     for key in keys:
         name = f"{key}_{'difference' if key in SIGNED else 'ratio'}"
         contrast = ours[key].minus(theirs[key]) if key in ours and key in theirs else None
-        found[name] = contrast.point() if contrast else None
-        found[f"{name}_interval"] = interval(contrast)
+        found.values[name] = contrast.point() if contrast else None
+        found.intervals[f"{name}_interval"] = interval(contrast)
     return found

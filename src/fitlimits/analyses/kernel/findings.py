@@ -1,7 +1,7 @@
 """Fit one group's curves, and fill in its record: the kernels, their scores and intervals."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +11,7 @@ from fitlimits.analyses.kernel.result import Empirical, FittedKernel, LearnedKer
 from fitlimits.human_kernel.conditional import Curve, by_design
 from fitlimits.human_kernel.families import FAMILIES
 from fitlimits.human_kernel.learning import Fit, Map, learn, repeated
+from fitlimits.human_kernel.typical import typical_lengthscale
 from fitlimits.human_kernel.uncertainty import MIN_PEOPLE, JackknifeEstimate, jackknife
 from fitlimits.intervals import Interval
 
@@ -47,6 +48,7 @@ def findings(
     curves, warnings = drawings.curves, record.warnings
     fits = learn(curves, names, each=each)
     intervals = each(lambda name: _estimates(name, fits[name], drawings), fits)
+    typicals = dict(zip(fits, each(lambda n: _typical(n, fits[n], drawings), fits), strict=True))
     same_as = repeated(fits)
     counts = np.bincount([c.person for c in curves], [len(c.x) - c.given for c in curves])
     shift = np.log(drawings.spread)  # densities in the units of y
@@ -68,6 +70,11 @@ def findings(
             },
         )
         warnings += doubts + _fit_warnings(name, fit)
+        if found := typicals[name]:
+            entry, (typical, spread) = record.kernels[name], found
+            entry.typical_lengthscale, entry.lengthscale_spread = typical.point(), spread
+            entry.typical_lengthscale_interval = typical.interval()
+            estimates[name]["typical_lengthscale"] = typical
     if any(
         "lengthscale" in found and "noise_sd" not in found and not fits[name].noiseless
         for name, found in estimates.items()
@@ -166,6 +173,17 @@ def _estimates(
     if fit.noiseless:
         found.pop("noise_sd", None)
     return {key: found[key] for key in found if key == "slope" or not fit.doubt}, warnings
+
+
+def _typical(name: str, fit: Fit, drawings: Drawings) -> tuple[JackknifeEstimate, float] | None:
+    """Return the median person's lengthscale in the units of x, and the spread, if there is one."""
+    family, people = FAMILIES[name], drawings.people
+    if family.bare or family.mixture or fit.doubt or not fit.converged[0]:
+        return None
+    if len(people) < MIN_PEOPLE:
+        return None
+    estimate, spread = typical_lengthscale(drawings.curves, people, family, fit.parameters)
+    return replace(estimate, value=estimate.value + np.log(drawings.span)), spread
 
 
 def _given_alone(drawings: Drawings, record: LearnedKernels) -> Fit | None:

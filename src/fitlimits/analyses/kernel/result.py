@@ -21,20 +21,33 @@ class FittedKernel:
 
 
 @dataclass
+class Contrasts:
+    """Each quantity's name with `_ratio` or `_difference`, and that again with `_interval`."""
+
+    values: dict[str, float | None] = field(default_factory=dict, metadata=INLINE)
+    intervals: dict[str, Interval | None] = field(default_factory=dict, metadata=INLINE)
+
+
+@dataclass
 class ScoredKernel(FittedKernel):
     """A kernel of the drawn curves, and how well it predicts people who were held out.
 
-    `intervals` has each quantity's name with `_interval` after it. `versus_reference` has it with
-    `_ratio` or `_difference`, and that again with `_interval`.
+    `typical_lengthscale` is the median person's, and `lengthscale_spread` the sd of its log over
+    people. The other parameters are those of one kernel for everyone.
+
+    `intervals` has each quantity's name with `_interval` after it.
     """
 
+    typical_lengthscale: float | None = None
+    typical_lengthscale_interval: Interval | None = None
+    lengthscale_spread: float | None = None
     given_noise_sd: float | None = None
     log_likelihood: float | None = None
     held_out_score: float | None = None
     behind_best_se: float | None = None
     same_as: str | None = None
     intervals: dict[str, Interval | None] = field(default_factory=dict, metadata=INLINE)
-    versus_reference: dict[str, Any] | None = field(default=None, metadata=IF_SET)
+    versus_reference: Contrasts | None = field(default=None, metadata=IF_SET)
 
 
 @dataclass
