@@ -48,7 +48,8 @@ class Positions:
         if self.unit is None:
             return numbers(new[self.names[0]]).to_numpy()
         both, old = pd.concat([self.cells, new[self.names]], ignore_index=True), len(self.cells)
-        values = _axis(both.set_axis(both.index - old), "date", self.date_format).values.to_numpy()
+        rows = pd.RangeIndex(-old, 0).append(new.index).rename(new.index.name)  # for messages
+        values = _axis(both.set_axis(rows), "date", self.date_format).values.to_numpy()
         return values[old:] - np.nanmin(values[:old] - self.values.to_numpy())
 
 

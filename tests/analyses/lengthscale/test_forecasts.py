@@ -72,3 +72,10 @@ def test_a_file_of_x_gives_each_group_its_own_forecast_everywhere(tmp_path, monk
     assert "is the input file" in str(
         CliRunner().invoke(app, [*words, "--output", "new.csv"]).exception
     )
+
+
+def test_a_bad_date_to_forecast_at_is_named_by_its_own_file_and_row(tmp_path):
+    table = TABLE.assign(x=pd.date_range("2024-01-01", periods=30).astype(str))
+    (tmp_path / "new.csv").write_text("x\n2024-02-01\nsoon\n")
+    with pytest.raises(InputError, match=r"Row 3 of column 'x' in new\.csv"):
+        lengthscale(table, **GIVEN, predict=tmp_path / "new.csv")

@@ -8,6 +8,7 @@ from fitlimits.analyses.lengthscale.analysis import Lengthscales, analyse
 from fitlimits.analyses.lengthscale.forecasts import Forecasts
 from fitlimits.analyses.lengthscale.options import Options
 from fitlimits.analyses.options import Labels, Names
+from fitlimits.errors import InputError
 from fitlimits.tables.columns import fold, listed, select
 from fitlimits.tables.reader import read_table
 
@@ -59,6 +60,8 @@ def lengthscale(
         return analyse(table, checked, progress)
     columns = checked.columns_of_table_file()
     new = read_table(predict, *columns) if isinstance(predict, str | PathLike) else predict
+    if new.empty:
+        raise InputError("--predict has no rows to forecast at.")
     headers = {fold(str(name)) for name in new}
     groups = [name for name in listed(checked.by) if fold(name) in headers]
     new = select(new, [*groups, *listed(checked.x)])
