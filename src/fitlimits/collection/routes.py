@@ -108,9 +108,10 @@ def create_app(public: Path, study: dict[str, Any], store: Store) -> Flask:
     def refuse(error: HTTPException) -> ResponseReturnValue:
         if error.code != 404 or request.path.startswith("/api/"):
             return reply(error=error.description), error.code or 500
-        if (name := request.path[1:]) in store.stimuli:
+        if (name := request.path[1:].removesuffix("/")) in store.stimuli:
             # The address is relative, since a proxy may serve the site under a longer path.
-            return redirect(f"./?{urlencode(request.args.to_dict() | {'experiment': name})}")
+            root = ".." if request.path.endswith("/") else "."
+            return redirect(f"{root}/?{urlencode(request.args.to_dict() | {'experiment': name})}")
         return _NO_SUCH_PAGE, 404
 
     @app.after_request

@@ -1,54 +1,80 @@
-// Drag the cards of a list: by any part with a mouse, and by the grip with a finger, which scrolls
-// anywhere else. A copy of the card, of class `lifted`, follows the pointer at the end of the list.
+// Drag the cards of a list: by any part with a mouse, and by the grip with a finger. A copy of the
+// card, of class `lifted`, follows the pointer at the end of the list.
+//
+// A finger that sets off up or down means to scroll, so the browser takes it and cancels the drag.
+// Only one that has first rested on the grip is kept from scrolling.
 
 const TOLERANCE = 4; // pixels that the pointer may move in a click
+const REST = 300; // milliseconds
 const SCROLL = { edge: 60, pixels: 10, milliseconds: 30 }; // near the window's top and bottom
 
-// `over(item, x, y)` is told where in the window a card is held, and `drop()` when it is let go.
-export function enableDragging(list, { over, drop }) {
-  list.onpointerdown = (press) => {
-    const item = press.target.closest("li");
-    const scrolls = press.pointerType !== "mouse" && !press.target.closest(".grip");
-    if (!item || scrolls || !press.isPrimary || press.button !== 0) return;
-    const [box, gesture] = [item.getBoundingClientRect(), new AbortController()];
-    let copy, timer, pointer;
+// `over(item, x, y)` is told where in the window the middle of a held card is. `drop()` is called
+// when the card is let go, and `cancel(place)` when it must go back to the place that it came from.
+export function enableDragging(list, { over, drop, cancel }) {
+  let rested = false;
+  list.addEventListener("touchmove", (move) => rested && move.preventDefault(), { passive: false });
 
+  list.onpointerdown = (press) => {
+    const [item, mouse] = [press.target.closest("li"), press.pointerType === "mouse"];
+    const grasps = mouse || press.target.closest(".grip");
+    if (!item || !grasps || !press.isPrimary || press.button !== 0) return;
+    const [box, place] = [item.getBoundingClientRect(), [...list.children].indexOf(item)];
+    const gesture = new AbortController();
+    let copy, scrolling, resting;
+    let pointer = press;
+
+    const shift = () => [pointer.clientX - press.clientX, pointer.clientY - press.clientY];
+    const moves = () => Math.hypot(...shift()) > TOLERANCE;
+    const carry = () => {
+      const [right, down] = shift();
+      const [left, top] = [box.left + right, box.top + down];
+      Object.assign(copy.style, { left: `${left}px`, top: `${top}px` });
+      over(item, left + box.width / 2, top + box.height / 2);
+    };
     const scrollAtEdge = () => {
+      if (!moves()) return;
       if (pointer.clientY < SCROLL.edge) scrollBy(0, -SCROLL.pixels);
       if (pointer.clientY > innerHeight - SCROLL.edge) scrollBy(0, SCROLL.pixels);
-      over(item, pointer.clientX, pointer.clientY);
+      carry();
     };
     const lift = () => {
+      if (copy) return;
       copy = list.appendChild(item.cloneNode(true));
       copy.className = "lifted";
       copy.style.width = `${box.width}px`;
       item.className = "held";
-      timer = setInterval(scrollAtEdge, SCROLL.milliseconds);
+      scrolling = setInterval(scrollAtEdge, SCROLL.milliseconds);
+    };
+    const rest = () => {
+      rested = true;
+      lift();
+      carry();
     };
     const follow = (event) => {
       pointer = event;
-      const [right, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
-      if (!copy && Math.hypot(right, down) <= TOLERANCE) return;
-      if (!copy) lift();
-      Object.assign(copy.style, { left: `${box.left + right}px`, top: `${box.top + down}px` });
-      over(item, event.clientX, event.clientY);
+      if (moves()) lift();
+      if (copy) carry();
     };
-    const release = () => {
+    const end = (outcome) => {
       gesture.abort();
+      clearTimeout(resting);
+      clearInterval(scrolling);
+      rested = false;
       if (!copy) return;
-      clearInterval(timer);
       copy.remove();
       item.className = "";
-      drop();
+      outcome();
     };
+    const undo = () => end(() => cancel(place));
 
-    const on = (type, action) => {
-      const ours = (event) => event.pointerId === press.pointerId && action(event);
-      addEventListener(type, ours, { signal: gesture.signal });
-    };
-    on("pointermove", follow);
-    on("pointerup", release);
-    on("pointercancel", release);
+    if (!mouse) resting = setTimeout(rest, REST);
+    const on = (type, action) => addEventListener(type, action, { signal: gesture.signal });
+    const ours = (event) => event.pointerId === press.pointerId;
+    on("pointermove", (event) => ours(event) && follow(event));
+    on("pointerup", (event) => ours(event) && end(drop));
+    on("pointercancel", undo);
+    on("pointerdown", (event) => ours(event) || undo()); // a second finger makes it a pinch
+    on("keydown", (event) => event.key === "Escape" && undo());
   };
 }
 

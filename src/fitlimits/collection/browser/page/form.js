@@ -20,7 +20,7 @@
 
 import { button, cue, element, heading } from "./elements.js";
 
-const DOUBLE_CLICK = { milliseconds: 500, pixels: 20 };
+const DOUBLE_PRESS = { milliseconds: 500, pixels: 20 };
 const TOO_EARLY = "That key or click was ignored, because your answer was still being saved.";
 
 // Resolve to the answer, { value, seconds }. The form then stays, inert, until it is replaced.
@@ -36,7 +36,14 @@ export async function show(screen, container) {
   return answer;
 }
 
-// The second half of a double click must not land on the screen that the first half brought up.
+// Whether two events are the halves of a double click or of a double Enter.
+function isDouble(first, second) {
+  const apart = Math.hypot(second.clientX - first.clientX, second.clientY - first.clientY);
+  const alike = first.key === "Enter" ? second.key === "Enter" : apart < DOUBLE_PRESS.pixels;
+  return alike && second.timeStamp - first.timeStamp < DOUBLE_PRESS.milliseconds;
+}
+
+// The second half of a double press must not land on the screen that the first half brought up.
 export function ignoreStrayPresses() {
   let last, stray;
   const swallow = (event) => {
@@ -46,17 +53,13 @@ export function ignoreStrayPresses() {
   };
   const judge = (event) => {
     const form = event.target.closest("form");
-    stray =
-      last?.form &&
-      last.form !== form &&
-      event.timeStamp - last.time < DOUBLE_CLICK.milliseconds &&
-      Math.hypot(event.clientX - last.x, event.clientY - last.y) < DOUBLE_CLICK.pixels;
-    const press = { form, time: event.timeStamp, x: event.clientX, y: event.clientY };
+    stray = last?.form && last.form !== form && isDouble(last.event, event);
     // Only a button brings up a screen. A quick click, Enter and click on the plot are all meant.
-    if (!stray) last = event.target.closest("button") && press;
+    if (!stray) last = event.target.closest("button") && { form, event };
     swallow(event);
   };
   addEventListener("pointerdown", judge, true);
+  addEventListener("keydown", judge, true);
   addEventListener("click", swallow, true);
 }
 

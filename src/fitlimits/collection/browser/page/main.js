@@ -8,6 +8,9 @@ import { visit } from "./visit.js";
 
 async function start() {
   ignoreStrayPresses();
+  // After a pinch, the style sheet leaves every swipe to the browser, to move the view.
+  visualViewport.onresize = () =>
+    document.body.classList.toggle("zoomed", visualViewport.scale > 1.01);
   const screens = visit(new URL(location));
   let current;
   const accept = async (answer) => {

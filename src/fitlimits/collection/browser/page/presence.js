@@ -2,7 +2,7 @@
 // may have been left is hidden until somebody says whose it is.
 
 import { show } from "./form.js";
-import { areYou } from "./screens.js";
+import { BEGAN_HERE, areYou } from "./screens.js";
 
 const IDLE = 120_000; // milliseconds without input, after which a task counts as left
 
@@ -15,13 +15,13 @@ export function watchPresence(participant, startAsAnother) {
   const ask = async () => {
     if (task.hidden) return;
     task.querySelector("dialog")?.close(); // it would block the rest of the page
-    const focused = document.activeElement;
     [task.hidden, question.hidden] = [true, false];
-    while ((await show(areYou(participant), question)).value === "another") startAsAnother();
+    const screen = areYou(participant, BEGAN_HERE);
+    while ((await show(screen, question)).value === "another") startAsAnother();
     question.replaceChildren();
     [task.hidden, question.hidden] = [false, true];
     lastInput = Date.now();
-    focused?.focus();
+    task.querySelector("h1")?.focus(); // not a button, which the next Enter would press
   };
   const isIdle = () => !task.hidden && Date.now() - lastInput > IDLE;
   const onInput = (event) => {

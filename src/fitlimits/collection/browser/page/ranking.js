@@ -79,6 +79,10 @@ export function ranking(task, title, draft) {
       chosen.firstChild.focus({ preventScroll: true });
       moved();
     },
+    cancel: (place) => {
+      moveTo(place);
+      relabel();
+    },
   });
 
   const sample = element(
@@ -91,7 +95,7 @@ export function ranking(task, title, draft) {
     "p",
     { className: "help" },
     "One unknown curve produced these measurements. Put the red curves in order, from 1, the " +
-      `likeliest, to ${shown.length}. Drag a curve by its ≡, or choose it and use the buttons below.`,
+      `likeliest, to ${shown.length}. Hold ≡ to drag one, or choose it and use the buttons.`,
     element("span", { className: "keys" }, " The left and right keys also move it."),
   );
   return {

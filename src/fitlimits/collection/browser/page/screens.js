@@ -38,14 +38,14 @@ export const wrongLink = () =>
     "Part of it may be missing or misspelt. Please open the whole link from your invitation, or ask the researcher for it.",
   ]);
 
-export const declined = () =>
+export const declined = (participant) =>
   message(
     "You have not joined",
     [
       "Nothing about you is stored for this task, and you may close this page.",
       "If you came from a recruitment site such as Prolific, please return your submission there.",
     ],
-    "Back to the consent text",
+    `Back to the consent text, as ${participant}`,
   );
 
 export const declinedTooLate = () =>
@@ -97,15 +97,14 @@ export const forgotten = () =>
 
 const choice = (value, label) => element("button", { type: "submit", value }, label);
 
+export const BEGAN_HERE =
+  "This participant began the task in this browser. Whichever you choose, their saved answers and any completion code are kept, and they can come back by typing their id.";
+export const FROM_LINK =
+  "This id came with your link. If a recruitment site such as Prolific sent you here, keep it, or your work cannot be credited to you.";
+
 // Its value is "same" or "another".
-export const areYou = (participant) => ({
-  ...message(
-    `Are you ${participant}?`,
-    [
-      `Participant ${participant} began this task in this browser. Their saved answers are kept, whichever you choose.`,
-    ],
-    `Yes, continue as ${participant}`,
-  ),
+export const areYou = (participant, explanation) => ({
+  ...message(`Are you ${participant}?`, [explanation], `Yes, continue as ${participant}`),
   controls: [choice("another", "No, start as someone else")],
   value: (button) => button.value || "same",
 });
@@ -128,30 +127,37 @@ export function identify(earlier) {
   };
 }
 
-// Its value is "agree", "decline" or, for an id that was typed, "retype".
+// Its value is "agree", "decline", and "retype" for an id that was typed or "ask" for a link's.
 export function consent(text, typed) {
+  const otherId = typed ? choice("retype", "Correct my id") : choice("ask", "Not you?");
   return {
     ...message("Consent", [text], "I agree to take part"),
-    controls: [choice("decline", "I do not agree"), typed ? choice("retype", "Correct my id") : ""],
+    controls: [choice("decline", "I do not agree"), otherId],
     value: (button) => button.value || "agree",
   };
 }
 
 // With a completion link, someone who has only now finished is taken there.
-export function farewell(state, justFinished, startAsAnother) {
+export function farewell(state, justFinished, askWho) {
   const { completion_code, completion_link, shared_code } = state;
   const content = [paragraph("All your answers are saved.")];
   if (completion_link) {
     const link = element("a", { href: completion_link }, "Complete your submission");
     if (justFinished) {
-      setTimeout(() => location.assign(completion_link), BEFORE_LEAVING);
-      content.push(paragraph("In a moment you will be taken back. If not, follow this link:"));
+      const warning = paragraph("In a moment you will be taken back. If not, follow this link:");
+      const timer = setTimeout(() => location.assign(completion_link), BEFORE_LEAVING);
+      // Back may restore this page as it was left, with its timer.
+      addEventListener("pagehide", () => {
+        clearTimeout(timer);
+        warning.remove();
+      });
+      content.push(warning);
     }
     content.push(element("p", {}, link));
   }
   // The site behind a link would not know a code that was made up for this person.
   if (shared_code || !completion_link)
     content.push(paragraph("Your completion code is:"), element("code", {}, completion_code));
-  content.push(element("footer", {}, button("Start as someone else", startAsAnother)));
+  content.push(element("footer", {}, button("Start as someone else", askWho)));
   return { title: "Thank you", content };
 }

@@ -42,6 +42,7 @@ export class Session {
     localStorage.setItem(this.key, this.token);
     const reply = await request("participant", { token: this.token, body: this.identity });
     if (reply.status === 200) this.state = reply;
+    else if (this.token === fresh) localStorage.removeItem(this.key); // it belongs to nobody
     return reply;
   }
 

@@ -15,19 +15,15 @@ export async function* visit(address) {
   if (!study.experiments.includes(experiment)) yield screens.wrongLink();
 
   const linked = study.id_parameters.map((name) => address.searchParams.get(name)).find(Boolean);
-  const startAsAnother = () => {
-    const bare = new URL(address);
-    for (const name of study.id_parameters) bare.searchParams.delete(name);
-    location.replace(bare);
-  };
-  const { session, returning } = yield* enter(study, experiment, linked, startAsAnother);
-  if (session.identity.participant !== linked) {
+  const bare = new URL(address); // the address for whoever comes next
+  for (const name of study.id_parameters) bare.searchParams.delete(name);
+  const { session, returning } = yield* enter(study, experiment, linked, bare);
+  if (session.identity.participant !== linked)
     address.searchParams.set(study.id_parameters[0], session.identity.participant);
-    history.replaceState(null, "", address); // so that a reload need not ask again
-  }
+  history.replaceState(null, "", address); // so that a reload need not ask again
 
   const { participant, answers, completion_code: finishedBefore } = session.state;
-  const askWho = watchPresence(participant, startAsAnother);
+  const askWho = watchPresence(participant, () => location.replace(bare));
   if (returning) await askWho();
   const theirs = (screen) => ({ ...screen, participant, notYou: askWho });
 
@@ -43,11 +39,11 @@ export async function* visit(address) {
     });
     problem = yield* save(session, answer, theirs);
   }
-  yield { ...screens.farewell(session.state, !finishedBefore, startAsAnother), participant };
+  yield { ...screens.farewell(session.state, !finishedBefore, askWho), participant };
 }
 
 // Return the session of someone who has joined, and whether their task began before this page.
-async function* enter(study, experiment, linked, startAsAnother) {
+async function* enter(study, experiment, linked, bare) {
   let problem;
   for (let id = linked, typed = false; ; typed = true) {
     if (typed || !id) id = (yield { ...screens.identify(id), problem }).value;
@@ -58,10 +54,13 @@ async function* enter(study, experiment, linked, startAsAnother) {
     while (!reply.error) {
       const consent = screens.consent(study.consent, id !== linked);
       const warning = session.token && screens.NO_RECORD;
-      const notYou = id === linked && startAsAnother; // a typed id has a button to correct it
-      const choice = (yield { ...consent, participant: id, notYou, problem: warning }).value;
+      const choice = (yield { ...consent, participant: id, problem: warning }).value;
       if (choice === "retype") break;
-      reply = choice === "agree" ? await session.join() : yield* decline(session);
+      if (choice === "agree") reply = await session.join();
+      if (choice === "decline") reply = yield* decline(session, bare);
+      if (choice === "ask")
+        while ((yield screens.areYou(id, screens.FROM_LINK)).value === "another")
+          location.replace(bare);
       if (session.state) return { session, returning: session.state.answers.length > 0 };
     }
     // Asking for another id here would invite a second entry from the same person.
@@ -73,11 +72,12 @@ async function* enter(study, experiment, linked, startAsAnother) {
 
 // The id may have joined elsewhere since the consent text appeared, so look before saying that
 // nothing is stored. Return the server's reply on whether the id could still join.
-async function* decline(session) {
+async function* decline(session, bare) {
+  history.replaceState(null, "", bare); // or a reload would offer consent under this id
   const joinedHere = await session.resume();
   const reply = await session.check();
   if (joinedHere) yield { ...screens.declinedTooLate(), participant: session.state.participant };
-  else if (!reply.error) yield screens.declined();
+  else if (!reply.error) yield screens.declined(session.identity.participant);
   return reply;
 }
 
