@@ -8,8 +8,8 @@ const TOLERANCE = 4; // pixels that the pointer may move in a click
 const REST = 300; // milliseconds
 const SCROLL = { edge: 60, pixels: 10, milliseconds: 30 }; // near the window's top and bottom
 
-// `over(item, x, y)` is told where in the window the middle of a held card is. `drop()` is called
-// when the card is let go, and `cancel(place)` when it must go back to the place that it came from.
+// `over(item, x, y)` is told where in the window the middle of a held card is. `drop(item)` is
+// called when it is let go, and `cancel(item, place)` when it must go back to where it came from.
 export function enableDragging(list, { over, drop, cancel }) {
   let rested = false;
   list.addEventListener("touchmove", (move) => rested && move.preventDefault(), { passive: false });
@@ -63,9 +63,9 @@ export function enableDragging(list, { over, drop, cancel }) {
       if (!copy) return;
       copy.remove();
       item.className = "";
-      outcome();
+      outcome(item, place);
     };
-    const undo = () => end(() => cancel(place));
+    const undo = () => end(cancel);
 
     if (!mouse) resting = setTimeout(rest, REST);
     const on = (type, action) => addEventListener(type, action, { signal: gesture.signal });

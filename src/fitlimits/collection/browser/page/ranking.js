@@ -44,19 +44,19 @@ export function ranking(task, title, draft) {
     relabel();
   };
   const moved = () => {
-    relabel();
     const position = Number(chosen.dataset.position);
     spoken.textContent = `${curveName(position)} is in place ${order().indexOf(position) + 1}.`;
     changed(list);
   };
-  // The neighbours move instead of the chosen card, which so keeps the focus and the finger.
-  const moveTo = (place) => {
-    while (cards().indexOf(chosen) > place) chosen.after(chosen.previousSibling);
-    while (cards().indexOf(chosen) < place) chosen.before(chosen.nextSibling);
+  // The neighbours move instead of the card, which so keeps the focus and the finger.
+  const moveTo = (item, place) => {
+    while (cards().indexOf(item) > place) item.after(item.previousSibling);
+    while (cards().indexOf(item) < place) item.before(item.nextSibling);
+    relabel();
   };
   const move = (direction) => {
     if (!chosen || list.querySelector(".lifted")) return;
-    moveTo(Math.max(0, Math.min(shown.length - 1, cards().indexOf(chosen) + direction)));
+    moveTo(chosen, Math.max(0, Math.min(shown.length - 1, cards().indexOf(chosen) + direction)));
     chosen.scrollIntoView({ block: "nearest" });
     moved();
   };
@@ -71,18 +71,14 @@ export function ranking(task, title, draft) {
     // The card takes the nearest place. The cell of the measurements counts as the first.
     over: (item, x, y) => {
       const distances = [sample, ...cards()].map((cell) => distance(cell, x, y));
-      chosen = item;
-      moveTo(Math.max(0, distances.indexOf(Math.min(...distances)) - 1));
-      relabel();
+      moveTo(item, Math.max(0, distances.indexOf(Math.min(...distances)) - 1));
     },
-    drop: () => {
+    drop: (item) => {
+      choose(item);
       chosen.firstChild.focus({ preventScroll: true });
       moved();
     },
-    cancel: (place) => {
-      moveTo(place);
-      relabel();
-    },
+    cancel: moveTo,
   });
 
   const sample = element(
