@@ -14,8 +14,7 @@ from fitlimits.studies.stimuli.simulation import progressive
 _TOUCH = {"has_touch": True, "is_mobile": True}
 DEVICES = {  # what is left of each screen beside the browser's own bars
     "laptop": {"viewport": {"width": 1280, "height": 600}},
-    "phone": {"viewport": {"width": 390, "height": 664}, **_TOUCH},
-    "narrow": {"viewport": {"width": 320, "height": 568}, **_TOUCH},
+    "short": {"viewport": {"width": 375, "height": 553}, **_TOUCH},
     "sideways": {"viewport": {"width": 750, "height": 300}, **_TOUCH},
 }
 expect.set_options(timeout=60_000)
@@ -117,6 +116,11 @@ def visit(browser, server):
 def press_at_once(page, name):
     """Submit a screen that is not under test, without its pause against double clicks."""
     page.get_by_role("button", name=name).evaluate("(button) => button.form.requestSubmit(button)")
+
+
+@pytest.fixture(scope="session")
+def submit():
+    return press_at_once
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import re
+import time
 
 import numpy as np
 import pytest
@@ -29,12 +30,14 @@ def heights(locator):
     return [float(pair.split(",")[1]) for pair in points.split()]
 
 
-def swipe(page, start, end):
-    """Move a finger, with no hold before it moves."""
+def swipe(page, start, end, rest=0):
+    """Move a finger, after it has rested for these milliseconds of the page's paused clock."""
     device = page.context.new_cdp_session(page)
-    for number, (x, y) in enumerate(np.linspace(start, end, 12)):
+    for number, (x, y) in enumerate(np.linspace(start, end, 8)):
         kind = "touchMove" if number else "touchStart"
         device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        if rest and not number:
+            page.clock.run_for(rest)
     device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
@@ -92,17 +95,20 @@ def test_a_whole_session_by_drag_keys_and_buttons(begin, server, study, reload):
     assert (closing.plausible, closing.why, closing.unclear) == ("no", why, "🙂" * 2000)
 
 
-@pytest.mark.parametrize("device", ["laptop", "phone"])
-def test_all_seven_curves_fit_with_names_of_their_own(device, begin):
-    page = begin("occam", f"fits-{device}", device=device)
-    footer = page.locator("footer")
-    expect(footer).to_be_in_viewport(ratio=0.99)
+@pytest.mark.parametrize(
+    ("device", "sizes"), [("laptop", [(1280, 600)]), ("short", [(375, 553), (390, 664)])]
+)
+def test_all_seven_curves_fit_with_names_of_their_own(device, sizes, begin):
+    page = begin("occam", device.ljust(24, "1"), device=device)  # as long as an id from Prolific
     for place, letter in enumerate("ABCDEFG", 1):
-        card = curve(page, letter)
-        expect(card).to_have_accessible_name(re.compile(rf"^{place}\b.*Curve {letter}, with \d+"))
-        expect(card).to_be_in_viewport(ratio=0.99)
-        box = card.bounding_box()
-        assert box["y"] + box["height"] <= footer.bounding_box()["y"] + 1
+        name = re.compile(rf"^{place}\b.*Curve {letter}, with \d+")
+        expect(curve(page, letter)).to_have_accessible_name(name)
+    for width, height in sizes:
+        page.set_viewport_size({"width": width, "height": height})
+        last = curve(page, "G").bounding_box()
+        button = page.get_by_role("button", name="Likelier").bounding_box()
+        assert last["y"] + last["height"] <= button["y"], width
+        expect(page.get_by_role("button", name="Submit")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_drag_keeps_the_numbers_true_and_the_keys_working(begin):
@@ -117,6 +123,10 @@ def test_a_drag_keeps_the_numbers_true_and_the_keys_working(begin):
     numbers = ["1 (likeliest)", *"23456", "7 (least)"]
     expect(page.locator("li").nth(1)).to_contain_text("Curve E")
     expect(page.locator(".place")).to_have_text([*numbers, "2"])  # the last is on the dragged card
+    page.keyboard.press("Escape")
+    page.mouse.up()
+    assert order(page) == "ABCDEFG"
+    drag("E", centre(curve(page, "B")))
     page.mouse.up()
     page.keyboard.press("ArrowRight")
     assert order(page) == "ABECDFG"
@@ -146,30 +156,45 @@ def test_the_grip_covers_no_label_at_any_width(begin):
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_a_finger_drags_by_the_grip_scrolls_elsewhere_and_can_tap_twice(begin):
-    page = begin("occam", "finger", device="sideways")
-    swipe(page, centre(curve(page, "B").locator(".grip")), centre(curve(page, "A")) - [40, 0])
-    assert order(page) == "BACDEFG"
-    start = centre(curve(page, "C"))
-    swipe(page, start, start - [0, 90])
-    assert order(page) == "BACDEFG"
+def test_a_finger_drags_by_the_grip_swipes_to_scroll_and_can_tap_twice(begin):
+    page = begin("occam", "finger", device="short")
+    page.clock.pause_at(time.time() + 60)
+
+    def grip(letter):
+        return centre(curve(page, letter).locator(".grip"))
+
+    swipe(page, grip("B"), grip("C"))  # sideways, which needs no rest
+    assert order(page) == "ACBDEFG"
+    swipe(page, grip("C"), grip("F") - [0, 35], rest=400)  # the finger ends above the card's place
+    assert order(page) == "ABDEFCG"
+    page.set_viewport_size({"width": 375, "height": 400})
+    swipe(page, grip("E"), grip("E") - [0, 120])
+    assert order(page) == "ABDEFCG"
     assert page.evaluate("scrollY") > 0
+    expect(curve(page, "C")).to_have_attribute("aria-pressed", "true")  # the buttons still move it
+    page.clock.resume()
     curve(page, "G").tap()
     likelier = centre(page.get_by_role("button", name="Likelier"))
     for _ in range(4):
         page.touchscreen.tap(*likelier)
     expect(page.get_by_role("status")).to_have_text("Curve G is in place 3.")
-    expect(page.get_by_role("button", name="Submit")).to_be_in_viewport(ratio=0.99)
 
 
-def test_a_sideways_phone_shows_no_finish_button_before_the_questions(begin):
-    page = begin("occam", "short-screen", device="sideways")
+def test_a_short_screen_shows_no_button_to_submit_before_all_that_it_submits(begin):
+    page = begin("occam", "short-screen", device="short")
+
+    def expect_button_below(last):
+        for width, height in (750, 300), (375, 450), (375, 553):
+            page.set_viewport_size({"width": width, "height": height})
+            box = last.bounding_box()
+            assert page.locator(".main").bounding_box()["y"] >= box["y"] + box["height"], height
+
+    expect_button_below(curve(page, "G"))
     for number in range(1, 5):
         expect(page.get_by_role("heading")).to_have_text(f"Set {number} of 4")
         curve(page, "B").press("ArrowLeft")
         press(page, "Submit order")
-    finish = page.get_by_role("button", name="Finish")
-    assert centre(finish)[1] > centre(page.get_by_label("confuse"))[1]
+    expect_button_below(page.get_by_label("confuse"))
     expect(page.get_by_label("Yes", exact=True)).to_be_in_viewport()
 
 

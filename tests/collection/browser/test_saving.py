@@ -51,7 +51,7 @@ def test_a_proxy_that_asks_for_a_wait_gets_it(begin, spot):
 def test_a_hung_server_shows_at_once_and_is_asked_again_and_keys_get_a_cue(
     begin, proxy, spot, reload
 ):
-    page = begin("progressive", "waiting", at=proxy)
+    page = begin("progressive", "waiting", at=proxy, device="short")
     page.clock.install()
     reload(page)  # the new clock starts again from zero, so the screen must too
     page.get_by_role("button", name="Start").click()
@@ -63,7 +63,11 @@ def test_a_hung_server_shows_at_once_and_is_asked_again_and_keys_get_a_cue(
     expect(page.get_by_text("That key or click was ignored")).to_be_visible()
     page.clock.fast_forward(15_000)
     expect(page.get_by_role("alert")).to_contain_text("not saved yet")
+    page.clock.fast_forward(130_000)
+    question = page.get_by_role("heading", name="Are you").bounding_box()
+    assert page.get_by_role("alert").bounding_box()["y"] > question["y"] + question["height"]
     proxy.flowing.set()
+    page.get_by_role("button", name="Yes, continue").click()
     spot(page, 2, 0)
     expect(page.get_by_role("alert")).to_be_empty()
 
@@ -143,16 +147,33 @@ def test_the_completion_link_is_followed_once(begin, proxy, serving, site, spot,
     study = json.loads((site / "study.json").read_bytes())
     changes = {"completion_link": link, "completion_code": ""}
     (linked / "study.json").write_text(json.dumps(study | changes))
-    with serving(linked, tmp_path / "db") as server:
-        page = begin("progressive", "linked", at=server)
-        address = page.url
+
+    def finish(page):
+        page.clock.pause_at(time.time() + 60)
         for step in range(8):
             page.mouse.click(*spot(page, step % 4 + 1, 0))
             page.keyboard.press("Enter")
+        expect(page.get_by_text("taken back")).to_be_visible()
+
+    with serving(linked, tmp_path / "db") as server:
+        page = begin("progressive", "linked", at=server)
+        address = page.url
+        finish(page)
+        page.clock.run_for(3000)
         page.wait_for_url(link)
         assert server.export("participants", "linked")["finished"].item()
+        page.clock.resume()
         page.goto(address)
         page.get_by_role("button", name="Yes, continue").click()
         expect(page.get_by_role("link")).to_have_attribute("href", link)
         expect(page.get_by_text("taken back")).to_have_count(0)
         expect(page.get_by_text("completion code")).to_have_count(0)  # a random one is no use there
+
+        # Playwright turns off the cache from which Back restores a page, so its event stands in.
+        page = begin("progressive", "back-again", at=server)
+        finish(page)
+        page.evaluate("dispatchEvent(new Event('pagehide'))")
+        page.clock.run_for(3000)
+        page.get_by_role("button", name="Yes, continue").click()
+        expect(page.get_by_role("link")).to_have_attribute("href", link)
+        expect(page.get_by_text("taken back")).to_have_count(0)

@@ -16,7 +16,7 @@ def expect_only_the_question(page, name):
 
 
 def start_as(page, name):
-    press(page, "start as someone else")
+    press(page, "No, start as someone else")
     expect(page.get_by_label("participant id")).to_be_empty()
     page.get_by_label("participant id").fill(name)
     page.keyboard.press("Enter")
@@ -42,6 +42,8 @@ def test_two_people_take_turns_and_each_keeps_their_own_points(begin, server, sp
     press(page, "Yes, continue as ben")
     expect(page.get_by_text("C0DE")).to_be_visible()
 
+    press(page, "Start as someone else")
+    expect_only_the_question(page, "ben")
     start_as(page, "Anna")
     press(page, "Yes, continue as anna")
     spot(page, 2, 0)
@@ -57,8 +59,7 @@ def test_a_task_that_is_left_open_is_hidden_and_takes_no_keys(visit, server, spo
     page.clock.install()
     page.goto(f"{server.address}/?experiment=progressive&participant=never-agreed")
     press(page, "Not you?")
-    page.get_by_label("participant id").fill("away")
-    page.keyboard.press("Enter")
+    start_as(page, "away")
     press(page, "I agree")
     press(page, "Start")
     for _ in range(2):  # slow work is no absence
@@ -74,7 +75,7 @@ def test_a_task_that_is_left_open_is_hidden_and_takes_no_keys(visit, server, spo
     expect_only_the_question(page, "away")
     assert server.export("drawings", "away").empty
     press(page, "Yes, continue")
-    page.get_by_role("button", name="Submit").click()
+    page.keyboard.press("Enter")
     spot(page, 2, 0)
     (point,) = server.export("drawings", "away").query("not given").itertuples()
     assert point.y == pytest.approx(1.75, abs=0.03)
