@@ -76,10 +76,7 @@ class Population:
         """Return the fit to EVERYONE, as the median of four fits that are within the size limit."""
         fits = pd.DataFrame([self.fit(self.draw(EVERYONE // 4, "a", rng))[0] for _ in range(4)])
         found = fits.filter(KEYS).dropna(axis=1).median().to_dict()
-        if (
-            self.family.removeprefix("linear_") == self.kernel
-            or self.family == "rational_quadratic"
-        ):
+        if self.family.removeprefix("linear_") == self.kernel:
             found["typical_lengthscale"] = self.lengthscale
         return found
 
@@ -124,7 +121,8 @@ def measure(name: str) -> bool:
         table = grouped.agg({"present": "mean", "covers": "mean", "width": "median"})
         allowance = 2 * np.sqrt(LEAST * (1 - LEAST) / (population.runs * table["present"]))
         table["missed"] = (table["covers"] < LEAST - allowance) & (table["present"] >= 0.05)
-        table.loc[LENGTHSCALES, "missed"] = ~(table.loc[LENGTHSCALES, "covers"] >= LEAST)
+        gated = [key for key in LENGTHSCALES if key in target]
+        table.loc[gated, "missed"] = ~(table.loc[gated, "covers"] >= LEAST)
         print(f"{name}, {people} people\n{table.round(3)}\n", flush=True)
         met &= not table["missed"].any()
     return met

@@ -355,10 +355,14 @@ def test_the_typical_lengthscale_is_the_median_persons_where_the_pooled_one_is_n
 
 def test_typical_lengthscales_are_compared_within_people():
     own = np.geomspace(1.2, 5, 16)
-    table = pd.concat([drawers(own).assign(task="a"), drawers(1.4 * own, 1).assign(task="b")])
-    versus = kernel(table, kernel="rbf", reference="a")[1]["kernels"]["rbf"]["versus_reference"]
-    low, high = versus["typical_lengthscale_ratio_interval"]
-    assert 1.1 < low < 1.4 < high
+    first, second = drawers(own).assign(task="a"), drawers(1.4 * own, 1).assign(task="b")
+
+    def ratio(others):
+        fit = kernel(pd.concat([first, others]), kernel="rbf", reference="a")[1]["kernels"]["rbf"]
+        return fit["versus_reference"]["typical_lengthscale_ratio_interval"]
+
+    within, between = ratio(second), ratio(second.assign(participant=second["participant"] + 16))
+    assert between[0] < 1 < within[0] < 1.4 < within[1] < between[1]
 
 
 def test_the_pooled_interval_is_lopsided_where_the_likelihood_has_a_shoulder():

@@ -12,6 +12,7 @@ import numpy as np
 from fitlimits.human_kernel.conditional import (
     GIVEN_NOISE,
     MEAN,
+    NOISE,
     OWN,
     SLOPE,
     VARIANCE,
@@ -23,10 +24,15 @@ from fitlimits.human_kernel.heterogeneity import OFFSETS, between_people
 from fitlimits.human_kernel.solver import Sums
 from fitlimits.human_kernel.uncertainty import JackknifeEstimate
 
-# A person's log noise ratios and log signal sd, less the pooled ones. Both grids hold 0.
-NOISE_OFFSETS = np.array([-3, -2.2, -1.5, -0.9, -0.4, 0, 0.4, 0.9, 1.5])
+# A person's log ratio of noise to signal, and their log signal sd less the pooled one. The pooled
+# noise is no guide: it may be at its floor, or swollen by misfit.
+LOG_NOISES = np.array([-9, -7.5, -6, -5.3, -4.6, *np.arange(-4, 1, 0.4)])
 SIGNAL_OFFSETS = np.array([-1.6, -1.1, -0.7, -0.4, -0.18, 0, 0.18, 0.4, 0.7, 1.1, 1.6])
-ROUNDS = 20  # of learning the distribution over those grids, from a flat one
+ROUNDS = 20  # of learning the distribution over those grids
+BLOCKS = 10  # of people, which the jackknife leaves out in turn
+MOST_REFITTED = 200  # people; the jackknife's error is scaled down from so many
+_FLAT = np.outer(np.gradient(LOG_NOISES), np.gradient(SIGNAL_OFFSETS)).ravel()
+_FLAT /= _FLAT.sum()
 
 
 def typical_lengthscale(
@@ -46,21 +52,11 @@ def typical_lengthscale(
     """
     count = len(people)
     likelihoods = _likelihoods(ConditionalLikelihood(curves, family, count), parameters)
-    flat = np.outer(np.gradient(NOISE_OFFSETS), np.gradient(SIGNAL_OFFSETS)).ravel()
-    flat /= flat.sum()
-    others, population = np.tile(flat, (count, 1)), np.gradient(OFFSETS)
-    unaided = likelihoods @ flat + 1e-300
-    for _ in range(ROUNDS):
-        own = population @ likelihoods * others + 1e-300
-        own /= own.sum(1, keepdims=True)
-        others = (own.sum(0) - own + flat) / count
-        marginal = (likelihoods @ others[..., None])[..., 0] + 1e-300
-        posteriors = marginal * population / (marginal @ population)[:, None]
-        population = posteriors.mean(0)
-    found = between_people(np.log(marginal))
+    marginal, posteriors = _with_learned_sds(likelihoods)
+    found, unaided = between_people(np.log(marginal)), likelihoods @ _FLAT + 1e-300
 
-    # What was learned from the others is uncertain too, so the errors take no credit for it.
-    error = max(found.error, between_people(np.log(unaided)).error)
+    # The posterior takes the learned distribution as known. Two other errors do not.
+    error = max(_jackknife_error(likelihoods), between_people(np.log(unaided)).error)
     alone = unaided * np.gradient(OFFSETS) / (unaided @ np.gradient(OFFSETS))[:, None]
     within = np.sum(1 / (alone @ OFFSETS**2 - (alone @ OFFSETS) ** 2).clip(1e-6)) ** -0.5
     means = posteriors @ OFFSETS
@@ -70,12 +66,40 @@ def typical_lengthscale(
     return JackknifeEstimate(value, False, by_person, 0.0, within, count - 1), found.median_sd
 
 
+def _jackknife_error(likelihoods: np.ndarray) -> float:
+    """Return the standard error of the centre, from refits that learn the sds again."""
+    sample = likelihoods[:: -(-len(likelihoods) // MOST_REFITTED)]
+    blocks = min(len(sample), BLOCKS)
+    kept = (sample[np.arange(len(sample)) % blocks != block] for block in range(blocks))
+    centres = [between_people(np.log(_with_learned_sds(own)[0])).centre for own in kept]
+    return float(np.std(centres) * np.sqrt((blocks - 1) * len(sample) / len(likelihoods)))
+
+
+def _with_learned_sds(likelihoods: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each person's likelihood and posterior, both as people × `OFFSETS`.
+
+    By expectation–maximisation, a person's prior for the two sds becomes the mean of the others'
+    posteriors, with one flat distribution among them.
+    """
+    others, population = np.tile(_FLAT, (len(likelihoods), 1)), np.gradient(OFFSETS)
+    for _ in range(ROUNDS):
+        own = population.astype(np.float32) @ likelihoods * others + 1e-300
+        own /= own.sum(1, keepdims=True)
+        others = (own.sum(0) - own + _FLAT) / len(likelihoods)
+        marginal = (likelihoods @ others[..., None].astype(np.float32))[..., 0].astype(
+            float
+        ) + 1e-300
+        posteriors = marginal * population / (marginal @ population)[:, None]
+        population = posteriors.mean(0)
+    return marginal, posteriors
+
+
 def _likelihoods(likelihood: ConditionalLikelihood, parameters: np.ndarray) -> np.ndarray:
-    """Return people × `OFFSETS` × pairs of noise and signal offsets, over each person's largest."""
+    """Return people × `OFFSETS` × pairs of noise and signal sd, over each person's largest."""
     variances, parts = parameters[VARIANCE] * np.exp(2 * SIGNAL_OFFSETS), []
-    for noise in NOISE_OFFSETS:
+    for noise in LOG_NOISES:
         moved = parameters[:, None].repeat(len(OFFSETS), 1)
-        moved[GIVEN_NOISE:OWN] += noise
+        moved[NOISE] = noise
         moved[OWN] += OFFSETS
         sums = Sums(*likelihood.sums(moved[GIVEN_NOISE:])[..., None])
         values = sums.log_likelihood(parameters[MEAN], parameters[SLOPE], variances)

@@ -176,9 +176,12 @@ def _estimates(
 
 
 def _typical(name: str, fit: Fit, drawings: Drawings) -> tuple[JackknifeEstimate, float] | None:
-    """Return the median person's lengthscale in the units of x, and the spread, if there is one."""
+    """Return the median person's lengthscale in the units of x, and the spread, if there is one.
+
+    A family of several scales has none: its pooled shape already takes up how people differ.
+    """
     family, people = FAMILIES[name], drawings.people
-    if family.bare or family.mixture or fit.doubt or not fit.converged[0]:
+    if family.bare or family.size > 1 + 2 * family.linear or fit.doubt or not fit.converged[0]:
         return None
     if len(people) < MIN_PEOPLE:
         return None
