@@ -291,3 +291,50 @@ def test_internal_noise_is_not_inflated_by_many_small_classes_of_signal():
     table = pd.DataFrame({"n": 2, "k": answers.sum(0), "level": np.arange(stimuli) // 8})
     (result,) = ceiling(table, passes="n", positives="k", signal="level")
     assert result["internal_noise"] == pytest.approx(1, abs=0.06)  # about three standard errors
+
+
+def test_a_staircase_keeps_its_trials():
+    rng, level, rows = np.random.default_rng(0), np.full(20, 8), []
+    for _ in range(200):
+        answer = rng.random(20) < ndtr(level / 4)
+        rows.append(pd.DataFrame({"who": range(20), "id": level, "answer": answer}))
+        level = level + 1 - 2 * answer
+    results = ceiling(pd.concat(rows), by="who", fixed_stimuli=True, **KEY)
+    assert [result["trials"] for result in results] == [200] * 20
+
+
+def test_time_outs_on_hard_stimuli_cost_no_further_trials_and_fake_no_gap():
+    rng, ids = np.random.default_rng(0), np.tile(np.arange(4000), 2)
+    mu = np.where(ids % 2, 0.6, 0.98)
+    answer = np.where((ids % 2) & (rng.random(8000) < 0.5), np.nan, rng.binomial(1, mu))
+    (result,) = ceiling(
+        pd.DataFrame({"id": ids, "answer": answer, "true": mu}), predictions="true", **KEY
+    )
+    assert result["trials"] == np.isfinite(answer).sum()
+    true = result["models"]["true"]
+    assert (
+        true["gap_interval"][0] == 0 and true["share_interval"][0] < 1 < true["share_interval"][1]
+    )
+    assert "with one response unlike the others" in said(result)
+
+
+@pytest.mark.parametrize("form", ["{:.3f}", "{:.3g}"])
+def test_rounded_predictions_compare_as_exact_ones_do(form):
+    table, _ = sessions(400)
+    table["bold"] = expit(1.6 * np.log(table["model"] / (1 - table["model"])))
+    saved = table.assign(bold=table["bold"].map(form.format))
+    assert (saved["bold"].astype(float) == 1).any()
+    exact, rounded = (
+        ceiling(own, predictions="true,bold", **KEY)[0]["comparisons"][0] for own in (table, saved)
+    )
+    assert rounded["interval"] == pytest.approx(exact["interval"], rel=0.05)
+
+
+def test_a_rounded_zero_that_was_wrong_counts_as_half_a_last_decimal():
+    table, _, _ = crowd(30)
+    table = table.round(6)
+    table.loc[0, "answer"] = "yak"
+    (result,) = ceiling(table, softmax="net_", **KEY)
+    expected = -2 * np.log([5e-7, *table["given"][1:]]).sum()
+    assert result["models"]["net_"]["deviance"] == pytest.approx(expected, rel=1e-5)
+    assert "1 predictions of 'net_' were rounded" in said(result)

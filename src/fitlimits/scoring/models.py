@@ -34,6 +34,14 @@ class Score:
     def deviance(self) -> Mean:
         return self.oracle.responses.deviance(self.given)
 
+    @cached_property
+    def repeat_deviance(self) -> Mean:
+        """The deviance on the stimuli that the oracle's rests on, to be set against that."""
+        responses = self.oracle.responses
+        if responses.passes.min() > 1:
+            return self.deviance
+        return responses.deviance(self.given, responses.repeat_weights)
+
     def less(self, other: "Score") -> Mean:
         """Return this model's deviance less the other's, paired by stimulus.
 
@@ -108,7 +116,7 @@ class Score:
         oracle, chance = self.oracle, self.oracle.responses.chance
         if not oracle.explainable or oracle.estimate >= chance:
             return None
-        return (chance - self.deviance.value) / (chance - oracle.estimate)
+        return (chance - self.repeat_deviance.value) / (chance - oracle.estimate)
 
     @property
     def share_interval(self) -> Interval | None:
@@ -116,7 +124,7 @@ class Score:
         oracle, chance = self.oracle, self.oracle.responses.chance
         if not oracle.explainable:
             return None
-        return share_interval(chance, self.deviance, oracle.polynomials, oracle.margin)
+        return share_interval(chance, self.repeat_deviance, oracle.polynomials, oracle.margin)
 
     @cached_property
     def gap_bounds(self) -> gap.GapBounds:
@@ -141,7 +149,7 @@ class Score:
             lower, upper = ([bound + floor for bound in side] for side in (lower, upper))
         below, above = oracle.polynomials
         return gap.GapBounds(
-            [self.deviance - above, *lower], [self.deviance - below, *upper], floor
+            [self.repeat_deviance - above, *lower], [self.repeat_deviance - below, *upper], floor
         )
 
     @property

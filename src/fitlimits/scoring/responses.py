@@ -165,8 +165,12 @@ class Responses:
         rows = np.broadcast_to(row_errors, self.count.shape)
         return replace(estimate, within=np.concatenate([errors, once, rows]))
 
-    def deviance(self, given: np.ndarray) -> Mean:
-        """Return the deviance on one trial of a model that has `given` these probabilities."""
+    def deviance(self, given: np.ndarray, weights: np.ndarray | None = None) -> Mean:
+        """Return the deviance on one trial of a model that has `given` these probabilities.
+
+        The stimuli's `weights` are `trial_weights` by default.
+        """
+        weights = self.trial_weights if weights is None else weights
         losses = -2 * np.log(given)
         usual = self.by_tally(losses)
         deviations = losses - usual[self.tallies.of_row]
@@ -176,9 +180,9 @@ class Responses:
             deviations += unanimous * dissent / np.sqrt(max(self.count @ unanimous, 1))
         return self.mean(
             self.average(losses),
-            self.trial_weights,
+            weights,
             lambda count: count * usual / self.passes[self.tallies.stimulus],
-            np.sqrt(self.count) * deviations / self.trials,
+            np.sqrt(self.count) * deviations * (weights / self.passes)[self.stimulus],
         )
 
     @cached_property

@@ -6,10 +6,13 @@ before any decision to stop, still are. So only those are used.
 
 Passes that follow difficulty look alike at first, since stimuli with more passes agree less. But
 there the responses to a stimulus are exchangeable, and their counts are a binomial mixture.
+
+A stop biases a total by about the trials that it ends, and the total's standard error grows as the
+root of all the trials. So a rule is looked for only where it ends more trials than that root. The
+outermost levels of a staircase, whose few answers are unanimous by design, do not.
 """
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 
@@ -38,7 +41,8 @@ def sure_passes(responses: Responses, time: np.ndarray | None) -> tuple[np.ndarr
     The second result is false if the passes had to be chosen from counts, which loses their order.
     """
     passes = responses.passes
-    stages = np.unique(passes)[:-1][:STAGES]
+    sizes, stimuli = np.unique(passes, return_counts=True)
+    stages = sizes[:-1][(sizes * stimuli)[:-1] > np.sqrt(responses.trials)][:STAGES]
     if not len(stages):
         return responses.count, True
     common = np.argsort(-responses.rates)[:COMMON_OPTIONS]
@@ -58,24 +62,21 @@ def sure_passes(responses: Responses, time: np.ndarray | None) -> tuple[np.ndarr
     # With over two options, the options whose shares go with stopping: a rule may turn on those.
     flagged = np.any([_differ(whole, passes == m, passes > m)[1:] for m in stages], axis=0)
     labels = np.array([1]) if responses.options == 2 else common[flagged]
-    if _stops_when_unanimous(responses):
-        return _imputed_first_passes(responses, passes[passes > 1].min(), labels), False
+    fewest = sizes[sizes > 1][0]
+    if fewest in stages and _stops_when_unanimous(responses, fewest):
+        return _imputed_first_passes(responses, fewest, labels), False
     suspects = [m for m in suspects if m > 1 or _differ(whole, passes == 1, passes > 1, True).any()]
     if suspects and _mixture_p(responses, labels) < LEVEL:
         return _imputed_first_passes(responses, suspects[0], labels), False
     return responses.count, True
 
 
-def singles_differ(responses: Responses, models: Iterable[np.ndarray]) -> bool:
-    """Say whether the stimuli shown once are clearly unlike those that would stand in for them.
-
-    They are compared in their responses, and in the probability that each model has given those.
-    """
+def singles_differ(responses: Responses) -> bool:
+    """Say whether stimuli shown once clearly got other responses than those that stand in."""
     single = responses.passes == 1
     if single.all() or not single.any():
         return False
-    shares = _features(responses, np.argsort(-responses.rates)[:COMMON_OPTIONS])[1:]
-    features = np.vstack([shares, *map(responses.average, models)])
+    features = _features(responses, np.argsort(-responses.rates)[:COMMON_OPTIONS])[1:]
     stand_ins = responses.repeat_weights > responses.trial_weights
     if min(single.sum(), stand_ins.sum()) < 20:
         return False
@@ -116,7 +117,7 @@ def _require_repeats(stage: int) -> None:
         )
 
 
-def _stops_when_unanimous(responses: Responses) -> bool:
+def _stops_when_unanimous(responses: Responses, fewest: int) -> bool:
     """Recognise the commonest rule, which few stimuli are too few to show in a test.
 
     Every stimulus with the fewest repeats must be unanimous. Hard stimuli that get more passes
@@ -124,9 +125,8 @@ def _stops_when_unanimous(responses: Responses) -> bool:
     passes more, or that none of them is unanimous. With one sign, the luck must be unlikely too.
     """
     passes, unanimous = responses.passes, responses.agreement == 1
-    fewest = passes[passes > 1].min()
     stopped, continued = passes == fewest, passes > fewest
-    if not continued.any() or not unanimous[stopped].all():
+    if not unanimous[stopped].all():
         return False
     few_more = passes[continued].min() <= 2 * fewest + 1
     expected_splits = stopped.sum() * (1 - responses.agreement[passes > 1].mean())

@@ -116,13 +116,12 @@ class SummaryScore:
         possible = self._chance.value - self.total(lambda score: score.oracle.estimate).value
         if not self.explainable or possible <= 0:
             return None
-        return (self._chance.value - self.deviance.value) / possible
+        return self._gain.value / possible
 
     @property
     def share_interval(self) -> Interval | None:
         bounds = self._each(lambda score: score.oracle.polynomials)
-        gain = self._chance - self.deviance
-        return self._spanning([(gain, self._chance - bound) for bound in bounds])
+        return self._spanning([(self._gain, self._chance - bound) for bound in bounds])
 
     def _spanning(self, ratios: list[tuple[Total, Total]]) -> Interval | None:
         """Return the interval that holds those of these ratios, if each has one."""
@@ -138,6 +137,10 @@ class SummaryScore:
     @cached_property
     def _chance(self) -> Total:
         return self.total(lambda score: score.oracle.responses.chance)
+
+    @cached_property
+    def _gain(self) -> Total:
+        return self._chance - self.total(lambda score: score.repeat_deviance)
 
     @cached_property
     def _variance(self) -> Total:

@@ -31,7 +31,10 @@ class Usable:
 
 
 def usable_trials(
-    responses: Responses, time: np.ndarray | None, models: Sequence[np.ndarray] = ()
+    responses: Responses,
+    time: np.ndarray | None,
+    models: Sequence[np.ndarray] = (),
+    missing: int = 0,
 ) -> Usable:
     """Leave out the trials that would bias the oracle, and test the rest for a change.
 
@@ -39,13 +42,15 @@ def usable_trials(
         responses: Of which some are repeats.
         time: Each row's rank in time, if each row is one trial and their order is known.
         models: For each model, the probability that it has given to each row's option.
+        missing: How many trials got no response. If those can account for the stimuli with one
+            response, these stay: they are the hard ones, and the repeats already lack them.
     """
     rows, stopped_after, singles = np.arange(len(responses.count)), None, 0
     count, in_order = sure_passes(responses, time)
     if count.sum() < responses.trials:
         responses, rows = responses.subset(count), rows[count > 0]
         stopped_after = int(responses.passes.max())
-    if singles_differ(responses, (given[rows] for given in models)):
+    if (responses.passes == 1).sum() > missing and singles_differ(responses):
         repeated = responses.passes[responses.stimulus] > 1
         responses, rows = responses.subset(responses.count * repeated), rows[repeated]
         singles = int((~repeated).sum())

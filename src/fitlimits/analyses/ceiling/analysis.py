@@ -76,7 +76,7 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     guides = [output.given for output in outputs.values()]
     if data.signal is not None:  # the classes show a change of sensitivity, as a model does
         guides.append(class_rates(responses, data.signal[places]))
-    usable = usable_trials(responses, time, guides)
+    usable = usable_trials(responses, time, guides, len(rows) - len(answered))
     outputs = {name: output.at(usable.rows) for name, output in outputs.items()}
     observer.describe_design(usable, responses.trials, bool(options.response), record)
     observer.describe_order(usable, trials.counted, data.order is not None, record)

@@ -9,7 +9,7 @@ from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Comparison, Mo
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
 from fitlimits.scoring.ceiling import Oracle
-from fitlimits.scoring.models import Score
+from fitlimits.scoring.models import BEYOND_DOUBT, Score
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.summary import SummaryScore
 
@@ -32,7 +32,7 @@ def checked_outputs(
         record.models = {name: ModelScore() for name in (*BASELINES, *predictions.values)}
     for name in predictions.values:
         try:
-            outputs[name] = predictions.output(name, responses, places)
+            outputs[name] = predictions.output(name, responses, places, record.warnings)
         except InputError as error:
             record.models[name].note = f"No score: {error}."
             record.warnings.append(f"{name!r} is not scored: {error}.")
@@ -148,6 +148,11 @@ def _doubts(name: str, score: Score, of_positive: bool) -> list[str]:
     responses, doubts = score.oracle.responses, []
     if certain := (score.given == 1).sum():
         doubts.append(f"{certain} predictions of {name!r} are exactly 0 or 1; all came true.")
+    if (score.deviance - score.repeat_deviance).p_not_zero() < BEYOND_DOUBT:
+        doubts.append(
+            f"{name!r} finds the stimuli with one response unlike the others. The ceiling, its "
+            "shares and its gap rest on the repeated ones."
+        )
     if score.variation > 1e-3:
         doubts.append(
             f"{name!r} predicts the passes of one stimulus differently. If its folds part them, it "

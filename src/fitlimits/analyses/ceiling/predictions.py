@@ -9,12 +9,14 @@ import pandas as pd
 from fitlimits.analyses.ceiling.options import MAX_OPTIONS, Options
 from fitlimits.analyses.ceiling.trials import Trials
 from fitlimits.errors import InputError
+from fitlimits.intervals import Interval
 from fitlimits.scoring.responses import Responses
 from fitlimits.tables.cells import label, numbers
 from fitlimits.tables.columns import fold, listed, quoted
 from fitlimits.tables.rows import row_name
 
 ROUNDING = 0.05  # by which the probabilities of all the options may miss a sum of 1
+MAX_DECIMALS = 12  # beyond these, rounding cannot be told from floating-point error
 
 
 class Output(NamedTuple):
@@ -34,12 +36,14 @@ class Predictions:
 
     Attributes:
         values: By model, an array of shape (rows,), or (rows, options) for a whole output.
+        limits: By model, the probabilities that a saved 0 and a saved 1 stand for.
         of_positive: Whether a single column is the probability of option 1, and not that of the
             response given.
         index: The table's, to name a row in a message.
     """
 
     values: dict[str, np.ndarray]
+    limits: dict[str, Interval]
     of_positive: bool
     index: pd.Index
 
@@ -56,9 +60,12 @@ class Predictions:
         for prefix, columns in softmax.items():
             names = [columns[trials.labels[option]] for option in range(trials.options)]
             values[prefix] = np.column_stack([numbers(table[name]) for name in names])
-        return cls(values, trials.options == 2 and trials.ranks is None, table.index)
+        limits = {name: _rounding_limits(own) for name, own in values.items()}
+        return cls(values, limits, trials.options == 2 and trials.ranks is None, table.index)
 
-    def output(self, name: str, responses: Responses, places: np.ndarray) -> Output:
+    def output(
+        self, name: str, responses: Responses, places: np.ndarray, warnings: list[str]
+    ) -> Output:
         """Return a model's output for the responses in the rows at `places`.
 
         InputError says why the model can have no score.
@@ -67,6 +74,7 @@ class Predictions:
         predicted, squares = self.values[name][rows], None
         within = (predicted >= 0) & (predicted <= 1)
         self._require(within.reshape(len(rows), -1).all(1), rows, "are missing or outside 0 to 1")
+        least, most = self.limits[name]
         if predicted.ndim == 2:
             total = predicted.sum(1)
             problem = f"do not add up to 1 over the {responses.options} columns with that prefix"
@@ -78,15 +86,25 @@ class Predictions:
             given = predicted[of_response]
             if self.of_positive:
                 given = np.where(responses.option == 1, given, 1 - given)
+                least, most = np.where(
+                    responses.option == 1, [[least], [most]], [[1 - most], [1 - least]]
+                )
             elif _add_up_to_over_one(responses, given):
                 raise InputError(
                     "its predictions for one stimulus's different responses add up to over 1. Each "
                     "must be the probability of the response given"
                 )
-        if wrong := (given == 0).sum():
+        wrong = (given == 0).sum()
+        given = np.select([given == 0, given == 1], [least, most], given)
+        if not given.all():
             raise InputError(
                 f"{wrong} of its predictions are exactly 0 or 1 and were wrong, so its deviance is "
                 "infinite"
+            )
+        if wrong:
+            warnings.append(
+                f"{wrong} predictions of {name!r} were rounded to 0 or 1 and were wrong. They "
+                "count as half a last decimal from that, so its deviance may be higher."
             )
         return Output(given, squares)
 
@@ -123,6 +141,21 @@ def softmax_columns(
                 f"no others that begin so. It has {quoted(columns.values(), 12) or 'none'}."
             )
     return {prefix: {name: found[prefix][name] for name in labels} for prefix in prefixes}
+
+
+def _rounding_limits(values: np.ndarray) -> Interval:
+    """Return what a saved 0 and 1 stand for: the probabilities half a last decimal from them.
+
+    The decimals are read from the largest values, since a format of significant digits gives small
+    ones more. Predictions that show no rounding, or are all 0 or 1, mean what they say.
+    """
+    inner = values[(values > 0) & (values < 1)]
+    if 0 < len(inner) < values.size:
+        large = inner[inner >= inner.max() / 10]
+        for steps in 10.0 ** np.arange(1, MAX_DECIMALS + 1):
+            if np.abs(large * steps - np.round(large * steps)).max() < 1e-3:
+                return Interval(min(0.5 / steps, inner.min()), max(1 - 0.5 / steps, inner.max()))
+    return Interval(0.0, 1.0)
 
 
 def _add_up_to_over_one(responses: Responses, given: np.ndarray) -> bool:
