@@ -1,5 +1,7 @@
 """Time `ceiling` with two models beside the same file without them, and at ten times the rows.
 
+`plan` is timed beside `ceiling`, as the tutorial runs them.
+
 Times are CPU seconds from start to exit, the least of three runs.
 """
 
@@ -36,7 +38,10 @@ if __name__ == "__main__":
             [*scored, panel], [*scored, "--summary", panel], [*plain, panel]
         )
         growth = least_costs([*scored, large], [*scored, small])
+    example = Path(__file__).parents[1] / "examples" / "trials.csv"
+    plan = [*FITLIMITS, "plan", "--trials", 2000, "--consistency", 0.75, "--share", 0.85]
     met = [
+        judge("the tutorial's plan beside its ceiling", *least_costs(plan, [*plain, example]), 2),
         judge("two models, 37 observers with 800 pairs each", models, baseline, 1.5),
         judge("the same with --summary", summary, baseline, 2),
         judge("one observer, a million rows beside 100,000", *growth, 10),

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PASSES = (2, 3, 4, 5, 6, 8, 10, 20)
-RUNS = 30
+RUNS, FEWEST_RUNS = 30, 10
+SIMULATED_TRIALS = 20_000  # over all runs of a design. Larger designs vary less, and so need fewer
 
 
 def analyse(options: Options, progress: bool) -> Results:
@@ -25,13 +26,13 @@ def analyse(options: Options, progress: bool) -> Results:
     designs = [Design(trials - 2 * (trials // 5), trials // 5, 2)]  # the paper's proportions
     designs += [Design(trials % passes, trials // passes, passes) for passes in PASSES]
     designs = [design for design in designs if design.repeated_stimuli >= MIN_STIMULI]
-    records = []
+    records, count = [], int(min(RUNS, max(SIMULATED_TRIALS // trials, FEWEST_RUNS)))
     for design in with_progress(designs, progress):
         rng = generator(0, "plan", design.passes)
-        runs = [simulate_widths(design, shape, rng) for _ in range(RUNS)]
+        runs = [simulate_widths(design, shape, rng) for _ in range(count)]
         interval, sharp, beta = trials * np.transpose(runs)
         split = trials, design.passes, design.repeated_stimuli, design.single_trials
-        width = interval.mean(), interval.std(ddof=1) / np.sqrt(RUNS), interval.mean() / trials
+        width = interval.mean(), interval.std(ddof=1) / np.sqrt(count), interval.mean() / trials
         records.append(PlannedDesign(*split, *width, sharp.mean(), beta.mean()))
         if options.share is not None:
             records[-1].power = simulate_power(design, options.consistency, options.share, rng)

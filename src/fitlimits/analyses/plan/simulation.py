@@ -11,6 +11,7 @@ from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.sharp import sharp_bounds
 
 POWER_RUNS = 4000
+BIN_WIDTH = 0.25  # in standard deviations. Binning loses a twelfth of its square in variance
 
 
 def beta_shape(consistency: float) -> float:
@@ -51,10 +52,14 @@ def simulate_power(
     nodes /= nodes.std()
     v, h = np.sqrt(np.array([[seen], [whole - seen]]) / max(1 - whole, 1e-12)) * nodes
     mu, ones = ndtr(v[:, None] + h), np.arange(design.passes + 1)
-    # Stimuli with the same v and the same positives add the same terms, so we draw only how many.
     chances = binomial(design.passes, ones, mu.ravel()).reshape(-1, *mu.shape).mean(2).ravel()
     ones, p = np.repeat(ones, len(v)), np.tile(mu.mean(1), len(ones))
     kinds = Responses.from_table(np.column_stack([design.passes - ones, ones]))
     terms = pair_terms(kinds, np.where(kinds.option, p[kinds.stimulus], 1 - p[kinds.stimulus]))
-    stimuli = rng.multinomial(design.repeated_stimuli, chances / chances.sum(), POWER_RUNS)
+    # Stimuli that add nearly the same to the statistic form a bin, so we draw only how many.
+    width = BIN_WIDTH * np.sqrt(np.average(terms[1], weights=chances))
+    bins = np.unique(np.round(terms[0] / width), return_inverse=True)[1]
+    in_bin = np.bincount(bins, chances)
+    terms = np.array([np.bincount(bins, chances * row) for row in terms]) / (in_bin + 1e-300)
+    stimuli = rng.multinomial(design.repeated_stimuli, in_bin / in_bin.sum(), POWER_RUNS)
     return float(np.mean(pairs_p(terms @ stimuli.T) < 0.05 * PAIRS_LEVEL))
