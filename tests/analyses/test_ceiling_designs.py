@@ -338,3 +338,16 @@ def test_a_rounded_zero_that_was_wrong_counts_as_half_a_last_decimal():
     expected = -2 * np.log([5e-7, *table["given"][1:]]).sum()
     assert result["models"]["net_"]["deviance"] == pytest.approx(expected, rel=1e-5)
     assert "1 predictions of 'net_' were rounded" in said(result)
+
+
+def test_a_share_on_a_few_levels_has_the_width_of_its_real_spread():
+    x, rng = np.linspace(-2.5, 2.5, 6), np.random.default_rng(0)
+    mu, model = (0.5 + ndtr(v) / 2 for v in (x, x / 4))
+    table = pd.DataFrame({"who": np.arange(360) // 6, "n": 40, "model": np.tile(model, 60)})
+    table["k"] = rng.binomial(40, np.tile(mu, 60))
+    options = {"passes": "n", "positives": "k", "predictions": "model", "fixed_stimuli": True}
+    scores = [result["models"]["model"] for result in ceiling(table, by="who", **options)]
+    low, high = np.transpose([score["variance_share_interval"] for score in scores])
+    truth = 1 - np.mean((mu - model) ** 2) / mu.var()
+    assert np.mean((low < truth) & (truth < high)) > 0.86  # three standard errors under 95%
+    assert np.median(high - low) < 1.5 * 3.92 * np.std([s["variance_share"] for s in scores])

@@ -130,7 +130,7 @@ class Oracle:
     @cached_property
     def margin(self) -> float:
         """The standard errors by which the variance of μ is clearly more than negligible."""
-        return variance.explainable_margin(self.responses, self.variance)
+        return variance.explainable_margin(self.responses, self.variance, self.correction)
 
     @property
     def explainable(self) -> bool:

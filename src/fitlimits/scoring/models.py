@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from fitlimits.intervals import Z95, Interval
 from fitlimits.scoring import gap, variance
 from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.levels import Levels, are_levels
 from fitlimits.scoring.means import Mean, selected_p
 from fitlimits.scoring.share import share_interval
 
@@ -94,7 +95,11 @@ class Score:
         oracle, (least, most) = self.oracle, self.distance
         if not oracle.explainable:
             return None
-        interval = variance.variance_share_interval(least, most, oracle.variance, oracle.margin)
+        if are_levels(oracle.responses):
+            levels = Levels(oracle.responses, oracle.correction)
+            interval = levels.share_interval(self.given, least.value, oracle.variance.value)
+        else:
+            interval = variance.variance_share_interval(least, most, oracle.variance, oracle.margin)
         if not interval or oracle.responses.options > 2:
             return interval
         # At a share of 1 the spread is known exactly, rare outcomes included. So the test of the

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fitlimits.intervals import Interval
+from fitlimits.scoring.levels import Levels, are_levels
 from fitlimits.scoring.means import Mean, ratio_interval
 from fitlimits.scoring.responses import Responses
 
@@ -105,14 +106,16 @@ def explainable_variance(responses: Responses) -> Mean:
     return replace(estimate, unseen=float(2**0.5 * weights @ taken))  # the sd of a χ² of that mean
 
 
-def explainable_margin(responses: Responses, variance: Mean) -> float:
+def explainable_margin(responses: Responses, variance: Mean, correction: Mean | None) -> float:
     """Return the standard errors by which Var(μ) is clearly over 2% of the responses' variance.
 
-    Shares are given only where this is positive.
+    Shares are given only where this is positive. The `variance` includes the `correction`.
     """
     total = 1 - responses.rates @ responses.rates
     if variance.units < 2 or total <= 0:
         return -np.inf
+    if are_levels(responses):
+        return Levels(responses, correction).margin(variance.value, NEGLIGIBLE * total)
     return variance.margin(NEGLIGIBLE * total)
 
 

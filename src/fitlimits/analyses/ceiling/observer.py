@@ -197,5 +197,5 @@ def describe_noise(
     record.internal_noise_interval = noise.internal_noise_interval(found[1])
     if np.isinf(record.internal_noise_interval.high):
         record.notes["internal_noise"] = (
-            "It has no upper limit, since the passes may agree no more than by chance."
+            "It has no upper limit on so few stimuli, or with passes that agree so little."
         )
