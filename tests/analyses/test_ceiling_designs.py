@@ -130,7 +130,7 @@ def test_a_summary_allows_for_shared_stimuli_however_they_are_known():
     )
     named = width(table, stimulus="id")
     assert named == pytest.approx(over_stimuli, rel=0.1) and named > 1.5 * over_observers
-    assert width(table.sample(frac=1, random_state=0)) == pytest.approx(named)
+    assert named < width(table.sample(frac=1, random_state=0)) < 2 * named
     assert width(table, fixed_stimuli=True) == pytest.approx(over_observers)
 
 

@@ -93,10 +93,51 @@ def test_counts_and_trials_give_the_same_scores():
 def test_printing_is_short_and_sorts_numbers(tmp_path):
     table = pd.concat([observer(10), observer(9)])
     lines = printed(tmp_path, table, "--by who --predictions partial").splitlines()
-    assert [line for line in lines if line.endswith(":")] == ["who 9:", "who 10:"]
-    verdict = lines[lines.index("who 9:") + 1]
-    assert verdict.startswith("  partial explains") and "falls short of the oracle" in verdict
+    rows = [line.split() for line in lines if " partial " in line]
+    assert [row[0] for row in rows] == ["9", "10"] and "explains" not in " ".join(lines)
+    assert rows[0][2] == f"{losses(observer(9), 'partial').mean():.3f}"
     assert len(lines) < 20 and max(map(len, lines)) <= 100
+
+
+def test_long_names_are_folded_and_no_figure_is_cut(tmp_path):
+    name = "a_model_whose_name_goes_on_and_on" * 2
+    table = pd.concat(observer(seed, 100).assign(who="x" * 60 + str(seed)) for seed in range(2))
+    options = f"--by who --predictions true,{name}"
+    shown = printed(tmp_path, table.rename(columns={"partial": name}), options)
+    assert max(map(len, shown.splitlines())) <= 100 and "…" not in shown
+    assert shown.count("% [") == 4
+
+
+def test_comparisons_get_holms_correction():
+    table = observer(0, 40).eval("blend = (true + 3 * partial) / 4")
+    (result,) = ceiling(table, predictions="true,partial,blend", **KEY)
+    p, adjusted = np.transpose(sorted((c["p"], c["p_adjusted"]) for c in result["comparisons"]))
+    assert adjusted == pytest.approx(np.maximum.accumulate(p * [3, 2, 1]).clip(max=1))
+    assert (adjusted > p).any()
+
+
+def test_swapped_sides_give_no_share_and_the_reason():
+    rng, ids = np.random.default_rng(0), np.tile(np.arange(2000), 2)
+    odds, side = rng.normal(0, 2, 2000)[ids], rng.choice([-1, 1], 2000)
+    answer = rng.binomial(1, expit(odds + np.append(side, -side)))
+    table = pd.DataFrame(
+        {"id": ids, "answer": answer, "true": (expit(odds - 1) + expit(odds + 1)) / 2}
+    )
+    score = ceiling(table, predictions="true", **KEY)[0]["models"]["true"]
+    assert score["variance_share_interval"] is score["share"] is None
+    assert "The passes differ" in score["note"]
+
+
+@pytest.mark.parametrize(("options", "passes", "given"), [(100, 3, False), (4, 20, True)])
+def test_an_estimate_of_many_options_is_near_the_truth_or_withheld(options, passes, given):
+    rng = np.random.default_rng(0)
+    mu = np.pad(rng.dirichlet([0.6] * 3, 500), [(0, 0), (0, options - 3)])
+    table = pd.DataFrame(rng.multinomial(passes, mu)).add_prefix("n")
+    (result,) = ceiling(table, counts=list(table))
+    truth = 2 * passes * entr(mu).sum()
+    assert result["estimate"] == (pytest.approx(truth, rel=0.15) if given else None)
+    assert ("estimate" in result["notes"]) != given
+    assert result["bounds_interval"][0] < truth < result["bounds_interval"][1]
 
 
 @pytest.mark.slow

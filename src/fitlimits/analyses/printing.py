@@ -9,15 +9,21 @@ from rich.table import Table
 from rich.text import Text
 
 
-def print_table(title: str, rows: Iterable[tuple[dict[str, str], dict[str, object]]]) -> None:
-    """Print rows of a group's values and cells. Nothing is cut short to fit the terminal."""
+def print_table(
+    title: str, rows: Iterable[tuple[dict[str, str], dict[str, object]]], width: int = 10_000
+) -> None:
+    """Print rows of a group's values and cells. Nothing is cut short to fit the terminal.
+
+    The group's values are folded onto further lines if the table would exceed `width` columns.
+    """
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for group, cells in rows:
         if not table.columns:
-            for name in (*group, *cells):
-                table.add_column(Text(printable(name)), justify="right")
+            for place, name in enumerate((*group, *cells)):
+                heading, whole = Text(printable(name)), place >= len(group)
+                table.add_column(heading, justify="right", overflow="fold", no_wrap=whole)
         table.add_row(*map(_cell, (*group.values(), *cells.values())))
-    console = Console(width=10_000)
+    console = Console(width=width)
     console.print(Text(printable(title), style="bold"))
     console.print(table)
     console.print()

@@ -8,7 +8,7 @@ of stimuli, less the residual.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -28,17 +28,20 @@ class Panel:
             several conditions has several groups.
         stimuli: For each group, a number for each of its stimuli that is the same in every group.
             None if the stimuli are fixed, so that only the observers are a sample.
+        unmatched: Whether it is unknown which stimuli the groups share. No number then recurs.
     """
 
     observer: np.ndarray
     stimuli: Sequence[np.ndarray] | None
+    unmatched: bool = False
 
     def subset(self, groups: Sequence[int]) -> Self:
         """Keep the groups with these numbers."""
         if len(groups) == len(self.observer):
             return self
         observer = np.unique(self.observer[list(groups)], return_inverse=True)[1]
-        return type(self)(observer, self.stimuli and [self.stimuli[group] for group in groups])
+        stimuli = self.stimuli and [self.stimuli[group] for group in groups]
+        return replace(self, observer=observer, stimuli=stimuli)
 
     def mean(self, means: Sequence[Mean], weights: np.ndarray) -> tuple[float, Interval]:
         """Return the weighted average of one mean for each group, and its 95% interval."""
@@ -57,7 +60,8 @@ class Panel:
                 w * m.between for m, w in zip(means, weights, strict=True) if isinstance(m, Mean)
             ]
             errors = np.bincount(pair, np.concatenate(each))
-        return Total(np.bincount(self.observer, weights * values), errors, stimulus)
+        unmatched = len(means) * self.unmatched
+        return Total(np.bincount(self.observer, weights * values), errors, stimulus, unmatched)
 
     @cached_property
     def _pairs(self) -> tuple[np.ndarray, np.ndarray]:
@@ -77,17 +81,19 @@ class Total:
         values: Each observer's part, with shape (observers,).
         errors: What each pair of observer and stimulus adds to that observer's error: (pairs,).
         stimulus: The stimulus of each pair.
+        unmatched: The number of groups, if any of them may share stimuli unbeknown, and else 0.
     """
 
     values: np.ndarray
     errors: np.ndarray
     stimulus: np.ndarray
+    unmatched: int
 
     def __mul__(self, factor: float) -> Self:
-        return type(self)(factor * self.values, factor * self.errors, self.stimulus)
+        return replace(self, values=factor * self.values, errors=factor * self.errors)
 
     def __sub__(self, other: Self) -> Self:
-        return type(self)(self.values - other.values, self.errors - other.errors, self.stimulus)
+        return replace(self, values=self.values - other.values, errors=self.errors - other.errors)
 
     @property
     def value(self) -> float:
@@ -128,21 +134,22 @@ def _covariance(totals: Sequence[Total], contrast: np.ndarray) -> tuple[np.ndarr
 
     The stimuli's part is an unbiased estimate, with any negative variance set to 0. With very few
     observers, adding it can raise the degrees of freedom so much that an interval would narrow.
-    Then it is left out.
+    Then it is left out. For unmatched stimuli it is the most that it can be (Cauchy and Schwarz).
     """
     observers, stimulus = len(totals[0].values), totals[0].stimulus
     of_observers = observers * np.atleast_2d(np.cov([total.values for total in totals]))
-    shared = np.bincount(stimulus) > 1
-    if not shared.any():
+    groups = totals[0].unmatched
+    shared = len(stimulus) // groups if groups else (np.bincount(stimulus) > 1).sum()
+    if not shared:
         return of_observers, observers - 1
     errors = np.array([total.errors for total in totals])
     sums = np.array([np.bincount(stimulus, row) for row in errors])
-    variances, axes = np.linalg.eigh(sums @ sums.T - errors @ errors.T)
+    variances, axes = np.linalg.eigh(max(groups, 1) * sums @ sums.T - errors @ errors.T)
     of_stimuli = (axes * np.maximum(variances, 0)) @ axes.T * observers / (observers - 1)
     parts = np.array([contrast @ part @ contrast for part in (of_observers, of_stimuli)]).clip(
         1e-100
     )
-    freedom = parts.sum() ** 2 / (parts**2 @ [1 / (observers - 1), 1 / max(shared.sum() - 1, 1)])
+    freedom = parts.sum() ** 2 / (parts**2 @ [1 / (observers - 1), 1 / max(shared - 1, 1)])
     if stdtrit(freedom, 0.975) ** 2 * parts.sum() < stdtrit(observers - 1, 0.975) ** 2 * parts[0]:
         return of_observers, observers - 1
     return of_observers + of_stimuli, float(freedom)

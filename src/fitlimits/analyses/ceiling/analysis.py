@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.ceiling import observer
-from fitlimits.analyses.ceiling.models import checked_outputs, score_models
+from fitlimits.analyses.ceiling.models import checked_outputs, finish, score_models
 from fitlimits.analyses.ceiling.options import Options
 from fitlimits.analyses.ceiling.reading import Data, read
 from fitlimits.analyses.ceiling.result import Ceiling, Summary
@@ -98,6 +98,7 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     correlation = (found.mean.value, found.interval) if found else None
     observer.describe_noise(correlation, signal is not None, record)
     scores = score_models(usable.oracle, outputs, data.predictions.of_positive, record)
+    finish(record, trials.options)
     names = trials.rows["stimulus"].to_numpy()[first] if options.stimulus else None
     if not options.summary:  # copies drop the cached arrays, which only a summary needs again
         scores = {name: replace(score) for name, score in scores.items()}

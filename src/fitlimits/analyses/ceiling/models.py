@@ -1,11 +1,12 @@
 """Score a researcher's models against the oracle, and against each other."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from fitlimits.analyses.ceiling.predictions import Output, Predictions
-from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Comparison, ModelScore
+from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Comparison, ModelScore, Summary
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
 from fitlimits.scoring.ceiling import Oracle
@@ -20,6 +21,11 @@ CAUTION = (
 )
 CLEARLY = 20  # units of deviance by which a model's opposite must be better
 NOTHING_TO_EXPLAIN = "the stimulus is not shown to explain over 2% of the responses' variance"
+PASSES_DIFFER = (
+    "the whole interval is over 100%, which no model of the stimulus can reach. The passes differ, "
+    "as when sides are swapped, or the model knows more than the stimulus"
+)
+TOLERANCE = 0.15  # the relative error that an `estimate` may have, at either of its bounds
 _ZERO = Interval(0.0, 0.0)
 
 
@@ -72,10 +78,14 @@ def score_models(
 
 def describe_shares(name: str, score: Score | SummaryScore, few: str, into: ModelScore) -> None:
     """Note the model's shares, and why any is missing. `few` is the usual reason."""
-    if ends := score.variance_share_interval:
-        into.variance_share, into.variance_share_interval = score.variance_share, ends
+    of_variance, ends = score.variance_share_interval, score.share_interval
+    if any(interval and interval.low > 1 for interval in (of_variance, ends)):
+        into.note = f"No shares: {PASSES_DIFFER}."
+        return
+    if of_variance:
+        into.variance_share, into.variance_share_interval = score.variance_share, of_variance
     into.share = share = score.share
-    if share is not None and (ends := score.share_interval):
+    if share is not None and ends:
         into.share_interval = Interval(min(ends.low, share), max(ends.high, share))
     # Each baseline has exactly 0 of the share that is measured from it.
     if name == "constant_rate" and into.variance_share_interval:
@@ -96,6 +106,24 @@ def describe_shares(name: str, score: Score | SummaryScore, few: str, into: Mode
     into.note = " ".join(notes) or None
 
 
+def finish(record: Ceiling | Summary, options: int) -> None:
+    """Adjust the comparisons' p, and withhold an estimate that is the middle of wide bounds."""
+    tested = sorted((c.p, place) for place, c in enumerate(record.comparisons) if c.p is not None)
+    highest = 0.0
+    for rank, (p, place) in enumerate(tested):
+        highest = max(highest, min(p * (len(tested) - rank), 1.0))
+        record.comparisons[place].p_adjusted = highest
+    total = record.total
+    if options > 2 and (total.estimate or 0) > (1 + TOLERANCE) * (total.sharp_lower or 0):
+        record.total.estimate = None
+        record.per_trial = record.per_trial and replace(record.per_trial, estimate=None)
+        record.notes["estimate"] = (
+            "So few passes of so many options leave the bounds too far apart for one number."
+        )
+        for name, model in record.models.items():
+            model.share = model.share if name == "chance" else None
+
+
 def _has_errors(responses: Responses) -> bool:
     """Say whether there is a spread to measure. One sampled stimulus has none."""
     return responses.fixed or len(responses.passes) > 1
@@ -113,7 +141,8 @@ def _describe(name: str, score: Score, into: ModelScore) -> None:
     if _has_errors(responses) or responses.options == 2:
         into.gap_p = score.gap_p
     describe_shares(name, score, f"{len(responses.passes)} stimuli are too few to bound it", into)
-    if not (into.variance_share_interval or responses.fixed) and responses.passes.mean() >= 10:
+    too_few = not (into.variance_share_interval or PASSES_DIFFER in (into.note or ""))
+    if too_few and not responses.fixed and responses.passes.mean() >= 10:
         into.note = f"{into.note} If the stimuli are the whole design, add --fixed-stimuli."
 
 
@@ -124,6 +153,11 @@ def _warnings(oracle: Oracle, record: Ceiling) -> list[str]:
         "uses something besides the stimulus, such as earlier responses."
         for name, score in record.models.items()
         if score.beats_oracle
+    ]
+    warnings += [
+        f"{name!r} has no shares: {PASSES_DIFFER}."
+        for name, score in record.models.items()
+        if PASSES_DIFFER in (score.note or "")
     ]
     if record.models["constant_rate"].beats_oracle:
         warnings = [

@@ -49,7 +49,7 @@ def ceilings(groups: list[Record], summary: Record | None = None) -> Figure:
         guessing = 2 * np.log(records[0]["options"])
         marks["Guessing"] = axes.axvline(guessing, color=GREY, linewidth=1, linestyle="--")
     marks["Oracle: estimate"] = axes.scatter(
-        table["estimate"], rows, 60, TRUTH, marker="|", zorder=3
+        table["estimate"].astype(float), rows, 60, TRUTH, marker="|", zorder=3
     )
     looks = zip(cycle((GREY, *COLOURS[1:4], COLOURS[5], BLUE)), cycle(MARKERS))
     for name, (colour, marker) in zip(records[0]["models"], looks, strict=False):

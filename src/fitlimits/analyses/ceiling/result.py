@@ -57,13 +57,17 @@ class ModelScore:
 
 @dataclass
 class Comparison:
-    """The total deviance of model `a` less that of `b`, on the same trials."""
+    """The total deviance of model `a` less that of `b`, on the same trials.
+
+    `p_adjusted` is `p` under Holm's correction over the pairs of models.
+    """
 
     a: str
     b: str
     difference: float | None = None
     interval: Interval | None = None
     p: float | None = None
+    p_adjusted: float | None = None
 
 
 @dataclass

@@ -9,15 +9,13 @@ def about_model(name: str, score: Record) -> str:
     if score["deviance"] is None:
         return f"{name}: {score['note']}"
     if score["gap_interval"] is None or score["gap_p"] is None:
-        return (
-            f"{name} has a deviance of {score['deviance']:.1f}, and one stimulus gives no interval."
-        )
+        return f"{name} has no interval, since there is only one stimulus."
     if score["beats_oracle"]:
         return (
             f"{name} has no ceiling here: it does better than the oracle could, or its errors "
-            "differ between passes more than independent passes allow."
+            "differ between passes more than independent passes allow. " + (score.get("note") or "")
         )
-    low, high = (_amount(end) for end in score["gap_interval"])
+    low, high = (f"{end:z.3f}" for end in gap_a_trial(score))
     gap = f"{low} to {high}" if score["gap_interval"][0] else f"at most {high}"
     verdict, end = "falls short of" if score["gap_p"] < LEVEL else "cannot be told from", "."
     if score["gap_interval"][0] < 0:
@@ -34,37 +32,43 @@ def about_model(name: str, score: Record) -> str:
     if score["variance_share"] is None:
         end += " " + score["note"]
     return (
-        f"{name} {explains}{verdict} the oracle ({_p_is(score['gap_p'])}), with a total deviance "
-        f"{gap} above it (95% CI){end}"
+        f"{name} {explains}{verdict} the oracle ({_p_is(score['gap_p'])}), with a deviance "
+        f"{gap} a trial above it (95% CI){end}"
     )
 
 
-def about_comparison(comparison: Record) -> str:
-    """Say which of two models is better."""
-    a, b, difference, p = (
-        comparison["a"],
-        comparison["b"],
-        comparison["difference"],
-        comparison["p"],
-    )
-    if (ends := comparison["interval"]) is None or difference is None or p is None:
+def about_comparison(comparison: Record, record: Record) -> str:
+    """Say which of two of a record's models is better."""
+    a, b, difference, p = (comparison[key] for key in ("a", "b", "difference", "p_adjusted"))
+    if comparison["interval"] is None or p is None:
         return f"{a} and {b} cannot be compared: that needs two scores on several stimuli."
+    low, high = comparison["interval"]
     if difference < 0:
-        a, b, difference, ends = b, a, -difference, [-ends[1], -ends[0]]
+        a, b, difference, low, high = b, a, -difference, -high, -low
+    trials, unit = record["trials"], "a trial"
+    if comparison.get("groups") != record.get("groups"):
+        trials, unit = 1, f"in total over {comparison['groups']} groups"
     verdict = f"{b} is better than {a}" if p < LEVEL else f"{b} cannot be told from {a}"
+    adjusted = "adjusted " * (len(record["comparisons"]) > 1)
     return (
-        f"{verdict} ({_p_is(p)}): its deviance is lower by {_amount(difference)} "
-        f"(95% CI {_amount(ends[0])} to {_amount(ends[1])})."
+        f"{verdict} ({adjusted}{_p_is(p)}): its deviance is lower by {difference / trials:z.3f} "
+        f"{unit} (95% CI {low / trials:z.3f} to {high / trials:z.3f})."
     )
+
+
+def gap_a_trial(score: Record) -> list[float]:
+    """Return the ends of a model's gap on one trial, if it has them."""
+    one_trial = score["deviance"] and score["deviance_per_trial"] / score["deviance"]
+    return [end * one_trial for end in score["gap_interval"] or []]
+
+
+def p_value(p: float | None) -> str:
+    """Give a p as journals print it."""
+    return "–" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
 def _p_is(p: float) -> str:
-    """Give a p as journals print it."""
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
-
-
-def _amount(deviance: float) -> str:
-    return f"{deviance:z,.1f}" if abs(deviance) < 100 else f"{deviance:,.0f}"
+    return "p < 0.001" if p < 0.001 else f"p = {p_value(p)}"
 
 
 def _percent(share: float) -> str:

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.ceiling import observer
-from fitlimits.analyses.ceiling.models import describe_shares
+from fitlimits.analyses.ceiling.models import describe_shares, finish
 from fitlimits.analyses.ceiling.options import Options
 from fitlimits.analyses.ceiling.result import (
-    BASELINES,
     LEVEL,
     Ceiling,
     Deviances,
@@ -70,7 +69,7 @@ def summarise(records: list[Record], evidence: list[Evidence], unit: str) -> Sum
     if len(names) < 2:
         raise InputError(f"A summary needs two or more usable groups that differ in {unit!r}.")
     warnings, fixed = _warnings(records), evidence[0].record.fixed_stimuli
-    panel = Panel(observers, None if fixed else _stimuli(evidence, warnings))
+    panel = _panel(observers, evidence, warnings)
     oracles = pooled_oracles([group.usable for group in evidence])
     if any(
         oracle is not group.usable.oracle for oracle, group in zip(oracles, evidence, strict=True)
@@ -95,39 +94,22 @@ def summarise(records: list[Record], evidence: list[Evidence], unit: str) -> Sum
     summary.total = summary.per_trial.times(trials)
     _describe_noise(panel, oracles, evidence, summary)
     _describe_models(panel, oracles, evidence, summary)
+    finish(summary, each[0].options)
     return summary
 
 
-def _stimuli(evidence: list[Evidence], warnings: list[str]) -> list[np.ndarray]:
-    """Number each group's stimuli so that one which several groups saw has one number.
-
-    Where no column names them, they are matched by a model's predictions if those tell them apart
-    and recur in other groups. Otherwise the nth row of every group counts as one stimulus. If that
-    is not so, it only adds noise to the variance over stimuli.
-    """
-    named = [group.stimuli for group in evidence if group.stimuli is not None]
-    if named:
-        return named
-    sizes = [len(group.usable.oracle.responses.passes) for group in evidence]
-    for name in list(evidence[0].scores)[len(BASELINES) :]:
-        if all(name in group.scores for group in evidence):
-            keys = [_fingerprints(group.scores[name]) for group in evidence]
-            numbers, distinct = pd.factorize(np.concatenate(keys))
-            if max(sizes) / 2 < len(distinct) < 0.75 * sum(len(set(own)) for own in keys):
-                warnings.append(f"Rows with the same prediction of {name!r} count as one stimulus.")
-                return np.split(numbers, np.cumsum(sizes)[:-1])
+def _panel(observers: np.ndarray, evidence: list[Evidence], warnings: list[str]) -> Panel:
+    """Return who saw what. Stimuli that no column names may be shared in any way."""
+    if evidence[0].record.fixed_stimuli:
+        return Panel(observers, None)
+    if named := [group.stimuli for group in evidence if group.stimuli is not None]:
+        return Panel(observers, named)
     warnings.append(
-        "Observers who share stimuli are taken to list them in the same order. If they do not, "
-        "name the stimuli with --stimulus."
+        "No column says which stimuli the observers share, so the intervals allow for the worst "
+        "case. For narrower ones, name the stimuli with --stimulus."
     )
-    return [np.arange(size) for size in sizes]
-
-
-def _fingerprints(score: Score) -> np.ndarray:
-    """Return a number for each stimulus that depends on its predictions, and not its responses."""
-    responses = score.oracle.responses
-    positive = np.where(responses.option == 1, score.given, 1 - score.given)
-    return responses.average(positive if score.squares is None else score.squares).round(9)
+    ends = np.cumsum([len(group.usable.oracle.responses.passes) for group in evidence])
+    return Panel(observers, np.split(np.arange(ends[-1]), ends[:-1]), unmatched=True)
 
 
 def _deviances(panel: Panel, oracles: list[Oracle]) -> Deviances:

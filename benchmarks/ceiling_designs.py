@@ -1,0 +1,165 @@
+"""Measure `ceiling`'s coverage and false alarms on simulated tables whose reading matters.
+
+The `power` study scores responses. These designs go through the whole command: staircases,
+time-outs, rounded predictions, many options, psychometric functions and unnamed stimuli.
+
+Usage: python benchmarks/ceiling_designs.py [RUNS [SEED [PART OF A DESIGN'S NAME]]]
+"""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import entr, expit, ndtr, xlogy
+
+import fitlimits
+from fitlimits.seeds import generator
+
+LEAST_COVERAGE, MOST_ALARMS = 0.92, 0.07
+TRIALS = {"stimulus": "id", "response": "y", "predictions": "true,model"}
+COUNTS = {"passes": "n", "positives": "k", "predictions": "true,model"}
+
+Row = dict[str, float]
+Rng = np.random.Generator
+
+
+def deviance(mu: np.ndarray, p: np.ndarray) -> float:
+    """Return the expected deviance on one trial of predictions p, for two options."""
+    return float(-2 * np.mean(xlogy(mu, p) + xlogy(1 - mu, 1 - p)))
+
+
+def held(interval: list[float] | None, truth: float) -> float:
+    return float(interval[0] <= truth <= interval[1]) if interval else np.nan
+
+
+def judged(result: Any, mu: np.ndarray, model: np.ndarray) -> Row:
+    """Check a result against the truth, where `mu` and `model` are those of typical trials."""
+    oracle, chance = deviance(mu, mu), 2 * np.log(2)
+    true = result["models"]["true"]
+    row = {
+        "alarms": true["gap_p"] < 0.05,
+        "power": result["models"]["model"]["gap_p"] < 0.05,
+        "lost trials": bool(result.get("unused")),
+        "no share": not true["variance_share_interval"],
+        "share under 0": (true["variance_share_interval"] or [0])[0] < 0,
+        "covers ceiling": held(result["per_trial"]["bounds_interval"], oracle),
+    }
+    for name, p in ("true", mu), ("model", model):
+        score, gap = result["models"][name], deviance(mu, p) - oracle
+        share = 1 - np.mean((mu - p) ** 2) / mu.var()
+        row[f"covers {name} variance share"] = held(score["variance_share_interval"], share)
+        row[f"covers {name} share"] = held(score["share_interval"], 1 - gap / (chance - oracle))
+        row[f"covers {name} gap"] = held(score["gap_interval"], gap * result["trials"])
+    return row
+
+
+def features(rng: Rng, stimuli: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return μ, and the predictions of a model that misses one of its two features."""
+    seen, hidden = rng.normal(0, [[2], [1]], (2, stimuli))
+    return expit(seen + hidden), expit(0.85 * seen)
+
+
+def staircase(trials: int, step: float, rng: Rng) -> Row:
+    """Go down a step after each yes, and up after each no."""
+    levels, answers = [round(4 / step)], []
+    for luck in rng.random(trials):
+        answers.append(int(luck < ndtr(levels[-1] * step)))
+        levels.append(levels[-1] + 1 - 2 * answers[-1])
+    x = step * np.array(levels[:-1])
+    table = pd.DataFrame({"id": x, "y": answers, "true": ndtr(x), "model": ndtr(x / 2)})
+    return judged(fitlimits.ceiling(table, fixed_stimuli=True, **TRIALS)[0], ndtr(x), ndtr(x / 2))
+
+
+def time_outs(stimuli: int, passes: int, rng: Rng) -> Row:
+    """Lose up to 35% of a stimulus's trials: the more, the nearer its μ is to a half."""
+    mu, model = features(rng, 50_000)
+    answered = 1 - 1.4 * mu * (1 - mu)
+    ids = np.concatenate([rng.permutation(stimuli) for _ in range(passes)])
+    y = np.where(rng.random(len(ids)) < answered[ids], rng.binomial(1, mu[ids]), np.nan)
+    table = pd.DataFrame({"id": ids, "y": y, "true": mu[ids], "model": model[ids]})
+    typical = rng.random(len(mu)) < answered
+    return judged(fitlimits.ceiling(table, **TRIALS)[0], mu[typical], model[typical])
+
+
+def rounded(decimals: int, rng: Rng) -> Row:
+    """Compare the true model with a bolder one, as saved and as computed."""
+    odds = rng.normal(0, 2.5, 50_000)
+    mu, bold = expit(odds), expit(1.6 * odds)
+    exact = pd.DataFrame({"n": 2, "k": rng.binomial(2, mu), "true": mu, "model": bold})[:400]
+    result, unrounded = (fitlimits.ceiling(t, **COUNTS)[0] for t in (exact.round(decimals), exact))
+    return judged(result, mu, bold) | {
+        "power to compare": result["comparisons"][0]["p"] < 0.05,
+        "the same, unrounded": unrounded["comparisons"][0]["p"] < 0.05,
+    }
+
+
+def many_options(options: int, passes: int, rng: Rng) -> Row:
+    """Give each of 1000 items three likely options."""
+    mu = rng.permuted(np.pad(rng.dirichlet([0.6] * 3, 1000), [(0, 0), (0, options - 3)]), axis=1)
+    table = pd.DataFrame(rng.multinomial(passes, mu)).add_prefix("n")
+    found = fitlimits.ceiling(table, counts=list(table))[0]["per_trial"]
+    truth = 2 * entr(mu).sum(1).mean()
+    return {
+        "covers ceiling": held(found["bounds_interval"], truth),
+        "no estimate": found["estimate"] is None,
+        "estimate off by 15%": abs((found["estimate"] or truth) / truth - 1) > 0.15,
+    }
+
+
+def psychometric(levels: int, passes: int, guess: float, span: float, rng: Rng) -> Row:
+    """Space the levels over ± `span` sds of a probit. The model is shallower, and shifted."""
+    x = np.linspace(-span, span, levels)
+    mu, model = (guess + (1 - guess) * ndtr(v) for v in (x, 0.6 * x + 0.3))
+    table = pd.DataFrame({"n": passes, "k": rng.binomial(passes, mu), "true": mu, "model": model})
+    return judged(fitlimits.ceiling(table, fixed_stimuli=True, **COUNTS)[0], mu, model)
+
+
+def unnamed(observers: int, stimuli: int, passes: int, rng: Rng) -> Row:
+    """Let observers with their own gains list shared stimuli in their own orders."""
+    seen, hidden = rng.normal(0, [[2], [1]], (2, 50_000))
+    gain = rng.lognormal(0, 0.1, 50_000)
+    who = np.arange(observers).repeat(stimuli)
+    ids = np.concatenate([rng.permutation(stimuli) for _ in range(observers)])
+    mu, model = expit(gain[who] * (seen + hidden)[ids]), expit(0.85 * gain[who] * seen[ids])
+    columns = {"who": who, "n": passes, "k": rng.binomial(passes, mu), "true": mu, "model": model}
+    (result,) = fitlimits.ceiling(pd.DataFrame(columns), by="who", summary=True, **COUNTS)
+    mu, model = expit(gain * (seen + hidden)), expit(0.85 * gain * seen)
+    difference = (deviance(mu, mu) - deviance(mu, model)) * result["trials"]
+    return judged(result, mu, model) | {
+        "covers consistency": held(result["consistency_interval"], 1 - 2 * np.mean(mu - mu**2)),
+        "covers difference": held(result["comparisons"][0]["interval"], difference),
+    }
+
+
+DESIGNS: dict[str, Callable[[Rng], Row]] = {
+    "staircase, 200 trials": partial(staircase, 200, 0.5),
+    "staircase, 80 trials": partial(staircase, 80, 0.3),
+    "time-outs, 1000 × 2": partial(time_outs, 1000, 2),
+    "time-outs, 300 × 4": partial(time_outs, 300, 4),
+    "rounded to 3 decimals": partial(rounded, 3),
+    "100 options × 3": partial(many_options, 100, 3),
+    "4 options × 5": partial(many_options, 4, 5),
+    "psychometric, 6 × 40, two intervals": partial(psychometric, 6, 40, 0.5, 2.5),
+    "psychometric, 6 × 40, shallow": partial(psychometric, 6, 40, 0.5, 1),
+    "psychometric, 9 × 10, yes or no": partial(psychometric, 9, 10, 0, 2),
+    "psychometric, 20 × 4, yes or no": partial(psychometric, 20, 4, 0, 2),
+    "unnamed, 8 observers × 60 × 8": partial(unnamed, 8, 60, 8),
+}
+
+if __name__ == "__main__":
+    runs, seed, part = [*sys.argv[1:], *["400", "2", ""][len(sys.argv) - 1 :]]
+    met = True
+    for name, design in DESIGNS.items():
+        if part not in name:
+            continue
+        rows = [design(generator(int(seed), name, run)) for run in range(int(runs))]
+        rates = pd.DataFrame(rows, dtype=float).mean()
+        good = rates.filter(like="covers").min() >= LEAST_COVERAGE
+        good &= rates.get("alarms", 0) <= MOST_ALARMS
+        figures = ", ".join(f"{key} {rate:.1%}" for key, rate in rates.items())
+        print(f"{name}{'' if good else ' MISSED'}: {figures}", flush=True)
+        met &= good
+    sys.exit(not met)
