@@ -37,9 +37,7 @@ def test_every_layout_gives_the_same_answer():
     trials = pairs(40, 30, 50)
     (expected,) = ceiling(trials, **KEY)
     counted = trials.groupby("id")["answer"].agg(["size", "sum"])
-    two_keys = trials.assign(a=trials["id"] // 11, b=trials["id"] % 11).sample(
-        frac=1, random_state=0
-    )
+    two_keys = trials.assign(a=trials["id"] // 11, b=trials["id"] % 11).sort_values("answer")
     # Two rows a trial, in which the order matters and the second row's answer is ignored.
     rows = pd.concat(
         [two_keys.assign(part=two_keys["a"]), two_keys.assign(part=two_keys["b"], answer=7)]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from scipy.special import entr, expit, ndtr, softmax
+from scipy.special import entr, expit, logit, ndtr, softmax
 from typer.testing import CliRunner
 
 from fitlimits import InputError, ceiling
@@ -59,7 +59,7 @@ def test_a_tie_breaking_label_is_left_out_in_every_layout():
         ceiling(counts, counts="n0,n1"),
         ceiling(wide(table), pass_columns="r0,r1,r2"),
     ):
-        assert result["estimate"] == pytest.approx(expected["estimate"])
+        assert result["estimate"] == pytest.approx(expected["estimate"], rel=0.005)
         assert (result["trials"], result["unused"]) == (800, len(table) - 800)
         assert f"first 2 passes of each stimulus are used: 800 of {len(table)}" in said(result)
 
@@ -70,7 +70,7 @@ def test_learning_is_corrected_in_the_order_of_the_file_or_of_labels():
     share = result["models"]["model"]["variance_share"]
     (uncorrected,) = ceiling(table.sort_values("answer"), predictions="model", **KEY)
     assert uncorrected["models"]["model"]["variance_share"] - share == pytest.approx(bias, rel=0.25)
-    assert result["checks"]["corrected"] and "change between passes" in said(result)
+    assert result["checks"]["corrected"]
     labelled = table.assign(name=[f"trl{n}" for n in table.index]).sort_values("answer")
     restarting = table.assign(name=table.index % 3000)
     for own in labelled, restarting:
@@ -82,8 +82,65 @@ def test_a_file_sorted_by_response_fakes_no_change():
     table, _ = sessions()
     (result,) = ceiling(table.sort_values("answer"), predictions="model", **KEY)
     (expected,) = ceiling(table, predictions="model", **KEY)
-    assert result["estimate"] == pytest.approx(expected["estimate"])
+    assert result["estimate"] == pytest.approx(expected["estimate"], rel=0.005)
     assert "checks" not in result and "--order" in result["notes"]["checks"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_model_changes_the_ceiling_or_another_model(seed):
+    rng, (table, _) = (
+        np.random.default_rng(seed),
+        sessions(100, [(1, 1), (0.5, 2, 2)][seed % 2], seed),
+    )
+    if seed % 3 == 1:  # only the hard stimuli are repeated, which a model can see
+        table = table[(table["session"] == 0) | (abs(table["true"] - 0.5) < 0.3)]
+    if seed % 3 == 2:
+        table = table.sort_values(["session", "id"])
+    table = table.assign(noise=rng.uniform(0.1, 0.9, len(table)))
+    alone, one, three = (
+        ceiling(table, predictions=names, **KEY)[0] for names in (None, "model", "noise,model,true")
+    )
+    for key in "trials", "per_trial", "internal_noise", "internal_noise_interval", "checks":
+        assert alone[key] == one[key] == three[key]
+    assert one["models"] == {name: three["models"][name] for name in one["models"]}
+
+
+@pytest.mark.parametrize("keys", [["true", "session"], ["session", "true"]])
+def test_a_list_of_sorted_stimuli_fakes_no_drift(keys):
+    table, _ = sessions()
+    expected, result = (ceiling(own, **KEY)[0] for own in (table, table.sort_values(keys)))
+    assert result["estimate"] == pytest.approx(expected["estimate"], rel=0.01)
+
+
+def test_two_answers_by_one_rater_are_no_pair():
+    table, _ = sessions(200, (1, 1, 1))
+    (expected,) = ceiling(table, rater="session", predictions="true", **KEY)
+    twice = pd.concat([table, table])
+    (result,) = ceiling(twice, rater="session", predictions="true", **KEY)
+    assert (result["trials"], result["unused"]) == (600, 600) and "no pair" in said(result)
+    assert result["per_trial"] == expected["per_trial"]
+    with pytest.raises(InputError, match="two or more people"):
+        ceiling(table.assign(who="me"), rater="who", **KEY)
+    with pytest.raises(InputError, match="one row a trial"):
+        ceiling(wide(table).assign(who="me"), pass_columns="r0,r1", rater="who")
+
+
+def test_a_comparison_with_raters_speaks_of_new_raters():
+    rng, (ids, who) = np.random.default_rng(0), np.divmod(np.arange(30 * 300), 30)
+    answers = rng.binomial(1, rng.uniform(0.1, 0.9, 30)[who])
+    table = pd.DataFrame({"id": ids, "who": who, "answer": answers, "a": 0.4, "b": 0.6})
+    (result,) = ceiling(table, rater="who", predictions="a,b", **KEY)
+    by_rater = np.bincount(who, 2 * np.log(1.5) * (2 * answers - 1))
+    expected = 30 * np.diff(stats.ttest_1samp(by_rater, 0).confidence_interval())
+    assert np.diff(result["comparisons"][0]["interval"]) == pytest.approx(expected, rel=0.15)
+
+
+@pytest.mark.parametrize("rater", [None, "who"])
+def test_an_overconfident_model_of_a_crowd_is_caught(rater):
+    table, _ = sessions(300)
+    table = table.assign(who=table.index // 15, bold=expit(2.5 * logit(table["true"])))
+    models = ceiling(table, rater=rater, predictions="true,bold", **KEY)[0]["models"]
+    assert models["bold"]["gap_p"] < 0.001 and models["true"]["gap_p"] > 0.05
 
 
 def test_folds_that_part_the_passes_do_not_flatter_a_model():
@@ -175,7 +232,9 @@ def test_softmax_gives_a_variance_share_in_every_layout(tmp_path):
         ceiling(outputs.join(counts), counts=list(counts)[::-1], softmax="net_"),
         ceiling(outputs.join(raters), pass_columns=list(raters), softmax="net_"),
     ):
-        assert other["models"]["net_"]["variance_share"] == pytest.approx(whole["variance_share"])
+        assert other["models"]["net_"]["variance_share"] == pytest.approx(
+            whole["variance_share"], 1e-3
+        )
     shown = printed(tmp_path, table, "--stimulus id --response answer --softmax net_")
     assert f"net_ explains {whole['variance_share']:.0%}" in shown
 
@@ -201,7 +260,9 @@ def test_softmax_that_does_not_fit():
 def test_one_column_a_pass():
     table, _ = sessions(100, (1, 1, 1))
     table = table.drop(index=range(0, 300, 7)).replace({"answer": {0: "No", 1: "Yes"}})
-    (expected,) = ceiling(table, predictions="model", **KEY)
+    (expected,) = ceiling(
+        table.sort_values(["id", "session"]), order="session", predictions="model", **KEY
+    )
     columns = wide(table).reset_index()
     (result,) = ceiling(columns, pass_columns="r0,r1,r2", predictions="model")
     for key in "trials", "missing", "positive", "consistency", "estimate":

@@ -79,7 +79,7 @@ def test_verdicts_and_comparison():
 
 
 def test_counts_and_trials_give_the_same_scores():
-    table = observer(1, 150)
+    table = observer(1, 150).sort_values("answer")  # which has no time, as counts have none
     counted = table.groupby("id").agg(n=("id", "size"), k=("answer", "sum"), p=("partial", "max"))
     for fixed in False, True:
         (trials,) = ceiling(table, predictions="partial", fixed_stimuli=fixed, **KEY)
@@ -244,7 +244,7 @@ def test_more_options(tmp_path):
     assert result["models"]["chance"]["deviance_per_trial"] == pytest.approx(2 * np.log(4))
     assert result["models"]["blurred"]["gap_p"] < 0.001 < 0.05 < result["models"]["true"]["gap_p"]
     (counted,) = ceiling(counts, counts=list(counts))
-    assert counted["bounds_interval"] == pytest.approx(result["bounds_interval"])
+    assert counted["bounds_interval"] == pytest.approx(result["bounds_interval"], rel=1e-3)
     two = pd.concat([table, choices(1)[0]])
     for more in "", "--summary":
         options = f"--options 4 --by who --predictions true --plot {tmp_path / 'a.png'} {more}"

@@ -5,7 +5,7 @@ flags:
   ceiling: [--stimulus, --response, --by, --trial, --positive, --missing, --predictions, --passes, --positives,
     --rate, --options, --counts, --fixed-stimuli, --order, --summary, --where, --encoding, --columns,
     --json, --output, --plot, --sheet, --decimal, --date-format, --pass-columns,
-    --softmax, --signal, --unit]
+    --softmax, --signal, --unit, --rater]
   plan: [--trials, --consistency, --share, --json, --output, --plot]
   lengthscale: [--x, --y, --by, --kernel, --missing, --x-type, --y-error, --trend, --period,
     --log, --predict,
@@ -25,7 +25,7 @@ functions:
   fitlimits.ceiling:
     positional: [table]
     keywords: [stimulus, response, by, trial, positive, missing, predictions, passes, positives, progress,
-      rate, options, counts, fixed_stimuli, order, summary, date_format, pass_columns, softmax, signal, unit]
+      rate, options, counts, fixed_stimuli, order, summary, date_format, pass_columns, softmax, signal, unit, rater]
   fitlimits.plan:
     positional: []
     keywords: [trials, consistency, progress, share]

@@ -75,19 +75,40 @@ def test_passes_that_follow_difficulty_are_all_used():
 def test_a_shift_is_corrected_by_the_agreement_that_it_takes():
     rng, stimulus = np.random.default_rng(0), np.tile(np.arange(40_000), 2)
     mu = rng.uniform(0.2, 0.8, 40_000)[stimulus] + np.repeat([-0.2, 0.2], 40_000)
-    change = Change(trials(stimulus, rng.random(80_000) < mu), np.arange(80_000)).detected()
-    assert change.correction().value == pytest.approx(2 * 0.2**2, rel=0.05)
+    change = Change(trials(stimulus, rng.random(80_000) < mu), np.arange(80_000))
+    assert -change.shared().sum() == pytest.approx(2 * 0.2**2, rel=0.05)
+
+
+def test_history_in_one_order_is_corrected_by_the_agreement_that_it_adds():
+    rng, slope, answers = np.random.default_rng(0), 0.4, [0]
+    mu = rng.choice([0.2, 0.8], 20_000)
+    for threshold in rng.random(40_000) - np.tile(mu, 2):
+        answers.append(int(threshold < slope * (answers[-1] - 0.5)))
+    responses = trials(np.tile(np.arange(20_000), 2), np.array(answers[1:]))
+    added = 2 * mu.var() * slope**2 / (1 - slope**2)  # as in an autoregressive process
+    assert Change(responses, np.arange(40_000)).shared().sum() == pytest.approx(added, rel=0.1)
 
 
 def test_the_correction_for_a_change_is_unbiased_where_there_is_none():
     rng, stimulus = np.random.default_rng(0), np.tile(np.arange(20), 2)
     changes = (Change(trials(stimulus, rng.random(40) < 0.5), np.arange(40)) for _ in range(200))
-    # Without the term for the coefficients' covariance, the mean would be 1/80.
-    assert np.mean([change.correction().value for change in changes]) == pytest.approx(0, abs=0.004)
+    # With each stimulus's own products left in, the mean would be −1/80.
+    assert np.mean([change.shared().sum() for change in changes]) == pytest.approx(0, abs=0.004)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["shift", "learning", "history", "tie-break in counts"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "shift",
+        "learning",
+        "history",
+        "wandering",
+        "crowd",
+        "crowd with raters",
+        "tie-break in counts",
+    ],
+)
 def test_level_and_coverage_in_designs_that_break_the_plain_assumptions(name):
     experiment, rng, runs = experiments(1000)[name], np.random.default_rng(0), []
     models = experiment.population.mu, experiment.population.imperfect
@@ -95,13 +116,13 @@ def test_level_and_coverage_in_designs_that_break_the_plain_assumptions(name):
     for _ in range(40):
         responses, shown, time, _ = experiment.run(1000, 2, rng)
         given = [p[shown][responses.stimulus, responses.option] for p in models]
-        usable = usable_trials(responses, time, given[1:])
+        usable = usable_trials(responses, time)
         true, model = (Score(usable.oracle, own[usable.rows]) for own in given)
-        low, high = model.variance_share_interval
-        runs.append((true.gap_p > 0.05, low <= truth <= high, model.variance_share - truth))
-    accepted, covered, bias = np.mean(runs, 0)
+        low, high = model.variance_share_interval or (np.nan, np.nan)
+        runs.append((true.gap_p > 0.05, low <= truth <= high, model.variance_share))
+    accepted, covered, share = np.nanmean(np.array(runs, float), 0)
     assert min(accepted, covered) >= 0.85  # three standard errors under 95%
-    assert abs(bias) < 0.04
+    assert abs(share - truth) < 0.04
 
 
 @pytest.mark.slow
@@ -120,7 +141,7 @@ def test_history_among_few_trials_does_not_reject_the_true_model():
     for _ in range(600):
         responses, shown, time, _ = experiment.run(50, 2, rng)
         given = experiment.population.mu[shown][responses.stimulus, responses.option]
-        oracle = usable_trials(responses, time, [given]).oracle  # with the model, as in `ceiling`
+        oracle = usable_trials(responses, time).oracle
         rejected.append(Score(oracle, given).gap_p < 0.05)
     assert np.mean(rejected) <= 0.07
 

@@ -15,9 +15,8 @@ from sklearn.metrics import log_loss
 from fitlimits.oracle.consistency import deviance_bounds, model_consistency_bounds
 from fitlimits.scoring import gap, polynomials
 from fitlimits.scoring.ceiling import Oracle
-from fitlimits.scoring.change import Change
 from fitlimits.scoring.models import Score
-from fitlimits.scoring.order import history_p
+from fitlimits.scoring.order import history_p, shift_p
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.variance import cost_of_variation, distances, explainable_variance
 
@@ -121,7 +120,7 @@ def test_calibration_is_a_likelihood_ratio_test():
     refit = LogisticRegression(C=1e12, tol=1e-9).fit(odds, y).predict_proba(odds)
     expected = stats.chi2.sf(600 * (log_loss(y, p) - log_loss(y, refit)), 2)
     responses = Responses(np.arange(300), y, np.ones(300, int))
-    found = gap.calibration_p(responses, np.where(y, p, 1 - p))
+    found = gap.calibration_p(responses, gap.recalibrated(responses, np.where(y, p, 1 - p)))
     assert found == pytest.approx(expected, rel=1e-3)
 
 
@@ -316,8 +315,8 @@ def test_shift_at_two_passes_is_mcnemars_test():
     first, second = np.repeat([[0, 0, 1, 1], [0, 1, 0, 1]], [30, 22, 9, 40], axis=1)
     responses = Responses(np.tile(np.arange(101), 2), np.append(first, second), np.ones(202, int))
     expected = stats.chi2.sf((22 - 9) ** 2 / (22 + 9), 1)
-    assert Change(responses, np.arange(202)).drift_p == pytest.approx(expected)
-    assert Change(responses, responses.stimulus).drift_p is None
+    assert shift_p(responses, np.arange(202)) == pytest.approx(expected)
+    assert shift_p(responses, responses.stimulus) is None
 
 
 def test_history_is_measured_against_every_shuffle():

@@ -22,7 +22,7 @@ def observed_consistency(responses: Responses) -> tuple[float, Interval]:
     """Return the consistency and its 95% interval, for any number of options."""
     repeated = responses.passes > 1
     estimate = mean_agreement(responses, repeated / repeated.sum())
-    if responses.fixed:
+    if responses.fixed or responses.rater is not None:
         low, high = estimate.interval()
         return min(estimate.value, 1.0), Interval(max(low, 0.0), min(high, 1.0))
     if responses.options == 2:  # from the counts, so that the order of the rows changes no digit

@@ -31,12 +31,10 @@ class Oracle:
 
     With a `change`, all but the paper's two methods, `consistency_bounds` and `beta`, are corrected
     for it. The oracle then knows each stimulus's μ averaged over time and history.
-    `dispersion` is the factor by which serial correlation inflates the variance of a rate.
     """
 
     responses: Responses
     change: Change | None = None
-    dispersion: float = 1.0
 
     @cached_property
     def estimate(self) -> float:
@@ -47,14 +45,15 @@ class Oracle:
         bounds = self.bounds
         if self.responses.options > 2:
             return (bounds.lower + bounds.upper) / 2
-        beta = self.beta.deviance + np.mean(self._shifts)
+        beta = self.beta.deviance + np.mean(self._shifts(self.correction))
         return float(np.clip(beta, bounds.lower, bounds.upper))
 
     @cached_property
     def bounds(self) -> SharpBounds:
         """The tightest bounds that assume nothing about μ, and their 95% interval."""
-        responses, (down, up) = self.responses, self._shifts
-        if responses.options == 2 and not responses.fixed:
+        responses, (down, up) = self.responses, self._shifts(self.correction)
+        down, forgone = min(down, 0), max(down, 0)  # see `corrected_polynomials`
+        if responses.options == 2 and not responses.fixed and responses.rater is None:
             sharp = stratified_sharp_bounds(self.strata)
             if not self.change:
                 return sharp
@@ -70,18 +69,30 @@ class Oracle:
             if responses.passes.max() == 2:  # then consistency is all that the polynomials see
                 agreement = self.corrected(self._agreement).interval()
                 (_, most), (least, _) = (deviance_bounds(c, responses.options) for c in agreement)
-                low, high = max(low, least), min(high, most)
+                low, high = max(low, least - forgone), min(high, most)
         low, lower, upper, high = np.sort([low, lower, upper, high]).clip(0, responses.chance)
         return SharpBounds(lower, upper, Interval(low, high))
 
     @cached_property
     def polynomials(self) -> tuple[Mean, Mean]:
         """A lower and an upper bound that are means over stimuli, to pair with a model's."""
-        below, above = polynomial_bounds(self.responses)
-        if (correction := self.correction) is None or correction.value == 0:
+        return self.corrected_polynomials(self.correction)
+
+    def corrected_polynomials(self, correction: Mean | None) -> tuple[Mean, Mean]:
+        """Return the `polynomials` under this correction of the agreement.
+
+        The lower one never rises: what close trials share may be real, if like stimuli were shown
+        together, and the responses cannot tell that from a drift.
+        """
+        below, above = self._polynomials
+        if correction is None or correction.value == 0:
             return below, above
-        down, up = (correction * (shift / correction.value) for shift in self._shifts)
-        return below + down, above + up
+        down, up = (correction * (shift / correction.value) for shift in self._shifts(correction))
+        return below + down if down.value < 0 else below, above + up
+
+    @cached_property
+    def _polynomials(self) -> tuple[Mean, Mean]:
+        return polynomial_bounds(self.responses)
 
     @cached_property
     def consistency_bounds(self) -> Interval:
@@ -123,9 +134,14 @@ class Oracle:
         return stratify(self.responses.counts)
 
     @cached_property
+    def raw_variance(self) -> Mean:
+        """Var(μ), summed over the options, if the passes share nothing but the stimulus."""
+        return variance.explainable_variance(self.responses)
+
+    @cached_property
     def variance(self) -> Mean:
         """Var(μ), summed over the options."""
-        return self.corrected(variance.explainable_variance(self.responses))
+        return self.corrected(self.raw_variance)
 
     @cached_property
     def margin(self) -> float:
@@ -138,24 +154,28 @@ class Oracle:
         return self.margin > 0
 
     @cached_property
-    def correction(self) -> Mean | None:
-        """What the change between passes has taken off their agreement, if there is one."""
-        return self.change.correction() if self.change else None
-
-    def corrected(self, mean: Mean, scale: np.ndarray | None = None) -> Mean:
-        """Correct a mean agreement or squared distance, in which each stimulus has this `scale`."""
-        if not self.change or not self.correction:
-            return mean
-        return mean + (self.correction if scale is None else self.change.correction(scale))
+    def shared(self) -> np.ndarray | None:
+        """What the passes share besides the stimulus, as `Change.shared` gives it."""
+        return self.change.shared() if self.change else None
 
     @cached_property
-    def _shifts(self) -> tuple[float, float]:
-        """How the correction moves a lower and an upper bound: as it does the paper's bounds."""
-        if not self.correction:
+    def correction(self) -> Mean | None:
+        """What to add to the passes' agreement for that, if their time is known."""
+        return (
+            self.change.correction(self.shared) if self.change and self.shared is not None else None
+        )
+
+    def corrected(self, mean: Mean) -> Mean:
+        """Correct a mean agreement or squared distance."""
+        return mean + self.correction if self.correction else mean
+
+    def _shifts(self, correction: Mean | None) -> tuple[float, float]:
+        """Return how a correction moves a lower and an upper bound: as it does the paper's."""
+        if not correction:
             return 0.0, 0.0
         observed, options = self._agreement.value, self.responses.options
         before = deviance_bounds(observed, options)
-        after = deviance_bounds(observed + self.correction.value, options)
+        after = deviance_bounds(observed + correction.value, options)
         return after.low - before.low, after.high - before.high
 
     def _beta_value(self, posteriors: Sequence[BetaPosterior]) -> float:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from scipy.special import chdtrc, expit, gammainc, log_expit
+from scipy.special import chdtrc, expit, fdtrc, gammainc, log_expit
 
 from fitlimits.intervals import Interval
 from fitlimits.scoring.means import Mean
@@ -77,15 +77,19 @@ def joint_p(pairs: float, other: float) -> float:
     return min(1.0, pairs / PAIRS_LEVEL, other / (1 - PAIRS_LEVEL))
 
 
-def pair_terms(responses: Responses, given: np.ndarray) -> np.ndarray:
+def pair_terms(
+    responses: Responses, given: np.ndarray, shifts: np.ndarray | float = 0.0
+) -> np.ndarray:
     """Return each stimulus's terms in the test of pairs, for two options: shape (3, stimuli).
 
     The first is the weighted sum of (y_a − p_a)·(y_b − p_b) over pairs of passes. The others are
-    its exact variance and third moment if p = μ, where its mean is 0.
+    its exact variance and third moment if p = μ, where its mean is 0. Those are taken with any
+    `shifts` added to each row's p.
     """
-    variance = given * (1 - given)
-    scale = 1 / np.sqrt(variance + OFFSET)
+    scale = 1 / np.sqrt(given * (1 - given) + OFFSET)
     errors = scale * residuals(responses, given)
+    given = np.clip(given + (2 * responses.option - 1) * shifts, 0, 1)
+    variance = given * (1 - given)
     second = scale**2 * variance
     third = scale * second * (2 * responses.option - 1) * (1 - 2 * given)
 
@@ -115,14 +119,20 @@ def pairs_p(totals: np.ndarray) -> np.ndarray:
     return gammainc(np.maximum(events, 1e-9), rate)
 
 
-def calibration_p(responses: Responses, given: np.ndarray, dispersion: float = 1.0) -> float:
-    """Cox's test: would a shift and a slope on the model's log odds lower its deviance?
+class Refit(NamedTuple):
+    """What a model would have `given` with the best shift and slope.
 
-    The likelihood ratio statistic is divided by the `dispersion`, as in quasi-likelihood.
+    `saved` is the deviance that the shift saves, and what the slope saves beyond it: shape (2,).
     """
-    given = np.clip(given, 1e-300, 1 - _TINY)
-    odds, count = np.log(given / (1 - given)), responses.count  # of the option that was chosen
-    design = np.array([2.0 * responses.option - 1, odds])
+
+    given: np.ndarray
+    saved: np.ndarray
+
+
+def recalibrated(responses: Responses, given: np.ndarray) -> Refit:
+    """Fit a shift and a slope to the log odds of a model of two options."""
+    design, count = _calibration_design(responses, given), responses.count
+    odds = design[1]
     fitted = odds
     start = best = count @ log_expit(odds)
     for _ in range(30):  # Newton's method, with steps halved until they gain
@@ -135,7 +145,33 @@ def calibration_p(responses: Responses, given: np.ndarray, dispersion: float = 1
         fitted, best = fitted + step, best + gain
         if gain < 1e-4:
             break
-    return float(chdtrc(2, max(2 * (best - start), 0) / dispersion))
+    saved, score = max(2 * (best - start), 0), count @ residuals(responses, given)
+    by_shift = min(score**2 / (count @ (given * (1 - given)) + _TINY), saved)
+    return Refit(expit(fitted), np.array([by_shift, saved - by_shift]))
+
+
+def calibration_p(
+    responses: Responses, refit: Refit, dispersion: np.ndarray | float = 1.0
+) -> float:
+    """Cox's test: does the `refit` save more deviance than chance would?
+
+    Each part of it is divided by its `dispersion`, as in quasi-likelihood. With raters that is
+    estimated instead, as the variance of their scores over the binomial one.
+    """
+    if responses.rater is None:
+        return float(chdtrc(2, (refit.saved / dispersion).sum()))
+    design, missed = _calibration_design(responses, refit.given), 1 - refit.given
+    scores = np.array([np.bincount(responses.rater, row * missed) for row in design])
+    information = (design * (refit.given * missed)) @ design.T
+    raters = responses.trials**2 / (np.bincount(responses.rater) ** 2).sum()  # if equally busy
+    dispersion = np.trace(np.linalg.pinv(information) @ scores @ scores.T) / 2 / (1 - 1 / raters)
+    return float(fdtrc(2, raters - 1, refit.saved.sum() / 2 / max(dispersion, 1)))
+
+
+def _calibration_design(responses: Responses, given: np.ndarray) -> np.ndarray:
+    """Return how a shift and a slope move the log odds of each row's option: shape (2, rows)."""
+    given = np.clip(given, 1e-300, 1 - _TINY)
+    return np.array([2.0 * responses.option - 1, np.log(given / (1 - given))])
 
 
 def excess_agreement(responses: Responses, given: np.ndarray) -> Mean:

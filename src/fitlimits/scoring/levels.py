@@ -21,7 +21,8 @@ _STEPS = np.geomspace(1e-6, 1e3, 160)  # from the estimate of r
 
 def are_levels(responses: Responses) -> bool:
     """Say whether these are two options, and too few fixed stimuli to measure a spread between."""
-    return responses.fixed and responses.options == 2 and len(responses.passes) < ENOUGH_UNITS
+    binomial = responses.fixed and responses.options == 2 and responses.rater is None
+    return binomial and len(responses.passes) < ENOUGH_UNITS
 
 
 @dataclass(frozen=True)

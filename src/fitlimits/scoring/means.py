@@ -7,7 +7,7 @@ freedom for heavy tails. docs/methods/oracle.md gives the formulas.
 
 from dataclasses import dataclass, replace
 from math import comb
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtr, stdtr, stdtrit
@@ -22,6 +22,21 @@ ENOUGH_UNITS = 30  # to trust the spread between units where that within them is
 _STEPS = np.tan(np.linspace(0, np.pi / 2, 160, endpoint=False)) * 3
 
 
+class RaterErrors(NamedTuple):
+    """Each row's `rater`, and its influence on a mean. Both have shape (rows,)."""
+
+    rater: np.ndarray
+    rows: np.ndarray
+
+    def totals(self) -> np.ndarray:
+        """Return an error for each rater, as in two-way clustering.
+
+        The errors of the stimuli hold each row's own variance already, so that is taken off.
+        """
+        totals = np.bincount(self.rater, self.rows)
+        return totals * np.sqrt(max(1 - self.rows @ self.rows / (totals @ totals + 1e-300), 0))
+
+
 @dataclass(frozen=True)
 class Mean:
     """A mean over independent stimuli, with errors whose squares add up to its variance.
@@ -34,6 +49,7 @@ class Mean:
         within: The errors that the responses alone bring, as `Responses.mean` lays them out. None
             unless the stimuli are fixed.
         unseen: A further standard error, which allows for an outcome too rare to have turned up.
+        raters: What the raters add to the errors, if they are a sample too.
     """
 
     value: float
@@ -41,6 +57,7 @@ class Mean:
     between: np.ndarray
     within: np.ndarray | None = None
     unseen: float = 0.0
+    raters: RaterErrors | None = None
 
     @classmethod
     def of(cls, values: np.ndarray, weights: np.ndarray) -> Self:
@@ -52,13 +69,17 @@ class Mean:
     def __mul__(self, factor: float) -> Self:
         within = None if self.within is None else factor * self.within
         scaled = factor * self.value, self.units, factor * self.between
-        return type(self)(*scaled, within, factor * self.unseen)
+        raters = self.raters and self.raters._replace(rows=factor * self.raters.rows)
+        return type(self)(*scaled, within, factor * self.unseen, raters)
 
     def __sub__(self, other: Self) -> Self:
         within = None if self.within is None or other.within is None else self.within - other.within
         difference = self.value - other.value, min(self.units, other.units)
         unseen = float(np.hypot(self.unseen, other.unseen))
-        return type(self)(*difference, self.between - other.between, within, unseen)
+        raters = self.raters
+        if raters and other.raters:
+            raters = raters._replace(rows=raters.rows - other.raters.rows)
+        return type(self)(*difference, self.between - other.between, within, unseen, raters)
 
     def __add__(self, other: Self) -> Self:
         return self - other * -1
@@ -124,7 +145,8 @@ class Mean:
         return _moments(sums, self.unseen**2, self.units, within, prior_skew)
 
     def _errors(self, within: bool) -> np.ndarray:
-        return self.within if within and self.within is not None else self.between
+        errors = self.within if within and self.within is not None else self.between
+        return np.append(errors, self.raters.totals()) if self.raters else errors
 
 
 def ratio_interval(

@@ -17,6 +17,7 @@ from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri, owens_t
 
 from fitlimits.intervals import Interval
+from fitlimits.scoring.agreement import mean_agreement
 from fitlimits.scoring.means import Mean
 from fitlimits.scoring.responses import Responses
 
@@ -91,6 +92,8 @@ def latent_correlation(
     values = 1 - responses.agreement - derivatives[signal] * deviations
     observed = Mean.of(values, weights) - gained
     observed = replace(observed, unseen=float(weights**2 @ (2 / passes)))  # one dissent more
+    if responses.rater is not None:
+        observed = replace(observed, raters=(1 - mean_agreement(responses, weights)).raters)
     low, high = observed.interval()
     step = np.clip(rho, _LOWEST + 0.01, 0.98) + np.array([-0.01, 0.01])
     derivative = 0.02 / (expected(step[1]) - expected(step[0]))

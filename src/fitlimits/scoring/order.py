@@ -1,4 +1,4 @@
-"""What the order of the trials can tell: whether it is one of time, and whether history matters.
+"""What the order of the trials can tell: whether it is one of time, and what came close together.
 
 Each row of the responses must be one trial, and `time` has shape (rows,).
 """
@@ -12,6 +12,7 @@ from scipy.special import chdtrc
 from fitlimits.scoring.responses import Responses
 
 ONE_WAY_CHANGES = 20  # so many changes of answer, and never one back, are no observer's doing
+OCCASION = 10  # an occasion has at least the trials of so many stimuli
 
 
 def pass_numbers(responses: Responses, time: np.ndarray) -> np.ndarray:
@@ -20,6 +21,14 @@ def pass_numbers(responses: Responses, time: np.ndarray) -> np.ndarray:
     starts = np.cumsum(responses.passes) - responses.passes
     numbers[order] = np.arange(len(order)) - starts[responses.stimulus[order]]
     return numbers
+
+
+def first_answers(responses: Responses, time: np.ndarray) -> np.ndarray:
+    """Say for each row whether it is its rater's first answer to its stimulus."""
+    order, first = np.argsort(time, kind="stable"), np.zeros(len(time), bool)
+    keys = responses.stimulus * len(time) + responses.rater
+    first[order[np.unique(keys[order], return_index=True)[1]]] = True
+    return first
 
 
 def file_time(responses: Responses) -> np.ndarray | None:
@@ -58,20 +67,71 @@ def refined_time(responses: Responses, time: np.ndarray) -> np.ndarray:
     return time if (rows := file_time(responses)) is None else rows
 
 
+def ungrouped_time(responses: Responses, rows: np.ndarray) -> np.ndarray:
+    """Return the numbers of the passes if the file lists stimulus by stimulus, and else its `rows`.
+
+    Such a list was most likely sorted, so that its neighbours may be alike without any drift.
+    """
+    grouped = np.count_nonzero(np.diff(responses.stimulus)) < len(responses.passes)
+    return pass_numbers(responses, rows) if grouped else rows
+
+
+def occasions(responses: Responses, time: np.ndarray) -> np.ndarray:
+    """Cut the session into equal stretches, and return each row's as a number.
+
+    A stretch is as long as the usual wait between two passes, or a multiple if that is too short.
+    So passes that each go through all the stimuli are one occasion each, however they are sorted.
+    There is only one if raters gave the answers, or if `time` is a property of the stimulus.
+    """
+    _, moment, size = np.unique(time, return_inverse=True, return_counts=True)
+    place = (np.cumsum(size) - size / 2)[moment]
+    order = np.lexsort((place, responses.stimulus))
+    waits = np.diff(place[order])[np.diff(responses.stimulus[order]) == 0]
+    if responses.rater is not None or not waits.any():
+        return np.zeros(len(time), int)
+    wait = max(np.median(waits), 1)
+    length = wait * np.ceil(OCCASION * responses.passes.mean() / wait)
+    return (place / len(time) * max(round(len(time) / length), 1)).astype(int)
+
+
+def predecessors(responses: Responses, time: np.ndarray) -> np.ndarray:
+    """Return the row before each, or −1 if that is unknown or has the same stimulus."""
+    _, moment, size = np.unique(time, return_inverse=True, return_counts=True)
+    alone = np.full(len(size) + 1, -1)  # the last entry stands before the first moment
+    alone[moment] = np.where(size[moment] == 1, np.arange(len(time)), -1)
+    rows = np.where(size[moment] == 1, alone[moment - 1], -1)
+    return np.where(responses.stimulus[rows] == responses.stimulus, -1, rows)
+
+
+def shift_p(responses: Responses, time: np.ndarray) -> float | None:
+    """Test whether the options' rates rise or fall with the number of the pass.
+
+    It is a score test, with the variance that shuffling each stimulus's responses among its passes
+    would give: for two passes, McNemar's test. The result is None if there is nothing to test.
+    """
+    early, late = (pass_numbers(responses, sign * time) for sign in (1, -1))
+    trend, squares = early - late, []  # which is 0 for passes that all share one time
+    spread = responses.sum(trend**2) / np.maximum(responses.passes - 1, 1)
+    for option in responses.common:
+        centred = responses.centred(responses.option == option)
+        if (variance := spread @ responses.sum(centred**2)) > 1e-9:
+            squares.append((trend @ centred) ** 2 / variance)
+    freedom = max(len(squares) - 1, 1)  # the options' shares add up to 1
+    return float(chdtrc(freedom, freedom * np.mean(squares))) if squares else None
+
+
 def history_p(responses: Responses, time: np.ndarray) -> float | None:
     """Test whether a response repeats the one before it more, or less, than its stimulus explains.
 
     The number of such repeats gets a chi-square test, with the mean and variance that it would have
     if each stimulus's responses were shuffled among its own passes.
     A trial that follows its own stimulus is left out, because the shuffle would move the response
-    before it too. The result is None if that leaves nothing to test, or if `time` has ties.
+    before it too. The result is None if that leaves nothing to test.
     """
-    order = np.argsort(time, kind="stable")
-    if (time[order][1:] == time[order][:-1]).any():
-        return None
-    stimulus, option = responses.stimulus[order], responses.option[order]
-    kept = stimulus[1:] != stimulus[:-1]
-    stimulus, before, now = stimulus[1:][kept], option[:-1][kept], option[1:][kept]
+    rows = predecessors(responses, time)
+    kept = rows >= 0
+    stimulus, now = responses.stimulus[kept], responses.option[kept]
+    before = responses.option[rows[kept]]
     shape = len(responses.passes), responses.options
     a, b = _table(stimulus, before, shape), _table(stimulus, now, shape)
     passes = np.maximum(np.bincount(stimulus, minlength=shape[0]), 1)

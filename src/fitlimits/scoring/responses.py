@@ -8,7 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fitlimits.oracle.counts import Counts
-from fitlimits.scoring.means import Mean
+from fitlimits.scoring.means import Mean, RaterErrors
+
+COMMON = 20  # only so many of the commonest options are followed through time
 
 
 class Tallies(NamedTuple):
@@ -36,6 +38,7 @@ class Responses:
         count: Whole numbers from 1.
         options: How many options the observer had.
         fixed: Whether the stimuli are the whole design, and not a sample.
+        rater: Who gave each row's answer, as a number from 0, if the raters are a sample.
     """
 
     stimulus: np.ndarray
@@ -43,6 +46,7 @@ class Responses:
     count: np.ndarray
     options: int = 2
     fixed: bool = False
+    rater: np.ndarray | None = None
 
     @classmethod
     def from_table(cls, table: np.ndarray, fixed: bool = False) -> Self:
@@ -55,7 +59,8 @@ class Responses:
         kept = count > 0
         numbers = np.cumsum(self.sum(count) > 0) - 1
         stimulus = numbers[self.stimulus[kept]]
-        return replace(self, stimulus=stimulus, option=self.option[kept], count=count[kept])
+        option, rater = self.option[kept], None if self.rater is None else self.rater[kept]
+        return replace(self, stimulus=stimulus, option=option, count=count[kept], rater=rater)
 
     @cached_property
     def passes(self) -> np.ndarray:
@@ -79,6 +84,12 @@ class Responses:
     def rates(self) -> np.ndarray:
         """The share of all trials that each option got."""
         return np.bincount(self.option, self.count, self.options) / self.trials
+
+    @cached_property
+    def common(self) -> np.ndarray:
+        """The commonest options that were given; of two, only the positive one."""
+        common = np.argsort(-self.rates)[:COMMON]
+        return np.array([1]) if self.options == 2 else common[self.rates[common] > 0]
 
     @property
     def chance(self) -> float:
@@ -127,6 +138,10 @@ class Responses:
         """Average one value for each row over each stimulus's passes."""
         return self.sum(self.count * values) / self.passes
 
+    def centred(self, values: np.ndarray) -> np.ndarray:
+        """Subtract its stimulus's average from one value for each row."""
+        return values - self.average(values)[self.stimulus]
+
     def by_tally(self, values: np.ndarray) -> np.ndarray:
         """Average one value for each row, by tally."""
         return np.bincount(self.tallies.of_row, self.count * values) / self.tallies.count
@@ -146,10 +161,11 @@ class Responses:
             contribution: Given a count for each tally, what each adds to its stimulus's value, up
                 to a constant. With fixed stimuli the errors are the changes that come from turning
                 one response into another that the stimulus also got (the Efron-Stein inequality).
-            row_errors: For fixed stimuli, any further error that each row brings.
+                Summed by rater, the same changes are the raters' errors.
+            row_errors: For fixed stimuli or raters, any further error that each row brings.
         """
         estimate = Mean.of(values, weights)
-        if not self.fixed:
+        if not self.fixed and self.rater is None:
             return estimate
         stimulus, _, count, _ = self.tallies
         source, target = self._swaps
@@ -159,6 +175,13 @@ class Responses:
             contribution(np.minimum(count + 1, passes)) - now,
         )
         change = fewer[source] + more[target]
+        if self.rater is not None:
+            swapped = np.bincount(source, change * count[target] / (passes[source] - 1), len(count))
+            own = row_errors - self.centred((weights[stimulus] * swapped)[self.tallies.of_row])
+            own += (estimate.between / self.passes)[self.stimulus]  # what fellow raters share in
+            estimate = replace(estimate, raters=RaterErrors(self.rater, own))
+        if not self.fixed:
+            return estimate
         weight = count[source] * count[target] / (2 * (passes[source] - 1))
         errors = weights[stimulus[source]] * change * np.sqrt(weight)
         once = estimate.between[self.passes == 1]

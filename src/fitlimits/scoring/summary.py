@@ -8,38 +8,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import chdtrc
 
 from fitlimits.intervals import Interval
 from fitlimits.scoring.ceiling import Oracle
-from fitlimits.scoring.change import LEVEL
 from fitlimits.scoring.gap import gap_interval, joint_p
 from fitlimits.scoring.means import Mean
 from fitlimits.scoring.models import BEYOND_DOUBT, Score
 from fitlimits.scoring.pooling import Panel, Total
-from fitlimits.scoring.usable import Usable
 from fitlimits.scoring.variance import NEGLIGIBLE
-
-
-def pooled_oracles(groups: Sequence[Usable]) -> list[Oracle]:
-    """Return each group's oracle, corrected for any change that the groups show together.
-
-    A change too small to find in one observer adds up over many, so the tests are combined by
-    Fisher's method.
-    """
-
-    def combined(ps: list[float | None]) -> bool:
-        logs = np.log([max(p, 1e-300) for p in ps if p is not None])
-        return bool(len(logs) and chdtrc(2 * len(logs), -2 * logs.sum()) < LEVEL)
-
-    drift = combined([group.change.drift_p for group in groups if group.change])
-    history = combined([group.change.history_p for group in groups if group.change])
-    return [
-        replace(group.oracle, change=group.change.detected(drift, history))
-        if group.change and (drift or history)
-        else group.oracle
-        for group in groups
-    ]
 
 
 def pooled_bounds_interval(
@@ -120,7 +96,7 @@ class SummaryScore:
 
     @property
     def share_interval(self) -> Interval | None:
-        bounds = self._each(lambda score: score.oracle.polynomials)
+        bounds = self._each(lambda score: score.polynomials)
         return self._spanning([(self._gain, self._chance - bound) for bound in bounds])
 
     def _spanning(self, ratios: list[tuple[Total, Total]]) -> Interval | None:
@@ -144,7 +120,7 @@ class SummaryScore:
 
     @cached_property
     def _variance(self) -> Total:
-        return self.total(lambda score: score.oracle.variance)
+        return self.total(lambda score: score.variance)
 
     @cached_property
     def _distances(self) -> list[Total]:

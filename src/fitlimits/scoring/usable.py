@@ -1,6 +1,5 @@
 """From trials as they were run to an oracle whose assumptions hold: the order of the checks."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,16 +15,14 @@ class Usable:
     """The trials that can be used, and their oracle.
 
     Attributes:
-        oracle: That of the trials used, corrected for any change that was found.
+        oracle: That of the trials used, corrected for any change if their time is known.
         rows: For each row of its responses, the row of the original responses.
-        change: The tests for a change between passes. None if the order in time is unknown.
         stopped_after: The passes that were kept, if further ones depended on the responses.
         unlike_singles: How many stimuli were left out for being shown once and unlike the others.
     """
 
     oracle: Oracle
     rows: np.ndarray
-    change: Change | None
     stopped_after: int | None
     unlike_singles: int
 
@@ -33,15 +30,15 @@ class Usable:
 def usable_trials(
     responses: Responses,
     time: np.ndarray | None,
-    models: Sequence[np.ndarray] = (),
+    guide: np.ndarray | None = None,
     missing: int = 0,
 ) -> Usable:
-    """Leave out the trials that would bias the oracle, and test the rest for a change.
+    """Leave out the trials that would bias the oracle. No model has a say in that.
 
     Args:
         responses: Of which some are repeats.
         time: Each row's rank in time, if each row is one trial and their order is known.
-        models: For each model, the probability that it has given to each row's option.
+        guide: As for `Change`.
         missing: How many trials got no response. If those can account for the stimuli with one
             response, these stay: they are the hard ones, and the repeats already lack them.
     """
@@ -56,8 +53,5 @@ def usable_trials(
         singles = int((~repeated).sum())
     change = None
     if time is not None and in_order:
-        change = Change(responses, time[rows], [given[rows] for given in models])
-    oracle = (
-        Oracle(responses, change.detected(), change.dispersion) if change else Oracle(responses)
-    )
-    return Usable(oracle, rows, change, stopped_after, singles)
+        change = Change(responses, time[rows], None if guide is None else guide[rows])
+    return Usable(Oracle(responses, change), rows, stopped_after, singles)

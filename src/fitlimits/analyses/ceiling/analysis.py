@@ -69,14 +69,14 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     record.warnings += trials.warnings
     answered = rows["place"].to_numpy()[rows["passes"].to_numpy() > 0]
     responses, places = trials.responses(answered, options.fixed_stimuli)
+    if data.rater is not None:
+        responses, places = observer.with_raters(responses, places, data.rater, data.order, record)
     observer.check_design(responses, len(rows) - len(answered), record)
 
     outputs = checked_outputs(data.predictions, responses, places, record)
     time = trials.time(responses, places, data.order)
-    guides = [output.given for output in outputs.values()]
-    if data.signal is not None:  # the classes show a change of sensitivity, as a model does
-        guides.append(class_rates(responses, data.signal[places]))
-    usable = usable_trials(responses, time, guides, len(rows) - len(answered))
+    guide = None if data.signal is None else class_rates(responses, data.signal[places])
+    usable = usable_trials(responses, time, guide, len(rows) - len(answered))
     outputs = {name: output.at(usable.rows) for name, output in outputs.items()}
     observer.describe_design(usable, responses.trials, bool(options.response), record)
     observer.describe_order(usable, trials.counted, data.order is not None, record)

@@ -1,5 +1,7 @@
 """Describe one group's design, its order in time, its oracle and its internal noise."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fitlimits.analyses.ceiling.result import Ceiling, Checks, Deviances, Summary
@@ -11,14 +13,39 @@ from fitlimits.oracle.counts import MAX_PASSES, Counts
 from fitlimits.scoring import noise
 from fitlimits.scoring.agreement import observed_consistency
 from fitlimits.scoring.ceiling import Oracle
-from fitlimits.scoring.change import LEVEL
-from fitlimits.scoring.order import history_p
+from fitlimits.scoring.order import first_answers, history_p, shift_p
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.usable import Usable
 
 MAX_OUTCOMES = 10_000  # distinct pairs of passes and positives in one group
 MAX_SWAPS = 20_000_000  # pairs of different answers to one stimulus, if the stimuli are fixed
 FEW_REPEATS = 30
+NOTABLE = 0.01  # a test of time or history with a p under this is worth a warning
+
+
+def with_raters(
+    responses: Responses,
+    places: np.ndarray,
+    rater: np.ndarray,
+    order: np.ndarray | None,
+    record: Ceiling,
+) -> tuple[Responses, np.ndarray]:
+    """Return each rater's first answer to each stimulus, and those answers' `places`.
+
+    `rater` and `order` have an entry for each row of the table.
+    """
+    people, who = np.unique(rater[places], return_inverse=True)
+    responses = replace(responses, rater=who)
+    first = first_answers(responses, places if order is None else order[places])
+    if len(people) == 1:
+        raise InputError("--rater needs two or more people. For one person's passes, leave it out.")
+    record.unused = int((~first).sum())
+    if record.unused:
+        record.warnings.append(
+            "Two answers by one rater are no pair, so only each rater's first answer to a stimulus "
+            f"is used: {first.sum()} of {len(first)} trials."
+        )
+    return responses.subset(first * 1), places[first]
 
 
 def check_design(responses: Responses, missing: int, record: Ceiling) -> None:
@@ -55,7 +82,8 @@ def describe_design(usable: Usable, answered: int, keyed: bool, record: Ceiling)
     """Note which of the `answered` trials are used. `keyed` says that a row is a trial."""
     responses, warn = usable.oracle.responses, record.warnings.append
     passes = responses.passes
-    record.trials, record.unused = responses.trials, answered - responses.trials
+    record.trials = responses.trials
+    record.unused = (record.unused or 0) + answered - responses.trials
     record.stimuli_by_passes = dict(zip(*np.unique(passes, return_counts=True), strict=True))
     used = f"{responses.trials} of {answered} trials"
     if usable.stopped_after:
@@ -88,11 +116,11 @@ def describe_design(usable: Usable, answered: int, keyed: bool, record: Ceiling)
 
 
 def describe_order(usable: Usable, counted: bool, stated: bool, record: Ceiling) -> None:
-    """Note the tests for a change between passes, and any correction.
+    """Note the tests for a change between passes. They inform, and change no figure.
 
     `counted` says that the table holds counts, and `stated` that --order gave the time.
     """
-    change, found, warn = usable.change, usable.oracle.change, record.warnings.append
+    change, warn = usable.oracle.change, record.warnings.append
     if not change:
         if not counted and not usable.stopped_after and usable.oracle.responses.agreement.min() < 1:
             record.notes["checks"] = (
@@ -100,21 +128,26 @@ def describe_order(usable: Usable, counted: bool, stated: bool, record: Ceiling)
                 "--order to allow for a change between passes."
             )
         return
-    history = change.history_p or history_p(change.responses, change.time)
-    record.checks = Checks(change.drift_p, history, bool(found))
-    if stated and change.drift_p is None:
+    shift, history = (test(change.responses, change.time) for test in (shift_p, history_p))
+    record.checks = Checks(shift, history, corrected=True)
+    if stated and shift is None:
         warn("No test of a change: no stimulus has passes that differ in --order and in response.")
-    if found and found.drift:
+    if shift is not None and shift < NOTABLE:
         order = "that --order gives" if stated else "of the file"
         warn(
             f"The answers change between passes, in the order {order}. The figures are corrected "
             "for that: the oracle knows each stimulus's mean over the passes."
         )
-    if history is not None and history < LEVEL:
-        same = " The passes came in the same order, and the figures are corrected for that."
+    if (correction := usable.oracle.correction) and (correction * -1).p_above_zero() < NOTABLE:
+        warn(
+            "Part of the passes' agreement is shared with the trials around them. It is taken for "
+            "drift or history, and taken off. If instead like stimuli were shown or listed "
+            "together, the ceiling is nearer the low end of its interval."
+        )
+    if history is not None and history < NOTABLE:
         warn(
             "Answers depend on the response before, so a model that uses history can beat this "
-            f"ceiling.{same if found and found.history else ''}"
+            "ceiling."
         )
 
 
@@ -165,7 +198,9 @@ def estimate(oracle: Oracle, record: Ceiling) -> None:
 
 def _doubt_of_beta(oracle: Oracle) -> str | None:
     beta, (low, high) = oracle.beta.deviance, oracle.bounds.interval
-    if oracle.change:
+    if oracle.responses.rater is not None:
+        return "The beta estimate's interval does not allow for new raters."
+    if oracle.correction and oracle.correction.p_not_zero() < NOTABLE:
         return "The beta estimate is not corrected for the change between passes."
     if not oracle.beta.gaussian_grid and abs(oracle.beta_within(WIDE_SIZE_RANGE) / beta - 1) > 1e-3:
         return "The beta estimate leans on the prior's range for a + b."

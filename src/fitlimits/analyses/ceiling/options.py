@@ -65,6 +65,9 @@ class Options(CommandOptions):
     signal: Annotated[
         Text | None, Column("The stimulus's class, such as present or absent, for internal noise.")
     ] = None
+    rater: Annotated[
+        Text | None, Column("Who gave each answer, where passes are different people.")
+    ] = None
     order: Annotated[
         Texts | None, Column("The trials' order in time, if it is not that of the rows.")
     ] = None

@@ -26,6 +26,7 @@ def ceiling(
     counts: Names | None = None,
     fixed_stimuli: bool = False,
     signal: str | None = None,
+    rater: str | None = None,
     order: Names | None = None,
     date_format: str | None = None,
     summary: bool = False,
@@ -56,6 +57,7 @@ def ceiling(
         counts: For one row a stimulus: how often it got each answer.
         fixed_stimuli: The stimuli are the whole design, such as a few levels, and not a sample.
         signal: The stimulus's class, such as present or absent, for internal noise.
+        rater: Who gave each answer, where passes are different people.
         order: The trials' order in time, if it is not that of the rows.
         date_format: How dates are written, such as '%d/%m/%Y %H:%M'. A date in several columns is
             first joined by spaces.

@@ -30,6 +30,7 @@ class Data:
         faults: The wrong cells, by group.
         order: Each row's rank in time, with --order.
         signal: Each row's class as a number, with --signal.
+        rater: Who gave each row's answer, as a number, with --rater.
     """
 
     trials: layouts.Trials
@@ -38,13 +39,14 @@ class Data:
     predictions: Predictions
     order: np.ndarray | None
     signal: np.ndarray | None
+    rater: np.ndarray | None
 
 
 def read(table: pd.DataFrame, options: Options) -> Data:
     """Read the table in whichever layout the options name."""
     by, order, answers = listed(options.by), listed(options.order), _answer_columns(options)
-    signal = [options.signal] if options.signal else []
-    keys = [*by, *listed(options.trial), *listed(options.stimulus)]
+    signal, rater = ([name] if name else [] for name in (options.signal, options.rater))
+    keys = [*by, *listed(options.trial), *listed(options.stimulus), *rater]
     named = [*keys, *answers, *listed(options.predictions), *order, *signal]
     softmax = softmax_columns(table, listed(options.softmax), named, options)
     table = select(table, [*named, *(name for own in softmax.values() for name in own.values())])
@@ -64,7 +66,8 @@ def read(table: pd.DataFrame, options: Options) -> Data:
         faults,
         Predictions.read(table, listed(options.predictions), softmax, trials),
         _order(table[order], options.date_format, answered, faults) if order else None,
-        _signal(table[options.signal], answered, faults) if options.signal else None,
+        _numbered(table[options.signal], answered, faults) if options.signal else None,
+        _numbered(table[options.rater], answered, faults) if options.rater else None,
     )
 
 
@@ -96,6 +99,7 @@ def _answer_columns(options: Options) -> list[str]:
             size > 2 and options.positive is not None
         ),
         "--order needs a table with one row a trial.": options.order and not response,
+        "--rater needs a table with one row a trial.": options.rater and not response,
         "--summary needs --by, to name the observers.": options.summary and not options.by,
         f"{' and '.join(BASELINES)} name the baselines. Rename that column.": (
             set(models) & set(BASELINES)
@@ -165,7 +169,7 @@ def _counter_as_number(column: pd.Series) -> pd.Series:
     return numbers.groupby(list(numbers)).ngroup().reindex(column.index).rename(column.name)
 
 
-def _signal(column: pd.Series, answered: pd.Series, faults: Faults) -> np.ndarray:
+def _numbered(column: pd.Series, answered: pd.Series, faults: Faults) -> np.ndarray:
     labels = cells.labels(column)
     faults.add(column, answered & (labels == ""), cells.NEEDS_A_VALUE)
     return pd.factorize(labels)[0]

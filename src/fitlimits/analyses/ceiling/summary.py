@@ -1,7 +1,7 @@
 """The result over observers, whose intervals speak of new observers and new stimuli."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ from fitlimits.scoring.agreement import mean_agreement
 from fitlimits.scoring.ceiling import Oracle
 from fitlimits.scoring.models import Score
 from fitlimits.scoring.pooling import Panel
-from fitlimits.scoring.summary import SummaryScore, pooled_bounds_interval, pooled_oracles
+from fitlimits.scoring.summary import SummaryScore, pooled_bounds_interval
 from fitlimits.scoring.usable import Usable
 from fitlimits.tables.columns import fold, listed, quoted
 
@@ -70,14 +70,7 @@ def summarise(records: list[Record], evidence: list[Evidence], unit: str) -> Sum
         raise InputError(f"A summary needs two or more usable groups that differ in {unit!r}.")
     warnings, fixed = _warnings(records), evidence[0].record.fixed_stimuli
     panel = _panel(observers, evidence, warnings)
-    oracles = pooled_oracles([group.usable for group in evidence])
-    if any(
-        oracle is not group.usable.oracle for oracle, group in zip(oracles, evidence, strict=True)
-    ):
-        warnings.append(
-            "Taken together, the groups' answers depend on time or on the response before. The "
-            "summary is corrected for that in every group."
-        )
+    oracles = [group.usable.oracle for group in evidence]
     if len(names) < FEW_OBSERVERS:
         warnings.append(
             f"Only {len(names)} observers say little about how observers differ, so intervals are "
@@ -93,7 +86,7 @@ def summarise(records: list[Record], evidence: list[Evidence], unit: str) -> Sum
     summary.warnings, summary.per_trial = warnings, _deviances(panel, oracles)
     summary.total = summary.per_trial.times(trials)
     _describe_noise(panel, oracles, evidence, summary)
-    _describe_models(panel, oracles, evidence, summary)
+    _describe_models(panel, evidence, summary)
     finish(summary, each[0].options)
     return summary
 
@@ -140,16 +133,8 @@ def _describe_noise(
     observer.describe_noise(pooled, evidence[0].signal is not None, summary)
 
 
-def _describe_models(
-    panel: Panel, oracles: list[Oracle], evidence: list[Evidence], summary: Summary
-) -> None:
-    scores = [
-        {
-            name: s if s.oracle is oracle else replace(s, oracle=oracle)
-            for name, s in g.scores.items()
-        }
-        for g, oracle in zip(evidence, oracles, strict=True)
-    ]
+def _describe_models(panel: Panel, evidence: list[Evidence], summary: Summary) -> None:
+    scores = [group.scores for group in evidence]
 
     def pooled(*names: str) -> tuple[list[Ceiling], list[SummaryScore]]:
         """Return the groups in which all these models have a score, and their scores over those."""

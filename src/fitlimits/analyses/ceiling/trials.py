@@ -8,7 +8,7 @@ import pandas as pd
 from fitlimits.analyses.ceiling.labels import Labelling
 from fitlimits.analyses.groups import Faults
 from fitlimits.errors import InputError
-from fitlimits.scoring.order import file_time, refined_time
+from fitlimits.scoring.order import file_time, refined_time, ungrouped_time
 from fitlimits.scoring.responses import Responses
 from fitlimits.tables import cells
 from fitlimits.tables.answers import counts_from_rates, whichever_is_filled
@@ -66,8 +66,11 @@ class Trials:
             responses = replace(responses, option=self.ranks[pd.unique(places)][answered])
         if order is not None:
             return refined_time(responses, order[places])
-        rows = file_time(responses)
-        return rows if rows is None or answered.shape[1] == 1 else np.nonzero(answered)[1]
+        if (rows := file_time(responses)) is None:
+            return None
+        return (
+            ungrouped_time(responses, rows) if answered.shape[1] == 1 else np.nonzero(answered)[1]
+        )
 
 
 def from_positives(

@@ -1,23 +1,27 @@
 """Ways to run an experiment on one observer, most of which break the plain assumptions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.signal import lfilter
+from scipy.special import expit, ndtri
 
 from fitlimits.oracle.deviance import expected_deviance
-from fitlimits.scoring.order import file_time
+from fitlimits.scoring.order import file_time, first_answers, ungrouped_time
 from fitlimits.scoring.responses import Responses
 from fitlimits.studies.power.observers import (
     Population,
     log_odds,
     partly_seen,
     populations,
+    quantiles,
     several_options,
 )
+
+BLOCK = 25  # stimuli that get all their passes before the next ones come
 
 
 class Trials(NamedTuple):
@@ -61,6 +65,12 @@ def experiments(stimuli: int) -> dict[str, Experiment]:
         "scattered learning": _changing(learning, scattered=True),
         "sorted by response": Experiment(moderate, partial(_sorted, moderate)),
         "history": _repeating(1),
+        "wandering": _wandering(),
+        "sorted stimuli": _alike_together(moderate, stimuli),
+        "like stimuli together": _alike_together(moderate, BLOCK),
+        "crowd": _rated(200, named=False),
+        "crowd with raters": _rated(200, named=True),
+        "panel with raters": _rated(6, named=True, twice=True),
     }
 
 
@@ -73,7 +83,8 @@ def _drawn(population: Population, stimuli: int, rng: np.random.Generator) -> np
 def _in_file(stimulus: np.ndarray, option: np.ndarray, shown: np.ndarray) -> Trials:
     """Return trials of two options as a file without --order gives them."""
     responses = Responses(stimulus, option * 1, np.ones(len(option), int))
-    return Trials(responses, shown, file_time(responses))
+    rows = file_time(responses)
+    return Trials(responses, shown, None if rows is None else ungrouped_time(responses, rows))
 
 
 def _counted(population: Population, stimuli: int, passes: int, rng: np.random.Generator) -> Trials:
@@ -162,5 +173,68 @@ def _repeating(bias: float) -> Experiment:
         for choices in either:
             answers.append(choices[answers[-1]])
         return _in_file(stimulus, np.array(answers[1:]), shown)
+
+    return Experiment(population, run)
+
+
+def _in_blocks(stimuli: int, passes: int, block: int) -> np.ndarray:
+    """Return an order of stimuli in which each `block` of them gets all its passes in turn."""
+    stimulus = np.tile(np.arange(stimuli), passes)
+    return stimulus[np.argsort(stimulus // block, kind="stable")]
+
+
+def _wandering() -> Experiment:
+    """Show the passes close together, while the criterion wanders with an sd of 0.7 in log odds.
+
+    It is an autoregressive process that forgets over 200 trials, and is scaled to have that sd and
+    a mean of 0 in each run. An offset through a whole run could not be told from a biased model.
+    """
+    v, sd, memory = log_odds(), 0.7, 1 - 1 / 200
+    population = partly_seen(expit(v[..., None] + sd * ndtri(quantiles(30))).mean(2))
+
+    def run(stimuli: int, passes: int, rng: np.random.Generator) -> Trials:
+        shown, stimulus = _drawn(population, stimuli, rng), _in_blocks(stimuli, passes, BLOCK)
+        steps = rng.normal(0, sd, len(stimulus))
+        steps[1:] *= np.sqrt(1 - memory**2)
+        state = lfilter([1], [1, -memory], steps)
+        mu = expit(v.ravel()[shown[stimulus]] + sd * (state - state.mean()) / state.std())
+        return _in_file(stimulus, rng.random(len(mu)) < mu, shown)
+
+    return Experiment(population, run)
+
+
+def _alike_together(population: Population, block: int) -> Experiment:
+    """Show a steady observer the stimuli in the order of their μ, which looks like a drift."""
+
+    def run(stimuli: int, passes: int, rng: np.random.Generator) -> Trials:
+        shown, stimulus = _drawn(population, stimuli, rng), _in_blocks(stimuli, passes, block)
+        shown = shown[np.argsort(population.imperfect[shown, 1])]
+        mu = population.mu[shown[stimulus], 1]
+        return _in_file(stimulus, rng.random(len(mu)) < mu, shown)
+
+    return Experiment(population, run)
+
+
+def _rated(people: int, named: bool, twice: bool = False) -> Experiment:
+    """Give each pass to another of so many `people`, of whom the kth works in proportion to 1/k.
+
+    Each has a bias with an sd of 0.7 in log odds, and a gain of 0.5, 1 or 1.5. With `twice` they
+    answer each of their stimuli twice. Only if they are `named` does the analysis know them.
+    """
+    v, gains, biases = log_odds(), np.array([0.5, 1, 1.5]), 0.7 * ndtri(quantiles(10))
+    population = partly_seen(expit(v[..., None, None] * gains + biases[:, None]).mean((2, 3)))
+
+    def run(stimuli: int, passes: int, rng: np.random.Generator) -> Trials:
+        shown, size = _drawn(population, stimuli, rng), max(people, passes)
+        waits = rng.exponential(np.arange(1, size + 1), (stimuli, size))
+        rater = np.argsort(waits)[:, :passes].repeat(1 + twice)
+        stimulus = np.arange(stimuli).repeat(passes * (1 + twice))
+        gain, bias = (rng.choice(values, size)[rater] for values in (gains, biases))
+        mu = expit(gain * v.ravel()[shown[stimulus]] + bias)
+        trials = _in_file(stimulus, rng.random(len(mu)) < mu, shown)
+        if not named:
+            return trials
+        responses = replace(trials.responses, rater=rater)
+        return Trials(responses.subset(first_answers(responses, stimulus) * 1), shown)
 
     return Experiment(population, run)

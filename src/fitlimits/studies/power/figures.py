@@ -20,6 +20,7 @@ _LABELS = {  # of the experiments whose names do not explain them
     "hard get more": "More passes if hard",
     "steady in order": "Fixed order, no change",
     "history": "Fixed order, history",
+    "wandering": "Wandering criterion",
 }
 
 
@@ -28,7 +29,7 @@ def oracle_power(table: pd.DataFrame) -> Figure:
     """Draw the level, the power and two coverages, with a row for each experiment."""
     laws = pd.Index(table.query("model == 'imperfect'")["law"].unique())
     designs = table[table["law"].isin(laws)].groupby(["stimuli", "passes"])
-    figure = Figure(figsize=(WIDTH, 6.8))
+    figure = Figure(figsize=(WIDTH, 8.4))
     panels = figure.subplots(1, len(_PANELS), sharey=True)
     shifts = 0.7 * ((np.arange(designs.ngroups) + 0.5) / designs.ngroups - 0.5)
     for axes, (model, column, title, promise) in zip(panels, _PANELS, strict=True):

@@ -19,7 +19,10 @@ from fitlimits.studies.power.experiments import Experiment, Trials, experiments
 from fitlimits.studies.power.observers import two_options
 
 # The oracle's own estimate and bounds take longer than all the rest, so only these get them.
-WITH_ORACLE = ("moderate", "skewed beta", "lapses", "tie-break", "hard get more", "learning")
+WITH_ORACLE = (
+    *("moderate", "skewed beta", "lapses", "tie-break", "hard get more", "learning"),
+    *("wandering", "like stimuli together", "crowd with raters"),
+)
 INTERVALS = ("variance_share", "gap", "share", "difference", "oracle", "internal_noise")
 OBSERVERS = 6
 
@@ -69,8 +72,7 @@ def _scores(experiment: Experiment, trials: Trials) -> list[Score]:
     responses, shown, time, _ = trials
     models = [p[shown] for p in (experiment.population.mu, experiment.population.imperfect)]
     given = [p[responses.stimulus, responses.option] for p in models]
-    # Only the imperfect model may guide the correction for a change: users have no true one.
-    usable = usable_trials(responses, time, given[1:])
+    usable = usable_trials(responses, time)
     sums, kept = [(p**2).sum(1) for p in models], responses.stimulus[usable.rows]
     return [
         Score(usable.oracle, own[usable.rows], squares if experiment.softmax else None)
