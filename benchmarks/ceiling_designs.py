@@ -117,6 +117,14 @@ def psychometric(levels: int, passes: int, guess: float, span: float, rng: Rng) 
     return judged(fitlimits.ceiling(table, fixed_stimuli=True, **COUNTS)[0], mu, model)
 
 
+def levels_in_time(block: int, rng: Rng) -> Row:
+    """Give 6 levels 40 trials each, one row a trial, in shuffled blocks of one level."""
+    x = rng.permutation(np.linspace(-2.5, 2.5, 6).repeat(40 // block)).repeat(block)
+    mu, model = (0.5 + ndtr(v) / 2 for v in (x, 0.6 * x + 0.3))
+    table = pd.DataFrame({"id": x, "y": rng.binomial(1, mu), "true": mu, "model": model})
+    return judged(fitlimits.ceiling(table, fixed_stimuli=True, **TRIALS)[0], mu, model)
+
+
 def unnamed(observers: int, stimuli: int, passes: int, rng: Rng) -> Row:
     """Let observers with their own gains list shared stimuli in their own orders."""
     seen, hidden = rng.normal(0, [[2], [1]], (2, 50_000))
@@ -146,6 +154,9 @@ DESIGNS: dict[str, Callable[[Rng], Row]] = {
     "psychometric, 6 × 40, shallow": partial(psychometric, 6, 40, 0.5, 1),
     "psychometric, 9 × 10, yes or no": partial(psychometric, 9, 10, 0, 2),
     "psychometric, 20 × 4, yes or no": partial(psychometric, 20, 4, 0, 2),
+    "psychometric, 6 × 40, trials shuffled": partial(levels_in_time, 1),
+    "psychometric, 6 × 40, trials in blocks of 10": partial(levels_in_time, 10),
+    "psychometric, 6 × 40, trials in blocks of 40": partial(levels_in_time, 40),
     "unnamed, 8 observers × 60 × 8": partial(unnamed, 8, 60, 8),
 }
 
