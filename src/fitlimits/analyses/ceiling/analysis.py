@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.ceiling import observer
-from fitlimits.analyses.ceiling.models import checked_outputs, score_models
+from fitlimits.analyses.ceiling.models import checked_outputs, finish, score_models
 from fitlimits.analyses.ceiling.options import Options
 from fitlimits.analyses.ceiling.reading import Data, read
 from fitlimits.analyses.ceiling.result import Ceiling, Summary
@@ -69,14 +69,14 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     record.warnings += trials.warnings
     answered = rows["place"].to_numpy()[rows["passes"].to_numpy() > 0]
     responses, places = trials.responses(answered, options.fixed_stimuli)
+    if data.rater is not None:
+        responses, places = observer.with_raters(responses, places, data.rater, data.order, record)
     observer.check_design(responses, len(rows) - len(answered), record)
 
     outputs = checked_outputs(data.predictions, responses, places, record)
     time = trials.time(responses, places, data.order)
-    guides = [output.given for output in outputs.values()]
-    if data.signal is not None:  # the classes show a change of sensitivity, as a model does
-        guides.append(class_rates(responses, data.signal[places]))
-    usable = usable_trials(responses, time, guides)
+    guide = None if data.signal is None else class_rates(responses, data.signal[places])
+    usable = usable_trials(responses, time, guide, len(rows) - len(answered))
     outputs = {name: output.at(usable.rows) for name, output in outputs.items()}
     observer.describe_design(usable, responses.trials, bool(options.response), record)
     observer.describe_order(usable, trials.counted, data.order is not None, record)
@@ -98,6 +98,7 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     correlation = (found.mean.value, found.interval) if found else None
     observer.describe_noise(correlation, signal is not None, record)
     scores = score_models(usable.oracle, outputs, data.predictions.of_positive, record)
+    finish(record, trials.options)
     names = trials.rows["stimulus"].to_numpy()[first] if options.stimulus else None
     if not options.summary:  # copies drop the cached arrays, which only a summary needs again
         scores = {name: replace(score) for name, score in scores.items()}
