@@ -171,3 +171,9 @@ def test_one_observers_bad_cells_spare_the_others(change, cause):
     assert first["status"] == "unusable"
     assert cause in first["warnings"][0]
     assert second["per_trial"] == ceiling(good, **KEY)[0]["per_trial"]
+
+
+def test_passes_may_be_one_number_unless_a_column_has_that_name():
+    table = pd.DataFrame({"yes": [3, 9, 20, 31, 38] * 4, "n": 40, "45": 50})
+    assert ceiling(table, passes=40, positives="yes") == ceiling(table, passes="n", positives="yes")
+    assert ceiling(table, passes=45, positives="yes")[0]["trials"] == 20 * 50

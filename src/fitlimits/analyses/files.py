@@ -59,7 +59,8 @@ def _read(
 
     fixed, optional = options.other_columns()
     alternatives = values(Alternatives)
-    needed = [entry for entry in values(Column) if entry not in alternatives] + fixed
+    numbers = [name for name in optional if name.isdecimal()]  # as in --passes 40
+    needed = [entry for entry in values(Column) if entry not in [*alternatives, *numbers]] + fixed
     if not needed and not alternatives:
         raise InputError(f"Name the columns to use; see `fitlimits {command} --help`.")
     prefixes = [prefix for entry in values(Prefixes) for prefix in listed(entry)]

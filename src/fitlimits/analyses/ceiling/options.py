@@ -49,7 +49,9 @@ class Options(CommandOptions):
     pass_columns: Annotated[
         Texts | None, Column("For one row a stimulus: its answers, one column a pass or rater.")
     ] = None
-    passes: Annotated[Text | None, Column("For one row a stimulus: times shown.")] = None
+    passes: Annotated[
+        Text | None, Column("For one row a stimulus: times shown, or one number for all rows.")
+    ] = None
     positives: Annotated[Text | None, Column("For one row a stimulus: yes answers.")] = None
     rate: Annotated[Text | None, Column("In place of --positives: their share of --passes.")] = None
     options: Annotated[
@@ -77,6 +79,9 @@ class Options(CommandOptions):
         Text | None,
         Option("Which of several --by columns names the observer, for --summary.", "COL"),
     ] = None
+
+    def other_columns(self) -> tuple[list[str], list[str]]:
+        return [], [self.passes] if self.passes and self.passes.isdecimal() else []
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -19,7 +19,7 @@ def ceiling(
     predictions: Names | None = None,
     softmax: Names | None = None,
     pass_columns: Names | None = None,
-    passes: str | None = None,
+    passes: str | int | None = None,
     positives: str | None = None,
     rate: str | None = None,
     options: int | None = None,
@@ -50,7 +50,7 @@ def ceiling(
         softmax: Whole outputs, one prefix a model. The column PREFIX + label holds its probability
             of that answer.
         pass_columns: For one row a stimulus: its answers, one column a pass or rater.
-        passes: For one row a stimulus: times shown.
+        passes: For one row a stimulus: times shown, or one number for all rows.
         positives: For one row a stimulus: yes answers.
         rate: In place of `positives`: their share of `passes`.
         options: How many answers there are, if over two. Predict the one that was given.

@@ -14,7 +14,7 @@ from fitlimits.analyses.ceiling.result import BASELINES
 from fitlimits.analyses.groups import Faults
 from fitlimits.errors import InputError
 from fitlimits.tables import cells
-from fitlimits.tables.columns import is_among, listed, select
+from fitlimits.tables.columns import is_among, listed, present, select
 from fitlimits.tables.missing import listed_codes, without_codes
 from fitlimits.tables.times import read_axes
 
@@ -48,6 +48,8 @@ def read(table: pd.DataFrame, options: Options) -> Data:
     signal, rater = ([name] if name else [] for name in (options.signal, options.rater))
     keys = [*by, *listed(options.trial), *listed(options.stimulus), *rater]
     named = [*keys, *answers, *listed(options.predictions), *order, *signal]
+    if options.passes and options.passes.isdecimal() and not present(table, [options.passes]):
+        table = table.assign(**{options.passes: options.passes})
     softmax = softmax_columns(table, listed(options.softmax), named, options)
     table = select(table, [*named, *(name for own in softmax.values() for name in own.values())])
     for place, name in enumerate(answers):
