@@ -321,7 +321,8 @@ def test_every_key_is_documented():
     table = pd.concat([observer(0, 50), observer(1, 50)])
     results = ceiling(table, by="who", predictions="true,partial", order="time", **KEY)
     names = {"who", "4", "true", "partial", "group", "status", "format_version"}
-    page = (Path(__file__).parents[2] / "docs" / "ceiling.md").read_text(encoding="utf-8")
+    docs = Path(__file__).parents[2] / "docs"
+    page = "".join((docs / name).read_text("utf-8") for name in ("ceiling.md", "trials.md"))
     assert [
         key for key in keys([results, results.summary()]) - names if f"`{key}`" not in page
     ] == []
