@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,10 +10,12 @@ from fitlimits.gp import GaussianProcess
 from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.likelihood import Likelihood
 from fitlimits.gp.solvers.choice import solver_for
-from fitlimits.seeds import generator
+from fitlimits.pipeline.config import resolve
 from fitlimits.studies.dimensions.simulation import dimensions_table
+from fitlimits.studies.gp.settings import sweep_of
+from fitlimits.studies.sweep import Sweep
 
-BOUNDS = (1e-5, 1e5)
+SWEEP = Sweep(**sweep_of(resolve({"gp": {"lengthscale": 2}})))
 
 
 def profiled(position, x, y, basis, kernel="rbf"):
@@ -40,21 +44,19 @@ def test_value_and_gradient_with_an_unknown_mean(kernel, dimensions, terms, seed
 
 
 def test_plenty_of_points_leave_no_bias_in_two_dimensions():
-    table = dimensions_table(GaussianProcess(2, 1, 0.2), BOUNDS, 2, [60], datasets=20, seed=0)
+    table = dimensions_table(SWEEP, 2, [60], 20)
     assert len(table) == 4
     assert (table["median_bias"].abs() < 0.2).all()
 
 
 def test_the_dimension_study_equals_one_dataset_at_a_time_by_scipy():
-    truth, rng = GaussianProcess(2, 1, 0.2), generator(0, "dimensions", "same_density", 2, 40)
-    x = rng.uniform(0, 40 ** (1 / 2), (5, 40, 2))
-    y = np.array([truth.sample(points, rng) for points in x])
-    table = dimensions_table(truth, BOUNDS, 2, [40], datasets=5, seed=0)
+    own = replace(SWEEP, inputs="same_density", dimensions=2, stream=("same_density", 2))
+    sample, table = own.draw(range(5), 40), dimensions_table(SWEEP, 2, [40], 5)
     biases = table.query("design == 'same_density'").set_index("lengthscales")["bias"]
     for kind, scales in ("shared", 1), ("separate", 2):
         start = np.log([2] * scales + [0.2])
         fits = [
             minimize(lambda *at: -profiled(*at, np.empty((40, 0))), start, data).x[:-1]
-            for data in zip(x, y, strict=True)
+            for data in zip(sample.x, sample.y, strict=True)
         ]
         assert biases[kind] == pytest.approx(np.mean(fits) - start[0], abs=1e-4)

@@ -29,7 +29,7 @@ def weighted_draws(x, y, rng, draws=100_000):
     gram = sides.T @ np.linalg.solve(matrices, sides)
     residual = np.linalg.det(gram) / gram[:, 1, 1]
     weights = (np.linalg.det(matrices) * gram[:, 1, 1] * residual ** (n - 1)) ** -0.5
-    several = t.pdf(np.log(scales), 3, np.log(span * len(span) ** 0.5), 1.5)
+    several = t.pdf(np.log(scales), 3, np.log(span * len(span) ** 0.5 / n ** (1 / len(span))), 1.5)
     weights *= (np.minimum(1, span / scales) if len(span) == 1 else several).prod(1)
     return scales, weights / weights.sum()
 
