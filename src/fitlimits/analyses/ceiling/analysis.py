@@ -1,6 +1,5 @@
 """The noise ceiling of a researcher's own trials."""
 
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -97,11 +96,11 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     found = observer.correlation(usable.oracle, signal)
     correlation = (found.mean.value, found.interval) if found else None
     observer.describe_noise(correlation, signal is not None, record)
-    scores = score_models(usable.oracle, outputs, data.predictions.of_positive, record)
+    scores = score_models(
+        usable.oracle, outputs, data.predictions.of_positive, options.summary, record
+    )
     finish(record, trials.options)
     names = trials.rows["stimulus"].to_numpy()[first] if options.stimulus else None
-    if not options.summary:  # copies drop the cached arrays, which only a summary needs again
-        scores = {name: replace(score) for name, score in scores.items()}
     return Evidence(record, usable, scores, names, signal)
 
 

@@ -46,11 +46,12 @@ def checked_outputs(
 
 
 def score_models(
-    oracle: Oracle, outputs: dict[str, Output], of_positive: bool, record: Ceiling
+    oracle: Oracle, outputs: dict[str, Output], of_positive: bool, keep: bool, record: Ceiling
 ) -> dict[str, Score]:
     """Fill in the record's models and comparisons, and return the scores of those that have one.
 
     `of_positive` says that single predictions were read as the probability of the positive label.
+    `keep` says that the scores keep their cached arrays, which only a summary needs again.
     """
     if not record.models:
         return {}
@@ -60,9 +61,11 @@ def score_models(
         scores[name] = Score(oracle, p[responses.option], np.full(len(responses.option), p @ p))
     for name, output in outputs.items():
         scores[name] = Score(oracle, *output)
-        record.warnings += _doubts(name, scores[name], of_positive and output.squares is None)
     for name, score in scores.items():
+        if name in outputs:
+            record.warnings += _doubts(name, score, of_positive and outputs[name].squares is None)
         _describe(name, score, record.models[name])
+        scores[name] = score if keep else replace(score)
     for a, b in combinations(list(record.models)[len(BASELINES) :], 2):
         record.comparisons.append(Comparison(a, b))
         if a in scores and b in scores:
