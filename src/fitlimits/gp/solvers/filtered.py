@@ -22,12 +22,13 @@ class Filtered(SeriesSolver):
     def products(
         self, lengthscales: np.ndarray, floor: np.ndarray, weight: np.ndarray, y: np.ndarray
     ) -> Products:
-        """Run the filter with a setting in each lane. It is compiled for each number of columns."""
+        """Run the filter with a setting in each lane."""
         columns, terms = np.hstack([self.basis, y]), self.basis.shape[1]
-        count, settings = columns.shape[1], [lengthscales[:, 0], np.sqrt(floor), weight]
-        shared = _series(self.x[:, 0], self.errors, columns)
+        count, settings = columns.shape[1], [lengthscales[:, 0], floor, weight]
+        shared = [*_series(self.x[:, 0], self.errors, columns), terms, count]
         results = 1 + terms * count + y.shape[1]
-        rows = run(_gram, (self.kernel, terms, count), settings, shared, results=results)
+        work = results + count * ((self.kernel.states or 0) + 1)
+        rows = run(_gram, (self.kernel,), settings, shared, results=results, work=work)
         basis, squares = np.split(rows[1:].T, [terms * count], axis=1)
         return Products(rows[0], basis.reshape(len(floor), terms, count), squares)
 
@@ -76,20 +77,42 @@ def _series(x: np.ndarray, noise: np.ndarray, columns: np.ndarray) -> list[Any]:
     return [len(x), gaps, np.broadcast_to(noise, x.shape), columns]
 
 
-def _gram(
-    kernel: Kernel, terms: int, count: int, problem: Rows, result: Rows, _: Rows, *shared: Any
-) -> None:
-    """Write log det C, the Gram matrix's first `terms` rows, and the rest of its diagonal."""
-    points, gaps, extra, columns = shared
-    state, floor, weight = Filter(kernel, count, problem[0]), problem[1] ** 2, problem[2]
+def _gram(kernel: Kernel, problem: Rows, result: Rows, work: Rows, *shared: Any) -> None:
+    """Write log det C, the Gram matrix's first `terms` rows, and the rest of its diagonal.
+
+    The columns' states are kept in `work`, so that one compilation serves any number of them.
+    """
+    points, gaps, extra, columns, terms, count = shared
+    state, states, sums = (
+        Filter(kernel, 0, problem[0]),
+        kernel.states or 0,
+        count * (terms + 1) - terms,
+    )
+    errors, means = work + sums, work + (sums + count)
+    for row in loop(0, sums + count * (states + 1)):
+        work[row] = 0.0
     for i in loop(0, points):
-        state.predict(gaps[i])
-        values = [columns[count * i + column] for column in range(count)]
-        state.update(values, Dual(fma(weight, extra[i], floor)))
+        transition, noise = state.predict(gaps[i]), Dual(fma(problem[2], extra[i], problem[1]))
+        precision = (state.covariance[-1, -1] + noise).reciprocal()
+        gain = state.covariance[-1] * precision
+        state.update([], noise)
+        for column in loop(0, count):
+            own = means + column * states
+            predicted = transition @ np.array([Dual(own[k]) for k in range(states)])
+            error = Dual(columns[count * i + column]) - predicted[-1]
+            errors[column] = error.value
+            for k, mean in enumerate(predicted + gain * error):
+                own[k] = mean.value
+        for term in loop(0, terms):
+            products, weighted = work + term * count, errors[term] * precision.value
+            for column in loop(0, count):
+                products[column] = fma(weighted, errors[column], products[column])
+        squares = work + (sums - count)
+        for column in loop(terms, count):
+            squares[column] = fma(errors[column] * precision.value, errors[column], squares[column])
     result[0] = state.log_determinant().value
-    gram = state.products()
-    for row, product in enumerate([*gram[:terms].flat, *gram.diagonal()[terms:]]):
-        result[1 + row] = product.value
+    for row in loop(0, sums):
+        result[1 + row] = work[row]
 
 
 def _transform(

@@ -18,6 +18,8 @@ import numpy as np
 
 from fitlimits.gp.kernels import Kernel
 
+FEW_TERMS = 4  # of a mean, up to which elimination in NumPy is quicker than a call of LAPACK
+
 
 class Terms(NamedTuple):
     """yᵀC⁻¹y and log det C for each problem, where C = K + ratio²·I.
@@ -82,6 +84,10 @@ class Products(NamedTuple):
     def without_mean(self) -> tuple[np.ndarray, np.ndarray]:
         """Return each series' generalised residual sum of squares, and log det BᵀC⁻¹B."""
         rows, quadratic, terms = self.basis, self.squares, self.basis.shape[-2]
+        if terms > FEW_TERMS:
+            information, scores = rows[..., :terms], rows[..., terms:]
+            explained = (scores * np.linalg.solve(information, scores)).sum(-2)
+            return quadratic - explained, np.linalg.slogdet(information)[1][..., None]
         log_determinant = np.zeros((*quadratic.shape[:-1], 1))
         for j in range(terms):  # Gaussian elimination, in all settings at once
             pivot, row, rows = rows[..., 0, :1], rows[..., 0, 1:], rows[..., 1:, :]

@@ -40,12 +40,13 @@ class Filter:
         self._products = DualVariables(np.full((columns, columns), Dual(0.0)))
         self._log_sum, self._log_derivatives = LogSum(), (Variable(), Variable())
 
-    def predict(self, gap: Lanes) -> None:
-        """Take the prediction step: set `means` (states × columns) and `covariance` after `gap`."""
+    def predict(self, gap: Lanes) -> np.ndarray:
+        """Set `means` (states × columns) and `covariance` after `gap`; return the transition."""
         transition, added = self.transition(gap)
         self.means = transition @ self._means.get()
         before = symmetric(self._covariance.get())
         self.covariance = symmetric(transition @ before @ transition.T + added)
+        return transition
 
     def update(self, values: list[Lanes], noise: Dual, included: Lanes | None = None) -> None:
         """Take the update step, given one observed value for each column.
