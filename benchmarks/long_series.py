@@ -1,4 +1,4 @@
-"""Time one Matérn likelihood beside celerite2's, and `lengthscale` as a series grows.
+"""Time one Matérn likelihood beside celerite2's, and `lengthscale` on more points or known errors.
 
 celerite2 has the Matérn 1/2 kernel exactly, and 3/2 as the limit of an oscillator.
 """
@@ -12,9 +12,10 @@ from tempfile import TemporaryDirectory
 import celerite2
 import numpy as np
 import pandas as pd
-from measure import FITLIMITS, cost, judge
+from measure import FITLIMITS, cost, cpu_cost, judge
 from threadpoolctl import threadpool_limits
 
+from fitlimits.gp import GaussianProcess
 from fitlimits.gp.solvers.choice import series_solver_for
 from fitlimits.gp.solvers.interface import SeriesSolver
 
@@ -23,6 +24,12 @@ TERMS = {
     "matern12": celerite2.terms.RealTerm(a=1.0, c=1 / LENGTHSCALE),
     "matern32": celerite2.terms.Matern32Term(sigma=1.0, rho=LENGTHSCALE, eps=1e-5),
 }
+GIVEN = "--trend none --period none --kernel"
+WITH_ERRORS = [  # points, x columns and options
+    *((n, 1, options) for n in (100, 1000) for options in ("", f"{GIVEN} rbf")),
+    *((50_000, 1, options) for options in ("", f"{GIVEN} matern32")),
+    *((n, 2, "") for n in (100, 500)),
+]
 rng = np.random.default_rng(1)
 
 
@@ -78,8 +85,23 @@ def growth(kernel: str, file: Path) -> bool:
     return judge(f"lengthscale: {POINTS:,} points, {kernel}", *costs, most=5)
 
 
+def known_errors(n: int, columns: int, options: str, file: Path) -> bool:
+    """The peer is the same command without --y-error. Both are in CPU seconds."""
+    if columns == 1:
+        x, y = draw("matern32", n)
+    else:
+        x = rng.uniform(0, n ** (1 / columns), (n, columns))
+        y = GaussianProcess(3, 1, NOISE_SD).sample(x, rng)
+    table, errors = pd.DataFrame(x).add_prefix("x"), NOISE_SD * rng.lognormal(0, 0.5, n)
+    table.assign(y=rng.normal(y, errors), e=errors).to_csv(file, index=False)
+    command = [*FITLIMITS, "lengthscale", file, "--x", ",".join(table), "--y=y", *options.split()]
+    name = f"--y-error: {n:,} × {columns}{', a given model' * bool(options)}"
+    return judge(name, cpu_cost(*command, "--y-error=e"), cpu_cost(*command), most=3)
+
+
 if __name__ == "__main__":
     with threadpool_limits(1), TemporaryDirectory() as folder:
         met = [likelihood(kernel) for kernel in TERMS]
         met += [growth(kernel, Path(folder, "data.csv")) for kernel in ("matern12", "matern52")]
+        met += [known_errors(*case, Path(folder, "data.csv")) for case in WITH_ERRORS]
     sys.exit(not all(met))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import logsumexp
-from scipy.stats import t
+from scipy.stats import multivariate_normal
 
 from fitlimits import lengthscale
 from fitlimits.gp import GaussianProcess
@@ -12,7 +12,10 @@ from fitlimits.gp.kernels import KERNELS
 from fitlimits.gp.solvers.dense import Dense
 from fitlimits.gp.solvers.scattered import Scattered
 from fitlimits.lengthscales.means import Mean
-from fitlimits.lengthscales.selection import Readings, candidates
+from fitlimits.lengthscales.priors import Ranges
+from fitlimits.lengthscales.readings import Readings
+from fitlimits.lengthscales.selection import candidates
+from fitlimits.lengthscales.surfaces import Surface
 
 
 def fit(x, y):
@@ -40,18 +43,33 @@ def test_pooling_replicates_gives_the_results_of_the_whole_matrix(most, known):
     np.testing.assert_allclose(ours.whiten(*one) @ root, np.eye(n), atol=1e-9)
 
 
+def documented_prior(x, logs):
+    n, inputs = x.shape
+    centre = np.log(np.ptp(x, axis=0) * inputs**0.5 / n ** (1 / inputs))
+    covariances = (1 + sd**2 * np.eye(inputs) for sd in (0.3, 0.6, 1.2, 2.4))
+    return logsumexp([multivariate_normal.logpdf(logs, centre, c) for c in covariances], axis=0)
+
+
+def test_the_prior_is_the_documented_one_and_its_draws_follow_it():
+    rng = np.random.default_rng(0)
+    x = rng.random((30, 3))
+    ranges = Ranges.of(x)
+    even = rng.uniform(*ranges.support.T, (200_000, 3))
+    prior = documented_prior(x, even)
+    assert np.ptp(ranges.log_prior(even) - prior) < 1e-9
+    drawn, weights = ranges.draw(2000, rng), np.exp(prior)
+    np.testing.assert_allclose(np.cov(drawn.T), np.cov(even.T, aweights=weights), atol=0.25)
+
+
 def test_the_kernels_bayes_factor_matches_quadrature():
     rng = np.random.default_rng(0)
     x = rng.random((14, 2))
     y = np.sin(4 * x[:, 0]) + x[:, 1] + 0.05 * rng.normal(size=14)
     data, kernels = Readings(x, (y - y.mean()) / y.std()), ["rbf", "matern52"]
-    axes = [*np.linspace(*data.surface("rbf", Mean()).ranges.support.T, 30).T]
+    axes = [*np.linspace(*data.ranges.support.T, 30).T]
     grid = np.reshape(np.meshgrid(*axes, np.linspace(np.log(2e-6), np.log(10), 30)), (3, -1))
-    prior = t.logpdf(grid[:2].T, 3, np.log(np.ptp(x, axis=0) * (2 / 14) ** 0.5), 1.5).sum(1)
-    exact = [
-        logsumexp(prior + data.surface(name, Mean()).log_likelihoods(grid, np.zeros(30**3, int))[1])
-        for name in kernels
-    ]
+    prior = documented_prior(x, grid[:2].T)
+    exact = [logsumexp(prior + Surface(data, name).at(grid)[1, :, 0]) for name in kernels]
     apart = [candidates(data, [name], [Mean()], rng)[0].log_evidence for name in kernels]
     together = [model.log_evidence for model in candidates(data, kernels, [Mean()], rng)]
     expected = exact - logsumexp(prior)
@@ -91,3 +109,21 @@ def test_a_maps_length_scales_are_not_pulled_towards_its_span():
         found = fit(x, GaussianProcess(truth, 1, 0.3).sample(x, rng))[0]
         errors.append(np.log(found["half_distance"] / (truth * np.sqrt(2 * np.log(2)))))
     assert abs(np.mean(errors)) < 0.2
+
+
+@pytest.mark.slow
+def test_a_step_along_one_of_many_inputs_is_forecast_on_its_own_side():
+    x = np.random.default_rng(0).random((160, 5))
+    y = 5 * (x[:, 2] > 0.5) + np.sin(3 * x[:, 0])
+    clear = np.abs(x[60:, 2] - 0.5) > 0.05
+    errors = fit(x[:60], y[:60]).predict(x[60:])["mean"] - y[60:]
+    assert np.abs(errors[clear]).max() < 0.1
+
+
+@pytest.mark.slow
+def test_a_bowl_in_many_inputs_is_forecast_from_five_points_an_input():
+    rng = np.random.default_rng(0)
+    x = rng.random((150, 10))
+    bowl = ((x - rng.random(10)) ** 2).sum(1)
+    errors = fit(x[:50], bowl[:50] + rng.normal(0, 0.02, 50)).predict(x[50:])["mean"] - bowl[50:]
+    assert np.sqrt(np.mean(errors**2)) < 0.1 * bowl.std()

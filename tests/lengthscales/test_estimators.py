@@ -1,14 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import norm, t
+from scipy.stats import norm
 
 from fitlimits import lengthscale
 from fitlimits.gp import GaussianProcess
 from fitlimits.lengthscales.assessment import assess
 from fitlimits.lengthscales.fitting import scan
 from fitlimits.lengthscales.posterior import posterior
-from fitlimits.lengthscales.selection import Readings
+from fitlimits.lengthscales.priors import Ranges
+from fitlimits.lengthscales.readings import Readings
 from fitlimits.lengthscales.surfaces import Surface
 from fitlimits.studies.estimators.simulation import Guess, estimators_table, held_out_score
 from fitlimits.studies.sweep import Sweep
@@ -29,8 +30,8 @@ def weighted_draws(x, y, rng, draws=100_000):
     gram = sides.T @ np.linalg.solve(matrices, sides)
     residual = np.linalg.det(gram) / gram[:, 1, 1]
     weights = (np.linalg.det(matrices) * gram[:, 1, 1] * residual ** (n - 1)) ** -0.5
-    several = t.pdf(np.log(scales), 3, np.log(span * len(span) ** 0.5 / n ** (1 / len(span))), 1.5)
-    weights *= (np.minimum(1, span / scales) if len(span) == 1 else several).prod(1)
+    several = np.exp(Ranges.of(x).log_prior(np.log(scales)))  # which test_designs.py checks
+    weights *= np.minimum(1, span / scales[:, 0]) if len(span) == 1 else several
     return scales, weights / weights.sum()
 
 
@@ -53,7 +54,7 @@ def test_posterior_matches_an_independent_sampler(columns, errors):
 def test_a_series_gets_the_same_answer_alone_and_among_others(n):
     x = np.arange(float(n))[:, None]
     y = GaussianProcess(2, 1, 0.2).sample(x, np.random.default_rng(0), 3)
-    together = scan(Surface(x, y))
+    together = scan(Surface(Readings(x, y)))
     fits = [
         (found.recommended, found.maximum)
         for found in (assess(Readings(x, row), **KNOWN) for row in y)

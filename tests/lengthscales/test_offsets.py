@@ -1,7 +1,4 @@
-"""The search for an offset that some readings have, against trying every assignment."""
-
-from itertools import product
-from math import comb
+"""The search for an offset that some readings have."""
 
 import numpy as np
 import pytest
@@ -20,25 +17,13 @@ def same_split(found, truth):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_search_finds_the_best_of_all_assignments(seed):
-    n, rng = 12, np.random.default_rng(seed)
-    x = np.sort(rng.uniform(0, n, n))
-    y = GaussianProcess(3, 1, 0.2).sample(x, rng) + 2.5 * rng.permutation(np.arange(n) < 5)
-    columns = np.array([(0, *rest) for rest in product((0, 1), repeat=n - 1)])
-    columns = columns[(columns.sum(1) >= 2) & (columns.sum(1) <= n - 2)]
-    switches = np.abs(np.diff(columns)).sum(1)
-    log_priors = -np.log([comb(n - 1, k) * k * (k + 1) for k in switches])
-    trials, best = TrialCovariances(x[:, None], None), np.full(len(columns), -np.inf)
-    without = trials.log_likelihoods(np.ones((n, 1)), y)[:, 0]
-    for trial, behind in enumerate(without - without.max()):
-        white = trials.whiten(trial, np.column_stack([np.ones(n), y, columns.T]))
-        rest = white - white[:, :1] @ np.linalg.lstsq(white[:, :1], white)[0]
-        cosines = rest[:, 1] @ rest[:, 2:] / np.linalg.norm(rest[:, 2:], axis=0)
-        left = 1 - cosines**2 / (rest[:, 1] @ rest[:, 1])
-        best = np.maximum(best, behind + log_priors - (n - 2) / 2 * np.log(left))
-    column, log_prior, gain = search(x, y)
-    assert same_split(column, columns[best.argmax()])
-    assert (log_prior, gain) == pytest.approx((log_priors[best.argmax()], best.max()))
+def test_a_jump_that_is_not_the_largest_step_is_placed_as_least_squares_would(seed):
+    rng, x = np.random.default_rng(seed), np.arange(100.0)
+    y = rng.normal(size=100) + 1.5 * (x >= 30)
+    place = 1 + np.argmin([k * y[:k].var() + (100 - k) * y[k:].var() for k in range(1, 100)])
+    column, log_prior, _ = search(x, y)
+    assert same_split(column, x >= place)
+    assert log_prior == pytest.approx(-np.log(2 * 99))
 
 
 @pytest.mark.parametrize("n", [80, pytest.param(400, marks=pytest.mark.slow)])

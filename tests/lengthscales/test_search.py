@@ -9,8 +9,9 @@ from scipy.special import logsumexp
 
 from fitlimits.gp import GaussianProcess
 from fitlimits.lengthscales import surfaces
-from fitlimits.lengthscales.fitting import Maxima, best_positions, scan
+from fitlimits.lengthscales.fitting import highest_maxima, scan
 from fitlimits.lengthscales.posterior import posterior
+from fitlimits.lengthscales.readings import Readings
 
 SHARES = [0.025, 0.5, 0.975]
 
@@ -79,9 +80,9 @@ def brute_force(x, y, kernel, mean, errors):
 def search_errors(x, y, kernel, mean, errors):
     """Return how far each maximum falls short, and each worst quantile's error in widths."""
     top, quantiles = brute_force(x, y, kernel, mean, errors)
-    surface = surfaces.Surface(x[:, None], y, kernel, basis_of(x, mean), errors)
+    surface = surfaces.Surface(Readings(x[:, None], y, errors), kernel, basis_of(x, mean))
     found = scan(surface)
-    fits, best = Maxima.found(surface, *found.starts())
+    fits, best = highest_maxima(surface, *found.starts())
     shortfall, ours = top - fits.value[best], posterior(found)[0].quantiles().T
     return shortfall, np.abs(ours - quantiles).max(1) / np.ptp(quantiles, axis=1)
 
@@ -121,8 +122,9 @@ def test_with_known_errors_the_profile_is_a_height_that_some_fit_reaches():
     y, other = GaussianProcess(3, 1, 0.2).sample(x, rng), rng.uniform(0, 30, 20)
     inputs, errors = np.column_stack([x, other]), 0.1 + x / 300
     basis = np.column_stack([np.ones(20), inputs])
-    surface = surfaces.Surface(inputs, (y + other / 3)[None], "rbf", basis, errors)
+    surface = surfaces.Surface(Readings(inputs, y + other / 3, errors), "rbf", basis)
     nodes = np.log([[3.6, scale] for scale in np.geomspace(10, 300, 20)])
     slices = surface.slices(nodes)[..., 0]
-    reached = surface.log_likelihoods(best_positions(nodes, slices), np.zeros(20, int))[0]
+    noise = slices[[surfaces.BEST_EXCESS, surfaces.BEST_RATIO]]
+    reached = surface.at(np.vstack([nodes.T, noise]))[0, :, 0]
     np.testing.assert_allclose(slices[surfaces.PROFILE], reached, atol=0.15)

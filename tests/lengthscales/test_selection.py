@@ -29,3 +29,10 @@ def test_the_average_mixes_the_models_on_the_scale_of_the_half_distance():
 def test_the_prior_odds_are_those_documented():
     models = [model(1), model(5, "matern12"), model(5, line=True), model(250, "matern32", True, 7)]
     assert probabilities(models) == pytest.approx(np.array([4, 2, 2, 1]) / 9)
+
+
+def test_the_average_keeps_all_the_mass_of_a_sample_that_ends_in_equal_draws():
+    for top in np.random.default_rng(0).normal(size=50):
+        marginal = Histogram.of(np.array([-9, top, top]), np.full(3, 1 / 3))
+        (average,) = averaged([model(1, "matern12", marginal=marginal)], "rbf")
+        assert average.weights.sum() == pytest.approx(1)

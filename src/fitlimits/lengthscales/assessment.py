@@ -1,42 +1,36 @@
 """All that is found for one series: its model, both fits, the interval, and the checks."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
 from fitlimits.errors import InputError
 from fitlimits.gp.kernels import DAMPED
 from fitlimits.gp.local_fit import STATUSES
-from fitlimits.lengthscales.alternatives import along_one_column, in_space
 from fitlimits.lengthscales.bootstrap import refit_draws
 from fitlimits.lengthscales.checks import Findings, check_residuals, excluded_term
-from fitlimits.lengthscales.cycles import LARGEST_STEP, CycleSearch
+from fitlimits.lengthscales.cycles import LARGEST_STEP
 from fitlimits.lengthscales.fitted import FittedProcess
-from fitlimits.lengthscales.fitting import Maxima, Mode, distinct_modes
-from fitlimits.lengthscales.means import Alternative, Cycle, Mean
-from fitlimits.lengthscales.posterior import Histogram, open_ends
-from fitlimits.lengthscales.prediction import Draws, stratified_draws
-from fitlimits.lengthscales.priors import RATIO_PRIOR
+from fitlimits.lengthscales.fitting import distinct_modes, highest_maxima
+from fitlimits.lengthscales.means import Cycle, Mean
+from fitlimits.lengthscales.posterior import Histogram
+from fitlimits.lengthscales.prediction import stratified_draws
+from fitlimits.lengthscales.priors import RATIO_PRIOR, Ranges
+from fitlimits.lengthscales.proposals import Period, proposed_means
+from fitlimits.lengthscales.readings import Readings
 from fitlimits.lengthscales.selection import (
     Candidate,
-    Readings,
     averaged,
     candidates,
     choose,
     widened,
 )
-from fitlimits.lengthscales.surfaces import MEAN_EXCESS, MEAN_RATIO, PROFILE
-from fitlimits.lengthscales.trials import TrialCovariances
+from fitlimits.lengthscales.surfaces import Surface, mean_positions
 from fitlimits.seeds import generator
 
 SMOOTH_TO_ROUGH = ["rbf", "matern52", "matern32", "matern12"]
 MOST_RBF_POINTS = {False: 4000, True: 1000}  # on one x column, without and with known errors
-SPARE_FOR_LINE = 5  # points more than its slopes, before a line is considered unasked
-CYCLE_TERMS = 4  # the fewest in a mean with a cycle: a constant, a cosine, a sine and the frequency
-LEAST_GAIN = -1  # beyond chance, in log likelihood, for a cycle to be compared with none
-
-Period = float | Literal["auto", "none"]
+OPEN = 0.01  # of the posterior, at the shortest lengthscales or the longest, leaves that end open
 
 
 @dataclass(frozen=True)
@@ -55,8 +49,8 @@ class Assessment:
         maximum: The fit at the global maximum of the likelihood.
         maximum_position: Its position.
         maximum_status: One of `STATUSES`.
-        modes: The local maxima, from the highest.
-        profile: Rows of log lengthscales and, last, the profile log likelihood there.
+        modes: The lengthscales and the log likelihood of each local maximum, from the highest.
+        profile: For one column, log lengthscales and the profile log likelihood there, (2, nodes).
         bootstrap_errors: Of the maximum's log lengthscale, (columns, replicates). NaN where a
             refit finds no correlation along a column, and so no lengthscale.
         at_limit: Whether each of those maxima was at an end of the search.
@@ -69,11 +63,11 @@ class Assessment:
     noiseless: bool
     findings: Findings
     misfit: bool
-    draws: list[Draws]
+    draws: list[Candidate]
     maximum: FittedProcess
     maximum_position: np.ndarray
     maximum_status: str
-    modes: list[Mode]
+    modes: list[tuple[np.ndarray, float]]
     profile: np.ndarray
     bootstrap_errors: np.ndarray
     at_limit: np.ndarray
@@ -94,9 +88,12 @@ def assess(
     kernels, given = _kernels(data, kernel), "auto" not in (kernel, trend, period)
     if data.errors is not None and columns == 1 and not given:
         data = _with_held_weights(data, "matern52" if kernel == "auto" else kernels[0], rng)
-    models, excluded = _models(data, kernels, trend, period, given)
+    models, excluded = (
+        candidates(data, kernels, means, generator(0, "models")) if means else []
+        for means in proposed_means(data, trend, period, given)
+    )
     fit = _own_fit(data, choose(models))
-    findings = replace(check_residuals(data, fit), term=excluded_term(models, excluded))
+    findings = replace(check_residuals(data.y, fit), term=excluded_term(models, excluded))
     if kernel == "auto" and "rbf" not in kernels:
         models += _as_rbf(data, models, rng)
     if not given:
@@ -106,10 +103,9 @@ def assess(
     marginals = averaged(models, chosen.kernel)
     ends = _quantiles(marginals)
     mean, position = _at_median(data, chosen, ends[:, 1])
-    surface = data.surface(chosen.kernel, mean)
+    surface = Surface(data, chosen.kernel, data.basis(mean))
     search = surface.ranges.search
-    fits, (best,) = maxima = Maxima.found(surface, chosen.starts)
-    ranges = map(surface.ranges.column, range(columns))
+    fits, (best,) = highest_maxima(surface, chosen.starts, np.zeros(chosen.starts.shape[1], int))
     replicates = refit_draws(surface, position, ends[:, ::2], rng)
     at_floor = position[-1] < RATIO_PRIOR[0] + np.log(1.5)
     only_noise = replicates < search[:, :1] + 1e-6
@@ -117,7 +113,7 @@ def assess(
         mean=mean,
         recommended=surface.fitted(position),
         interval=np.exp(ends[:, ::2]),
-        open_ends=np.array([open_ends(*pair) for pair in zip(marginals, ranges, strict=True)]),
+        open_ends=_open_ends(marginals, surface.ranges),
         # Beside a large term that is missing, any noise looks small.
         noiseless=columns == 1 and bool(at_floor) and not findings.term,
         findings=findings,
@@ -126,8 +122,8 @@ def assess(
         maximum=surface.fitted(fits.position[:, best]),
         maximum_position=fits.position[:, best],
         maximum_status=STATUSES[fits.status[best]],
-        modes=distinct_modes(maxima, surface.ranges),
-        profile=np.column_stack([chosen.nodes, chosen.slices[PROFILE]]),
+        modes=distinct_modes(fits, best, surface.ranges),
+        profile=np.array([chosen.positions[0], chosen.profile]),
         bootstrap_errors=np.where(only_noise, np.nan, replicates - ends[:, 1:2]),
         at_limit=only_noise | (replicates > search[:, 1:] - 1e-6),
     )
@@ -136,6 +132,12 @@ def assess(
 def _quantiles(marginals: list[Histogram]) -> np.ndarray:
     """Return each log lengthscale's 2.5%, 50% and 97.5% posterior quantiles, (columns, 3)."""
     return np.array([marginal.quantiles()[:, 0] for marginal in marginals])
+
+
+def _open_ends(marginals: list[Histogram], ranges: Ranges) -> np.ndarray:
+    """Return whether the posterior reaches what the inputs cannot resolve, as (columns, 2)."""
+    below = [each.cdf(ends) for each, ends in zip(marginals, ranges.between(0.6, 3), strict=True)]
+    return np.abs(np.subtract(below, [0, 1])) > OPEN
 
 
 def _kernels(data: Readings, kernel: str) -> list[str]:
@@ -153,68 +155,14 @@ def _kernels(data: Readings, kernel: str) -> list[str]:
 
 def _with_held_weights(data: Readings, kernel: str, rng: np.random.Generator) -> Readings:
     """Return the series with its points' weights held at a first estimate of the excess noise."""
-    (pilot,) = candidates(data._replace(held=1.0), [kernel], [Mean()], rng)
-    return data._replace(held=float(pilot.slices[MEAN_EXCESS] @ pilot.weights))
-
-
-def _models(
-    data: Readings, kernels: list[str], trend: str, period: Period, given: bool
-) -> tuple[list[Candidate], list[Candidate]]:
-    """Return the models that the options allow, and promising ones that they exclude."""
-    rng = generator(0, "models")
-    trials = TrialCovariances(data.x, data.errors) if data.x.shape[1] == 1 else None
-    means, models = _means(data, trials, trend, period), []
-    if trials:
-        further = along_one_column(data, trials, means)
-    else:  # that search needs a fit
-        models = candidates(data, kernels, means, rng)
-        best = choose(models)
-        further = in_space(data, _own_fit(data, best), means, best.mean)
-        means = []
-
-    def is_allowed(mean: Mean) -> bool:
-        kind = mean.kind if isinstance(mean, Alternative) else ""
-        line = trend == "auto" or (mean.line == (trend == "linear") and kind != "curve")
-        return (
-            line and not given and (period == "auto" or (mean.cycle is None) == (period == "none"))
-        )
-
-    def fitted(means: list[Mean]) -> list[Candidate]:
-        return candidates(data, kernels, means, rng) if means else []
-
-    models += fitted(means + [mean for mean in further if is_allowed(mean)])
-    return models, fitted([mean for mean in further if not is_allowed(mean)])
-
-
-def _means(
-    data: Readings, trials: TrialCovariances | None, trend: str, period: Period
-) -> list[Mean]:
-    """Return the means to compare, from the simplest."""
-    n, columns = data.x.shape
-    lines = [trend == "linear"]
-    if trend == "auto" and n >= columns + SPARE_FOR_LINE and data.can_fit(Mean(True)):
-        lines.append(True)
-    cycles: list[Cycle | None] = [None]
-    if trials and (data.has_room(CYCLE_TERMS) if period == "auto" else period != "none"):
-        search = CycleSearch(trials, data.basis(Mean(lines[-1])), data.y)
-        if isinstance(period, str):
-            cycles += search.proposals(LEAST_GAIN)
-        else:
-            cycles = [search.at_period(period)]
-    means = [Mean(line, cycle) for cycle in cycles for line in lines]
-    means = [mean for mean in means if not mean.cycle or data.can_fit(mean)]
-    if not isinstance(period, str) and not (means and means[0].cycle):
-        raise InputError(
-            "A cycle of this --period cannot be fitted: the points are too few, or cover too "
-            "little of it, or lie exactly on it. Check that the period is in the units of x."
-        )
-    return means
+    (pilot,) = candidates(replace(data, held=1.0), [kernel], [Mean()], rng)
+    return replace(data, held=float(pilot.positions[1] @ pilot.weights))
 
 
 def _own_fit(data: Readings, model: Candidate) -> FittedProcess:
     """Return the fit of one model at the median of its own posterior."""
     mean, position = _at_median(data, model, _quantiles(model.marginals)[:, 1])
-    return data.surface(model.kernel, mean).fitted(position)
+    return Surface(data, model.kernel, data.basis(mean)).fitted(position)
 
 
 def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Mean, np.ndarray]:
@@ -222,16 +170,15 @@ def _at_median(data: Readings, model: Candidate, median: np.ndarray) -> tuple[Me
 
     The noise is at its posterior mean there. An estimated frequency takes its last correction.
     """
-    surface, mean = data.surface(model.kernel, model.mean), model.mean
-    sampled = len(median) > 1
-    slices = model.slices @ model.weights if sampled else surface.slices(median[None])[:, 0, 0]
-    position = np.array([*median, *slices[MEAN_EXCESS:], slices[MEAN_RATIO]])
+    surface, mean = Surface(data, model.kernel, data.basis(model.mean)), model.mean
+    position = np.append(median, model.positions[len(median) :] @ model.weights)
+    if len(median) == 1:
+        position = mean_positions(median, surface.slices(median[None])[..., 0])[:, 0]
     if mean.cycle and mean.cycle.amplitudes:
         largest = LARGEST_STEP / np.ptp(data.x)
-        step = (
-            surface.fitted(position).coefficients[mean.cycle_columns.stop].clip(-largest, largest)
-        )
-        mean = replace(mean, cycle=Cycle(mean.cycle.frequency + step, mean.cycle.terms))
+        step = surface.fitted(position).coefficients[mean.cycle_columns.stop]
+        frequency = mean.cycle.frequency + step.clip(-largest, largest)
+        mean = replace(mean, cycle=Cycle(frequency, mean.cycle.terms))
     return mean, position
 
 

@@ -18,7 +18,6 @@ LEAST_CYCLES = 2  # within the span of x
 MOST_HARMONICS = 8
 OVERSAMPLING = 6  # frequencies of the periodogram for each independent one
 LONGER_MARGIN = 6  # in −BIC / 2, for a multiple of the period, whose terms also fit slow variation
-LEAST_SHARE = 0.15  # of the variance, which makes a peak worth a fit whatever its gain
 # In a long series, the trial covariances miss the spectrum by enough to inflate a chance peak. So a
 # peak is also measured against the level of NEIGHBOURS independent frequencies on either side, and
 # must then gain PROMINENCE more in log likelihood than chance gives.
@@ -42,33 +41,26 @@ class CycleSearch:
         return self._with_harmonics(1 / period)[1]
 
     def proposals(self, least_gain: float) -> list[Cycle]:
-        """Return the cycles that are worth a fit.
+        """Return the likeliest cycle under the trial covariances, with any rivals of it.
 
-        First is the likeliest under the trial covariances, if its log likelihood gains
-        `least_gain` more than by chance. Those covariances are rough and so make little of a slow
-        cycle. The last is therefore the one that explains most variance, if that is much.
+        There are none unless its log likelihood gains `least_gain` more than by chance.
         """
-        if self._nyquist < 1.5 * self._lowest:
-            return []
         without = self._log_likelihoods(None)[:, 0]
-        peaks = [Cycle(frequency) for frequency in self._peaks(int(without.argmax()))]
-        if not peaks:
+        if self._nyquist < 1.5 * self._lowest or not (peaks := self._peaks(int(without.argmax()))):
             return []
-        values = [self._log_likelihoods(cycle)[:, -1] for cycle in peaks]
-        ranked = np.argsort(np.max(values, axis=1))[-REFINED:]
-        likeliest = max((self._refined(peaks[number]) for number in ranked), key=self._maximum)
+        ranked = sorted(peaks, key=self._maximum)[-REFINED:]
+        likeliest = max(map(self._refined, ranked), key=self._maximum)
         gain = self._maximum(likeliest) - without.max() - self._chance
         found = [likeliest] if gain > least_gain else []
         if found and gain > 1:
-            found = self._with_multiples(likeliest)
-
-        white = np.array(values)[:, 0] - without[0]  # the first trial is white noise
-        largest = peaks[white.argmax()]
-        apart = all(abs(largest.frequency - each.frequency) * self._span > 1 for each in found)
-        if apart and 1 - np.exp(-2 * white.max() / len(self._y)) > LEAST_SHARE:
-            found.append(self._refined(largest))
-        # The prior is flat in log frequency.
-        width = np.log(self._nyquist / self._lowest)
+            cycles = [
+                self._refined(each or likeliest) for each in self._multiples(likeliest.frequency)
+            ]
+            found = [
+                self._refined(self._with_harmonics(each.frequency)[1] or each) for each in cycles
+            ]
+        # The prior is flat in log frequency, and a peak is about 1 / span wide.
+        width = np.log(self._nyquist / self._lowest) * self._span
         found = [replace(cycle, log_prior=-np.log(cycle.frequency * width)) for cycle in found]
         return found + [exact for cycle in found if (exact := self._on_grid(cycle.frequency))]
 
@@ -87,11 +79,6 @@ class CycleSearch:
             return replace(cycle, log_prior=-self._chance)
         return None
 
-    def _with_multiples(self, peak: Cycle) -> list[Cycle]:
-        """Return the `_multiples` of a peak, with their frequencies fitted."""
-        cycles = [self._refined(cycle or peak) for cycle in self._multiples(peak.frequency)]
-        return [self._refined(self._with_harmonics(each.frequency)[1] or each) for each in cycles]
-
     def _multiples(self, frequency: float) -> list[Cycle | None]:
         """Return this cycle with harmonics, then any longer one that clearly has it as one."""
         fundamentals = frequency / np.arange(1, MOST_HARMONICS - 1)
@@ -103,8 +90,8 @@ class CycleSearch:
             kept = [own, multiple] if multiple[0] > kept[-1][0] + LONGER_MARGIN else kept
         return [cycle for _, cycle in kept]
 
-    def _peaks(self, likeliest: int) -> np.ndarray:
-        """Return the frequencies at which the periodograms of the whitened series clearly peak.
+    def _peaks(self, likeliest: int) -> list[Cycle]:
+        """Return the cycles at which the periodograms of the whitened series clearly peak.
 
         The points are binned on a fine even grid, so that one FFT gives Σ zⱼ·exp(2πi·f·xⱼ).
         """
@@ -117,12 +104,9 @@ class CycleSearch:
         searched = np.flatnonzero(
             (frequencies * self._span >= LEAST_CYCLES) & (frequencies < highest)
         )
-        trials = range(len(self._trials))
-        if (
-            len(self._y) > MOST_SEARCHED
-        ):  # with many cycles to see, a peak stands out under almost any
-            trials = range(2, len(self._trials), 2 * len(RATIOS))
-        peaks = set()
+        long, peaks = len(self._y) > MOST_SEARCHED, set()
+        # With many cycles to see, a peak stands out under almost any trial.
+        trials = range(len(self._trials))[slice(2, None, 2 * len(RATIOS)) if long else slice(None)]
         for trial in {0, likeliest, *trials}:
             white = self._whitened(trial, self._base)
             innovations = residuals(white[:, :-1], white[:, -1])
@@ -130,11 +114,9 @@ class CycleSearch:
             peak, reach = int(power.argmax()), OVERSAMPLING * NEIGHBOURS
             # Without a cycle the squares are exponential, with a median of log 2 times their mean.
             level = np.median(power[max(peak - reach, 0) : peak + reach]) ** 2 / np.log(2)
-            if len(self._y) <= MOST_SEARCHED or power[peak] ** 2 > level * (
-                self._chance + PROMINENCE
-            ):
+            if not long or power[peak] ** 2 > level * (self._chance + PROMINENCE):
                 peaks.add(searched[peak])
-        return frequencies[sorted(peaks)]
+        return [*map(Cycle, frequencies[sorted(peaks)])]
 
     def _with_harmonics(self, frequency: float) -> tuple[float, Cycle | None]:
         """Choose the number of harmonics by BIC. Return −BIC / 2, and the cycle."""

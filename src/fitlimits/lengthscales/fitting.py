@@ -13,7 +13,6 @@ quasi-Newton search starts from each of the grid's local maxima. The terms used 
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from fitlimits.gp.local_fit import LEVEL, RATIO_BOUNDS, STATUSES, LocalFits, fit
 from fitlimits.gp.solvers.choice import solver_for
 from fitlimits.lengthscales.grids import Grid, peak
 from fitlimits.lengthscales.priors import Ranges
-from fitlimits.lengthscales.surfaces import BEST_EXCESS, BEST_RATIO, PROFILE, Surface
+from fitlimits.lengthscales.surfaces import BEST_EXCESS, BEST_RATIO, MEAN_EXCESS, PROFILE, Surface
 
 # The first grid's step in log lengthscale, for RBF and for Matérn kernels. A Matérn spectrum falls
 # as a power, not as a Gaussian, so its likelihood has no features as narrow as RBF's.
@@ -67,9 +66,9 @@ class Scan:
         order = np.argsort(np.where(local, -profile, np.inf), axis=0, kind="stable")
         ranks, series = np.nonzero(np.take_along_axis(local, order[: MOST_MODES + 1], 0))
         nodes = order[ranks, series]
-        return best_positions(
-            self.grid.nodes[nodes, None], self.grid.slices[:, nodes, series]
-        ), series
+        slices = self.grid.slices[:, nodes, series]
+        excess = slices[BEST_EXCESS:MEAN_EXCESS]  # which has no row without known errors
+        return np.vstack([self.grid.nodes[nodes], excess, slices[BEST_RATIO]]), series
 
 
 def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0) -> Scan:
@@ -94,28 +93,6 @@ def scan(surface: Surface, ends: np.ndarray | None = None, longest: float = 0.0)
     return Scan(surface.ranges, grid)
 
 
-def rough_maxima(surface: Surface) -> np.ndarray:
-    """Return each series' maximum-likelihood log lengthscale, from a grid of wide steps.
-
-    The grid is not refined, which suits series of up to FEW_POINTS.
-    """
-    low, high = surface.ranges.search[0]
-    nodes = np.linspace(low, high, int((high - low) / WIDE_STEP) + 2)
-    profile = surface.profile(nodes[:, None])
-    return Scan(surface.ranges, Grid(nodes, profile[None], surface.n)).maximum()[0]
-
-
-def best_positions(nodes: np.ndarray, slices: np.ndarray) -> np.ndarray:
-    """Return the position of highest likelihood at each node, as (parameters, nodes).
-
-    `nodes` is (nodes, columns), and `slices` is one series' (parts, nodes).
-    """
-    noise = [slices[BEST_RATIO]]
-    if len(slices) > BEST_EXCESS:  # at 0 the derivative in the excess is 0, even at a minimum
-        noise.insert(0, slices[BEST_EXCESS].clip(0.1))
-    return np.vstack([nodes.T, *noise])
-
-
 def maximise(surface: Surface, starts: np.ndarray, series: np.ndarray) -> LocalFits:
     """Maximise the likelihood locally, once from each start.
 
@@ -130,6 +107,7 @@ def maximise(surface: Surface, starts: np.ndarray, series: np.ndarray) -> LocalF
     starts = starts.copy()  # a draw from the posterior may lie outside the search
     starts[: len(bounds)] = starts[: len(bounds)].clip(max=surface.ranges.search[:, 1:])
     starts[-1] = starts[-1].clip(np.log(RATIO_BOUNDS[0]))
+    starts[len(bounds) : -1] = starts[len(bounds) : -1].clip(0.1)  # at no excess, its slope is 0
     if surface.errors is None and not (surface.long or surface.replicated):  # the gradient is exact
         y = np.ascontiguousarray(surface.y.T)
         solver = solver_for(surface.kernel, y, surface.x, basis=surface.basis)
@@ -142,7 +120,7 @@ def maximise(surface: Surface, starts: np.ndarray, series: np.ndarray) -> LocalF
             return np.empty(0), position
         steps = DIFFERENCE * np.hstack([np.zeros((size, 1)), np.eye(size), -np.eye(size)])
         around = (position[:, None] + steps[..., None]).reshape(size, -1)
-        values = surface.log_likelihoods(around, np.tile(series[problems], 2 * size + 1))[PROFILE]
+        values = surface.each_at_its_own(around, np.tile(series[problems], 2 * size + 1))
         value, above, below = np.split(values.reshape(-1, len(problems)), [1, size + 1])
         return value[0], (above - below) / (2 * DIFFERENCE)
 
@@ -159,52 +137,34 @@ def maximise(surface: Surface, starts: np.ndarray, series: np.ndarray) -> LocalF
     no_signal[:-2], no_signal[-1] = np.log(bounds[:-1, :1]), np.log(RATIO_BOUNDS[1])
     no_excess[-2] = 0
     for trial in no_excess, no_signal:
-        values = surface.log_likelihoods(trial, series)[PROFILE]
+        values = surface.each_at_its_own(trial, series)
         as_high = values > fits.value - 1e-6
         fits.position[:, as_high], fits.value[as_high] = trial[:, as_high], values[as_high]
     fits.status[as_high] = STATUSES.index("no_signal")
     return fits
 
 
-class Maxima(NamedTuple):
-    """Local maxima of several series, and the index in `fits` of each series' highest."""
+def highest_maxima(
+    surface: Surface, starts: np.ndarray, series: np.ndarray
+) -> tuple[LocalFits, np.ndarray]:
+    """Return the fits of `maximise`, and the index among them of each series' highest.
 
-    fits: LocalFits
-    best: np.ndarray
-
-    @classmethod
-    def found(
-        cls, surface: Surface, starts: np.ndarray, series: np.ndarray | None = None
-    ) -> "Maxima":
-        """Maximise from `starts` as `maximise` does, and pick each series' highest maximum.
-
-        Each series also gets a start with no signal. If that fit is as likely as the best, it is
-        the one picked, since the data then say nothing about a lengthscale.
-
-        Without `series`, all the starts are for the first series.
-        """
-        series = np.zeros(starts.shape[1], int) if series is None else series
-        each, first = np.unique(series, return_index=True)
-        no_signal, series = starts[:, first], np.append(each, series)
-        no_signal[: surface.x.shape[1]] = surface.ranges.search[:, :1]
-        no_signal[-1] = np.log(RATIO_BOUNDS[1])
-        fits = maximise(surface, np.hstack([no_signal, starts]), series)
-        highest = np.full(len(each), -np.inf)
-        np.maximum.at(highest, series, fits.value)
-        as_high = np.flatnonzero(fits.value > highest[series] - 1e-6)
-        return cls(fits, as_high[np.unique(series[as_high], return_index=True)[1]])
+    Each series also gets a start with no signal. If that fit is as likely as the best, it is the
+    one picked, since the data then say nothing about a lengthscale.
+    """
+    each, first = np.unique(series, return_index=True)
+    no_signal, series = starts[:, first], np.append(each, series)
+    no_signal[: surface.x.shape[1]] = surface.ranges.search[:, :1]
+    no_signal[-1] = np.log(RATIO_BOUNDS[1])
+    fits = maximise(surface, np.hstack([no_signal, starts]), series)
+    highest = np.full(len(each), -np.inf)
+    np.maximum.at(highest, series, fits.value)
+    as_high = np.flatnonzero(fits.value > highest[series] - 1e-6)
+    return fits, as_high[np.unique(series[as_high], return_index=True)[1]]
 
 
-class Mode(NamedTuple):
-    """A local maximum of the likelihood, with a lengthscale for each x column."""
-
-    lengthscale: np.ndarray
-    log_likelihood: float
-
-
-def distinct_modes(maxima: Maxima, ranges: Ranges) -> list[Mode]:
-    """Return one series' global maximum, then the other interior maxima that come near it."""
-    fits, (best,) = maxima
+def distinct_modes(fits: LocalFits, best: int, ranges: Ranges) -> list[tuple[np.ndarray, float]]:
+    """Return the lengthscales and log likelihood of the `best` fit, and of rival local maxima."""
     logs = fits.position[: len(ranges.span)].T
     identifiable, kept = logs.clip(*ranges.plausible.T), [best]
     for other in np.argsort(-fits.value):
@@ -212,4 +172,4 @@ def distinct_modes(maxima: Maxima, ranges: Ranges) -> list[Mode]:
         distinct = np.abs(identifiable[kept] - identifiable[other]).max(1).min() > 0.1
         if interior and distinct and fits.value[other] > fits.value[best] - LISTED:
             kept.append(other)
-    return [Mode(np.exp(logs[i]), float(fits.value[i])) for i in kept[:MOST_MODES]]
+    return [(np.exp(logs[i]), float(fits.value[i])) for i in kept[:MOST_MODES]]

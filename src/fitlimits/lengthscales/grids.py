@@ -70,21 +70,10 @@ class Grid:
         return edges, log_density + np.log(np.diff(edges))[:, None]
 
     def eliminated(self, ends: np.ndarray) -> np.ndarray:
-        """Maximise over this parameter, and integrate it under a flat prior between the `ends`.
-
-        The result is one slice, (parts + 2, series), whose last pair describes this parameter.
-        """
+        """Apply `eliminated` to the slices, interpolated on a finer grid."""
         fine = _subdivided(self.nodes)
-        best, profile = peak(fine, self.interpolate(self.slices[0], fine))
-        edges, log_mass = self.bins(ends)
-        weights, marginal = normalised(log_mass)
-        mean = (edges[1:] + edges[:-1]) / 2 @ weights
-        others = [self.at((best, mean)[part % 2], part) for part in range(2, len(self.slices))]
-        return np.array([profile, marginal, *others, best, mean])
-
-    def at(self, points: np.ndarray, part: int) -> np.ndarray:
-        """Return one part of the slices, at the node nearest to each series' own point."""
-        return self.slices[part, self.nearest(points), np.arange(len(points))]
+        logs = [self.interpolate(part, fine) for part in self.slices[:2]]
+        return eliminated(fine, np.vstack([logs, self.slices[2:, self.nearest(fine)]]), ends)
 
     def nearest(self, points: np.ndarray) -> np.ndarray:
         """Return the index of the node nearest to each of the `points`."""
@@ -107,6 +96,21 @@ class Grid:
         upper = np.max(values, axis=0) + 3 * error
         matters = upper[:, :count].max(0) + self.slices[0].max(0) > highest - NEGLIGIBLE
         return (np.tile(matters, 2) * error * np.exp(upper.clip(-50, 0))).max(1) > TOLERANCE
+
+
+def eliminated(nodes: np.ndarray, slices: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Maximise over a parameter, and integrate it under a flat prior between two of the `nodes`.
+
+    The result is one slice, (parts + 2, series), whose parts 2 and 3 describe this parameter.
+    """
+    inside = slice(*np.searchsorted(nodes, np.add(ends, [-1e-9, 1e-9])))
+    widths = np.convolve(np.diff(nodes[inside]), [0.5, 0.5])  # the trapezoidal rule
+    weights, marginal = normalised(slices[1][inside] + np.log(widths)[:, None])
+    (best, profile), others = peak(nodes, slices[0]), []
+    if len(slices) > 2:
+        at_best = np.take_along_axis(slices[2], slices[0].argmax(0)[None], 0)[0]
+        others = [at_best, (weights * slices[3][inside]).sum(0)]
+    return np.array([profile, marginal, best, nodes[inside] @ weights, *others])
 
 
 def _subdivided(nodes: np.ndarray) -> np.ndarray:

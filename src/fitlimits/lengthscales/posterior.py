@@ -7,7 +7,6 @@ import numpy as np
 
 from fitlimits.lengthscales.fitting import Scan
 from fitlimits.lengthscales.grids import normalised
-from fitlimits.lengthscales.priors import RULED_OUT, Ranges
 
 
 class Histogram(NamedTuple):
@@ -47,26 +46,8 @@ def posterior(
     are not normalised, so evidence compares only models that share them.
     """
     edges, log_mass = scan.grid.bins(scan.ranges.support[0] if ends is None else ends)
-    log_mass += (log_prior or scan.ranges.log_prior)((edges[1:] + edges[:-1]) / 2)[:, None]
+    log_mass += (log_prior or scan.ranges.log_prior)((edges[1:] + edges[:-1])[:, None] / 2).reshape(
+        -1, 1
+    )
     weights, log_evidence = normalised(log_mass)
     return Histogram(edges, weights), log_evidence
-
-
-def open_ends(posterior: Histogram, ranges: Ranges) -> tuple[bool, bool]:
-    """Return whether one series fails to rule out the shortest lengthscales, and the longest.
-
-    Its marginal likelihood near half a spacing, and at 3 to 10 spans, is compared with its peak.
-    """
-    (low, high), (above_low, above_high) = ranges.plausible[0], ranges.between(0.6, 10)[0]
-    points, weights = posterior.centres, posterior.weights[:, 0]
-    if weights[points > above_high].sum() > 0.5:  # most of the posterior is longer still
-        return False, True
-    mass = np.where(points < above_high, weights * np.exp(-ranges.log_prior(points)), 0)
-    mass /= mass.sum()
-    first, third = Histogram(posterior.edges, mass[:, None]).quantiles((0.25, 0.75))
-    peak = 0.54 / max(
-        (third - first).item(), 1e-9
-    )  # the density of a Gaussian with these quartiles
-    short = np.interp(above_low, posterior.edges[1:], mass.cumsum(), left=0) / (above_low - low)
-    long = mass[points > high].sum() > min(0.5, RULED_OUT * peak * (above_high - high))
-    return short > RULED_OUT * peak, long or weights[points > high].sum() > 0.025

@@ -5,29 +5,20 @@ mean. Those distributions are mixed over a stratified sample of the models and t
 """
 
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax, stdtr, stdtrit
+from scipy.special import ndtr, softmax, stdtrit
 
-from fitlimits.lengthscales.means import Mean
 from fitlimits.lengthscales.priors import RATIO_PRIOR
-from fitlimits.lengthscales.selection import Candidate, Readings, probabilities
-from fitlimits.lengthscales.surfaces import MARGINAL, MEAN_EXCESS, MEAN_RATIO, Surface
+from fitlimits.lengthscales.readings import Readings
+from fitlimits.lengthscales.selection import Candidate, probabilities
+from fitlimits.lengthscales.surfaces import MARGINAL, Surface
 
 UNCERTAIN_NOISE = 100  # up to so many points the noise is sampled too, and not taken at its mean
 BLOCK = 10_000  # new points whose mixture is in memory at once
-STEPS = 4096  # in a table of Student's t, which is right to 10⁻⁶ and far quicker than `stdtr`
 GOLDEN, SILVER = (5**0.5 - 1) / 2, 2**0.5 - 1  # their multiples, modulo 1, are evenly spread
-
-
-class Draws(NamedTuple):
-    """One model's share of the sample: `positions` (parameters, draws), with the mean noise."""
-
-    kernel: str
-    mean: Mean
-    positions: np.ndarray
 
 
 class Forecast(NamedTuple):
@@ -43,36 +34,20 @@ class Forecast(NamedTuple):
     reading_low: np.ndarray
     reading_high: np.ndarray
 
-    def exponentiated(self) -> "Forecast":
-        """Turn a forecast of log y into one of y.
 
-        The bands are exact. The exponential of Student's t has no mean, so `mean` becomes the
-        geometric mean, and `sd` that times the sd of the log.
-        """
-        with np.errstate(over="ignore"):
-            return Forecast(*np.exp(self))._replace(sd=np.exp(self.mean) * self.sd)
-
-
-def stratified_draws(models: list[Candidate], n: int) -> list[Draws]:
-    """Return equally weighted draws from the joint posterior, by systematic resampling.
+def stratified_draws(models: list[Candidate], n: int) -> list[Candidate]:
+    """Return the models with equally weighted draws as their positions, by systematic resampling.
 
     A longer series, of `n` points, has a narrower posterior and dearer draws, so it gets fewer.
     """
     count = 128 if n <= 30 else 48 if n <= 300 else 8
-    chances = probabilities(models)
-    weights = [p * model.weights for p, model in zip(chances, models, strict=True)]
+    weights = [p * model.weights for p, model in zip(probabilities(models), models, strict=True)]
     copies = np.diff(np.rint(count * np.concatenate(weights).cumsum()), prepend=0).astype(int)
-    draws = []
-    for model in models:
-        own, copies = np.split(copies, [len(model.weights)])
-        if own.any():
-            noise = [*model.slices[MEAN_EXCESS:], model.slices[MEAN_RATIO]]
-            positions = np.vstack([model.nodes.T, *noise]).repeat(own, axis=1)
-            draws.append(Draws(model.kernel, model.mean, positions))
-    return draws
+    each = zip(models, np.split(copies, np.cumsum([*map(len, weights)])[:-1]), strict=True)
+    return [replace(m, positions=m.positions.repeat(own, axis=1)) for m, own in each if own.any()]
 
 
-def forecast(data: Readings, sample: list[Draws], x_new: np.ndarray) -> Forecast:
+def forecast(data: Readings, sample: list[Candidate], x_new: np.ndarray) -> Forecast:
     """Return the predictive distribution at `x_new` (new points, columns)."""
     parts = []
     for block in np.split(x_new, range(BLOCK, len(x_new), BLOCK)):
@@ -90,13 +65,14 @@ def forecast(data: Readings, sample: list[Draws], x_new: np.ndarray) -> Forecast
 
 
 def _components(
-    data: Readings, draws: Draws, x_new: np.ndarray
+    data: Readings, draws: Candidate, x_new: np.ndarray
 ) -> Iterator[tuple[np.ndarray, np.ndarray, float, float]]:
     """Yield the centre, scale, noise's scale and degrees of freedom of Student's t at each draw.
 
     Where the points have known errors, a new reading is taken to have their root mean square too.
     """
-    surface, basis_new = data.surface(draws.kernel, draws.mean), data.basis(draws.mean, x_new)
+    surface = Surface(data, draws.kernel, data.basis(draws.mean))
+    basis_new = data.basis(draws.mean, x_new)
     n, terms = surface.basis.shape
     # Known errors fix σ at each position, which makes the distribution Gaussian.
     freedom, inflation = (n - terms, n / (n - terms)) if data.errors is None else (1e6, 1.0)
@@ -121,7 +97,7 @@ def _with_sampled_noise(surface: Surface, position: np.ndarray, number: int) -> 
         axes.insert(0, (2 * position[-2] + 0.5) * (np.arange(6) + shift) / 6)
     trials = np.repeat(position[:, None], np.prod([len(axis) for axis in axes]), axis=1)
     trials[-len(axes) :] = np.reshape(np.meshgrid(*axes), (len(axes), -1))
-    values = surface.log_likelihoods(trials, np.zeros(trials.shape[1], int))[MARGINAL]
+    values = surface.at(trials)[MARGINAL, :, 0]
     return trials[:, np.searchsorted(softmax(values).cumsum()[:-1], level)]
 
 
@@ -131,21 +107,11 @@ def _quantile(
     """Return a quantile of the mixture of (components, new points), by bisection."""
     each = centre + scale * stdtrit(freedom, level)
     low, high = each.min(0), each.max(0)
-    distinct, own = np.unique(freedom, return_inverse=True)
-    table, first = np.concatenate([_t_table(value) for value in distinct]), own * (STEPS + 1)
-    rises = np.diff(table)
-    for _ in range(14):
+    for _ in range(12):
         middle = (low + high) / 2
-        gap = middle - centre
-        place = gap / (np.abs(gap) + scale) * (STEPS / 2 - 1e-9) + (first + STEPS / 2)
-        step = place.astype(int)
-        below = (table[step] + (place - step) * rises[step]).mean(0) < level
+        t = (middle - centre) / scale
+        # Wallace's (1959) normal deviate of t is far quicker than `stdtr`, and as good here.
+        z = np.sqrt(freedom * np.log1p(t**2 / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
+        below = ndtr(np.copysign(z, t)).mean(0) < level
         low, high = np.where(below, middle, low), np.where(below, high, middle)
     return (low + high) / 2
-
-
-@cache
-def _t_table(freedom: float) -> np.ndarray:
-    """Return Student's distribution function at even steps of t / (1 + |t|), from −1 to 1."""
-    inner = np.linspace(-1, 1, STEPS + 1)[1:-1]
-    return np.concatenate([[0], stdtr(freedom, inner / (1 - np.abs(inner))), [1]])

@@ -1,17 +1,18 @@
 """The range of lengthscales that a set of inputs can resolve, and the recommended prior."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
 
-RULED_OUT = np.exp(-1.92)  # a likelihood this far below its peak is outside a 95% interval
-RATIO_SEARCH, RATIO_PRIOR = np.log([[1e-4, 100], [1e-3, 10]])  # of noise_sd / signal_sd
+RATIO_SEARCH, RATIO_PRIOR = np.log([1e-4, 100]), np.log([1e-3, 10])  # of noise_sd / signal_sd
 # In several columns the data are often a simulator's, with no noise. Below this floor, rounding
 # would make the covariance matrix of a few hundred points singular.
 DESIGN_RATIO_PRIOR = np.log([2e-6, 10])
-FREEDOM, SCALE = 3, 1.5  # of Student's t, the prior of a log lengthscale in several columns
+# In several columns: the sd of the level that the log lengthscales share, and the equally probable
+# sds of their scatter about it, from inputs that act alike to some that hardly matter.
+LEVEL_SD, SCATTERS = 1.0, np.array([0.3, 0.6, 1.2, 2.4])
+TRIES = 50  # draws from that prior for each one that must lie inside its support
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,6 @@ class Ranges:
         settings = np.unique(x, axis=0) if len(levels) > 1 else levels[0]
         return cls(np.array(gaps), np.ptp(x, axis=0), x.shape[1], len(settings))
 
-    def column(self, number: int) -> "Ranges":
-        """Return the ranges and the prior of one column."""
-        return replace(self, spacing=self.spacing[[number]], span=self.span[[number]])
-
     def between(self, spacings: float, spans: float) -> np.ndarray:
         """Return the range from log(`spacings` × spacing) to log(`spans` × span)."""
         return np.log([spacings * self.spacing, spans * self.span]).T
@@ -62,24 +59,28 @@ class Ranges:
         return self.between(0.5, 30 if self.inputs == 1 else 1000)
 
     def log_prior(self, log_lengthscales: np.ndarray) -> np.ndarray:
-        """Return each column's log prior density in log lengthscale, which is not normalised.
+        """Return the log prior density of `log_lengthscales` (…, columns), not normalised.
 
         For one input it is flat up to the span, and then falls as 1 / lengthscale. Without the
         tail, a few close points would give a long lengthscale no probability, and the interval
-        would miss it every time. For several it is Student's t about the distance between
-        neighbouring points, were they on a grid. That grows as √inputs, as Hvarfner, Hellsten and
-        Nardi (2024) advise. A centre at the span would pull a map's lengthscales up.
+        would miss it every time. For several it is hierarchical, so that the inputs learn from each
+        other as far as they are alike. It is centred on the distance between neighbouring points,
+        which grows as √inputs, as Hvarfner, Hellsten and Nardi (2024) advise.
         """
         if self.inputs == 1:
-            return -np.maximum(log_lengthscales - np.log(self.span), 0)
-        t = (log_lengthscales - self._centre) / SCALE
-        return -(FREEDOM + 1) / 2 * np.log1p(t**2 / FREEDOM)
+            return -np.maximum(log_lengthscales[..., 0] - np.log(self.span), 0)
+        logs, variance = (log_lengthscales - self._centre)[..., None], SCATTERS**2
+        of_mean = LEVEL_SD**2 + variance / self.inputs
+        deviances = logs.mean(-2) ** 2 / of_mean + self.inputs * logs.var(-2) / variance
+        deviances += np.log(of_mean) + (self.inputs - 1) * np.log(variance)
+        return np.logaddexp.reduce(deviances / -2, axis=-1)
 
     def draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Return log lengthscales (count, columns) from the prior for several inputs."""
-        centre = self._centre
-        low, high = stdtr(FREEDOM, (self.support.T - centre) / SCALE)
-        return centre + SCALE * stdtrit(FREEDOM, rng.uniform(low, high, (count, len(low))))
+        logs = rng.normal(0, rng.choice(SCATTERS, (TRIES * count, 1)), (TRIES * count, self.inputs))
+        logs += self._centre + rng.normal(0, LEVEL_SD, (len(logs), 1))
+        inside = logs.clip(*self.support.T)
+        return inside[np.argsort((inside != logs).any(1), kind="stable")[:count]]
 
     @property
     def _centre(self) -> np.ndarray:

@@ -7,13 +7,11 @@ up to a factor that depends on x alone. The means of the model share each factor
 summed over and need no sampling.
 """
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import softmax
 
-from fitlimits.gp.solvers.interface import Products
 from fitlimits.lengthscales.priors import DESIGN_RATIO_PRIOR
 from fitlimits.lengthscales.surfaces import SurfaceOfMeans
 
@@ -22,36 +20,20 @@ EFFORT, PARTICLES = 25_000, (32, 128)
 KEPT_SWEEPS = 8  # at the full likelihood, whose particles together are the sample
 LEAST_STEP = 0.05  # of a proposal, so that particles that have become equal can part
 
-LogPriors = Callable[[np.ndarray], np.ndarray]
-
-
-class Sample(NamedTuple):
-    """Equally weighted draws from the posterior.
-
-    Attributes:
-        kernels: The number of each draw's kernel, (draws,).
-        positions: Its position, (parameters, draws).
-        profile: The profile log likelihood there under each mean, (draws, means).
-        log_shares: The logs of each draw's share of the evidence, by mean, (draws, means). Those of
-            one kernel and mean add up to that model's evidence.
-    """
-
-    kernels: np.ndarray
-    positions: np.ndarray
-    profile: np.ndarray
-    log_shares: np.ndarray
-
 
 def sample_posterior(
-    surfaces: Sequence[SurfaceOfMeans], log_priors: LogPriors, rng: np.random.Generator
-) -> Sample:
+    surfaces: Sequence[SurfaceOfMeans], log_priors: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, ...]:
     """Sample one series' posterior, with equal prior odds for the kernels and for the means.
 
     Args:
         surfaces: The likelihood under each kernel, from smooth to rough.
-        log_priors: Takes σ² (particles, means), and returns the log prior density of each mean's
-            coefficients, in the same shape.
+        log_priors: The log prior density of each mean's coefficients, (means,).
         rng: The source of the draws.
+
+    Returns:
+        For each of some equally weighted draws: its kernel's number, its position, and under each
+        mean the profile log likelihood and the log of the draw's share of that model's evidence.
     """
     particles, power, log_evidence = _Particles(surfaces, log_priors, rng), 0.0, 0.0
     while power < 1:
@@ -68,7 +50,7 @@ def sample_posterior(
         kept.append([particles.kernels, particles.positions, profile, shares])
     kernels, positions, profile, shares = map(np.concatenate, zip(*kept, strict=True))
     log_total = log_evidence + np.log(len(surfaces) / len(kernels))
-    return Sample(kernels, positions.T, profile, shares + log_total)
+    return kernels, positions, profile, shares + log_total
 
 
 def _next_step(values: np.ndarray, most: float) -> float:
@@ -86,7 +68,7 @@ class _Particles:
     """
 
     def __init__(
-        self, surfaces: Sequence[SurfaceOfMeans], log_priors: LogPriors, rng: np.random.Generator
+        self, surfaces: Sequence[SurfaceOfMeans], log_priors: np.ndarray, rng: np.random.Generator
     ) -> None:
         self._surfaces, self._log_priors, self._rng = surfaces, log_priors, rng
         first = surfaces[0]
@@ -139,7 +121,7 @@ class _Particles:
         """
         trial, chances = self.positions + steps, -self._rng.exponential(size=(2, len(steps)))
         logs = np.array([self.positions, trial])[..., : self._columns]
-        before, after = self._ranges.log_prior(logs).sum(-1)
+        before, after = self._ranges.log_prior(logs)
         tried = ((trial >= self._low) & (trial <= self._high)).all(1)
         tried &= steps.any(1) & (chances[0] < after - before)
         if not tried.any():
@@ -154,17 +136,10 @@ class _Particles:
 
     def _evaluate(self, kernels: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """Return `by_mean` for these particles. It is −∞ where rounding leaves C singular."""
-        order, first = np.argsort(kernels, kind="stable"), self._surfaces[0]
-        lengthscales, excess, ratios = first.unpacked(positions[order].T)
-        floor, weight = first.noise(excess, ratios)
-        ends, parts = np.searchsorted(kernels[order], range(len(self._surfaces) + 1)), []
-        for surface, own in zip(self._surfaces, map(slice, ends, ends[1:]), strict=True):
-            if own.stop > own.start:
-                setting = lengthscales[own], floor[own], weight[own]
-                parts.append(surface.solver.products(*setting, first.y))
-        products = Products(*map(np.concatenate, zip(*parts, strict=True)))
+        values = np.empty((2, len(kernels), len(self._log_priors)))
         with np.errstate(invalid="ignore", divide="ignore"):
-            *both, variance = first.from_products(products, excess, ratios)
-        values = np.array(both)
-        values[1] += self._log_priors(variance)
-        return np.where(np.isfinite(values), values, -np.inf)[:, order.argsort()]
+            for kernel in np.unique(kernels):
+                own = kernels == kernel
+                values[:, own] = self._surfaces[kernel].at(positions[own].T)
+        values[1] += self._log_priors
+        return np.where(np.isfinite(values), values, -np.inf)

@@ -19,25 +19,26 @@ from fitlimits.lengthscales.priors import Ranges
 KERNEL = "matern32"
 RATIOS = (0.03, 0.17, 1.0)  # of noise to signal
 MOST_SEARCHED = 300  # points, up to which the searches are exhaustive. Changing it moves results
+MOST_ENTRIES = 750_000  # of the columns that a search tries, times the trials that whiten them
 
 
 class TrialCovariances:
-    """The trial covariances at `x` (points, 1) in rising order, with any known `errors` (points,).
+    """The trial covariances at sorted `x` (points, columns), with any known `errors` (points,).
 
     Attributes:
-        nyquist: The highest frequency that these inputs can show. If they are even but for some
-            gaps, or months of unequal length, it is exactly one cycle in two steps.
+        nyquist: The highest frequency that the first column can show. If it is even but for some
+            gaps, or months of unequal length, that is exactly one cycle in two steps.
     """
 
     def __init__(self, x: np.ndarray, errors: np.ndarray | None) -> None:
         ranges = Ranges.of(x)
-        self.x, self.span = x, ranges.span.item()
-        steps = np.rint(np.diff(np.unique(x)) / ranges.spacing).sum().item()
+        self.x, self.span = x, float(ranges.span[0])
+        steps = float(np.rint(np.diff(np.unique(x[:, 0])) / ranges.spacing[0]).sum())
         # A few readings in quick succession do not raise it without limit.
         self.nyquist = min(steps / 2, 5 * len(x)) / self.span
         count = int(np.log(2 * self.span * self.nyquist) / np.log(3)) + 2
-        scales = np.geomspace(0.5 / self.nyquist, self.span, count)
-        self._lengthscales = np.append(scales[0], scales.repeat(len(RATIOS)))[:, None]
+        scales = np.geomspace(0.5 / self.nyquist / self.span, x.shape[1] ** 0.5, count)
+        self._lengthscales = np.outer(np.append(scales[0], scales.repeat(len(RATIOS))), ranges.span)
         self._noise = np.append(100, np.tile(RATIOS, count)) ** 2
         self._relative = np.zeros(len(x))
         if errors is not None:  # the noise is then half known, and half common to all points
@@ -58,40 +59,45 @@ class TrialCovariances:
         left = np.maximum(products.squares - explained, 1e-12 * products.squares + 1e-300)
         return -(len(y) * np.log(left) + products.log_determinant[:, None]) / 2
 
-    def with_each(self, basis: np.ndarray, y: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """Return the highest log likelihood with each of the `columns` alone added to `basis`."""
+    def gains(self, basis: np.ndarray, y: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """Return what each of the `columns` alone adds to the best trial's log likelihood.
+
+        It is the restricted likelihood (REML) beside `basis`, since the full one overrates a
+        searched term. Large columns get only white noise and the likeliest trials.
+        """
         without, stacked = (
-            self.log_likelihoods(basis, y)[:, -1:],
+            self.log_likelihoods(basis, y)[:, -1],
             np.column_stack([basis, y, columns]),
         )
-        white = np.array([self.whiten(trial, stacked) for trial in range(len(self))])
-        left = 1 - explained_shares(white, columns.shape[1])
-        return (without - (len(y) - basis.shape[1] - 1) / 2 * np.log(left.clip(1e-12))).max(0)
+        tried = np.union1d(0, np.argsort(-without)[: MOST_ENTRIES // stacked.size + 1])
+        white = np.array([self.whiten(trial, stacked) for trial in tried])
+        left = np.log((1 - explained_shares(white, columns.shape[1])).clip(1e-12))
+        return (without[tried, None] - (len(y) - basis.shape[1] - 1) / 2 * left).max(
+            0
+        ) - without.max()
 
     def _products(self, basis: np.ndarray, y: np.ndarray) -> Products:
         """Return the inner products of the basis and `y` (points, series) under each trial."""
-        if self.inverse_factors is None:
+        if len(y) > MOST_SEARCHED:
             half = self._noise / 2
             return self._solver(basis).products(self._lengthscales, half, half, y)
-        log_determinants = -2 * np.log(self.inverse_factors.diagonal(axis1=1, axis2=2)).sum(1)
-        white = self.inverse_factors @ np.hstack([basis, y])
+        log_determinants = -2 * np.log(self._inverse_factors.diagonal(axis1=1, axis2=2)).sum(1)
+        white = self._inverse_factors @ np.hstack([basis, y])
         return Products.of(log_determinants, white, basis.shape[1])
 
     def whiten(self, trial: int, columns: np.ndarray) -> np.ndarray:
         """Return L⁻¹·columns (points, columns), where LLᵀ is covariance number `trial`."""
-        if self.inverse_factors is None:
+        if len(columns) > MOST_SEARCHED:
             solver = self._solver(columns[:, :0])
             return solver.whiten(self._lengthscales[trial], self._diagonal(trial), columns)
-        return self.inverse_factors[trial] @ columns
+        return self._inverse_factors[trial] @ columns
 
     @cached_property
-    def inverse_factors(self) -> np.ndarray | None:
-        """Return every trial's L⁻¹, (trials, points, points), or None if the series is long."""
-        if len(self.x) > MOST_SEARCHED:
-            return None
-        distances = (self.x - self.x.T) / self._lengthscales[..., None]
+    def _inverse_factors(self) -> np.ndarray:
+        """Return every trial's L⁻¹, (trials, points, points), which a short series can keep."""
+        squares = np.tensordot(self._lengthscales**-2, (self.x[:, None] - self.x).T ** 2, 1)
         noise = self._diagonal(slice(None))[..., None] * np.eye(len(self.x))
-        factors = np.linalg.cholesky(KERNELS[KERNEL].correlation(distances**2) + noise)
+        factors = np.linalg.cholesky(KERNELS[KERNEL].correlation(squares) + noise)
         return whiten(factors, np.broadcast_to(np.eye(len(self.x)), factors.shape))
 
     def _diagonal(self, trials: int | slice) -> np.ndarray:

@@ -149,7 +149,7 @@ class Sweep:
     def _estimates(self, sample: Sample, sizes: list[int], fitted: GaussianProcess) -> np.ndarray:
         """Return an estimator's lengthscales, datasets × sizes × dimensions, with NaN for none."""
         if self.estimator == "recommended":
-            from fitlimits.lengthscales.medians import posterior_medians
+            from fitlimits.studies.medians import posterior_medians
 
             parts = map(sample.part, sizes)
             return np.stack([posterior_medians(p.x, p.y, fitted.kernel) for p in parts], axis=1)

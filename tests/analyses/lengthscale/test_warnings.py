@@ -44,12 +44,17 @@ def test_data_that_cannot_identify_it_say_so(x, y):
         ([1], 1, "Too few points"),
         (0 * X, Y, "are equal"),
         (np.arange(4001), np.arange(4001), "limit.*leave --kernel out"),
-        (np.arange(100), np.sin(2.5 * np.arange(100)), "sample more densely"),
     ],
 )
 def test_hopeless_data_name_the_cause(x, y, cause):
     with pytest.raises(InputError, match=cause):
         fit(x, y, **SIMPLEST)
+
+
+def test_a_zigzag_under_a_given_model_is_not_called_ok():
+    result = fit(np.arange(100), np.sin(2.5 * np.arange(100)), **SIMPLEST)
+    assert result["open_end"] == "both"
+    assert "sample more densely" in result["warnings"][0]
 
 
 def about(result, words):

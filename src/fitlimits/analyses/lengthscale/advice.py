@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.lengthscale.fit import GroupFit
-from fitlimits.lengthscales.means import Alternative
+from fitlimits.lengthscales.means import Term
+from fitlimits.tables.columns import quoted
 from fitlimits.tables.rows import row_name
 from fitlimits.tables.times import Positions
 
@@ -17,13 +18,6 @@ _KERNELS = {
     "matern32": "fairly rough variation (Matérn 3/2)",
     "matern12": "rough variation (Matérn 1/2)",
 }
-_TERMS = {
-    "curve": "a curved trend",
-    "jump": "a jump",
-    "two levels": "two levels",
-    "second cycle": "a second cycle",
-    "changing cycle": "a cycle that changes",
-}
 _ML_FINDINGS = {
     "no_signal": "Maximum likelihood finds only noise, and so has no length-scale.",
     "runaway": "Maximum likelihood runs away, and stands at a limit of the search.",
@@ -31,8 +25,8 @@ _ML_FINDINGS = {
     "not_converged": "The search for the maximum likelihood did not converge.",
 }
 _OPEN_ENDS = (
-    ("shorter than the points' spacing", "sample more densely"),
-    ("far longer than their span", "sample a longer stretch"),
+    "shorter than the points' spacing: sample more densely.",
+    "far longer than their span, as if y changed little or steadily: sample a longer stretch.",
 )
 
 
@@ -42,29 +36,28 @@ def model_in_words(fit: GroupFit, axis: Positions) -> str:
     `axis` is that of the first x column.
     """
     mean, series = fit.found.mean, fit.series
-    kind = mean.kind if isinstance(mean, Alternative) else None
 
     def lasting(period: float) -> str:
         return f"{period:.4g} {axis.unit}" if axis.unit else f"period {period:.4g}"
 
     parts = ["a line" if len(series.names) == 1 else "a plane"] * mean.line
-    if kind == "curve":
+    if mean.curved:
         parts = ["a curved trend"]
     if cycle := mean.cycle:
-        count = cycle.terms[-1] // 2 + 1
-        parts.append(
-            f"a {'changing ' * (kind == 'changing cycle')}cycle of "
-            f"{lasting(series.span[0] / cycle.frequency)}{f' with {count} harmonics' * (count > 1)}"
-        )
-    if isinstance(mean, Alternative) and kind == "second cycle":
-        parts.append(f"a second of {lasting(series.span[0] / mean.frequency)}")
-    if kind == "two levels":
-        apart = abs(series.spread * fit.found.recommended.coefficients[-1])
-        parts.append(f"two levels {_rounded(apart)} apart")
+        count, period = cycle.terms[-1] // 2 + 1, lasting(series.span[0] / cycle.frequency)
+        parts.append(f"a cycle of {period}{f' with {count} harmonics' * (count > 1)}")
+    size = series.spread * fit.found.recommended.coefficients[-1]
+    match mean.term:
+        case Term(kind="a second cycle", frequency=frequency):
+            parts.append(f"a second of {lasting(series.span[0] / frequency)}")
+        case Term(kind="a change in its cycle"):
+            parts[-1] = parts[-1].replace("a cycle", "a changing cycle")
+        case Term(kind="two levels"):
+            parts.append(f"two levels {_rounded(abs(size))} apart")
     if jump := fit.jump:
         parts.append(f"a jump of {_rounded(jump[1])} at {place_on(axis, jump[0])}")
-    if period := fit.damped_period:
-        process = f"a damped cycle of {lasting(period)}"
+    if damped := fit.damped_period:
+        process = f"a damped cycle of {lasting(damped)}"
     else:
         process = _KERNELS[str(fit.found.recommended.process.kernel)]
     return f"{process} about {' and '.join(parts) or 'a constant'}"
@@ -74,9 +67,8 @@ def place_on(axis: Positions, x: float) -> float | str:
     """Return `x` without the rounding errors of its scaling, and as an ISO date if it is one."""
     if axis.start is None:
         return float(f"{x:.11g}")
-    return str((pd.Timestamp(axis.start) + pd.Timedelta(days=x)).round("s")).removesuffix(
-        " 00:00:00"
-    )
+    moment = (pd.Timestamp(axis.start) + pd.Timedelta(days=x)).round("s")
+    return str(moment).removesuffix(" 00:00:00")
 
 
 def warnings(fit: GroupFit) -> Iterator[str]:
@@ -102,29 +94,16 @@ def warnings(fit: GroupFit) -> Iterator[str]:
 def _unidentified(fit: GroupFit) -> str:
     """Say which lengthscales have an open end, in one warning for all the columns."""
     names, mean, is_open = np.array(fit.series.names), fit.found.mean, fit.found.open_ends
-    (doubts, remedies), ends = np.array(_OPEN_ENDS).T, np.asarray(is_open.any(0))
-    if len(names) > 1:
-        clauses = [
-            f"for {', '.join(map(repr, names[own].tolist()))} it could be {doubt}"
-            for own, doubt in zip(is_open.T, doubts, strict=True)
-            if own.any()
-        ]
-        return (
-            f"The data cannot identify every length-scale: {'; '.join(clauses)}. Those estimates "
-            "and intervals lean on the prior, and forecasts allow for that."
-            + " A long one means that y changes little, or steadily, along that input."
-            * bool(ends[1])
-        )
-    drift = ends[1] and fit.options.trend in (None, "none")
-    beside = "There may be only noise beside the line or cycle. " * bool(
-        ends[0] and (mean.line or mean.cycle)
-    )
-    return (
-        f"The data cannot identify the length-scale of {names.item()!r}: it could be "
-        f"{' or '.join(doubts[ends])}. {beside}The estimate and interval lean on the prior. To "
-        f"settle it, {' and '.join(remedies[ends])}"
-        f"{', or try --trend linear if y drifts' * bool(drift)}."
-    )
+    doubts = [
+        f"For {quoted(names[own].tolist(), len(names))} it could be {doubt}"
+        for own, doubt in zip(is_open.T, _OPEN_ENDS, strict=True)
+        if own.any()
+    ]
+    if is_open[:, 0].any() and (mean.line or mean.cycle):
+        doubts.append("There may be only noise beside the line or cycle.")
+    if is_open[:, 1].any() and fit.options.trend in (None, "none"):
+        doubts.append("If y drifts, try --trend linear.")
+    return f"The data cannot identify a length-scale, so it leans on the prior. {' '.join(doubts)}"
 
 
 def _rounded(size: float) -> str:
@@ -139,9 +118,9 @@ def _findings(fit: GroupFit) -> Iterator[str]:
             f"The points scatter only {findings.scatter:.2g} times as much as their errors imply. "
             "Check that --y-error holds standard deviations in the units of y, or leave it out."
         )
-    if term := findings.term:
-        name = _TERMS[term.kind] if isinstance(term, Alternative) else "a trend"
-        remedy = "Leave out --trend" if isinstance(term, Alternative) else "Try --trend linear"
+    if mean := findings.term:
+        name = mean.term.kind if mean.term else "a trend"
+        remedy = "Leave out --trend" if mean.term else "Try --trend linear"
         yield (
             f"The series has {name}, which the options exclude, so the length-scale partly "
             f"describes that. {remedy}."

@@ -17,7 +17,6 @@ from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
 from fitlimits.gp.kernels import as_kernel
 from fitlimits.intervals import Interval
-from fitlimits.lengthscales.means import Alternative
 from fitlimits.lengthscales.prediction import Forecast
 from fitlimits.lengthscales.selection import half_distance
 from fitlimits.tables.cells import numbers
@@ -56,12 +55,10 @@ class Lengthscales(Results):
         new = self._as_table(x)
         if new.empty:
             raise InputError("predict needs at least one x.")
-        parts = [
-            pd.concat(
-                [pd.DataFrame(fit.group, new.index), self.forecast_of(fit.group, new)], axis=1
-            )
-            for fit in self._fits
+        pairs = [
+            (pd.DataFrame(f.group, new.index), self.forecast_of(f.group, new)) for f in self._fits
         ]
+        parts = [pd.concat(pair, axis=1) for pair in pairs]
         return pd.concat(parts, ignore_index=True)
 
     def forecast_of(self, group: dict[str, str], new: pd.DataFrame) -> pd.DataFrame:
@@ -73,7 +70,10 @@ class Lengthscales(Results):
         for fit in (fit for fit in self._fits if fit.group == group and len(new)):
             series = fit.series
             found = fit.forecast((places[series.names].to_numpy() - series.origin) / series.span)
-            values = (found.exponentiated() if fit.options.log else found)._asdict()
+            if fit.options.log:  # the exponential of t has no mean, so give the geometric one
+                with np.errstate(over="ignore"):
+                    found = Forecast(*np.exp(found))._replace(sd=np.exp(found.mean) * found.sd)
+            values = found._asdict()
         return pd.concat([new, pd.DataFrame(values, new.index)], axis=1)
 
     def _as_table(self, x: Any) -> pd.DataFrame:
@@ -169,7 +169,7 @@ def _describe(fit: GroupFit, axes: dict[str, Positions], record: Lengthscale) ->
         record.trend, slopes = "linear", slice(1, 1 + len(span))
         record.slope = each(spread * found.recommended.coefficients[slopes] / span)
         record.ml_slope = each(spread * found.maximum.coefficients[slopes] / span)
-    if isinstance(found.mean, Alternative) and found.mean.kind == "curve":
+    if found.mean.curved:
         record.trend = "curved"
     if cycle := found.mean.cycle:
         given, pairs = fit.options.period, np.zeros((cycle.terms[-1] // 2 + 1, 2))

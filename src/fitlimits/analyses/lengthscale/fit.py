@@ -9,7 +9,6 @@ from fitlimits.analyses.lengthscale.series import Series
 from fitlimits.errors import InputError
 from fitlimits.gp.kernels import as_kernel
 from fitlimits.lengthscales.assessment import Assessment, assess
-from fitlimits.lengthscales.means import Alternative
 from fitlimits.lengthscales.prediction import Forecast, forecast
 
 
@@ -43,10 +42,10 @@ class GroupFit:
     @property
     def jump(self) -> tuple[float, float] | None:
         """Return x at the first reading after any jump, and its size, in the table's units."""
-        mean, series = self.found.mean, self.series
-        if not isinstance(mean, Alternative) or mean.kind != "jump":
+        term, series = self.found.mean.term, self.series
+        if not term or term.kind != "a jump":
             return None
-        column = mean.columns(series.data.x)[:, 0]
+        column = term.columns(series.data.x)[:, 0]
         place = series.data.x[np.argmax(column != column[0]), 0]
         size = (column[-1] - column[0]) * self.found.recommended.coefficients[-1]
         return series.origin[0] + series.span[0] * place, series.spread * size
@@ -69,23 +68,16 @@ class GroupFit:
 
 def fit_group(options: Options, group: dict[str, str], series: Series) -> GroupFit | InputError:
     """Fit one series. A refusal is returned, since raising it would stop the other series too."""
-    y, period = series.data.y, options.period or "none"
+    period = options.period or "none"
     if not isinstance(period, str):
         period /= series.span[0]
     try:
         found = assess(series.data, options.kernel, options.trend or "none", period)
+        return GroupFit(group, series, found, options)
     except InputError as error:
         return error
     except MemoryError:
         return InputError(
-            f"There is not enough memory to fit {len(y):,} points. A Matérn --kernel on one x "
-            "column needs the least; or choose a part of the series with --where."
+            f"There is not enough memory to fit {len(series.rows):,} points. A Matérn --kernel on "
+            "one x column needs the least; or choose a part of the series with --where."
         )
-    rest = y - found.maximum.mean
-    alternates = rest[1:] @ rest[:-1] / rest.var() < -3 * np.sqrt(len(y))
-    if alternates and found.maximum_status == "no_signal" and len(series.names) == 1:
-        return InputError(
-            f"{options.y!r} swings up and down from one point to the next, faster than any smooth "
-            "kernel can follow. Its length-scale is below the spacing: sample more densely."
-        )
-    return GroupFit(group, series, found, options)

@@ -9,8 +9,7 @@ from matplotlib.ticker import LogLocator
 from fitlimits.analyses.lengthscale.advice import model_in_words
 from fitlimits.analyses.lengthscale.fit import GroupFit
 from fitlimits.analyses.results import group_name
-from fitlimits.lengthscales.priors import Ranges
-from fitlimits.lengthscales.surfaces import PROFILE
+from fitlimits.lengthscales.surfaces import PROFILE, Surface
 from fitlimits.plotting import BLUE, GREY, ORANGE, legend_below, plain_ticks, styled
 from fitlimits.tables.times import Positions
 
@@ -102,15 +101,15 @@ def _profile(axes: Axes, fit: GroupFit, column: int) -> None:
     """Draw one lengthscale's profile likelihood, or among several, a cut through the maximum."""
     data, found, span = fit.series.data, fit.found, fit.series.span[column]
     best, highest = found.modes[0]
-    logs, values = found.profile[:, column], found.profile[:, -1]
+    logs, values = found.profile
     if len(best) > 1:
         near = np.log(found.interval[column]) + np.array([-0.3, 0.3])
-        low, high = np.transpose([Ranges.of(data.x).search[column], near])
+        low, high = np.transpose([data.ranges.search[column], near])
         logs = np.linspace(low, high, 30).ravel()
         positions = found.maximum_position[:, None].repeat(len(logs), axis=1)
         positions[column] = logs
-        surface = data.surface(str(found.maximum.process.kernel), found.mean)
-        values = surface.log_likelihoods(positions, np.zeros(len(logs), int))[PROFILE]
+        surface = Surface(data, found.maximum.process.kernel, data.basis(found.mean))
+        values = surface.at(positions)[PROFILE, :, 0]
     if found.mean.cycle:  # the profile also fits the period, which the maximum holds fixed
         scales, heights = np.exp(logs), values - values.max()
     else:

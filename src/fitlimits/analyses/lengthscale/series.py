@@ -10,7 +10,7 @@ from fitlimits.analyses.lengthscale.result import Lengthscale
 from fitlimits.errors import InputError
 from fitlimits.lengthscales.assessment import MOST_RBF_POINTS
 from fitlimits.lengthscales.gross_errors import codes_in_x, gross_errors
-from fitlimits.lengthscales.selection import Readings
+from fitlimits.lengthscales.readings import Readings
 from fitlimits.seeds import generator
 from fitlimits.tables.columns import quoted
 from fitlimits.tables.rows import row_name
@@ -70,8 +70,6 @@ def prepare(
     x, y = values[:, :width][:, varies[:width]], values[:, width]
     origin, span, centre, spread = x.min(0), np.ptp(x, axis=0), y.mean(), y.std()
     x, y = ((x - origin) / span).round(12), (y - centre) / spread
-    if options.trend == "linear":
-        _check_trend(x, y, options.y)
     errors = values[:, -1] / spread if options.y_error else np.zeros(len(y))
     if options.y_error and not errors.all():
         record.warnings.append(
@@ -156,14 +154,3 @@ def _check_size(x: np.ndarray, options: Options) -> None:
         remedy = f"A Matérn kernel takes {MOST_POINTS:,}: leave --kernel out, or try matern52."
     if n > limit:
         raise InputError(f"There are {n:,} {counted}; the limit for {case} is {limit:,}. {remedy}")
-
-
-def _check_trend(x: np.ndarray, y: np.ndarray, name: str) -> None:
-    basis = np.column_stack([np.ones(len(y)), x])
-    if len(y) < (least := basis.shape[1] + 2):
-        raise InputError(f"Too few points: with --trend it takes {least}, and there are {len(y)}.")
-    coefficients, _, rank, _ = np.linalg.lstsq(basis, y, rcond=1e-6)
-    if rank < basis.shape[1]:
-        raise InputError("One x column follows from the others, so --trend cannot tell them apart.")
-    if np.abs(y - basis @ coefficients).max() < 1e-9:
-        raise InputError(f"{name!r} lies exactly on its trend, so it has no length-scale.")

@@ -9,13 +9,15 @@ import pandas as pd
 from scipy.special import ndtr
 
 from fitlimits.gp.kernels import FAR, KERNELS
-from fitlimits.lengthscales.fitting import Maxima, Scan, scan
+from fitlimits.lengthscales.fitting import Scan, highest_maxima, scan
 from fitlimits.lengthscales.posterior import Histogram, posterior
-from fitlimits.lengthscales.priors import RULED_OUT, Ranges
+from fitlimits.lengthscales.priors import Ranges
+from fitlimits.lengthscales.readings import Readings
 from fitlimits.lengthscales.surfaces import MEAN_RATIO, PROFILE, Surface
 from fitlimits.studies.sweep import Sample, Sweep
 
 HELD_OUT = 3  # the points that follow the first n
+RULED_OUT = np.exp(-1.92)  # a likelihood this far below its peak is outside a 95% interval
 BLOCK = 1000  # datasets whose surfaces are held at once
 MEASURES = ["bias", "rmse", "coverage", "interval_width", "held_out_crps"]
 
@@ -46,7 +48,9 @@ def _from_maximum(found: Scan, best: np.ndarray, ratio: np.ndarray, height: np.n
 def _from_posterior(found: Scan, belief: Histogram) -> tuple[Guess, Guess]:
     """Return the median and the mean, each with the central interval."""
     (low, median, high), mean = belief.quantiles(), belief.centres @ belief.weights
-    ratios = [found.grid.at(centre, MEAN_RATIO) for centre in (median, mean)]
+    ratios = found.grid.slices[
+        MEAN_RATIO, found.grid.nearest(np.array([median, mean])), range(len(mean))
+    ]
     return Guess(low, median, high, ratios[0]), Guess(low, mean, high, ratios[1])
 
 
@@ -69,7 +73,7 @@ def _guesses(
     stopped at the end of the search's range for this size.
     """
     x, y = sample.inputs[0], sample.y
-    found = scan(Surface(x, y, basis=np.empty((len(x), 0))), longest=max(ranges))
+    found = scan(Surface(Readings(x, y), basis=np.empty((len(x), 0))), longest=max(ranges))
     keys = ["log_lengthscale", "log_noise_sd", "log_signal_sd", "log_likelihood"]
     for name, fits in maxima.items():
         scale, noise, signal, height = fits.loc[fits["n"] == len(x), keys].to_numpy().T
@@ -84,8 +88,8 @@ def _guesses(
     log_uniform, _ = posterior(found, found.ranges.plausible[0], np.zeros_like)
     yield "log_uniform_median", _from_posterior(found, log_uniform)[0], False
     # This is `fitlimits lengthscale` with RBF about a constant: it does not know the mean is zero.
-    found = scan(surface := Surface(x, y))
-    (fits, best), (belief, _) = Maxima.found(surface, *found.starts()), posterior(found)
+    found = scan(surface := Surface(Readings(x, y)))
+    (fits, best), (belief, _) = highest_maxima(surface, *found.starts()), posterior(found)
     scale, ratio = fits.position[:, best]
     yield "global_ml_free_mean", _from_maximum(found, scale, ratio, fits.value[best]), True
     yield "recommended", _from_posterior(found, belief)[0], True

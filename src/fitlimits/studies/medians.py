@@ -7,7 +7,8 @@ import numpy as np
 from fitlimits.lengthscales.fitting import scan
 from fitlimits.lengthscales.means import Mean
 from fitlimits.lengthscales.posterior import posterior
-from fitlimits.lengthscales.selection import Readings, candidates
+from fitlimits.lengthscales.readings import Readings
+from fitlimits.lengthscales.selection import candidates
 from fitlimits.lengthscales.surfaces import Surface
 from fitlimits.seeds import generator
 
@@ -22,7 +23,7 @@ def posterior_medians(x: np.ndarray | None, y: np.ndarray, kernel: Any) -> np.nd
     if n < 3:
         return np.full((datasets, dimensions), np.nan)
     if x is None:
-        belief, _ = posterior(scan(Surface(np.arange(float(n))[:, None], y, kernel)))
+        belief, _ = posterior(scan(Surface(Readings(np.arange(float(n))[:, None], y), kernel)))
         return np.exp(belief.quantiles((0.5,)).T)
     medians = []
     for inputs, values in zip(x, y, strict=True):
