@@ -1,7 +1,8 @@
 """Measure `ceiling`'s coverage and false alarms on simulated tables whose reading matters.
 
 The `power` study scores responses. These designs go through the whole command: staircases,
-time-outs, rounded predictions, many options, psychometric functions and unnamed stimuli.
+time-outs, rounded predictions, many options, psychometric functions, unnamed stimuli, and a
+criterion that need not average out.
 
 Usage: python benchmarks/ceiling_designs.py [RUNS [SEED [PART OF A DESIGN'S NAME]]]
 """
@@ -13,7 +14,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import entr, expit, ndtr, xlogy
+from scipy.signal import lfilter
+from scipy.special import entr, expit, ndtr, ndtri, xlogy
 
 import fitlimits
 from fitlimits.seeds import generator
@@ -84,6 +86,19 @@ def time_outs(stimuli: int, passes: int, rng: Rng) -> Row:
     return judged(fitlimits.ceiling(table, **TRIALS)[0], mu[typical], model[typical])
 
 
+def wandering(stimuli: int, sd: float, memory: int, rng: Rng) -> Row:
+    """Repeat each block of 25 stimuli at once, under a stationary autoregressive criterion."""
+    seen, hidden = rng.normal(0, [[2], [1]], (2, 10_000))
+    states, kept = sd * ndtri((np.arange(30) + 0.5) / 30), 1 - 1 / memory
+    mu, model = (expit(odds[:, None] + states).mean(1) for odds in (seen + hidden, 0.85 * seen))
+    ids = np.arange(stimuli).reshape(-1, 25).repeat(2, axis=0).ravel()
+    steps = rng.normal(0, sd, len(ids))
+    steps[1:] *= np.sqrt(1 - kept**2)
+    y = rng.binomial(1, expit((seen + hidden)[ids] + lfilter([1], [1, -kept], steps)))
+    table = pd.DataFrame({"id": ids, "y": y, "true": mu[ids], "model": model[ids]})
+    return judged(fitlimits.ceiling(table, **TRIALS)[0], mu, model)
+
+
 def rounded(decimals: int, rng: Rng) -> Row:
     """Compare the true model with a bolder one, as saved and as computed."""
     odds = rng.normal(0, 2.5, 50_000)
@@ -147,6 +162,8 @@ DESIGNS: dict[str, Callable[[Rng], Row]] = {
     "staircase, 80 trials": partial(staircase, 80, 0.3),
     "time-outs, 1000 × 2": partial(time_outs, 1000, 2),
     "time-outs, 300 × 4": partial(time_outs, 300, 4),
+    "wandering over 50 trials, 500 × 2": partial(wandering, 500, 1, 50),
+    "wandering over 200 trials, 500 × 2": partial(wandering, 500, 0.7, 200),
     "rounded to 3 decimals": partial(rounded, 3),
     "100 options × 3": partial(many_options, 100, 3),
     "4 options × 5": partial(many_options, 4, 5),

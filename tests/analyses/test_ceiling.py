@@ -150,14 +150,14 @@ def test_total_is_right_when_hard_stimuli_get_more_passes(seed):
     assert result["beta"] == pytest.approx(truth, rel=0.03)
     for low, high in result["bounds_interval"], (result["lower"], result["upper"]):
         assert low < truth < high
-    assert "strata of stimuli, which start at 4, 20 passes" in result["warnings"][0]
 
 
-def test_passes_lost_at_random_need_no_strata():
+def test_passes_lost_at_random_leave_the_estimate_right():
     rng = np.random.default_rng(0)
-    passes = rng.binomial(4, 0.8, 500)
-    table = pd.DataFrame({"n": passes, "k": rng.binomial(passes, rng.beta(0.5, 0.5, 500))})
-    assert "strata" not in str(ceiling(table, passes="n", positives="k").warnings())
+    passes, mu = rng.binomial(4, 0.8, 2000), rng.beta(0.5, 0.5, 2000)
+    table = pd.DataFrame({"n": passes, "k": rng.binomial(passes, mu)})
+    (result,) = ceiling(table, passes="n", positives="k")
+    assert result["estimate"] == pytest.approx(2 * passes @ bernoulli.entropy(mu), rel=0.05)
 
 
 @pytest.mark.parametrize(

@@ -412,3 +412,13 @@ def test_a_share_on_a_few_levels_has_the_width_of_its_real_spread():
     truth = 1 - np.mean((mu - model) ** 2) / mu.var()
     assert np.mean((low < truth) & (truth < high)) > 0.86  # three standard errors under 95%
     assert np.median(high - low) < 1.5 * 3.92 * np.std([s["variance_share"] for s in scores])
+
+
+def test_a_comparison_with_few_raters_has_their_few_degrees_of_freedom():
+    rng, (ids, who) = np.random.default_rng(0), np.divmod(np.arange(3 * 2000), 3)
+    answers = rng.binomial(1, np.array([0.3, 0.5, 0.8])[who])
+    table = pd.DataFrame({"id": ids, "who": who, "answer": answers, "a": 0.4, "b": 0.6})
+    (result,) = ceiling(table, rater="who", predictions="a,b", **KEY)
+    by_rater = np.bincount(who, 2 * np.log(1.5) * (2 * answers - 1))
+    expected = 3 * np.diff(stats.ttest_1samp(by_rater, 0).confidence_interval())
+    assert np.diff(result["comparisons"][0]["interval"]) == pytest.approx(expected, rel=0.1)

@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from fitlimits.oracle.consistency import consistency, consistency_interval, deviance_bounds
+from fitlimits import ceiling
+from fitlimits.oracle.consistency import consistency, deviance_bounds
 from fitlimits.oracle.deviance import expected_deviance
 
 
@@ -12,9 +14,12 @@ def test_unequal_passes_weigh_each_stimulus_alike(counts):
     assert consistency(counts([9, 9], [1, 1, 0], [0, 0, 1, 0, 0])) == pytest.approx(4 / 9)
 
 
-def test_interval_for_pairs_is_wilsons(counts):
+def test_interval_for_pairs_is_wilsons():
     expected = binomtest(300, 400).proportion_ci(method="wilson")
-    assert consistency_interval(counts([150, 100, 150])) == pytest.approx(tuple(expected))
+    table = pd.DataFrame({"k": np.repeat([0, 1, 2], [150, 100, 150])})
+    assert ceiling(table, passes=2, positives="k")[0]["consistency_interval"] == pytest.approx(
+        tuple(expected)
+    )
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))

@@ -5,9 +5,9 @@ from scipy.special import digamma
 
 from fitlimits.oracle.beta import beta_deviance
 from fitlimits.oracle.simulation import Design
-from fitlimits.scoring.entropy import grassberger, plug_in
 from fitlimits.studies.coverage.simulation import coverage_runs, coverage_table
 from fitlimits.studies.observers import calibrate_all
+from fitlimits.studies.passes.entropy import grassberger, plug_in
 from fitlimits.studies.passes.simulation import passes_runs, passes_table
 from fitlimits.studies.power.observers import populations
 from fitlimits.studies.power.simulation import power_runs, power_table

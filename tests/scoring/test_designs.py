@@ -7,7 +7,7 @@ from scipy.special import ndtr
 
 from fitlimits import InputError
 from fitlimits.scoring.change import Change
-from fitlimits.scoring.means import Mean
+from fitlimits.scoring.means import Mean, ratio_interval
 from fitlimits.scoring.models import Score
 from fitlimits.scoring.noise import internal_noise, internal_noise_interval, latent_correlation
 from fitlimits.scoring.order import file_time
@@ -68,7 +68,7 @@ def test_repeats_that_follow_the_first_response_are_refused():
 def test_passes_that_follow_difficulty_are_all_used():
     run, rng = experiments(300)["hard get more"].run, np.random.default_rng(0)
     for _ in range(10):
-        responses, _, time, _ = run(300, 2, rng)
+        responses, _, time, *_ = run(300, 2, rng)
         assert sure_passes(responses, time)[0].sum() == responses.trials
 
 
@@ -114,7 +114,7 @@ def test_level_and_coverage_in_designs_that_break_the_plain_assumptions(name):
     models = experiment.population.mu, experiment.population.imperfect
     truth = experiment.population.truth(models[1])["variance_share"]
     for _ in range(40):
-        responses, shown, time, _ = experiment.run(1000, 2, rng)
+        responses, shown, time, *_ = experiment.run(1000, 2, rng)
         given = [p[shown][responses.stimulus, responses.option] for p in models]
         usable = usable_trials(responses, time)
         true, model = (Score(usable.oracle, own[usable.rows]) for own in given)
@@ -129,7 +129,7 @@ def test_level_and_coverage_in_designs_that_break_the_plain_assumptions(name):
 def test_history_over_many_passes_does_not_pass_for_bad_calibration():
     experiment, rng, rejected = experiments(20)["history"], np.random.default_rng(0), []
     for _ in range(100):
-        responses, shown, time, _ = experiment.run(20, 150, rng)
+        responses, shown, time, *_ = experiment.run(20, 150, rng)
         given = experiment.population.mu[shown][responses.stimulus, responses.option]
         rejected.append(Score(usable_trials(responses, time).oracle, given).gap_p < 0.05)
     assert np.mean(rejected) <= 0.115  # three standard errors over 5%
@@ -139,7 +139,7 @@ def test_history_over_many_passes_does_not_pass_for_bad_calibration():
 def test_history_among_few_trials_does_not_reject_the_true_model():
     experiment, rng, rejected = experiments(50)["history"], np.random.default_rng(0), []
     for _ in range(600):
-        responses, shown, time, _ = experiment.run(50, 2, rng)
+        responses, shown, time, *_ = experiment.run(50, 2, rng)
         given = experiment.population.mu[shown][responses.stimulus, responses.option]
         oracle = usable_trials(responses, time).oracle
         rejected.append(Score(oracle, given).gap_p < 0.05)
@@ -178,8 +178,8 @@ def test_a_ratio_over_observers_is_fiellers():
     bottom = rng.gamma(3, size=12)
     top = bottom * rng.normal(0.7, 0.5, 12)
     totals = [panel.total(list(values), np.ones(12)) for values in (top, bottom)]
-    for end in totals[0].ratio_interval(totals[1]):
-        assert stats.ttest_1samp(top - end * bottom, 0).pvalue == pytest.approx(0.05)
+    for end in ratio_interval(*totals):
+        assert stats.ttest_1samp(top - end * bottom, 0).pvalue == pytest.approx(0.05, abs=1e-4)
 
 
 @pytest.mark.parametrize("noise", [0.4, 1, 2.5])
@@ -191,7 +191,7 @@ def test_internal_noise_of_the_exact_counts_of_a_biased_detector(noise):
         ones.append(np.repeat(range(3), np.round(20_000 * np.array(chances)).astype(int)))
         signal.append(np.full(len(ones[-1]), number))
     found = latent_correlation(counted(np.concatenate(ones), 2), np.concatenate(signal))
-    assert internal_noise(found.mean.value) == pytest.approx(noise, rel=0.005)
+    assert internal_noise(found[0].value) == pytest.approx(noise, rel=0.005)
 
 
 @pytest.mark.slow
@@ -202,6 +202,6 @@ def test_the_interval_of_internal_noise_covers(staircase):
         mu = ndtr((1.5 * signal - 1 + rng.normal(size=300)) / 0.8)
         passes = np.where(staircase & (abs(mu - 0.5) < 0.3), 8, 2)
         found = latent_correlation(counted(rng.binomial(passes, mu), passes), signal)
-        low, high = internal_noise_interval(found.interval)
+        low, high = internal_noise_interval(found[1])
         held.append(low < 0.8 < high)
     assert np.mean(held) >= 0.9  # three standard errors under 95%

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from fitlimits.oracle.consistency import deviance_bounds, model_consistency_bounds
-from fitlimits.scoring import gap, polynomials
+from fitlimits.scoring import gap, pairs, polynomials
 from fitlimits.scoring.ceiling import Oracle
 from fitlimits.scoring.models import Score
 from fitlimits.scoring.order import history_p, shift_p
@@ -67,7 +67,7 @@ def test_distance_with_more_options_is_bracketed(seed, passes):
 @given(CHANCES, st.integers(2, 6))
 def test_pairs_have_the_moments_that_the_test_assumes(mu, passes):
     responses, chances = every_outcome([1 - mu, mu], passes)
-    total, variance, third = gap.pair_terms(responses, np.array([1 - mu, mu])[responses.option])
+    total, variance, third = pairs.pair_terms(responses, np.array([1 - mu, mu])[responses.option])
     moments = [chances @ total**power for power in (1, 2, 3)]
     assert moments == pytest.approx([0, variance[0], third[0]], abs=1e-9)
 
@@ -119,8 +119,8 @@ def test_calibration_is_a_likelihood_ratio_test():
     p, y = expit(odds[:, 0]), rng.binomial(1, expit(0.8 * odds[:, 0] + 0.2))
     refit = LogisticRegression(C=1e12, tol=1e-9).fit(odds, y).predict_proba(odds)
     expected = stats.chi2.sf(600 * (log_loss(y, p) - log_loss(y, refit)), 2)
-    responses = Responses(np.arange(300), y, np.ones(300, int))
-    found = gap.calibration_p(responses, gap.recalibrated(responses, np.where(y, p, 1 - p)))
+    responses = Responses(np.arange(300), y, np.ones(300, int), fixed=True)
+    found = pairs.PairsTest(responses, None, np.where(y, p, 1 - p), None).calibration_p
     assert found == pytest.approx(expected, rel=1e-3)
 
 
@@ -299,9 +299,9 @@ def test_a_comparison_covers_where_it_turns_on_a_few_lapses(lapse):
 @pytest.mark.parametrize("lapse", [0.001, 0.01, 0.03, 0.04, 0.05, 0.07, 0.1, 0.2, 0.5])
 def test_exact_level_of_the_pairs_for_fifty_like_stimuli(lapse):
     responses, chances = every_outcome([1 - lapse, lapse], 2)
-    terms = gap.pair_terms(responses, np.array([1 - lapse, lapse])[responses.option])
+    terms = pairs.pair_terms(responses, np.array([1 - lapse, lapse])[responses.option])
     counts = np.array([(a, b, 50 - a - b) for a in range(51) for b in range(51 - a)])
-    alarms = gap.pairs_p(terms @ counts.T) < 0.05 * gap.PAIRS_LEVEL
+    alarms = pairs.pairs_p(terms @ counts.T) < 0.05 * gap.PAIRS_LEVEL
     assert stats.multinomial.pmf(counts, 50, chances) @ alarms < 0.06
 
 

@@ -4,34 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fitlimits.intervals import Interval, wilson_interval
+from fitlimits.intervals import Interval
 from fitlimits.oracle.counts import Counts
 from fitlimits.oracle.deviance import CHANCE, expected_deviance
 
 
-def _agreement(counts: Counts) -> tuple[np.ndarray, np.ndarray]:
-    """Return each repeated outcome's share of agreeing pairs of passes, and its frequency."""
+def consistency(counts: Counts) -> float:
+    """Return the mean, over stimuli seen twice or more, of the share of agreeing pairs."""
     repeated = counts.passes > 1
     passes, positives = counts.passes[repeated], counts.positives[repeated]
     disagreement = 2 * positives * (passes - positives) / (passes * (passes - 1))
-    return 1 - disagreement, counts.stimuli[repeated]
-
-
-def consistency(counts: Counts) -> float:
-    """Return the mean, over stimuli seen twice or more, of the share of agreeing pairs."""
-    shares, stimuli = _agreement(counts)
-    return float(np.average(shares, weights=stimuli))
-
-
-def consistency_over_trials(counts: Counts) -> float:
-    """Return the same mean, but with each stimulus counted once for every pass."""
-    shares, stimuli = _agreement(counts)
-    return float(np.average(shares, weights=stimuli * counts.passes[counts.passes > 1]))
-
-
-def consistency_interval(counts: Counts) -> Interval:
-    """Return Wilson's 95% interval for the consistency, with the stimulus as the unit."""
-    return wilson_interval(*_agreement(counts))
+    return float(np.average(1 - disagreement, weights=counts.stimuli[repeated]))
 
 
 def model_consistency_bounds(

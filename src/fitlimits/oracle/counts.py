@@ -28,17 +28,9 @@ class Counts:
         outcomes, stimuli = np.unique(passes * base + positives, return_counts=True)
         return cls(outcomes // base, outcomes % base, stimuli)
 
-    def where(self, kept: np.ndarray) -> Self:
-        """Keep the outcomes that a boolean mask selects."""
-        return type(self)(self.passes[kept], self.positives[kept], self.stimuli[kept])
-
     @property
     def trials(self) -> int:
         return round(float(self.passes @ self.stimuli))
-
-    @property
-    def positive_rate(self) -> float:
-        return float(self.positives @ self.stimuli / (self.passes @ self.stimuli))
 
     def probabilities(self, mu: np.ndarray) -> np.ndarray:
         """Return the binomial probability of each outcome (rows) at each μ (columns)."""

@@ -6,9 +6,10 @@
 import numpy as np
 from scipy.special import softmax
 
-from fitlimits.oracle.beta import RADIUS, BetaPosterior, beta_deviance
+from fitlimits.oracle.beta import BetaPosterior, beta_deviance
 from fitlimits.oracle.counts import Counts
 
+RADIUS = np.sqrt(-2 * np.log(1e-4))  # in standard deviations, where the paper's grid ends
 GRID_POINTS = 15  # along each principal axis; the paper gives no number
 # With fewer stimuli that got both answers, the posterior density rises all the way to a + b = 0.
 MIN_MIXED = 3
@@ -23,7 +24,7 @@ def recipe_posterior(counts: Counts) -> BetaPosterior | None:
     if not has_mode[0]:
         return None
     a, b, weights = (part[0] for part in grid)
-    return BetaPosterior(counts, a, b, weights, gaussian_grid=True)
+    return BetaPosterior(counts, a, b, weights)
 
 
 def recipe_estimates(passes: np.ndarray, positives: np.ndarray, stimuli: np.ndarray) -> np.ndarray:

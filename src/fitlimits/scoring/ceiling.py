@@ -1,28 +1,20 @@
 """All that one observer's responses say about the oracle."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from fitlimits.intervals import Interval
-from fitlimits.oracle.beta import SIZE_RANGE, BetaEstimate, BetaPosterior, posterior
+from fitlimits.oracle.beta import BetaEstimate, BetaPosterior, posterior
 from fitlimits.oracle.consistency import deviance_bounds
 from fitlimits.oracle.counts import Counts
 from fitlimits.scoring import variance
-from fitlimits.scoring.agreement import mean_agreement
 from fitlimits.scoring.change import Change
 from fitlimits.scoring.means import Mean
 from fitlimits.scoring.polynomials import polynomial_bounds
 from fitlimits.scoring.responses import Responses
-from fitlimits.scoring.sharp import SharpBounds
-from fitlimits.scoring.strata import (
-    combined_beta,
-    stratified_bounds,
-    stratified_sharp_bounds,
-    stratify,
-)
+from fitlimits.scoring.sharp import SharpBounds, sharp_bounds
 
 
 @dataclass(frozen=True)
@@ -35,6 +27,12 @@ class Oracle:
 
     responses: Responses
     change: Change | None = None
+
+    @cached_property
+    def consistency(self) -> Mean:
+        """The share of pairs of passes that agree, as a mean over the repeated stimuli."""
+        repeated = self.responses.passes > 1
+        return self.responses.mean_agreement(repeated / repeated.sum())
 
     @cached_property
     def estimate(self) -> float:
@@ -53,12 +51,9 @@ class Oracle:
         """The tightest bounds that assume nothing about μ, and their 95% interval."""
         responses, (down, up) = self.responses, self._shifts(self.correction)
         down, forgone = min(down, 0), max(down, 0)  # see `corrected_polynomials`
-        if responses.options == 2 and not responses.fixed and responses.rater is None:
-            sharp = stratified_sharp_bounds(self.strata)
-            if not self.change:
-                return sharp
-            lower, upper, (low, high) = sharp.lower + down, sharp.upper + up, sharp.interval
-            low, high = low + down, high + up
+        if responses.options == 2 and self._is_one_sample and responses.rater is None:
+            lower, upper, (low, high) = sharp_bounds(responses.counts)
+            low, lower, upper, high = low + down, lower + down, upper + up, high + up
         else:
             below, above = self.polynomials
             low, high = below.interval().low, above.interval().high
@@ -67,7 +62,7 @@ class Oracle:
             least, most = self.consistency_bounds
             lower, upper = max(lower, least + down), min(upper, most + up)
             if responses.passes.max() == 2:  # then consistency is all that the polynomials see
-                agreement = self.corrected(self._agreement).interval()
+                agreement = (self._agreement + self.correction).interval()
                 (_, most), (least, _) = (deviance_bounds(c, responses.options) for c in agreement)
                 low, high = max(low, least - forgone), min(high, most)
         low, lower, upper, high = np.sort([low, lower, upper, high]).clip(0, responses.chance)
@@ -96,42 +91,39 @@ class Oracle:
 
     @cached_property
     def consistency_bounds(self) -> Interval:
-        """The paper's bounds, which follow from consistency alone."""
-        if self.responses.options == 2:
-            return stratified_bounds(self.strata)
+        """The paper's bounds, which follow from consistency alone, as a mean over the trials."""
         return deviance_bounds(self._agreement.value, self.responses.options)
 
     @cached_property
     def beta(self) -> BetaEstimate:
-        """For two options, the paper's estimate, which takes μ to have a beta distribution."""
-        responses, population = self.responses, combined_beta(self._posteriors)
-        if not responses.fixed:
-            return population
+        """For two options, the paper's estimate, which takes μ to have a beta distribution.
 
-        def influence(stimuli: np.ndarray, positives: np.ndarray) -> np.ndarray:
-            passes, values = responses.passes[stimuli], np.zeros(len(stimuli))
-            for stratum in self._posteriors:
-                held = np.isin(passes, stratum.counts.passes)
-                values[held] = stratum.influence(passes[held], positives[held])
-            return values
-
-        stimulus, option, _, _ = responses.tallies
-        values = influence(np.arange(len(responses.passes)), responses.positives)
-        mean = responses.mean(
-            values, responses.trial_weights, lambda count: option * influence(stimulus, count)
-        )
-        mean = replace(mean, value=self._beta_value(self._posteriors))
-        interval = Interval(*np.clip(mean.interval(), 0, responses.chance))
-        return replace(population, deviance=mean.value, interval=interval)
-
-    def beta_within(self, size_range: tuple[float, float]) -> float:
-        """Return the beta estimate under another range for a + b."""
-        return self._beta_value([posterior(stratum, size_range) for stratum in self.strata])
+        Unless the stimuli are one sample, it is the mean over trials of each one's own posterior.
+        Those with fewer passes than the mean, and those with more, then get a distribution each.
+        """
+        responses, passes = self.responses, self.responses.passes
+        if self._is_one_sample:
+            return self.belief.estimate()
+        more = passes > passes[passes > 1].mean()
+        first, *others = (self._own_beta(held) for held in (~more, more) if held.any())
+        mean = sum(others, first)
+        return BetaEstimate(mean.value, Interval(*np.clip(mean.interval(), 0, responses.chance)))
 
     @cached_property
-    def strata(self) -> list[Counts]:
-        """For two options, the counts in strata of like passes. Most designs need only one."""
-        return stratify(self.responses.counts)
+    def belief(self) -> BetaPosterior:
+        return posterior(self.responses.counts)
+
+    def _own_beta(self, held: np.ndarray) -> Mean:
+        """Return what the stimuli that are `held` add to the beta estimate."""
+        responses, passes = self.responses, self.responses.passes
+        belief = posterior(Counts.tally(passes[held], responses.positives[held]))
+        (stimulus, option, _, _), weights = responses.tallies, responses.trial_weights
+        mean = responses.mean(
+            held * belief.influence(passes, responses.positives),
+            weights,
+            lambda count: held[stimulus] * option * belief.influence(passes[stimulus], count),
+        )
+        return replace(mean, value=float(belief.weights @ belief.own_deviances * (weights @ held)))
 
     @cached_property
     def raw_variance(self) -> Mean:
@@ -139,19 +131,9 @@ class Oracle:
         return variance.explainable_variance(self.responses)
 
     @cached_property
-    def variance(self) -> Mean:
-        """Var(μ), summed over the options."""
-        return self.corrected(self.raw_variance)
-
-    @cached_property
     def margin(self) -> float:
         """The standard errors by which the variance of μ is clearly more than negligible."""
-        return variance.explainable_margin(self.responses, self.variance, self.correction)
-
-    @property
-    def explainable(self) -> bool:
-        """Whether there is enough to explain for a share to mean something."""
-        return self.margin > 0
+        return variance.explainable_margin(self.responses, self.raw_variance, self.correction)
 
     @cached_property
     def shared(self) -> np.ndarray | None:
@@ -161,13 +143,13 @@ class Oracle:
     @cached_property
     def correction(self) -> Mean | None:
         """What to add to the passes' agreement for that, if their time is known."""
-        return (
-            self.change.correction(self.shared) if self.change and self.shared is not None else None
-        )
+        return self.correction_for(self.shared)
 
-    def corrected(self, mean: Mean) -> Mean:
-        """Correct a mean agreement or squared distance."""
-        return mean + self.correction if self.correction else mean
+    def correction_for(
+        self, shared: np.ndarray | None, scale: np.ndarray | None = None
+    ) -> Mean | None:
+        """Return `Change.correction`, or None if the time is unknown."""
+        return self.change.correction(shared, scale) if self.change and shared is not None else None
 
     def _shifts(self, correction: Mean | None) -> tuple[float, float]:
         """Return how a correction moves a lower and an upper bound: as it does the paper's."""
@@ -178,15 +160,12 @@ class Oracle:
         after = deviance_bounds(observed + correction.value, options)
         return after.low - before.low, after.high - before.high
 
-    def _beta_value(self, posteriors: Sequence[BetaPosterior]) -> float:
-        fixed = self.responses.fixed
-        totals = [p.counts.trials * p.weights @ p.deviances(fixed) for p in posteriors]
-        return float(sum(totals)) / self.responses.trials
-
-    @cached_property
-    def _posteriors(self) -> list[BetaPosterior]:
-        return [posterior(stratum, SIZE_RANGE) for stratum in self.strata]
+    @property
+    def _is_one_sample(self) -> bool:
+        """Whether one distribution of μ describes every trial. Unequal passes may follow μ."""
+        passes = self.responses.passes
+        return not self.responses.fixed and np.ptp(passes[passes > 1]) == 0
 
     @cached_property
     def _agreement(self) -> Mean:
-        return mean_agreement(self.responses, self.responses.repeat_weights)
+        return self.responses.mean_agreement(self.responses.repeat_weights)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fitlimits.scoring.means import Mean
-from fitlimits.scoring.order import occasions, predecessors
+from fitlimits.scoring.order import occasions, predecessors, response_before
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.variance import residuals
 
@@ -27,12 +27,14 @@ class State(NamedTuple):
     Attributes:
         shifts: Each row's estimated d, with shape (rows,).
         shared: Each row's part in the mean of d_a·d_b, with shape (rows,).
-        sizes: That mean along each of the shapes that it was sought in.
+        attenuation: How much of a model's squared distance the pairs still show. The state also
+            multiplies the part of μ that the model misses by 1 + d′, where d′ is the derivative in
+            μ. So this is 1 + E[d′_a·d′_b], kept within ½ of 1.
     """
 
     shifts: np.ndarray
     shared: np.ndarray
-    sizes: np.ndarray
+    attenuation: float
 
 
 @dataclass(frozen=True)
@@ -58,12 +60,12 @@ class Change:
         """
         responses, given = self.responses, self.guide if given is None else given
         if given is None:
-            shapes = np.ones((1, len(responses.passes)))
+            shapes = np.multiply.outer([[1], [0]], np.ones(len(responses.passes)))
             errors = {j: (responses.option == j) - responses.rates[j] for j in responses.common}
         else:
-            shapes, errors = self._shapes(given)[0], {1: residuals(responses, given)}
+            shapes, errors = self._shapes(given), {1: residuals(responses, given)}
         parts = (
-            self._state(own, shapes).shared + self._history(own, shapes[0], option)
+            self._state(own, shapes).shared + self._history(own, shapes[0, 0], option)
             for option, own in errors.items()
         )
         return (2 if responses.options == 2 else 1) * sum(parts, np.zeros(len(self.time)))
@@ -85,24 +87,17 @@ class Change:
 
     def with_history(self, given: np.ndarray) -> np.ndarray:
         """Return what a model of two options would have `given` with a fitted bias to repeat."""
-        before, variance = self._before(1), given * (1 - given)
+        before, variance = (
+            response_before(self.responses, self._predecessors, 1),
+            given * (1 - given),
+        )
         bias = before @ residuals(self.responses, given) / (before**2 @ variance + 1e-12)
         shift = np.clip(bias * before, -0.99, 0.99)  # which keeps it a probability
         return given + (2 * self.responses.option - 1) * variance * shift
 
     def state(self, given: np.ndarray) -> State:
         """Return the state that the residuals of a model of two options show, for option 1."""
-        return self._state(residuals(self.responses, given), self._shapes(given)[0])
-
-    def attenuation(self, given: np.ndarray, state: State) -> float:
-        """Return how much of a model's squared distance the pairs still show, in this `state`.
-
-        The state acts also on the part of μ that the model misses, and multiplies it by 1 + d′,
-        where d′ is the derivative in μ. So the result is 1 + E[d′_a·d′_b], kept within ½ of 1.
-        """
-        shapes, derivatives = self._shapes(given)
-        weights = self.responses.trial_weights * shapes[0] ** 2  # where errors in log odds show
-        return float(np.clip(1 + state.sizes @ derivatives**2 @ weights, 0.5, 1.5))
+        return self._state(residuals(self.responses, given), self._shapes(given))
 
     @cached_property
     def inflation(self) -> float:
@@ -120,7 +115,7 @@ class Change:
         """Multiply each residual by what other stimuli show of the state at its fellow passes.
 
         That is their mean residual on the same occasion, less that over the whole session. It is
-        found along each of the `shapes`, which are orthonormal over the trials.
+        found along each of the `shapes`, as `_shapes` gives them.
         """
         responses, stimulus = self.responses, self.responses.stimulus
         occasion, cell, others = self._occasions
@@ -128,7 +123,7 @@ class Change:
         far_weights = 1 / np.maximum(responses.trials - responses.passes, 1)
         weights = (responses.repeat_weights / responses.pairs)[stimulus]
         shifts, shared, sizes = np.zeros(len(errors)), np.zeros(len(errors)), []
-        for shape in shapes[:, stimulus]:
+        for shape in shapes[0][:, stimulus]:
             along = shape * (errors - shape * (shape @ errors / len(errors)))  # less what lasts
             near = np.bincount(occasion, along)[occasion] - np.bincount(cell, along)[cell]
             far = -responses.sum(along) * far_weights  # since `along` adds up to 0
@@ -137,7 +132,8 @@ class Change:
             shifts += shape * state
             shared += products
             sizes.append(products.sum())
-        return State(shifts, shared, np.array(sizes))
+        shown = responses.trial_weights * shapes[0, 0] ** 2  # where errors in log odds show
+        return State(shifts, shared, float(np.clip(1 + sizes @ shapes[1] ** 2 @ shown, 0.5, 1.5)))
 
     def _history(self, errors: np.ndarray, shape: np.ndarray, option: int) -> np.ndarray:
         """Multiply the covariance of the responses before two passes by their squared effect.
@@ -146,7 +142,7 @@ class Change:
         Its square comes from products of different stimuli, and so has no bias from noise.
         """
         responses, stimulus = self.responses, self.responses.stimulus
-        before = self._before(option) * shape[stimulus]
+        before = response_before(responses, self._predecessors, option) * shape[stimulus]
         products = (responses.sum(before) ** 2 - responses.sum(before**2)) / responses.pairs
         centred = responses.centred(before)
         slopes = centred * responses.centred(errors) / (centred @ centred + 1e-12)
@@ -156,7 +152,8 @@ class Change:
     def _shapes(self, given: np.ndarray) -> np.ndarray:
         """Return how a shift and a gain of the log odds move each stimulus's p, and derivatives.
 
-        The shape is (2, shapes, stimuli). Predictions that are all the same show no gain.
+        The shapes are orthonormal over the trials, in an array of (2, shapes, stimuli). Predictions
+        that are all the same show no gain.
         """
         responses, weights = self.responses, self.responses.trial_weights
         p = responses.average(responses.option - residuals(responses, given)).clip(1e-9, 1 - 1e-9)
@@ -166,11 +163,6 @@ class Change:
         gain -= shift * (weights @ (shift[0] * gain[0]))
         size = np.sqrt(weights @ gain[0] ** 2)
         return np.stack([shift, gain / size] if size > 1e-9 else [shift], axis=1)
-
-    def _before(self, option: int) -> np.ndarray:
-        """Return whether the response before each row was `option`, less its rate; 0 if unknown."""
-        responses, rows = self.responses, self._predecessors
-        return (rows >= 0) * ((responses.option[rows] == option) - responses.rates[option])
 
     @cached_property
     def _predecessors(self) -> np.ndarray:

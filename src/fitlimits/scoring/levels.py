@@ -5,10 +5,9 @@ a model's squared distance from μ, V the variance of μ, and P the model's squa
 mean of μ. The μ at which D = r·V form a sphere, on which the gradient of D − r·V has the squared
 length 4·r·P. So the estimate of D − r·V is a scaled noncentral χ² whose moments are free of the
 unknown V. That gives a score test of each shortfall r, and the interval holds those that stand.
-"""
 
-from dataclasses import dataclass
-from functools import cached_property
+Distances are summed over the two options, and a `correction` is what a change has added to each.
+"""
 
 import numpy as np
 
@@ -25,86 +24,95 @@ def are_levels(responses: Responses) -> bool:
     return binomial and len(responses.passes) < ENOUGH_UNITS
 
 
-@dataclass(frozen=True)
-class Levels:
-    """Tests of the `responses` to fixed levels. Distances are summed over the two options.
+def margin(
+    responses: Responses, correction: Mean | None, variance: float, threshold: float
+) -> float:
+    """Return by how many standard errors the estimated Var(μ) is clearly over `threshold`."""
+    weights, rates = responses.repeat_weights, responses.positives / responses.passes
+    mean = weights @ rates
+    noise = weights * mean * (1 - mean) / responses.passes  # as if the levels were alike
+    z = _z(
+        responses,
+        correction,
+        variance - threshold,
+        noise,
+        (rates - mean)[None],
+        threshold / 2,
+        1.0,
+        -1.0,
+    )
+    return float(z[0] - Z95)
 
-    `correction` is what has been added to each distance for a change between passes.
+
+def share_interval(
+    responses: Responses,
+    correction: Mean | None,
+    given: np.ndarray,
+    distance: float,
+    variance: float,
+) -> Interval | None:
+    """Return the 95% interval of 1 − distance / variance, or None if it has no end.
+
+    `given` is the probability that the model gave to each row's option.
     """
+    weights, passes = responses.repeat_weights, responses.passes
+    rates = responses.positives / passes
+    p, mean = responses.average(np.where(responses.option, given, 1 - given)), weights @ rates
+    smooth = (responses.positives + 1) / (passes + 2)  # a unanimous level has noise too
+    noise = weights * smooth * (1 - smooth) / passes
+    ends = []
+    for side in 1, -1:
+        shortfalls = distance / variance + side * _STEPS
+        r = np.maximum(shortfalls, 0)  # no μ has less, so those get the spread at 0
+        gradient = rates - p - r[:, None] * (rates - mean)
+        length = r * (weights @ (p - mean) ** 2)
+        z = _z(
+            responses,
+            correction,
+            distance - shortfalls * variance,
+            noise,
+            gradient,
+            length,
+            1 - r,
+            r,
+        )
+        against = np.maximum.accumulate(-side * z)
+        if against[-1] < Z95:
+            return None
+        ends.append(1 - float(np.interp(Z95, against, shortfalls)))
+    return Interval(*ends)
 
-    responses: Responses
-    correction: Mean | None
 
-    def margin(self, variance: float, threshold: float) -> float:
-        """Return by how many standard errors the estimated Var(μ) is clearly over `threshold`."""
-        weights, rates = self.responses.repeat_weights, self._rates
-        mean = weights @ rates
-        noise = weights * mean * (1 - mean) / self.responses.passes  # as if the levels were alike
-        z = self._z(variance - threshold, noise, (rates - mean)[None], threshold / 2, 1.0, -1.0)
-        return float(z[0] - Z95)
+def _z(
+    responses: Responses,
+    correction: Mean | None,
+    excess: float | np.ndarray,
+    noise: np.ndarray,
+    gradient: np.ndarray,
+    length: float | np.ndarray,
+    own: float | np.ndarray,
+    common: float | np.ndarray,
+) -> np.ndarray:
+    """Return the normal deviate of a quadratic form of the rates, under each hypothesis.
 
-    def share_interval(
-        self, given: np.ndarray, distance: float, variance: float
-    ) -> Interval | None:
-        """Return the 95% interval of 1 − distance / variance, or None if it has no end.
+    With the weights w, the form's matrix is own·diag(w) + common·w·wᵀ.
 
-        `given` is the probability that the model gave to each row's option.
-        """
-        responses, rates = self.responses, self._rates
-        weights, passes = responses.repeat_weights, responses.passes
-        p, mean = responses.average(np.where(responses.option, given, 1 - given)), weights @ rates
-        smooth = (responses.positives + 1) / (passes + 2)  # a unanimous level has noise too
-        noise = weights * smooth * (1 - smooth) / passes
-        ends = []
-        for side in 1, -1:
-            shortfalls = distance / variance + side * _STEPS
-            r = np.maximum(shortfalls, 0)  # no μ has less, so those get the spread at 0
-            gradient = rates - p - r[:, None] * (rates - mean)
-            length = r * (weights @ (p - mean) ** 2)
-            z = self._z(distance - shortfalls * variance, noise, gradient, length, 1 - r, r)
-            against = np.maximum.accumulate(-side * z)
-            if against[-1] < Z95:
-                return None
-            ends.append(1 - float(np.interp(Z95, against, shortfalls)))
-        return Interval(*ends)
-
-    def _z(
-        self,
-        excess: float | np.ndarray,
-        noise: np.ndarray,
-        gradient: np.ndarray,
-        length: float | np.ndarray,
-        own: float | np.ndarray,
-        common: float | np.ndarray,
-    ) -> np.ndarray:
-        """Return the normal deviate of a quadratic form of the rates, under each hypothesis.
-
-        With the weights w, the form's matrix is own·diag(w) + common·w·wᵀ.
-
-        Args:
-            excess: The form's estimate, less its value under the hypothesis.
-            noise: The sampling variance of each level's rate, times its weight.
-            gradient: The direction of the form's gradient, with shape (hypotheses, levels).
-            length: The weighted sum of squares of half that gradient, under the hypothesis.
-            own: The coefficient of each level's squared rate.
-            common: That of the squared mean rate.
-        """
-        weights, passes = self.responses.repeat_weights, self.responses.passes
-        squares = weights * gradient**2 + 1e-30
-        along = squares @ noise / squares.sum(1)
-        diagonal = (np.reshape(own, (-1, 1)) + np.outer(common, weights)) * noise
-        across = (weights @ noise) ** 2 - weights**2 @ noise**2
-        second = 4 * along * length + 2 * diagonal**2 @ (passes / np.maximum(passes - 1, 1))
-        second += 2 * common**2 * across + (own * self._error / 2) ** 2
-        skew = (24 * own * along**2 * length + 8 * (diagonal**2 * diagonal).sum(1)) / second**1.5
-        t = excess / 2 / np.sqrt(second)
-        root = np.cbrt(1 + skew * t / 2)  # Wilson and Hilferty's, in a form safe at no skew
-        return 3 * t / (root**2 + root + 1) + skew / 6
-
-    @cached_property
-    def _rates(self) -> np.ndarray:
-        return self.responses.positives / self.responses.passes
-
-    @property
-    def _error(self) -> float:
-        return self.correction.error if self.correction else 0.0
+    Args:
+        excess: The form's estimate, less its value under the hypothesis.
+        noise: The sampling variance of each level's rate, times its weight.
+        gradient: The direction of the form's gradient, with shape (hypotheses, levels).
+        length: The weighted sum of squares of half that gradient, under the hypothesis.
+        own: The coefficient of each level's squared rate.
+        common: That of the squared mean rate.
+    """
+    weights, passes = responses.repeat_weights, responses.passes
+    squares = weights * gradient**2 + 1e-30
+    along = squares @ noise / squares.sum(1)
+    diagonal = (np.reshape(own, (-1, 1)) + np.outer(common, weights)) * noise
+    across = (weights @ noise) ** 2 - weights**2 @ noise**2
+    second = 4 * along * length + 2 * diagonal**2 @ (passes / np.maximum(passes - 1, 1))
+    second += 2 * common**2 * across + (own * (correction.error if correction else 0) / 2) ** 2
+    skew = (24 * own * along**2 * length + 8 * (diagonal**2 * diagonal).sum(1)) / second**1.5
+    t = excess / 2 / np.sqrt(second)
+    root = np.cbrt(1 + skew * t / 2)  # Wilson and Hilferty's, in a form safe at no skew
+    return 3 * t / (root**2 + root + 1) + skew / 6

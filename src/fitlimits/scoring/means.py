@@ -6,6 +6,7 @@ freedom for heavy tails. docs/methods/scoring.md gives the formulas.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import comb
 from typing import Any, NamedTuple, Self
 
@@ -22,34 +23,56 @@ ENOUGH_UNITS = 30  # to trust the spread between units where that within them is
 _STEPS = np.tan(np.linspace(0, np.pi / 2, 160, endpoint=False)) * 3
 
 
-class RaterErrors(NamedTuple):
-    """Each row's `rater`, and its influence on a mean. Both have shape (rows,)."""
+class Clusters(NamedTuple):
+    """Groups of errors that cut across a mean's units: raters, or stimuli that observers share.
 
-    rater: np.ndarray
-    rows: np.ndarray
+    Attributes:
+        cluster: Each error's cluster, as a number from 0.
+        errors: Each one's influence on the mean, in the same shape.
+        overlap: How many errors may share a cluster without that being known.
+    """
 
-    def totals(self) -> np.ndarray:
-        """Return an error for each rater, as in two-way clustering.
+    cluster: np.ndarray
+    errors: np.ndarray
+    overlap: int = 1
 
-        The errors of the stimuli hold each row's own variance already, so that is taken off.
+    def covariance(self, other: "Clusters") -> float:
+        """Return what the clusters add to two means' covariance, as in two-way clustering.
+
+        The units' errors hold each error's own square already, so that is taken off. A busy cluster
+        pulls the mean towards itself, and is scaled up for that.
         """
-        totals = np.bincount(self.rater, self.rows)
-        return totals * np.sqrt(max(1 - self.rows @ self.rows / (totals @ totals + 1e-300), 0))
+        ours, theirs, own = (
+            np.bincount(self.cluster, each)
+            for each in (self.errors, other.errors, self.errors * other.errors)
+        )
+        return float((self.overlap * ours * theirs - own) @ (1 / (1 + 1e-12 - self.shares)))
+
+    @property
+    def shares(self) -> np.ndarray:
+        """Each cluster's share of the errors."""
+        return np.bincount(self.cluster) / len(self.cluster)
+
+    def spread(self, added: Any) -> Any:
+        """Return half the sampling variance of the variance that they have `added`."""
+        own = (self.shares[self.cluster] > 1 / len(self.cluster)) @ self.errors**2
+        return (added + own) ** 2 / max(1 / (self.shares @ self.shares) / self.overlap - 1, 1)
 
 
 @dataclass(frozen=True)
 class Mean:
-    """A mean over independent stimuli, with errors whose squares add up to its variance.
+    """A mean over independent units, with errors whose squares add up to its variance.
 
     Attributes:
         value: The mean.
-        units: How many stimuli it rests on.
-        between: Each stimulus's influence on the mean if the stimuli are a sample, which is its
-            weight times its residual. The shape is (stimuli,).
+        units: How many stimuli it rests on, or in a summary how many observers.
+        between: Each unit's influence on the mean if the units are a sample, which is its weight
+            times its residual. The shape is (units,).
         within: The errors that the responses alone bring, as `Responses.mean` lays them out. None
             unless the stimuli are fixed.
         unseen: A further standard error, which allows for an outcome too rare to have turned up.
-        raters: What the raters add to the errors, if they are a sample too.
+        clusters: What raters or shared stimuli add to the errors, if they are a sample too.
+        normal: Whether each unit is itself a mean of many values, so that Student's t holds.
     """
 
     value: float
@@ -57,7 +80,8 @@ class Mean:
     between: np.ndarray
     within: np.ndarray | None = None
     unseen: float = 0.0
-    raters: RaterErrors | None = None
+    clusters: Clusters | None = None
+    normal: bool = False
 
     @classmethod
     def of(cls, values: np.ndarray, weights: np.ndarray) -> Self:
@@ -68,21 +92,24 @@ class Mean:
 
     def __mul__(self, factor: float) -> Self:
         within = None if self.within is None else factor * self.within
+        clusters = self.clusters and self.clusters._replace(errors=factor * self.clusters.errors)
         scaled = factor * self.value, self.units, factor * self.between
-        raters = self.raters and self.raters._replace(rows=factor * self.raters.rows)
-        return type(self)(*scaled, within, factor * self.unseen, raters)
+        return type(self)(*scaled, within, factor * self.unseen, clusters, self.normal)
 
     def __sub__(self, other: Self) -> Self:
         within = None if self.within is None or other.within is None else self.within - other.within
-        difference = self.value - other.value, min(self.units, other.units)
-        unseen = float(np.hypot(self.unseen, other.unseen))
-        raters = self.raters
-        if raters and other.raters:
-            raters = raters._replace(rows=raters.rows - other.raters.rows)
-        return type(self)(*difference, self.between - other.between, within, unseen, raters)
+        difference = (
+            self.value - other.value,
+            min(self.units, other.units),
+            self.between - other.between,
+        )
+        unseen, clusters = float(np.hypot(self.unseen, other.unseen)), self.clusters
+        if clusters and other.clusters:
+            clusters = clusters._replace(errors=clusters.errors - other.clusters.errors)
+        return type(self)(*difference, within, unseen, clusters, self.normal)
 
-    def __add__(self, other: Self) -> Self:
-        return self - other * -1
+    def __add__(self, other: Self | None) -> Self:
+        return self if other is None else self - other * -1
 
     def __rsub__(self, constant: float) -> Self:
         return replace(self * -1, value=constant - self.value)
@@ -101,19 +128,16 @@ class Mean:
     @property
     def error(self) -> float:
         """The standard error."""
-        return float(self._moments(0.0)[0])
+        return float(self._moments[0])
 
     def correlation(self, other: Self) -> float:
         """Return the correlation of two estimates from the same responses."""
         ours, theirs = (each._errors(self.uses_within) for each in (self, other))
         return float(ours @ theirs / (self.error * np.sqrt(theirs @ theirs + 1e-40)))
 
-    def interval(self, tail: float = 0.025, prior_skew: float = 0.0) -> Interval:
-        """Return the confidence limits that leave out the probability `tail` on each side.
-
-        `prior_skew` is the skewness that one stimulus is expected to have beyond the sample's.
-        """
-        error, skew, freedom = self._moments(prior_skew)
+    def interval(self, tail: float = 0.025) -> Interval:
+        """Return the confidence limits that leave out the probability `tail` on each side."""
+        error, skew, freedom = self._moments
         ends = stdtrit(freedom, 1 - tail) * np.array([1, -1]) - skew / 6
         root = np.cbrt(1 + skew * ends)  # the inverse of Hall's cubic, in a form safe at no skew
         low, high = self.value - error * 3 * ends / (root**2 + root + 1)
@@ -124,29 +148,52 @@ class Mean:
 
         The standard error of a skewed mean falls with it, which slows the lower limit's fall.
         """
-        error, skew, _ = self._moments(0.0)
+        error, skew, _ = self._moments
         derivative = max(1 - Z95 * skew / SKEW_SHRINKAGE / 2, MIN_DERIVATIVE)
         return float((self.interval()[0] - threshold) / error / derivative)
 
     def p_above_zero(self) -> float:
         """Return the one-sided p against a true mean of 0 or less."""
-        error, skew, freedom = self._moments(0.0)
+        error, skew, freedom = self._moments
         return float(stdtr(freedom, -_hall(self.value / error, skew)))
 
     def p_not_zero(self) -> float:
         """Return the two-sided p against a true mean of 0."""
         return min(1.0, 2 * min(self.p_above_zero(), (self * -1).p_above_zero()))
 
-    def _moments(self, prior_skew: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        within = self.uses_within
-        errors = self._errors(within)
-        squares = errors * errors
-        sums = squares.sum(), squares @ errors, squares @ squares
-        return _moments(sums, self.unseen**2, self.units, within, prior_skew)
+    @cached_property
+    def _moments(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        errors = self._errors(self.uses_within)
+        squares, across = errors * errors, self._across(self)
+        return self._shape(
+            (squares.sum(), squares @ errors, squares @ squares), self.unseen**2, across
+        )
+
+    def _shape(
+        self, sums: Any, unseen: Any, across: Any
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the standard error, the skew and the degrees of freedom.
+
+        `sums` are those of the errors' second, third and fourth powers. `unseen` and `across`, that
+        of the clusters, are further variances.
+        """
+        (second, third, fourth), across = sums, np.maximum(across, 0)
+        variance, most = np.maximum(second + unseen + across, 1e-40), max(self.units - 1, 1)
+        # Satterthwaite's rule needs half the variance of each part of the variance.
+        spread, skew = (variance - across) ** 2 / most, 0 * variance
+        if self.uses_within:  # each error stands for many responses
+            spread = 1e-9 * variance**2
+        elif not self.normal:
+            spread = np.maximum(spread, (fourth - second**2 / self.units) / 2)
+            skew = SKEW_SHRINKAGE * third / variance**1.5
+        spread += self.clusters.spread(across) if self.clusters else 0
+        return np.sqrt(variance), skew, np.maximum(variance**2 / spread, 1)
 
     def _errors(self, within: bool) -> np.ndarray:
-        errors = self.within if within and self.within is not None else self.between
-        return np.append(errors, self.raters.totals()) if self.raters else errors
+        return self.within if within and self.within is not None else self.between
+
+    def _across(self, other: Self) -> float:
+        return self.clusters.covariance(other.clusters) if self.clusters and other.clusters else 0.0
 
 
 def ratio_interval(
@@ -161,25 +208,25 @@ def ratio_interval(
     Args:
         top: The numerator.
         bottom: The denominator, from the same responses.
-        prior_skew: As in `Mean.interval`, for top − r·bottom.
+        prior_skew: The skewness that one stimulus is expected to have beyond the sample's.
         margin: As in `selected_p`, for a ratio that is reported only if `bottom` is large enough.
     """
     if bottom.value <= 0:
         return None
     ratio = top.value / bottom.value
     rest = top - bottom * ratio
-    within = rest.uses_within
     steps = _STEPS * np.array([[-1], [1]]) * rest.error / bottom.value
     # Each power sum of (a + step·b) is a polynomial in the step.
-    a, b = _powers(rest._errors(within)), _powers(-bottom._errors(within))
+    a, b = _powers(rest._errors(rest.uses_within)), _powers(-bottom._errors(rest.uses_within))
     products, step = a @ b.T, _powers(steps)
-    sums: list[Any] = [
-        sum(comb(n, k) * products[n - k, k] * step[k] for k in range(n + 1)) for n in (2, 3, 4)
-    ]
+    sums = [sum(comb(n, k) * products[n - k, k] * step[k] for k in range(n + 1)) for n in (2, 3, 4)]
     unseen = top.unseen**2 + ((ratio + steps) * bottom.unseen) ** 2
-    error, skew, freedom = _moments(tuple(sums), unseen, rest.units, within, prior_skew)
-    statistic = _hall(-steps * bottom.value / error, skew) * np.array([[1], [-1]])
-    z = statistic * Z95 / _critical(freedom)
+    across = (
+        rest._across(rest) - 2 * steps * rest._across(bottom) + step[2] * bottom._across(bottom)
+    )
+    error, skew, freedom = rest._shape(sums, unseen, across)
+    statistic = _hall(-steps * bottom.value / error, skew + prior_skew / np.sqrt(rest.units))
+    z = statistic * np.array([[1], [-1]]) * Z95 / _critical(freedom)
     low, high = (ratio + _crossing(*side) for side in zip(steps, z - Z95, strict=True))
     if not np.isfinite(high - low):
         return None
@@ -223,27 +270,6 @@ def _critical(freedom: np.ndarray) -> np.ndarray:
 def _powers(x: np.ndarray) -> np.ndarray:
     square = x * x
     return np.stack([np.ones_like(x), x, square, square * x, square * square])
-
-
-def _moments(
-    sums: tuple[np.ndarray, ...],
-    unseen: float | np.ndarray,
-    units: int,
-    within: bool,
-    prior_skew: float,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return a mean's standard error, skew and degrees of freedom.
-
-    `sums` are those of the errors' second, third and fourth powers, and `unseen` is a variance.
-    """
-    second, third, fourth = sums
-    variance = np.maximum(second + unseen, 1e-40)
-    skew = np.full_like(variance, prior_skew / np.sqrt(units))
-    if within:  # each error stands for many responses, so their powers say nothing of the shape
-        return np.sqrt(variance), skew, np.full_like(variance, 1e9)
-    freedom = 2 * variance**2 / np.maximum(fourth - second**2 / units, 1e-100)
-    skew += SKEW_SHRINKAGE * third / variance**1.5
-    return np.sqrt(variance), skew, np.clip(freedom, 1, max(units - 1, 1))
 
 
 def _hall(t: np.ndarray, skew: np.ndarray) -> np.ndarray:

@@ -10,26 +10,17 @@ If a class gets the answer 1 at the rate Φ(h), two passes disagree with the pro
 observed disagreement. For two passes and one class it is the tetrachoric correlation.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import ndtr, ndtri, owens_t
 
 from fitlimits.intervals import Interval
-from fitlimits.scoring.agreement import mean_agreement
 from fitlimits.scoring.means import Mean
 from fitlimits.scoring.responses import Responses
 
 _LOWEST = -0.9  # sampling error can make ρ negative, and a mean over observers needs those values
-
-
-@dataclass(frozen=True)
-class LatentCorrelation:
-    """The estimate of ρ, as a `mean` with each stimulus's influence, and its 95% interval."""
-
-    mean: Mean
-    interval: Interval
 
 
 def internal_noise(correlation: float) -> float:
@@ -50,8 +41,8 @@ def class_rates(responses: Responses, signal: np.ndarray) -> np.ndarray:
 
 def latent_correlation(
     responses: Responses, signal: np.ndarray, correction: Mean | None = None
-) -> LatentCorrelation | None:
-    """Estimate ρ, or return None if no class has two repeated stimuli and both answers.
+) -> tuple[Mean, Interval] | None:
+    """Return ρ and its 95% interval, or None if no class has two repeated stimuli and both answers.
 
     Args:
         responses: With two options. The external noise is a sample, even if the stimuli are fixed.
@@ -93,9 +84,9 @@ def latent_correlation(
     observed = Mean.of(values, weights) - gained
     observed = replace(observed, unseen=float(weights**2 @ (2 / passes)))  # one dissent more
     if responses.rater is not None:
-        observed = replace(observed, raters=(1 - mean_agreement(responses, weights)).raters)
+        observed = replace(observed, clusters=(1 - responses.mean_agreement(weights)).clusters)
     low, high = observed.interval()
     step = np.clip(rho, _LOWEST + 0.01, 0.98) + np.array([-0.01, 0.01])
     derivative = 0.02 / (expected(step[1]) - expected(step[0]))
     mean = replace(observed * derivative, value=rho)
-    return LatentCorrelation(mean, Interval(min(solve(high), rho), max(solve(low), rho)))
+    return mean, Interval(min(solve(high), rho), max(solve(low), rho))

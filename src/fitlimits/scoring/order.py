@@ -3,10 +3,11 @@
 Each row of the responses must be one trial, and `time` has shape (rows,).
 """
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import chdtrc
 
 from fitlimits.scoring.responses import Responses
@@ -25,10 +26,8 @@ def pass_numbers(responses: Responses, time: np.ndarray) -> np.ndarray:
 
 def first_answers(responses: Responses, time: np.ndarray) -> np.ndarray:
     """Say for each row whether it is its rater's first answer to its stimulus."""
-    order, first = np.argsort(time, kind="stable"), np.zeros(len(time), bool)
-    keys = responses.stimulus * len(time) + responses.rater
-    first[order[np.unique(keys[order], return_index=True)[1]]] = True
-    return first
+    pair = np.unique(responses.stimulus * len(time) + responses.rater, return_inverse=True)[1]
+    return pass_numbers(replace(responses, stimulus=pair), time) == 0
 
 
 def file_time(responses: Responses) -> np.ndarray | None:
@@ -103,48 +102,33 @@ def predecessors(responses: Responses, time: np.ndarray) -> np.ndarray:
     return np.where(responses.stimulus[rows] == responses.stimulus, -1, rows)
 
 
-def shift_p(responses: Responses, time: np.ndarray) -> float | None:
-    """Test whether the options' rates rise or fall with the number of the pass.
+def response_before(responses: Responses, rows: np.ndarray, option: int) -> np.ndarray:
+    """Return whether each of the predecessors' `rows` got `option`, less its rate; 0 if unknown."""
+    return (rows >= 0) * ((responses.option[rows] == option) - responses.rates[option])
 
-    It is a score test, with the variance that shuffling each stimulus's responses among its passes
-    would give: for two passes, McNemar's test. The result is None if there is nothing to test.
-    """
+
+def shift_p(responses: Responses, time: np.ndarray) -> float | None:
+    """Test for a trend with the number of the pass. For two passes that is McNemar's test."""
     early, late = (pass_numbers(responses, sign * time) for sign in (1, -1))
-    trend, squares = early - late, []  # which is 0 for passes that all share one time
-    spread = responses.sum(trend**2) / np.maximum(responses.passes - 1, 1)
-    for option in responses.common:
-        centred = responses.centred(responses.option == option)
-        if (variance := spread @ responses.sum(centred**2)) > 1e-9:
-            squares.append((trend @ centred) ** 2 / variance)
-    freedom = max(len(squares) - 1, 1)  # the options' shares add up to 1
-    return float(chdtrc(freedom, freedom * np.mean(squares))) if squares else None
+    return _shuffled_p(responses, lambda _: early - late)
 
 
 def history_p(responses: Responses, time: np.ndarray) -> float | None:
-    """Test whether a response repeats the one before it more, or less, than its stimulus explains.
+    """Test whether a response repeats the one before more, or less, than its stimulus explains."""
+    return _shuffled_p(
+        responses, partial(response_before, responses, predecessors(responses, time))
+    )
 
-    The number of such repeats gets a chi-square test, with the mean and variance that it would have
-    if each stimulus's responses were shuffled among its own passes.
-    A trial that follows its own stimulus is left out, because the shuffle would move the response
-    before it too. The result is None if that leaves nothing to test.
+
+def _shuffled_p(responses: Responses, cause: Callable[[int], np.ndarray]) -> float | None:
+    """Test whether each option follows its `cause`, or return None if there is nothing to test.
+
+    It is a score test, with the variance from shuffling each stimulus's responses among its passes.
     """
-    rows = predecessors(responses, time)
-    kept = rows >= 0
-    stimulus, now = responses.stimulus[kept], responses.option[kept]
-    before = responses.option[rows[kept]]
-    shape = len(responses.passes), responses.options
-    a, b = _table(stimulus, before, shape), _table(stimulus, now, shape)
-    passes = np.maximum(np.bincount(stimulus, minlength=shape[0]), 1)
-    both = a * b
-    expected = both.sum(axis=1) / passes
-    spread = expected * (passes + expected) - (both * (a + b)).sum(axis=1) / passes
-    variance = (spread / np.maximum(passes - 1, 1)).sum()  # Hoeffding's, for a shuffled sum
-    excess = (before == now).sum() - expected.sum()
-    return float(chdtrc(1, excess**2 / variance)) if variance > 1e-9 else None
-
-
-def _table(stimulus: np.ndarray, option: np.ndarray, shape: tuple[int, int]) -> Any:
-    """Count each stimulus's options: in a sparse array, unless there are only two."""
-    if shape[1] == 2:
-        return np.bincount(2 * stimulus + option, minlength=2 * shape[0]).reshape(shape) * 1.0
-    return csr_array((np.ones(len(stimulus)), (stimulus, option)), shape)
+    squares, freedoms = [], np.maximum(responses.passes - 1, 1)
+    for option in responses.common:
+        x, y = responses.centred(cause(option)), responses.centred(responses.option == option)
+        if (variance := responses.sum(x**2) / freedoms @ responses.sum(y**2)) > 1e-9:
+            squares.append((x @ y) ** 2 / variance)
+    freedom = max(len(squares) - 1, 1)  # the options' shares add up to 1
+    return float(chdtrc(freedom, freedom * np.mean(squares))) if squares else None

@@ -7,16 +7,19 @@ it is the analysis of variance with crossed random effects: the mean square of o
 of stimuli, less the residual.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.special import stdtr, stdtrit
+from scipy.special import ndtri
 
-from fitlimits.intervals import Interval
-from fitlimits.scoring.means import Mean
+from fitlimits.scoring.gap import GapBounds, joint_p
+from fitlimits.scoring.means import Clusters, Mean
+from fitlimits.scoring.models import Score
+from fitlimits.scoring.variance import NEGLIGIBLE
+from fitlimits.scoring.verdicts import Verdicts
 
 
 @dataclass(frozen=True)
@@ -43,113 +46,62 @@ class Panel:
         stimuli = self.stimuli and [self.stimuli[group] for group in groups]
         return replace(self, observer=observer, stimuli=stimuli)
 
-    def mean(self, means: Sequence[Mean], weights: np.ndarray) -> tuple[float, Interval]:
-        """Return the weighted average of one mean for each group, and its 95% interval."""
+    def mean(self, means: Sequence[Mean], weights: np.ndarray) -> Mean:
+        """Return the weighted average of one mean for each group, as a ratio of two totals."""
         total, whole = self.total(means, weights), self.total([1.0] * len(means), weights)
-        mean = total.value / whole.value
-        low, high = (total - whole * mean).interval().times(1 / whole.value)
-        return mean, Interval(mean + low, mean + high)
+        return replace(total - whole * total.value, value=total.value)
 
-    def total(self, means: Sequence[Mean | float], weights: np.ndarray) -> "Total":
-        """Add up one mean for each group, times its weight, such as its number of trials."""
+    def total(self, means: Sequence[Mean | float], weights: np.ndarray) -> Mean:
+        """Add up one mean for each group, times its share of the `weights`, such as the trials."""
+        weights, count = weights / weights.sum(), self.observer.max() + 1
         values = [mean.value if isinstance(mean, Mean) else mean for mean in means]
+        parts = np.bincount(self.observer, weights * values)
+        total = replace(Mean.of(count * parts, np.full(count, 1 / count)), normal=True)
+        if self.stimuli is None:
+            return total
+        each = [
+            weight * mean.between if isinstance(mean, Mean) else np.zeros(len(own))
+            for mean, weight, own in zip(means, weights, self.stimuli, strict=True)
+        ]
         pair, stimulus = self._pairs
-        errors: np.ndarray = np.zeros(len(stimulus))
-        if len(pair) and isinstance(means[0], Mean):
-            each = [
-                w * m.between for m, w in zip(means, weights, strict=True) if isinstance(m, Mean)
-            ]
-            errors = np.bincount(pair, np.concatenate(each))
-        unmatched = len(means) * self.unmatched
-        return Total(np.bincount(self.observer, weights * values), errors, stimulus, unmatched)
+        errors = np.bincount(pair, np.concatenate(each)) * np.sqrt(count / (count - 1))
+        return replace(
+            total, clusters=Clusters(stimulus, errors, len(means) if self.unmatched else 1)
+        )
 
     @cached_property
     def _pairs(self) -> tuple[np.ndarray, np.ndarray]:
         """Number the distinct pairs of observer and stimulus, and give the stimulus of each."""
-        if self.stimuli is None:
-            return np.zeros(0, int), np.zeros(0, int)
-        observer, size = self.observer.repeat([*map(len, self.stimuli)]), self.observer.max() + 1
-        keys, pair = np.unique(np.concatenate(self.stimuli) * size + observer, return_inverse=True)
+        stimuli, size = self.stimuli or [], self.observer.max() + 1
+        observer = self.observer.repeat([*map(len, stimuli)])
+        keys, pair = np.unique(np.concatenate(stimuli) * size + observer, return_inverse=True)
         return pair, np.unique(keys // size, return_inverse=True)[1]
 
 
-@dataclass(frozen=True)
-class Total:
-    """A sum over two or more observers.
+class SummaryScore(Verdicts):
+    """One model's `scores` in the groups of a `panel`, as totals over all their trials."""
 
-    Attributes:
-        values: Each observer's part, with shape (observers,).
-        errors: What each pair of observer and stimulus adds to that observer's error: (pairs,).
-        stimulus: The stimulus of each pair.
-        unmatched: The number of groups, if any of them may share stimuli unbeknown, and else 0.
-    """
+    def __init__(self, panel: Panel, scores: Sequence[Score]) -> None:
+        trials, gaps = np.array([s.trials for s in scores]), [s.gap_bounds for s in scores]
 
-    values: np.ndarray
-    errors: np.ndarray
-    stimulus: np.ndarray
-    unmatched: int
+        def total(means: Iterable[Mean | float]) -> Mean:
+            return panel.total([*means], trials)
 
-    def __mul__(self, factor: float) -> Self:
-        return replace(self, values=factor * self.values, errors=factor * self.errors)
+        def totals(rows: Iterable[Sequence[Mean]]) -> tuple[Mean, ...]:
+            return tuple(map(total, zip(*rows, strict=True)))
 
-    def __sub__(self, other: Self) -> Self:
-        return replace(self, values=self.values - other.values, errors=self.errors - other.errors)
-
-    @property
-    def value(self) -> float:
-        return float(self.values.sum())
-
-    def interval(self, tail: float = 0.025) -> Interval:
-        """Return Student's limits, which leave out the probability `tail` on each side."""
-        covariance, freedom = _covariance([self], np.ones(1))
-        half = stdtrit(freedom, 1 - tail) * np.sqrt(covariance[0, 0])
-        return Interval(self.value - half, self.value + half)
-
-    def p_above_zero(self) -> float:
-        """Return Student's one-sided p against an expected total of 0 or less."""
-        covariance, freedom = _covariance([self], np.ones(1))
-        return float(stdtr(freedom, -self.value / np.sqrt(max(covariance[0, 0], 1e-200))))
-
-    def p_not_zero(self) -> float:
-        """Return the two-sided p against an expected total of 0."""
-        return 2 * min(self.p_above_zero(), (self * -1).p_above_zero())
-
-    def ratio_interval(self, bottom: Self) -> Interval | None:
-        """Return Fieller's interval for this total over another, or None if that may be 0."""
-        if bottom.value <= 0:
-            return None
-        sums = np.array([self.value, bottom.value])
-        covariance, freedom = _covariance([self, bottom], np.array([1, -sums[0] / sums[1]]))
-        (tops, both), (_, bottoms) = (
-            np.outer(sums, sums) - stdtrit(freedom, 0.975) ** 2 * covariance
+        own = ((s.chance, s.deviance, s.repeat_deviance, s.variance) for s in scores)
+        self.chance, self.deviance, self.repeat_deviance, self.variance = totals(own)
+        self.oracles = [s.oracle for s in scores]
+        self.polynomials = totals(s.polynomials for s in scores)
+        self.distance = totals(s.distance for s in scores)
+        floor = total(gap.floor or 0.0 for gap in gaps) if any(gap.floor for gap in gaps) else None
+        self.gap_bounds = GapBounds(
+            totals(g.lower for g in gaps), totals(g.upper for g in gaps), floor
         )
-        if bottoms <= 0:
-            return None
-        half = np.sqrt(max(both**2 - tops * bottoms, 0))
-        return Interval(float((both - half) / bottoms), float((both + half) / bottoms))
-
-
-def _covariance(totals: Sequence[Total], contrast: np.ndarray) -> tuple[np.ndarray, float]:
-    """Return the totals' covariance matrix, and Satterthwaite's degrees of freedom for a contrast.
-
-    The stimuli's part is an unbiased estimate, with any negative variance set to 0. With very few
-    observers, adding it can raise the degrees of freedom so much that an interval would narrow.
-    Then it is left out. For unmatched stimuli it is the most that it can be (Cauchy and Schwarz).
-    """
-    observers, stimulus = len(totals[0].values), totals[0].stimulus
-    of_observers = observers * np.atleast_2d(np.cov([total.values for total in totals]))
-    groups = totals[0].unmatched
-    shared = len(stimulus) // groups if groups else (np.bincount(stimulus) > 1).sum()
-    if not shared:
-        return of_observers, observers - 1
-    errors = np.array([total.errors for total in totals])
-    sums = np.array([np.bincount(stimulus, row) for row in errors])
-    variances, axes = np.linalg.eigh(max(groups, 1) * sums @ sums.T - errors @ errors.T)
-    of_stimuli = (axes * np.maximum(variances, 0)) @ axes.T * observers / (observers - 1)
-    parts = np.array([contrast @ part @ contrast for part in (of_observers, of_stimuli)]).clip(
-        1e-100
-    )
-    freedom = parts.sum() ** 2 / (parts**2 @ [1 / (observers - 1), 1 / max(shared - 1, 1)])
-    if stdtrit(freedom, 0.975) ** 2 * parts.sum() < stdtrit(observers - 1, 0.975) ** 2 * parts[0]:
-        return of_observers, observers - 1
-    return of_observers + of_stimuli, float(freedom)
+        self.gap_p = joint_p(
+            self.distance[0].p_above_zero(), self.gap_bounds.lower[0].p_above_zero()
+        )
+        self.pairs_z = -ndtri(self.distance[1].p_above_zero())
+        noise = total(1 - (s.oracle.responses.rates**2).sum() for s in scores)
+        self.margin = np.inf if (self.variance - noise * NEGLIGIBLE).interval().low > 0 else 0

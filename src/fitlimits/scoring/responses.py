@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fitlimits.oracle.counts import Counts
-from fitlimits.scoring.means import Mean, RaterErrors
+from fitlimits.scoring.means import Clusters, Mean
 
 COMMON = 20  # only so many of the commonest options are followed through time
 
@@ -179,7 +179,7 @@ class Responses:
             swapped = np.bincount(source, change * count[target] / (passes[source] - 1), len(count))
             own = row_errors - self.centred((weights[stimulus] * swapped)[self.tallies.of_row])
             own += (estimate.between / self.passes)[self.stimulus]  # what fellow raters share in
-            estimate = replace(estimate, raters=RaterErrors(self.rater, own))
+            estimate = replace(estimate, clusters=Clusters(self.rater, own))
         if not self.fixed:
             return estimate
         weight = count[source] * count[target] / (2 * (passes[source] - 1))
@@ -187,6 +187,13 @@ class Responses:
         once = estimate.between[self.passes == 1]
         rows = np.broadcast_to(row_errors, self.count.shape)
         return replace(estimate, within=np.concatenate([errors, once, rows]))
+
+    def mean_agreement(self, weights: np.ndarray) -> Mean:
+        """Average each stimulus's share of agreeing pairs, with `weights` of shape (stimuli,)."""
+        pairs = self.pairs[self.tallies.stimulus]
+        estimate = self.mean(self.agreement, weights, lambda k: k * (k - 1) / pairs)
+        dissent = weights**2 @ (2 / self.passes)  # what one dissenting response would take off
+        return replace(estimate, unseen=1.5 * float(dissent))
 
     def deviance(self, given: np.ndarray, weights: np.ndarray | None = None) -> Mean:
         """Return the deviance on one trial of a model that has `given` these probabilities.

@@ -10,8 +10,8 @@ with one more outcome, and gives the largest g·w that its value of L allows. A 
 multiplier λ only breaks ties, which solves the linear program. A larger one gives up likelihood.
 """
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
@@ -28,8 +28,7 @@ MIN_MULTIPLIER, MAX_MULTIPLIER = 1e-7, 1e4  # for each repeated stimulus
 _DEVIANCE = expected_deviance(MU)
 
 
-@dataclass(frozen=True)
-class SharpBounds:
+class SharpBounds(NamedTuple):
     """Bounds on the oracle's deviance on one trial, and a 95% confidence interval around them."""
 
     lower: float

@@ -45,7 +45,7 @@ def sure_passes(responses: Responses, time: np.ndarray | None) -> tuple[np.ndarr
     stages = sizes[:-1][(sizes * stimuli)[:-1] > np.sqrt(responses.trials)][:STAGES]
     if not len(stages):
         return responses.count, True
-    common = np.argsort(-responses.rates)[:COMMON_OPTIONS]
+    common = responses.common[:COMMON_OPTIONS]
     whole = _features(responses, common)
     suspects = [m for m in stages if _differ(whole, passes == m, passes > m).any()]
     if time is not None and suspects:
@@ -61,7 +61,7 @@ def sure_passes(responses: Responses, time: np.ndarray | None) -> tuple[np.ndarr
                 return first, True
     # With over two options, the options whose shares go with stopping: a rule may turn on those.
     flagged = np.any([_differ(whole, passes == m, passes > m)[1:] for m in stages], axis=0)
-    labels = np.array([1]) if responses.options == 2 else common[flagged]
+    labels = common if responses.options == 2 else common[flagged]
     fewest = sizes[sizes > 1][0]
     if fewest in stages and _stops_when_unanimous(responses, fewest):
         return _imputed_first_passes(responses, fewest, labels), False
@@ -73,17 +73,10 @@ def sure_passes(responses: Responses, time: np.ndarray | None) -> tuple[np.ndarr
 
 def singles_differ(responses: Responses) -> bool:
     """Say whether stimuli shown once clearly got other responses than those that stand in."""
-    single = responses.passes == 1
-    if single.all() or not single.any():
-        return False
-    features = _features(responses, np.argsort(-responses.rates)[:COMMON_OPTIONS])[1:]
-    stand_ins = responses.repeat_weights > responses.trial_weights
-    if min(single.sum(), stand_ins.sum()) < 20:
-        return False
-    ours, theirs = features[:, single], features[:, stand_ins]
-    variance = ours.var(1) / single.sum() + theirs.var(1) / stand_ins.sum()
-    statistic = (ours.mean(1) - theirs.mean(1)) ** 2 / (variance + 1e-12)  # Welch's
-    return bool(chdtrc(1, statistic).min() < LEVEL / len(features))
+    single, stand_ins = responses.passes == 1, responses.repeat_weights > responses.trial_weights
+    features = _features(responses, responses.common[:COMMON_OPTIONS])[1:]
+    enough = min(single.sum(), stand_ins.sum()) >= 20
+    return bool(enough and _differ(features, single, stand_ins, level=LEVEL / len(features)).any())
 
 
 def _features(responses: Responses, options: np.ndarray) -> np.ndarray:
@@ -96,7 +89,11 @@ def _features(responses: Responses, options: np.ndarray) -> np.ndarray:
 
 
 def _differ(
-    features: np.ndarray, stopped: np.ndarray, continued: np.ndarray, strongly: bool = False
+    features: np.ndarray,
+    stopped: np.ndarray,
+    continued: np.ndarray,
+    strongly: bool = False,
+    level: float = 2 * LEVEL,
 ) -> np.ndarray:
     """Say for each feature whether it is correlated with stopping, by the score test n·r².
 
@@ -106,7 +103,7 @@ def _differ(
     x, y = features[:, both], stopped[both] - stopped[both].mean()
     x = x - x.mean(1, keepdims=True)
     squared = (x @ y) ** 2 / ((x**2).sum(1) * (y @ y) + 1e-12)
-    return (chdtrc(1, both.sum() * squared) < 2 * LEVEL) & (squared > 0.25 * strongly)
+    return (chdtrc(1, both.sum() * squared) < level) & (squared > 0.25 * strongly)
 
 
 def _require_repeats(stage: int) -> None:

@@ -9,12 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fitlimits.intervals import Interval
-from fitlimits.scoring.levels import Levels, are_levels
-from fitlimits.scoring.means import Mean, ratio_interval
+from fitlimits.scoring import levels
+from fitlimits.scoring.means import Mean
 from fitlimits.scoring.responses import Responses
 
-PRIOR_SKEW = 1.0  # squared distances are skewed to the right, even where a small sample hides it
 UNSEEN = 0.8  # the allowance for a rare large distance, over the number of repeated trials
 NEGLIGIBLE = 0.02  # of the responses' variance
 
@@ -109,20 +107,11 @@ def explainable_variance(responses: Responses) -> Mean:
 def explainable_margin(responses: Responses, variance: Mean, correction: Mean | None) -> float:
     """Return the standard errors by which Var(μ) is clearly over 2% of the responses' variance.
 
-    Shares are given only where this is positive. The `variance` includes the `correction`.
+    Shares are given only where this is positive. The `variance` is before the `correction`.
     """
-    total = 1 - responses.rates @ responses.rates
+    total, variance = 1 - responses.rates @ responses.rates, variance + correction
     if variance.units < 2 or total <= 0:
         return -np.inf
-    if are_levels(responses):
-        return Levels(responses, correction).margin(variance.value, NEGLIGIBLE * total)
+    if levels.are_levels(responses):
+        return levels.margin(responses, correction, variance.value, NEGLIGIBLE * total)
     return variance.margin(NEGLIGIBLE * total)
-
-
-def variance_share_interval(
-    least: Mean, most: Mean, variance: Mean, margin: float
-) -> Interval | None:
-    """Return the 95% interval of 1 − distance / variance, for a distance between two estimates."""
-    best = ratio_interval(least, variance, PRIOR_SKEW, margin)
-    worst = best if most is least else ratio_interval(most, variance, PRIOR_SKEW)
-    return Interval(1 - worst.high, 1 - best.low) if best and worst else None

@@ -16,6 +16,7 @@ EXCEL_ERRORS = ("#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE
 MISSING = ("", "na", "nan", "n/a", "null", *map(str.lower, EXCEL_ERRORS))
 FLAGS = {"1": "0", "true": "false", "yes": "no", "y": "n", "t": "f"}  # each with its opposite
 MOST_CODES = 5  # so many kinds of unreadable cell may be codes for no value; more are data
+_PLAIN = r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]{1,2})?"
 NEEDS_A_VALUE = "every row needs a value here. Fill it in, or drop such rows: --where 'COLUMN!='."
 
 
@@ -105,7 +106,9 @@ def flags(column: pd.Series) -> pd.Series:
 def numbers(column: pd.Series, expected: str = "a plain number") -> pd.Series:
     """Return floats, with NaN for missing cells. The column settles what its commas mean."""
     values = column
-    if not is_numeric_dtype(column):
+    if column.dtype == "str" and column.str.fullmatch(_PLAIN).all():
+        values = column.astype("float64[pyarrow]")  # several times as quick
+    elif not is_numeric_dtype(column):
         cells = text(column)[~is_missing(column)]
         values, commas = with_point(cells, "."), cells.str.contains(",")
         if commas.any():

@@ -15,7 +15,7 @@ from fitlimits.analyses.ceiling.summary import Evidence, summarise, unit_column
 from fitlimits.analyses.groups import analyse_groups, split
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
-from fitlimits.scoring.noise import class_rates
+from fitlimits.scoring.noise import class_rates, latent_correlation
 from fitlimits.scoring.usable import usable_trials
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Ceilings(Results):
     """The results of `ceiling`, one for each group."""
 
     def __init__(self, records: list[Ceiling], evidence: list[Evidence], options: Options) -> None:
-        super().__init__(records, _draw)
+        super().__init__(records, partial(_draw, None))
         self._evidence, self._options = evidence, options
 
     def summary(self, unit: str | None = None) -> "Ceilings":
@@ -39,7 +39,7 @@ class Pooled(Ceilings):
     """The one result over all groups, which is its own summary."""
 
     def __init__(self, summary: Summary, groups: Ceilings) -> None:
-        Results.__init__(self, [summary], partial(_draw_summary, groups))
+        Results.__init__(self, [summary], partial(_draw, groups))
 
     def summary(self, unit: str | None = None) -> Ceilings:
         return self
@@ -86,31 +86,23 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     first[responses.stimulus] = places
     signal = None
     if trials.options == 2 and trials.ranks is None:
-        record.positive_rate = responses.counts.positive_rate
+        record.positive_rate = responses.rates[1]
         signal = np.zeros_like(first) if data.signal is None else data.signal[first]
         if data.signal is not None and (signal[responses.stimulus] != data.signal[places]).any():
             raise InputError(
                 "--signal differs between the passes of a stimulus. If the same noise was shown "
                 "with different signals, name that column under --stimulus too."
             )
-    found = observer.correlation(usable.oracle, signal)
-    correlation = (found.mean.value, found.interval) if found else None
-    observer.describe_noise(correlation, signal is not None, record)
-    scores = score_models(
-        usable.oracle, outputs, data.predictions.of_positive, options.summary, record
-    )
+    oracle, of_positive = usable.oracle, data.predictions.of_positive
+    found = None if signal is None else latent_correlation(responses, signal, oracle.correction)
+    observer.describe_noise(found, signal is not None, record)
+    outputs = score_models(oracle, outputs, of_positive, record)
     finish(record, trials.options)
     names = trials.rows["stimulus"].to_numpy()[first] if options.stimulus else None
-    return Evidence(record, usable, scores, names, signal)
+    return Evidence(record, oracle, outputs, names, found and found[0])
 
 
-def _draw(results: Results) -> "Figure":
-    from fitlimits.analyses.ceiling.plot import ceilings
+def _draw(groups: Results | None, results: Results) -> "Figure":
+    from fitlimits.analyses.ceiling.plot import ceilings, pooled
 
-    return ceilings(results)
-
-
-def _draw_summary(groups: Results, summary: Results) -> "Figure":
-    from fitlimits.analyses.ceiling.plot import pooled
-
-    return pooled(groups, summary[0])
+    return pooled(groups, results[0]) if groups else ceilings(results)

@@ -10,9 +10,9 @@ from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Comparison, Mo
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
 from fitlimits.scoring.ceiling import Oracle
-from fitlimits.scoring.models import BEYOND_DOUBT, Score
+from fitlimits.scoring.models import Score
 from fitlimits.scoring.responses import Responses
-from fitlimits.scoring.summary import SummaryScore
+from fitlimits.scoring.verdicts import BEYOND_DOUBT, Verdicts
 
 CAUTION = (
     "Quote a share or a gap with its interval, and never alone. A model that cannot be told from "
@@ -26,7 +26,6 @@ PASSES_DIFFER = (
     "as when sides are swapped, or the model knows more than the stimulus"
 )
 TOLERANCE = 0.15  # the relative error that an `estimate` may have, at either of its bounds
-_ZERO = Interval(0.0, 0.0)
 
 
 def checked_outputs(
@@ -46,41 +45,50 @@ def checked_outputs(
 
 
 def score_models(
-    oracle: Oracle, outputs: dict[str, Output], of_positive: bool, keep: bool, record: Ceiling
-) -> dict[str, Score]:
-    """Fill in the record's models and comparisons, and return the scores of those that have one.
+    oracle: Oracle, outputs: dict[str, Output], of_positive: bool, record: Ceiling
+) -> dict[str, Output]:
+    """Fill in the record's models and comparisons, and return the outputs with the baselines'.
 
     `of_positive` says that single predictions were read as the probability of the positive label.
-    `keep` says that the scores keep their cached arrays, which only a summary needs again.
     """
     if not record.models:
         return {}
-    responses, scores = oracle.responses, {}
+    responses, scores, every = oracle.responses, {}, {}
     uniform = np.full(responses.options, 1 / responses.options)
     for name, p in zip(BASELINES, (uniform, responses.rates), strict=True):
-        scores[name] = Score(oracle, p[responses.option], np.full(len(responses.option), p @ p))
-    for name, output in outputs.items():
-        scores[name] = Score(oracle, *output)
-    for name, score in scores.items():
+        every[name] = Output(p[responses.option], np.broadcast_to(p @ p, responses.option.shape))
+    for name, output in (every | outputs).items():
+        score = Score(oracle, *output)
         if name in outputs:
-            record.warnings += _doubts(name, score, of_positive and outputs[name].squares is None)
-        _describe(name, score, record.models[name])
-        scores[name] = score if keep else replace(score)
+            record.warnings += _doubts(name, score, of_positive and output.squares is None)
+            scores[name] = score
+        describe(name, score, f"{len(responses.passes)} stimuli are", record.models[name])
+        _qualify(responses, record.models[name])
     for a, b in combinations(list(record.models)[len(BASELINES) :], 2):
         record.comparisons.append(Comparison(a, b))
         if a in scores and b in scores:
-            difference = scores[a].less(scores[b]) * responses.trials
-            record.comparisons[-1].difference = difference.value
-            if _has_errors(responses):
-                record.comparisons[-1].interval = difference.interval()
-                record.comparisons[-1].p = difference.p_not_zero()
+            compare(scores[a], scores[b], record.comparisons[-1], _has_errors(responses))
     record.caution = CAUTION
     record.warnings += _warnings(oracle, record)
-    return scores
+    return every | outputs
 
 
-def describe_shares(name: str, score: Score | SummaryScore, few: str, into: ModelScore) -> None:
-    """Note the model's shares, and why any is missing. `few` is the usual reason."""
+def compare(a: Verdicts, b: Verdicts, into: Comparison, has_errors: bool = True) -> None:
+    """Note the difference of two models' total deviances and, if it `has_errors`, its test."""
+    difference = a.less(b) * a.trials
+    into.difference = difference.value
+    if has_errors:
+        into.interval, into.p = difference.interval(), difference.p_not_zero()
+
+
+def describe(name: str, score: Verdicts, units: str, into: ModelScore) -> None:
+    """Note the model's figures, and why any share is missing. The `units` may be too few."""
+    into.deviance_per_trial, into.deviance = (
+        score.deviance.value,
+        score.deviance.value * score.trials,
+    )
+    into.gap_interval, into.gap_p = score.gap_interval.times(score.trials), score.gap_p
+    into.beats_oracle = score.beats_oracle
     of_variance, ends = score.variance_share_interval, score.share_interval
     if any(interval and interval.low > 1 for interval in (of_variance, ends)):
         into.note = f"No shares: {PASSES_DIFFER}."
@@ -92,16 +100,16 @@ def describe_shares(name: str, score: Score | SummaryScore, few: str, into: Mode
         into.share_interval = Interval(min(ends.low, share), max(ends.high, share))
     # Each baseline has exactly 0 of the share that is measured from it.
     if name == "constant_rate" and into.variance_share_interval:
-        into.variance_share, into.variance_share_interval = 0.0, _ZERO
+        into.variance_share, into.variance_share_interval = 0.0, Interval(0.0, 0.0)
     if name == "chance" and share is not None:
-        into.share, into.share_interval = 0.0, _ZERO
+        into.share, into.share_interval = 0.0, Interval(0.0, 0.0)
     into.share_bounds_interval = into.share_interval
 
     notes = []
     if not score.explainable:
         notes.append(f"No shares: {NOTHING_TO_EXPLAIN}.")
     elif not into.variance_share_interval:
-        notes.append(f"No variance share: {few}.")
+        notes.append(f"No variance share: {units} too few to bound it.")
     elif into.variance_share is None:
         notes.append("A single variance share needs the model's whole output: see --softmax.")
     if score.explainable and not into.share_interval:
@@ -132,18 +140,11 @@ def _has_errors(responses: Responses) -> bool:
     return responses.fixed or len(responses.passes) > 1
 
 
-def _describe(name: str, score: Score, into: ModelScore) -> None:
-    responses = score.oracle.responses
-    into.deviance, into.deviance_per_trial = (
-        score.deviance.value * responses.trials,
-        score.deviance.value,
-    )
-    into.beats_oracle = score.beats_oracle and _has_errors(responses)
-    if _has_errors(responses):
-        into.gap_interval = score.gap_interval.times(responses.trials)
-    if _has_errors(responses) or responses.options == 2:
-        into.gap_p = score.gap_p
-    describe_shares(name, score, f"{len(responses.passes)} stimuli are too few to bound it", into)
+def _qualify(responses: Responses, into: ModelScore) -> None:
+    """Withhold what one sampled stimulus cannot show, and say when the stimuli look fixed."""
+    if not _has_errors(responses):
+        into.beats_oracle, into.gap_interval = False, None
+        into.gap_p = into.gap_p if responses.options == 2 else None
     too_few = not (into.variance_share_interval or PASSES_DIFFER in (into.note or ""))
     if too_few and not responses.fixed and responses.passes.mean() >= 10:
         into.note = f"{into.note} If the stimuli are the whole design, add --fixed-stimuli."
@@ -167,7 +168,7 @@ def _warnings(oracle: Oracle, record: Ceiling) -> list[str]:
             "Repeats disagree more than independent passes could, so even a constant rate beats "
             "the oracle. The observer may have changed between passes: see --order."
         ]
-    if not oracle.explainable:
+    if oracle.margin <= 0:
         warnings.append(
             "There is next to nothing to explain, or there are too few repeats to show it, so no "
             "share is given."
@@ -197,12 +198,11 @@ def _doubts(name: str, score: Score, of_positive: bool) -> list[str]:
             "it uses history, the oracle is no ceiling for it."
         )
     if of_positive and score.deviance.value > responses.chance:
+        opposite = responses.deviance(np.maximum(1 - score.given, 1e-300)) - score.deviance
         predicted = np.where(responses.option == 1, score.given, 1 - score.given)
-        opposite = -2 * responses.count @ np.log(np.maximum(1 - score.given, 1e-300))
-        centred = responses.count * (responses.option - responses.rates[1])
-        spread = np.cov(predicted, fweights=responses.count) * responses.rates.prod()
-        against = centred @ predicted < -3 * np.sqrt(spread * responses.trials) - 1e-9
-        if against and opposite < score.deviance.value * responses.trials - CLEARLY:
+        (spread, both), (_, own) = np.cov(predicted, responses.option, fweights=responses.count)
+        against = both < -3 * np.sqrt(spread * own / responses.trials) - 1e-12
+        if against and opposite.value * responses.trials < -CLEARLY:
             doubts.append(
                 f"{name!r} is worse than chance, and its opposite is better. "
                 "Does it give the probability of the other label? See --positive."

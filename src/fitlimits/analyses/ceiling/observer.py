@@ -6,13 +6,13 @@ import numpy as np
 
 from fitlimits.analyses.ceiling.result import Ceiling, Checks, Deviances, Summary
 from fitlimits.errors import InputError
-from fitlimits.intervals import Interval
+from fitlimits.intervals import Interval, wilson_interval
 from fitlimits.oracle import consistency as agreement
-from fitlimits.oracle.beta import WIDE_SIZE_RANGE
+from fitlimits.oracle.beta import SIZE_RANGE
 from fitlimits.oracle.counts import MAX_PASSES, Counts
 from fitlimits.scoring import noise
-from fitlimits.scoring.agreement import observed_consistency
 from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.means import Mean
 from fitlimits.scoring.order import first_answers, history_p, shift_p
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.usable import Usable
@@ -153,19 +153,18 @@ def describe_order(usable: Usable, counted: bool, stated: bool, record: Ceiling)
 
 def deviances(oracle: Oracle) -> Deviances:
     """Return the estimates and bounds of the oracle's deviance on one trial."""
-    bounds = oracle.bounds
-    found = Deviances(oracle.estimate, None, None, *oracle.consistency_bounds)
-    found.sharp_lower, found.sharp_upper = bounds.lower, bounds.upper
-    found.bounds_interval = bounds.interval
-    if oracle.responses.options == 2:
-        found.beta, found.beta_interval = oracle.beta.deviance, oracle.beta.interval
-    return found
+    beta, interval = oracle.beta if oracle.responses.options == 2 else (None, None)
+    (lower, upper), sharp = oracle.consistency_bounds, oracle.bounds
+    return Deviances(oracle.estimate, beta, interval, lower, upper, *sharp)
 
 
 def estimate(oracle: Oracle, record: Ceiling) -> None:
     """Note the consistency and the oracle's deviance in the record."""
-    responses = oracle.responses
-    consistency, ends = observed_consistency(responses)
+    responses, ends = oracle.responses, Interval(*np.clip(oracle.consistency.interval(), 0, 1))
+    shares, stimuli = np.unique(responses.agreement[responses.passes > 1], return_counts=True)
+    consistency = float(np.average(shares, weights=stimuli))  # the same in any order of the rows
+    if not responses.fixed and responses.rater is None:
+        ends = wilson_interval(shares, stimuli)
     record.consistency, record.consistency_interval = consistency, ends
     corrected = consistency + (oracle.correction.value if oracle.correction else 0)
     best = agreement.model_consistency_bounds(min(corrected, 1), responses.rates)
@@ -183,16 +182,7 @@ def estimate(oracle: Oracle, record: Ceiling) -> None:
             f"Consistency is {consistency:.4g}, at or below {guess}: repeats agree no more than "
             "guesses would."
         )
-    if responses.options > 2:
-        return
-    if len(oracle.strata) > 1:
-        firsts = ", ".join(str(stratum.passes.min()) for stratum in oracle.strata)
-        record.warnings.append(
-            f"Agreement depends on the number of passes: it is {consistency:.3f} over stimuli but "
-            f"{agreement.consistency_over_trials(responses.counts):.3f} over trials. So the "
-            f"deviances are summed over strata of stimuli, which start at {firsts} passes."
-        )
-    if doubt := _doubt_of_beta(oracle):
+    if responses.options == 2 and (doubt := _doubt_of_beta(oracle)):
         record.notes["beta"] = f"{doubt} Use estimate and bounds_interval."
 
 
@@ -202,20 +192,17 @@ def _doubt_of_beta(oracle: Oracle) -> str | None:
         return "The beta estimate's interval does not allow for new raters."
     if oracle.correction and oracle.correction.p_not_zero() < NOTABLE:
         return "The beta estimate is not corrected for the change between passes."
-    if not oracle.beta.gaussian_grid and abs(oracle.beta_within(WIDE_SIZE_RANGE) / beta - 1) > 1e-3:
+    sizes = oracle.belief.a + oracle.belief.b
+    if (
+        oracle.belief.weights @ ((sizes < 10 * SIZE_RANGE[0]) | (sizes > SIZE_RANGE[1] / 10))
+        > NOTABLE
+    ):
         return "The beta estimate leans on the prior's range for a + b."
     return None if low <= beta <= high else "A beta distribution fits these counts badly."
 
 
-def correlation(oracle: Oracle, signal: np.ndarray | None) -> noise.LatentCorrelation | None:
-    """Return the passes' latent correlation, if each stimulus has a class of `signal`."""
-    if signal is None:
-        return None
-    return noise.latent_correlation(oracle.responses, signal, oracle.correction)
-
-
 def describe_noise(
-    found: tuple[float, Interval] | None, defined: bool, record: Ceiling | Summary
+    found: tuple[Mean, Interval] | None, defined: bool, record: Ceiling | Summary
 ) -> None:
     """Note the internal noise that follows from a latent correlation and its interval.
 
@@ -228,7 +215,7 @@ def describe_noise(
             else "It needs the same two options for every stimulus."
         )
         return
-    record.internal_noise = noise.internal_noise(found[0])
+    record.internal_noise = noise.internal_noise(found[0].value)
     record.internal_noise_interval = noise.internal_noise_interval(found[1])
     if np.isinf(record.internal_noise_interval.high):
         record.notes["internal_noise"] = (

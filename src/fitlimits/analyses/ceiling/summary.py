@@ -1,14 +1,16 @@
 """The result over observers, whose intervals speak of new observers and new stimuli."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.ceiling import observer
-from fitlimits.analyses.ceiling.models import describe_shares, finish
+from fitlimits.analyses.ceiling.models import compare, describe, finish
 from fitlimits.analyses.ceiling.options import Options
+from fitlimits.analyses.ceiling.predictions import Output
 from fitlimits.analyses.ceiling.result import (
     LEVEL,
     Ceiling,
@@ -20,12 +22,10 @@ from fitlimits.analyses.ceiling.result import (
 from fitlimits.analyses.results import Record, group_name
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
-from fitlimits.scoring.agreement import mean_agreement
 from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.means import Mean
 from fitlimits.scoring.models import Score
-from fitlimits.scoring.pooling import Panel
-from fitlimits.scoring.summary import SummaryScore, pooled_bounds_interval
-from fitlimits.scoring.usable import Usable
+from fitlimits.scoring.pooling import Panel, SummaryScore
 from fitlimits.tables.columns import fold, listed, quoted
 
 FEW_OBSERVERS = 5
@@ -36,16 +36,16 @@ class Evidence:
     """A usable group's record, and what it was computed from.
 
     Attributes:
-        scores: Those of the models that have one.
+        outputs: Those of the models that have a score.
         stimuli: A number for each stimulus that is the same in every group, if a column names them.
-        signal: Each stimulus's class, if the design allows an internal noise.
+        correlation: The passes' latent one, if the design has an internal noise.
     """
 
     record: Ceiling
-    usable: Usable
-    scores: dict[str, Score]
+    oracle: Oracle
+    outputs: dict[str, Output]
     stimuli: np.ndarray | None
-    signal: np.ndarray | None
+    correlation: Mean | None
 
 
 def unit_column(options: Options, unit: str | None) -> str:
@@ -70,24 +70,21 @@ def summarise(records: list[Record], evidence: list[Evidence], unit: str) -> Sum
         raise InputError(f"A summary needs two or more usable groups that differ in {unit!r}.")
     warnings, fixed = _warnings(records), evidence[0].record.fixed_stimuli
     panel = _panel(observers, evidence, warnings)
-    oracles = [group.usable.oracle for group in evidence]
+    oracles = [group.oracle for group in evidence]
     if len(names) < FEW_OBSERVERS:
         warnings.append(
             f"Only {len(names)} observers say little about how observers differ, so intervals are "
             "wide, and a share's may reach far past 100%. Quote each one's own result too."
         )
-    each = [oracle.responses for oracle in oracles]
-    agreements = [mean_agreement(r, (r.passes > 1) / (r.passes > 1).sum()) for r in each]
-    consistency, ends = panel.mean(agreements, np.ones(len(each)))
-    trials = sum(responses.trials for responses in each)
-    summary = Summary(
-        len(each), len(names), trials, fixed, consistency, Interval(*np.clip(ends, 0, 1))
-    )
+    consistency = panel.mean([oracle.consistency for oracle in oracles], np.ones(len(oracles)))
+    ends = Interval(*np.clip(consistency.interval(), 0, 1))
+    trials = sum(oracle.responses.trials for oracle in oracles)
+    summary = Summary(len(oracles), len(names), trials, fixed, consistency.value, ends)
     summary.warnings, summary.per_trial = warnings, _deviances(panel, oracles)
     summary.total = summary.per_trial.times(trials)
-    _describe_noise(panel, oracles, evidence, summary)
+    _describe_noise(panel, evidence, summary)
     _describe_models(panel, evidence, summary)
-    finish(summary, each[0].options)
+    finish(summary, evidence[0].record.options)
     return summary
 
 
@@ -101,47 +98,55 @@ def _panel(observers: np.ndarray, evidence: list[Evidence], warnings: list[str])
         "No column says which stimuli the observers share, so the intervals allow for the worst "
         "case. For narrower ones, name the stimuli with --stimulus."
     )
-    ends = np.cumsum([len(group.usable.oracle.responses.passes) for group in evidence])
+    ends = np.cumsum([len(group.oracle.responses.passes) for group in evidence])
     return Panel(observers, np.split(np.arange(ends[-1]), ends[:-1]), unmatched=True)
 
 
 def _deviances(panel: Panel, oracles: list[Oracle]) -> Deviances:
     """Average the groups' deviances on one trial over all the trials."""
     own = pd.DataFrame(map(observer.deviances, oracles))
-    trials = [oracle.responses.trials for oracle in oracles]
-    keys = ["estimate", "lower", "upper", "sharp_lower", "sharp_upper"]
-    pooled = Deviances(**{key: np.average(own[key], weights=trials) for key in keys})
-    bounds = list(zip(own["sharp_lower"], own["sharp_upper"], strict=True))
-    pooled.bounds_interval = pooled_bounds_interval(panel, oracles, bounds)
-    if oracles[0].responses.options == 2:
-        pooled.beta = np.average(own["beta"], weights=trials)
-        pooled.beta_interval = pooled_bounds_interval(panel, oracles, [(b, b) for b in own["beta"]])
+    trials = np.array([oracle.responses.trials for oracle in oracles])
+
+    def interval(*keys: str) -> Interval:
+        """Span the means of two figures, whose errors are those of the oracle's `polynomials`."""
+        ends = []
+        for side, key in enumerate(keys):
+            means = [
+                replace(o.polynomials[side], value=v)
+                for o, v in zip(oracles, own[key], strict=True)
+            ]
+            ends.append(panel.mean(means, trials).interval()[side])
+        return Interval(*np.clip(ends, 0, oracles[0].responses.chance))
+
+    pooled = Deviances(**(trials @ own.select_dtypes("number") / trials.sum()).to_dict())
+    pooled.bounds_interval = interval("sharp_lower", "sharp_upper")
+    pooled.beta_interval = None if pooled.beta is None else interval("beta", "beta")
     return pooled
 
 
-def _describe_noise(
-    panel: Panel, oracles: list[Oracle], evidence: list[Evidence], summary: Summary
-) -> None:
+def _describe_noise(panel: Panel, evidence: list[Evidence], summary: Summary) -> None:
     """Note the internal noise at the mean of the groups' latent correlations."""
-    found = map(observer.correlation, oracles, (group.signal for group in evidence))
-    means = {number: own.mean for number, own in enumerate(found) if own}
+    means = {number: own.correlation for number, own in enumerate(evidence) if own.correlation}
     panel, pooled = panel.subset(list(means)), None
     if panel.observer.any():
-        pooled = panel.mean(list(means.values()), np.ones(len(means)))
-        if len(means) < len(oracles):
+        pooled = (mean := panel.mean(list(means.values()), np.ones(len(means)))), mean.interval()
+        if len(means) < len(evidence):
             summary.warnings.append(f"Only {len(means)} groups have an internal noise.")
-    observer.describe_noise(pooled, evidence[0].signal is not None, summary)
+    observer.describe_noise(pooled, evidence[0].record.positive_rate is not None, summary)
 
 
 def _describe_models(panel: Panel, evidence: list[Evidence], summary: Summary) -> None:
-    scores = [group.scores for group in evidence]
+    scores = [{k: Score(each.oracle, *v) for k, v in each.outputs.items()} for each in evidence]
+
+    @cache
+    def over(groups: tuple[int, ...], name: str) -> SummaryScore:
+        return SummaryScore(panel.subset(groups), [scores[group][name] for group in groups])
 
     def pooled(*names: str) -> tuple[list[Ceiling], list[SummaryScore]]:
         """Return the groups in which all these models have a score, and their scores over those."""
-        groups = [number for number, own in enumerate(scores) if set(names) <= set(own)]
-        part = panel.subset(groups)
-        each = [SummaryScore(part, [scores[group][name] for group in groups]) for name in names]
-        return [evidence[group].record for group in groups], each if part.observer.any() else []
+        groups = tuple(number for number, own in enumerate(scores) if set(names) <= set(own))
+        each = [over(groups, name) for name in names if len(set(panel.observer[[*groups]])) > 1]
+        return [evidence[group].record for group in groups], each
 
     for name in evidence[0].record.models:
         records, found = pooled(name)
@@ -154,12 +159,7 @@ def _describe_models(panel: Panel, evidence: list[Evidence], summary: Summary) -
             )
         model.note = "No score: fewer than two observers have one."
         for score in found:
-            model.deviance = score.deviance.value
-            model.deviance_per_trial = score.deviance.value / score.trials
-            model.gap_interval, model.gap_p = score.gap_interval, score.gap_p
-            model.beats_oracle = score.beats_oracle
-            few = "the observers or stimuli are too few and too unlike to bound it"
-            describe_shares(name, score, few, model)
+            describe(name, score, "the observers or stimuli are too unlike and", model)
     for place, pair in enumerate(evidence[0].record.comparisons):
         records, found = pooled(pair.a, pair.b)
         comparison = PooledComparison(pair.a, pair.b, groups=len(records))
@@ -167,9 +167,7 @@ def _describe_models(panel: Panel, evidence: list[Evidence], summary: Summary) -
         clear = np.array([c.difference for c in own if c.p is not None and c.p < LEVEL])
         comparison.a_better, comparison.b_better = (clear < 0).sum(), (clear > 0).sum()
         if found:
-            difference = found[0].less(found[1])
-            comparison.difference, comparison.interval = difference.value, difference.interval()
-            comparison.p = difference.p_not_zero()
+            compare(found[0], found[1], comparison)
         summary.comparisons.append(comparison)
 
 
@@ -177,11 +175,8 @@ def _warnings(records: list[Record]) -> list[str]:
     """Give the groups' warnings once each, taking those that differ only in numbers for one."""
     kinds: dict[str, list[tuple[str, str]]] = {}
     for record in records:
-        for warning in (
-            record["warnings"]
-            if record["status"] == "ok"
-            else [f"Left out. {record['warnings'][0]}"]
-        ):
+        own = record["warnings"]
+        for warning in own if record["status"] == "ok" else [f"Left out. {own[0]}"]:
             kind = re.sub(r"('[^']*'(?!\w))|\d[\d.]*", lambda found: found[1] or "", warning)
             kinds.setdefault(kind, []).append((group_name(record["group"]), warning))
     return [

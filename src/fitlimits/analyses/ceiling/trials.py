@@ -227,8 +227,7 @@ def _sequences(stimuli: pd.Series, trials: pd.Series) -> pd.Series:
 def _key_warnings(keys: pd.DataFrame) -> list[str]:
     warnings = []
     for name in keys:
-        distinct = keys[name].drop_duplicates()
-        distinct = distinct[distinct != ""]
+        distinct = keys.loc[keys[name] != "", name].drop_duplicates()
         if (absent := cells.is_missing(distinct)).any():
             warnings.append(
                 f"{quoted(distinct[absent])} in column {name!r} counts as one stimulus like any "

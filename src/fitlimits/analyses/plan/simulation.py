@@ -6,7 +6,8 @@ from scipy.special import betaln, gammaln, ndtr, ndtri
 from fitlimits.oracle.beta import beta_estimate
 from fitlimits.oracle.counts import Counts, binomial
 from fitlimits.oracle.simulation import Design
-from fitlimits.scoring.gap import PAIRS_LEVEL, pair_terms, pairs_p
+from fitlimits.scoring.gap import PAIRS_LEVEL
+from fitlimits.scoring.pairs import pair_terms, pairs_p
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.sharp import sharp_bounds
 

@@ -9,9 +9,9 @@ from fitlimits.oracle.beta import beta_estimate
 from fitlimits.oracle.consistency import consistency, deviance_bounds
 from fitlimits.oracle.observers import Observer
 from fitlimits.oracle.simulation import Design
-from fitlimits.scoring.entropy import grassberger, plug_in
 from fitlimits.scoring.sharp import sharp_bounds
 from fitlimits.seeds import generator
+from fitlimits.studies.passes.entropy import grassberger, plug_in
 
 ESTIMATORS = ("beta", "midline", "plug_in", "grassberger")
 

@@ -27,13 +27,15 @@ BLOCK = 25  # stimuli that get all their passes before the next ones come
 class Trials(NamedTuple):
     """One run's responses, each stimulus's row in the population, and the rows' time if known.
 
-    `oracle` is the true deviance on one trial, where the design makes it differ between runs.
+    `oracle` is the true deviance on one trial, and `difference` the imperfect model's less the true
+    model's, where the design makes them differ between runs.
     """
 
     responses: Responses
     shown: np.ndarray
     time: np.ndarray | None = None
     oracle: float | None = None
+    difference: float | None = None
 
 
 @dataclass(frozen=True)
@@ -219,21 +221,25 @@ def _rated(people: int, named: bool, twice: bool = False) -> Experiment:
     """Give each pass to another of so many `people`, of whom the kth works in proportion to 1/k.
 
     Each has a bias with an sd of 0.7 in log odds, and a gain of 0.5, 1 or 1.5. With `twice` they
-    answer each of their stimuli twice. Only if they are `named` does the analysis know them.
+    answer each of their stimuli twice. Only if they are `named` does the analysis know them,
+    and speak of new people. Otherwise a comparison of models speaks of these people.
     """
     v, gains, biases = log_odds(), np.array([0.5, 1, 1.5]), 0.7 * ndtri(quantiles(10))
-    population = partly_seen(expit(v[..., None, None] * gains + biases[:, None]).mean((2, 3)))
+    by_kind = expit(v.reshape(-1, 1, 1) * gains + biases[:, None])
+    population = partly_seen(by_kind.mean((1, 2)).reshape(v.shape))
+    no, yes = 2 * np.log(population.mu / population.imperfect).T
+    differences = no.mean() + np.tensordot(yes - no, by_kind, 1) / v.size
 
     def run(stimuli: int, passes: int, rng: np.random.Generator) -> Trials:
         shown, size = _drawn(population, stimuli, rng), max(people, passes)
         waits = rng.exponential(np.arange(1, size + 1), (stimuli, size))
         rater = np.argsort(waits)[:, :passes].repeat(1 + twice)
         stimulus = np.arange(stimuli).repeat(passes * (1 + twice))
-        gain, bias = (rng.choice(values, size)[rater] for values in (gains, biases))
-        mu = expit(gain * v.ravel()[shown[stimulus]] + bias)
+        gain, bias = (rng.choice(len(values), size)[rater] for values in (gains, biases))
+        mu = by_kind[shown[stimulus], bias, gain]
         trials = _in_file(stimulus, rng.random(len(mu)) < mu, shown)
         if not named:
-            return trials
+            return trials._replace(difference=differences[bias, gain].mean())
         responses = replace(trials.responses, rater=rater)
         return Trials(responses.subset(first_answers(responses, stimulus) * 1), shown)
 

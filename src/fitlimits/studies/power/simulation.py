@@ -10,10 +10,10 @@ from fitlimits.intervals import Z95, Interval
 from fitlimits.scoring.ceiling import Oracle
 from fitlimits.scoring.models import Score
 from fitlimits.scoring.noise import internal_noise_interval, latent_correlation
-from fitlimits.scoring.pooling import Panel
+from fitlimits.scoring.pooling import Panel, SummaryScore
 from fitlimits.scoring.responses import Responses
-from fitlimits.scoring.summary import SummaryScore
 from fitlimits.scoring.usable import usable_trials
+from fitlimits.scoring.verdicts import Verdicts
 from fitlimits.seeds import generator
 from fitlimits.studies.power.experiments import Experiment, Trials, experiments
 from fitlimits.studies.power.observers import two_options
@@ -52,7 +52,7 @@ def power_runs(stimuli: int, passes: int, runs: Iterable[int], seed: int) -> pd.
             true, imperfect = _scores(experiment, trials)
             judged = {
                 "oracle": _judged(true, None, truths[0]),
-                "imperfect": _judged(imperfect, true, truths[1]),
+                "imperfect": _judged(imperfect, true, truths[1], trials.difference),
             }
             if law in WITH_ORACLE:
                 ceiling = trials.oracle or truths[0]["oracle"]
@@ -69,7 +69,7 @@ def power_runs(stimuli: int, passes: int, runs: Iterable[int], seed: int) -> pd.
 
 def _scores(experiment: Experiment, trials: Trials) -> list[Score]:
     """Score the true model and the imperfect one on one run."""
-    responses, shown, time, _ = trials
+    responses, shown, time, *_ = trials
     models = [p[shown] for p in (experiment.population.mu, experiment.population.imperfect)]
     given = [p[responses.stimulus, responses.option] for p in models]
     usable = usable_trials(responses, time)
@@ -103,9 +103,7 @@ def _summary(stimuli: int, passes: int, shared: bool, rng: np.random.Generator) 
     row = _judged(true, None, {"variance_share": 1, "gap": 0, "share": 1})
     return {
         "oracle": row,
-        "equal pair": _held(
-            "difference", a.less(b).interval().times(1 / (OBSERVERS * stimuli * passes)), 0
-        ),
+        "equal pair": _held("difference", a.less(b).interval(), 0),
     }
 
 
@@ -121,23 +119,27 @@ def _internal_noise(stimuli: int, passes: int, rng: np.random.Generator) -> dict
     intervals: dict[str, Interval | None] = {"one observer": None, "summary": None}
     if len(found) > 1:
         panel = Panel(np.arange(len(found)), [np.arange(stimuli)] * len(found))
-        pooled = panel.mean([own.mean for own in found], np.ones(len(found)))[1]
-        intervals = {"one observer": found[0].interval, "summary": pooled}
+        pooled = panel.mean([mean for mean, _ in found], np.ones(len(found))).interval()
+        intervals = {"one observer": found[0][1], "summary": pooled}
     return {
         name: _held("internal_noise", ends and internal_noise_interval(ends), 1)
         for name, ends in intervals.items()
     }
 
 
-def _judged(score: Score | SummaryScore, true_model: Score | None, truth: dict[str, float]) -> Row:
-    """Check each interval. The difference from the true model is paired, and should be the gap."""
-    trials = score.trials if isinstance(score, SummaryScore) else 1
+def _judged(
+    score: Verdicts,
+    true_model: Verdicts | None,
+    truth: dict[str, float],
+    difference: float | None = None,
+) -> Row:
+    """Check each interval. The true `difference` from the true model is by default the gap."""
     row = {"true_variance_share": truth["variance_share"], "rejected": float(score.gap_p < 0.05)}
     row |= _held("variance_share", score.variance_share_interval, truth["variance_share"])
-    row |= _held("gap", score.gap_interval.times(1 / trials), truth["gap"])
+    row |= _held("gap", score.gap_interval, truth["gap"])
     row |= _held("share", score.share_interval, truth["share"])
-    if true_model and isinstance(score, Score):
-        row |= _held("difference", score.less(true_model).interval(), truth["gap"])
+    if true_model:
+        row |= _held("difference", score.less(true_model).interval(), difference or truth["gap"])
     return row | {"withheld": float(np.isnan(row["variance_share_width"]))}
 
 
