@@ -1,4 +1,5 @@
 import ast
+import re
 from importlib.util import resolve_name
 
 import pytest
@@ -69,6 +70,12 @@ def test_methods_touch_no_files_and_draw_nothing(layer):
         "pathlib",
         "typer",
     }
+
+
+@pytest.mark.parametrize("layer", sorted(METHODS))
+def test_methods_take_their_generator_as_an_argument(layer):
+    for file in (PACKAGE / layer).rglob("*.py"):
+        assert not re.search(r"fitlimits\.seeds|np\.random\.(?!Generator)", file.read_text()), file
 
 
 @pytest.mark.parametrize("layer", ["studies", "analyses"])

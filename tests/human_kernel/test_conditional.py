@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,7 @@ from fitlimits.human_kernel.conditional import NOBODY, ConditionalLikelihood, Cu
 from fitlimits.human_kernel.families import FAMILIES
 from fitlimits.human_kernel.learning import learn
 from fitlimits.human_kernel.search import Search
+from fitlimits.seeds import generator
 from fitlimits.studies.recovery.simulation import recovery_table
 
 
@@ -124,7 +127,10 @@ def test_the_search_is_no_worse_than_a_dense_scatter_of_positions(name):
         wave = np.sin(rng.uniform(3, 30) * x + rng.uniform(0, 7, (5, 1)))
         heights = wave + rng.normal(size=(5, 1)) * x + rng.normal(0, 0.2, (5, 12))
         curves = [Curve(person, x, y, 3) for person, y in enumerate(heights)]
-        search, fit = Search(curves, FAMILIES[name], 1), learn(curves, [name], folds=1)[name]
+        search, fit = (
+            Search(curves, FAMILIES[name], 1),
+            learn(curves, [name], partial(generator, 0, "kernel"), folds=1)[name],
+        )
         scatter = rng.uniform(*search.bounds, (10_000, len(search.bounds.T))).T
         values = search.likelihood(scatter, np.full(10_000, NOBODY))[0]
         assert fit.log_likelihood > np.nanmax(values) - 1e-3
@@ -136,10 +142,10 @@ def test_a_sample_of_long_curves_leads_to_the_maximum_of_all_points(monkeypatch)
     grids = np.sort(rng.random((3, 60)))
     process = GaussianProcess(0.05, 1, 0.1)
     curves = [Curve(person, x, process.sample(x, rng), 10) for person, x in enumerate(grids)]
-    whole = learn(curves, ["rbf"])["rbf"]
+    whole = learn(curves, ["rbf"], partial(generator, 0, "kernel"))["rbf"]
     monkeypatch.setattr("fitlimits.human_kernel.search.SAMPLE_COST", 1e5)
     monkeypatch.setattr("fitlimits.human_kernel.search.SAMPLE_POINTS", 25)
-    sampled = learn(curves, ["rbf"])["rbf"]
+    sampled = learn(curves, ["rbf"], partial(generator, 0, "kernel"))["rbf"]
     assert sampled.log_likelihood == pytest.approx(whole.log_likelihood, abs=0.02)
     assert sampled.converged.all()
 
@@ -166,6 +172,6 @@ def test_the_matern_of_the_default_stimuli_is_recovered():
     x, rng = np.linspace(0, 1, 30), np.random.default_rng(0)
     heights = GaussianProcess(0.2, 1, 0.05, kernel="matern32").sample(x, rng, 60)
     curves = [Curve(person, x, y, 10) for person, y in enumerate(heights)]
-    fits = learn(curves, ["rbf", "matern32"], folds=1)
+    fits = learn(curves, ["rbf", "matern32"], partial(generator, 0, "kernel"), folds=1)
     assert np.exp(fits["matern32"].parameters[-1]) == pytest.approx(0.2, rel=0.1)
     assert fits["matern32"].log_likelihood > fits["rbf"].log_likelihood + 10

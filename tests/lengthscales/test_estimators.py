@@ -42,7 +42,7 @@ def test_posterior_matches_an_independent_sampler(columns, errors):
     rng = np.random.default_rng(columns)
     x = rng.uniform(0, 10, (9, columns))
     y = GaussianProcess(3, 1, 0.2).sample(x, rng)
-    estimate = assess(Readings(x, y), **KNOWN)
+    estimate = assess(Readings(x, y), rng, **KNOWN)
     ours = np.insert(estimate.interval, 1, estimate.recommended.process.lengthscale, axis=1)
     (scales, weights), levels = weighted_draws(x, y, rng), np.array([0.025, 0.5, 0.975])
     shares = np.tensordot(weights, scales[..., None] < ours, 1)
@@ -57,7 +57,7 @@ def test_a_series_gets_the_same_answer_alone_and_among_others(n):
     together = scan(Surface(Readings(x, y)))
     fits = [
         (found.recommended, found.maximum)
-        for found in (assess(Readings(x, row), **KNOWN) for row in y)
+        for found in (assess(Readings(x, row), np.random.default_rng(0), **KNOWN) for row in y)
     ]
     command = np.log([[fit.process.lengthscale[0] for fit in pair] for pair in fits])
     np.testing.assert_allclose(command[:, 0], posterior(together)[0].quantiles()[1], atol=0.002)

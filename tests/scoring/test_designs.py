@@ -54,7 +54,7 @@ def test_a_stopping_rule_leaves_the_first_passes(name, options):
     in_order, counts = stopped(rule, options)
     first = in_order.subset((np.arange(in_order.trials) < 600 * sure) * 1)
     for responses, time in (in_order, np.arange(in_order.trials)), (counts, None):
-        used = responses.subset(sure_passes(responses, time)[0])
+        used = responses.subset(sure_passes(responses, time, np.random.default_rng(0))[0])
         assert (used.passes == sure).all()
         assert used.agreement.mean() == pytest.approx(first.agreement.mean(), abs=0.03)
 
@@ -62,14 +62,14 @@ def test_a_stopping_rule_leaves_the_first_passes(name, options):
 def test_repeats_that_follow_the_first_response_are_refused():
     responses, _ = stopped(lambda counts: counts.sum(1) > counts[:, 0].clip(0, 1), 2)
     with pytest.raises(InputError, match="depends on its first response"):
-        sure_passes(responses, np.arange(responses.trials))
+        sure_passes(responses, np.arange(responses.trials), np.random.default_rng(0))
 
 
 def test_passes_that_follow_difficulty_are_all_used():
     run, rng = experiments(300)["hard get more"].run, np.random.default_rng(0)
     for _ in range(10):
         responses, _, time, *_ = run(300, 2, rng)
-        assert sure_passes(responses, time)[0].sum() == responses.trials
+        assert sure_passes(responses, time, np.random.default_rng(0))[0].sum() == responses.trials
 
 
 def test_a_shift_is_corrected_by_the_agreement_that_it_takes():
@@ -116,7 +116,7 @@ def test_level_and_coverage_in_designs_that_break_the_plain_assumptions(name):
     for _ in range(40):
         responses, shown, time, *_ = experiment.run(1000, 2, rng)
         given = [p[shown][responses.stimulus, responses.option] for p in models]
-        usable = usable_trials(responses, time)
+        usable = usable_trials(responses, time, np.random.default_rng(0))
         true, model = (Score(usable.oracle, own[usable.rows]) for own in given)
         low, high = model.variance_share_interval or (np.nan, np.nan)
         runs.append((true.gap_p > 0.05, low <= truth <= high, model.variance_share))
@@ -131,7 +131,10 @@ def test_history_over_many_passes_does_not_pass_for_bad_calibration():
     for _ in range(100):
         responses, shown, time, *_ = experiment.run(20, 150, rng)
         given = experiment.population.mu[shown][responses.stimulus, responses.option]
-        rejected.append(Score(usable_trials(responses, time).oracle, given).gap_p < 0.05)
+        rejected.append(
+            Score(usable_trials(responses, time, np.random.default_rng(0)).oracle, given).gap_p
+            < 0.05
+        )
     assert np.mean(rejected) <= 0.115  # three standard errors over 5%
 
 
@@ -141,7 +144,7 @@ def test_history_among_few_trials_does_not_reject_the_true_model():
     for _ in range(600):
         responses, shown, time, *_ = experiment.run(50, 2, rng)
         given = experiment.population.mu[shown][responses.stimulus, responses.option]
-        oracle = usable_trials(responses, time).oracle
+        oracle = usable_trials(responses, time, np.random.default_rng(0)).oracle
         rejected.append(Score(oracle, given).gap_p < 0.05)
     assert np.mean(rejected) <= 0.07
 

@@ -16,7 +16,6 @@ Objective = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
 MAX_STEP = 1.0  # in any parameter, so that a step does not leap over the nearest maximum
 DIFFERENCE = 1e-3  # the step of a numerical Hessian
 MAX_ROUNDS = 400  # evaluations of the objective
-GAIN_TOLERANCE = 1e-8  # stop when the next step is predicted to gain less than this
 
 
 def ascend(
@@ -26,6 +25,7 @@ def ascend(
     upper: np.ndarray,
     inverse_curvature: np.ndarray,
     rounds: int = MAX_ROUNDS,
+    tolerance: float = 1e-8,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Find a local maximum of each problem.
 
@@ -37,6 +37,7 @@ def ascend(
         inverse_curvature: A first guess at minus the inverse Hessian, parameters × parameters ×
             problems.
         rounds: An ascent that is still going after so many evaluations has not converged.
+        tolerance: An ascent stops when its next step is predicted to gain less than this.
 
     Returns:
         The final positions, parameters × problems; their values; and whether each converged.
@@ -51,7 +52,7 @@ def ascend(
     for _ in range(rounds):
         blocked = ((position <= lower) & (gradient < 0)) | ((position >= upper) & (gradient > 0))
         direction = _direction(inverse, gradient, blocked)
-        going = np.flatnonzero(fraction * (gradient * direction).sum(0) > GAIN_TOLERANCE)
+        going = np.flatnonzero(fraction * (gradient * direction).sum(0) > tolerance)
         active, position, value, gradient, inverse, fraction, direction, blocked = (
             array.take(going, axis=-1)
             for array in (active, position, value, gradient, inverse, fraction, direction, blocked)

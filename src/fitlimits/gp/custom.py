@@ -115,10 +115,10 @@ def _check_values(correlation: _Correlation) -> None:
 
 
 def _check_positive_definite(correlation: _Correlation, dimensions: int) -> None:
-    """Test the matrices of a regular grid and of random points, over a range of lengthscales."""
+    """Test the matrices of a regular grid and of irregular points, over a range of lengthscales."""
     side = max(2, round(POINTS ** (1 / dimensions)))
     grid = np.arange(POINTS)[:, None] // side ** np.arange(min(dimensions, 7)) % side
-    scattered = np.random.default_rng(0).uniform(0, side, (POINTS, dimensions))
+    scattered = side * (np.arange(POINTS * dimensions) ** 2 * np.sqrt(2) % 1).reshape(POINTS, -1)
     for x in grid, scattered:
         for lengthscale in np.geomspace(0.1, 300, 18):
             matrix = _values(correlation, squared_distances(x, x, lengthscale))

@@ -28,9 +28,9 @@ from fitlimits.human_kernel.search import Search
 from fitlimits.human_kernel.solver import SIGNAL_LIMITS, Sums
 from fitlimits.human_kernel.uncertainty import WIDEST
 from fitlimits.intervals import Z95
-from fitlimits.seeds import generator
 
 Map = Callable[[Callable[[Any], Any], Any], Iterable[Any]]  # acts as `map`, perhaps in parallel
+Streams = Callable[[str], np.random.Generator]
 
 FOLDS = 5
 FAR_MEAN = 10  # sds of y; a mean beyond it is on a ridge, where the ascent stops anywhere
@@ -84,21 +84,26 @@ class Fit:
 
 
 def learn(
-    curves: Sequence[Curve], names: Sequence[str], folds: int = FOLDS, each: Map = map
+    curves: Sequence[Curve],
+    names: Sequence[str],
+    streams: Streams,
+    folds: int = FOLDS,
+    each: Map = map,
 ) -> dict[str, Fit]:
     """Return the fit of each family in `names`, by name.
 
     Args:
         curves: The standardised curves. Their people number from 0.
         names: Keys of `FAMILIES`.
+        streams: Gives the generator of a family's starts, so that no family depends on another.
         folds: The number of folds of people for cross-validation. 1 turns it off.
         each: Maps a function over the families, perhaps in parallel.
     """
     # The others start from the RBF, and a linear family is judged against bare lines.
-    rbf = _fit(curves, folds, None, "rbf")
+    rbf = _fit(curves, streams, folds, None, "rbf")
     needed = {*names, *("linear" for name in names if FAMILIES[name].linear)} - {"rbf"}
     slowest_first = sorted(needed, key=lambda name: (-FAMILIES[name].size, name))
-    others = each(partial(_fit, curves, folds, rbf.by_fold), slowest_first)
+    others = each(partial(_fit, curves, streams, folds, rbf.by_fold), slowest_first)
     fits = {"rbf": rbf, **dict(zip(slowest_first, others, strict=True))}
 
     def judged(name: str) -> Fit:
@@ -121,12 +126,14 @@ def repeated(fits: dict[str, Fit]) -> dict[str, str]:
     return found
 
 
-def _fit(curves: Sequence[Curve], folds: int, rbf: np.ndarray | None, name: str) -> Fit:
+def _fit(
+    curves: Sequence[Curve], streams: Streams, folds: int, rbf: np.ndarray | None, name: str
+) -> Fit:
     """Fit one family. `rbf` is the RBF family's `by_fold`, which gives further starts."""
     family, people = FAMILIES[name], np.arange(1 + max(curve.person for curve in curves))
     folds = min(folds, len(people))
     search, left_out = Search(curves, family, folds), np.arange(NOBODY, folds if folds > 1 else 0)
-    parameters, converged = search.global_maximum(left_out, generator(0, "kernel", name), rbf)
+    parameters, converged = search.global_maximum(left_out, streams(name), rbf)
     positions = parameters[GIVEN_NOISE:]
     curvature = None if family.mixture else Curvature.at(positions[:, 0], search.likelihood)
     bounds = search.bounds

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fitlimits.gp.ascent import GAIN_TOLERANCE, ascend
+from fitlimits.gp.ascent import ascend
 from fitlimits.human_kernel.conditional import (
     GIVEN_NOISE,
     NOBODY,
@@ -25,7 +25,6 @@ from fitlimits.human_kernel.conditional import (
 from fitlimits.human_kernel.curvature import Curvature
 from fitlimits.human_kernel.families import COMPONENTS, Family, redraw_components
 from fitlimits.human_kernel.solver import Sums
-from fitlimits.seeds import generator
 
 
 class Counts(NamedTuple):
@@ -208,9 +207,8 @@ def _ascend(
     """Run BFGS until a step would gain under `tolerance`, or for so many `rounds`.
 
     Returns the log likelihood, gradient and parameters at each ascent's highest point, and whether
-    the ascent stopped by itself. `ascend` has a fixed tolerance, so the likelihood is rescaled.
+    the ascent stopped by itself.
     """
-    scale = GAIN_TOLERANCE / tolerance
     highest: list[np.ndarray] = []
 
     def objective(problems: np.ndarray, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -220,9 +218,9 @@ def _ascend(
         higher = values > highest[0][problems]
         for kept, each in zip(highest, found, strict=True):
             kept[..., problems[higher]] = each[..., higher]
-        return values * scale, gradient * scale
+        return values, gradient
 
-    stopped = ascend(objective, starts, bounds[0], bounds[1], covariances / scale, rounds)[2]
+    stopped = ascend(objective, starts, bounds[0], bounds[1], covariances, rounds, tolerance)[2]
     return *highest, stopped
 
 
@@ -257,10 +255,10 @@ def _sample(curves: Sequence[Curve], people: int) -> Sequence[Curve]:
 
 
 def _thinned(curve: Curve) -> Curve:
-    """Keep about SAMPLE_POINTS points at random, which leaves some close together."""
-    rng, share = generator(0, "kernel", "sample"), SAMPLE_POINTS / len(curve.x)
+    """Keep about SAMPLE_POINTS points in an irregular pattern, which leaves some close together."""
+    share = SAMPLE_POINTS / len(curve.x)
     given, drawn = (
-        np.sort(rng.permutation(count)[: max(10, round(share * count))])
+        np.sort(np.argsort(np.arange(count) ** 2 * np.sqrt(2) % 1)[: max(10, round(share * count))])
         for count in (curve.given, len(curve.x) - curve.given)
     )
     kept = np.append(given, curve.given + drawn)

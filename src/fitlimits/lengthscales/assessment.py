@@ -26,7 +26,6 @@ from fitlimits.lengthscales.selection import (
     widened,
 )
 from fitlimits.lengthscales.surfaces import Surface, mean_positions
-from fitlimits.seeds import generator
 
 SMOOTH_TO_ROUGH = ["rbf", "matern52", "matern32", "matern12"]
 MOST_RBF_POINTS = {False: 4000, True: 1000}  # on one x column, without and with known errors
@@ -74,22 +73,23 @@ class Assessment:
 
 
 def assess(
-    data: Readings, kernel: str = "auto", trend: str = "auto", period: Period = "auto"
+    data: Readings, rng: np.random.Generator, kernel: str, trend: str, period: Period
 ) -> Assessment:
     """Find the posterior over the models of one series, and check the most probable.
 
     Args:
         data: The series, with y of about unit size. No x column is constant.
+        rng: The source of the sampler's and the bootstrap's draws.
         kernel: A name in `KERNELS`, "damped" or "auto".
         trend: "linear", "none" or "auto".
         period: That of a cycle in the units of x, "none" or "auto". It needs one x column.
     """
-    (n, columns), rng = data.x.shape, generator(0, "lengthscale")
+    n, columns = data.x.shape
     kernels, given = _kernels(data, kernel), "auto" not in (kernel, trend, period)
     if data.errors is not None and columns == 1 and not given:
         data = _with_held_weights(data, "matern52" if kernel == "auto" else kernels[0], rng)
     models, excluded = (
-        candidates(data, kernels, means, generator(0, "models")) if means else []
+        candidates(data, kernels, means, rng) if means else []
         for means in proposed_means(data, trend, period, given)
     )
     fit = _own_fit(data, choose(models))

@@ -40,11 +40,11 @@ class Oracle:
 
         With over two options it is the midpoint of the bounds.
         """
-        bounds = self.bounds
+        lower, upper, _ = self.bounds
         if self.responses.options > 2:
-            return (bounds.lower + bounds.upper) / 2
+            return (lower + upper) / 2
         beta = self.beta.deviance + np.mean(self._shifts(self.correction))
-        return float(np.clip(beta, bounds.lower, bounds.upper))
+        return float(np.clip(beta, lower, upper))
 
     @cached_property
     def bounds(self) -> SharpBounds:

@@ -176,7 +176,7 @@ class Responses:
         )
         change = fewer[source] + more[target]
         if self.rater is not None:
-            swapped = np.bincount(source, change * count[target] / (passes[source] - 1), len(count))
+            swapped = np.bincount(source, change * count[target] / passes[source], len(count))
             own = row_errors - self.centred((weights[stimulus] * swapped)[self.tallies.of_row])
             own += (estimate.between / self.passes)[self.stimulus]  # what fellow raters share in
             estimate = replace(estimate, clusters=Clusters(self.rater, own))

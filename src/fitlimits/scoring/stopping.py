@@ -17,6 +17,7 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
+from numpy.random import Generator
 from scipy.special import chdtrc, rel_entr
 
 from fitlimits.errors import InputError
@@ -33,12 +34,14 @@ MAX_STATES = 3000  # patterns of counts through which the passes may have gone
 State = tuple[int, ...]
 
 
-def sure_passes(responses: Responses, time: np.ndarray | None) -> tuple[np.ndarray, bool]:
+def sure_passes(
+    responses: Responses, time: np.ndarray | None, rng: Generator
+) -> tuple[np.ndarray, bool]:
     """Return how many of each row's responses came before any decision that turned on responses.
 
     That is all of them, unless the data show a stopping rule. `time` orders the rows, or is None
     if their order is unknown. InputError says that a rule leaves no repeats, or cannot be undone.
-    The second result is false if the passes had to be chosen from counts, which loses their order.
+    The second result is false if the passes had to be drawn from counts, which loses their order.
     """
     passes = responses.passes
     sizes, stimuli = np.unique(passes, return_counts=True)
@@ -64,10 +67,10 @@ def sure_passes(responses: Responses, time: np.ndarray | None) -> tuple[np.ndarr
     labels = common if responses.options == 2 else common[flagged]
     fewest = sizes[sizes > 1][0]
     if fewest in stages and _stops_when_unanimous(responses, fewest):
-        return _imputed_first_passes(responses, fewest, labels), False
+        return _first_passes(responses, fewest, labels, rng), False
     suspects = [m for m in suspects if m > 1 or _differ(whole, passes == 1, passes > 1, True).any()]
     if suspects and _mixture_p(responses, labels) < LEVEL:
-        return _imputed_first_passes(responses, suspects[0], labels), False
+        return _first_passes(responses, suspects[0], labels, rng), False
     return responses.count, True
 
 
@@ -156,7 +159,9 @@ def _mixture_p(responses: Responses, labels: np.ndarray) -> float:
     return float(min(found, default=1) * max(len(found), 1))
 
 
-def _imputed_first_passes(responses: Responses, stage: int, labels: np.ndarray) -> np.ndarray:
+def _first_passes(
+    responses: Responses, stage: int, labels: np.ndarray, rng: Generator
+) -> np.ndarray:
     """Draw which responses came in the first `stage` passes, where only the counts are known.
 
     Every order of a stimulus's responses is as likely as any other, but for the chance of passing
@@ -184,7 +189,6 @@ def _imputed_first_passes(responses: Responses, stage: int, labels: np.ndarray) 
         weights = [n and n * onward[_pattern(_less(state, j), named)] for j, n in enumerate(state)]
         return np.cumsum(weights) / sum(weights)
 
-    rng = np.random.default_rng(0)
     for number in np.flatnonzero(responses.passes > stage):
         state = finals[number]
         for chance in rng.random(sum(state) - stage):

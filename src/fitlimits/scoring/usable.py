@@ -1,6 +1,6 @@
 """From trials as they were run to an oracle whose assumptions hold: the order of the checks."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,7 @@ from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.stopping import singles_differ, sure_passes
 
 
-@dataclass(frozen=True)
-class Usable:
+class Usable(NamedTuple):
     """The trials that can be used, and their oracle.
 
     Attributes:
@@ -30,6 +29,7 @@ class Usable:
 def usable_trials(
     responses: Responses,
     time: np.ndarray | None,
+    rng: np.random.Generator,
     guide: np.ndarray | None = None,
     missing: int = 0,
 ) -> Usable:
@@ -38,12 +38,13 @@ def usable_trials(
     Args:
         responses: Of which some are repeats.
         time: Each row's rank in time, if each row is one trial and their order is known.
+        rng: Draws the first passes, where counts hide a stopping rule.
         guide: As for `Change`.
         missing: How many trials got no response. If those can account for the stimuli with one
             response, these stay: they are the hard ones, and the repeats already lack them.
     """
     rows, stopped_after, singles = np.arange(len(responses.count)), None, 0
-    count, in_order = sure_passes(responses, time)
+    count, in_order = sure_passes(responses, time, rng)
     if count.sum() < responses.trials:
         responses, rows = responses.subset(count), rows[count > 0]
         stopped_after = int(responses.passes.max())

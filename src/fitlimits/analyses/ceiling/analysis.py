@@ -17,6 +17,7 @@ from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
 from fitlimits.scoring.noise import class_rates, latent_correlation
 from fitlimits.scoring.usable import usable_trials
+from fitlimits.seeds import generator
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -75,13 +76,13 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     outputs = checked_outputs(data.predictions, responses, places, record)
     time = trials.time(responses, places, data.order)
     guide = None if data.signal is None else class_rates(responses, data.signal[places])
-    usable = usable_trials(responses, time, guide, len(rows) - len(answered))
-    outputs = {name: output.at(usable.rows) for name, output in outputs.items()}
+    usable = usable_trials(responses, time, generator(0, "ceiling"), guide, record.missing or 0)
+    oracle, outputs = usable.oracle, {name: own.at(usable.rows) for name, own in outputs.items()}
     observer.describe_design(usable, responses.trials, bool(options.response), record)
     observer.describe_order(usable, trials.counted, data.order is not None, record)
-    observer.estimate(usable.oracle, record)
+    observer.estimate(oracle, record)
 
-    responses, places = usable.oracle.responses, places[usable.rows]
+    responses, places = oracle.responses, places[usable.rows]
     first = np.empty(len(responses.passes), int)  # a row of each stimulus
     first[responses.stimulus] = places
     signal = None
@@ -93,10 +94,9 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
                 "--signal differs between the passes of a stimulus. If the same noise was shown "
                 "with different signals, name that column under --stimulus too."
             )
-    oracle, of_positive = usable.oracle, data.predictions.of_positive
     found = None if signal is None else latent_correlation(responses, signal, oracle.correction)
     observer.describe_noise(found, signal is not None, record)
-    outputs = score_models(oracle, outputs, of_positive, record)
+    outputs = score_models(oracle, outputs, data.predictions.of_positive, record)
     finish(record, trials.options)
     names = trials.rows["stimulus"].to_numpy()[first] if options.stimulus else None
     return Evidence(record, oracle, outputs, names, found and found[0])

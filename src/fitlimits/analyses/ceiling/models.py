@@ -120,11 +120,10 @@ def describe(name: str, score: Verdicts, units: str, into: ModelScore) -> None:
 def finish(record: Ceiling | Summary, options: int) -> None:
     """Adjust the comparisons' p, and withhold an estimate that is the middle of wide bounds."""
     tested = sorted((c.p, place) for place, c in enumerate(record.comparisons) if c.p is not None)
-    highest = 0.0
+    highest, total = 0.0, record.total
     for rank, (p, place) in enumerate(tested):
         highest = max(highest, min(p * (len(tested) - rank), 1.0))
         record.comparisons[place].p_adjusted = highest
-    total = record.total
     if options > 2 and (total.estimate or 0) > (1 + TOLERANCE) * (total.sharp_lower or 0):
         record.total.estimate = None
         record.per_trial = record.per_trial and replace(record.per_trial, estimate=None)
@@ -152,17 +151,15 @@ def _qualify(responses: Responses, into: ModelScore) -> None:
 
 def _warnings(oracle: Oracle, record: Ceiling) -> list[str]:
     """Return warnings of models that beat the oracle, and of shares that mean little."""
-    warnings = [
-        f"{name!r} beats the oracle. Its predictions may not be cross-validated, or it "
-        "uses something besides the stimulus, such as earlier responses."
-        for name, score in record.models.items()
-        if score.beats_oracle
-    ]
-    warnings += [
-        f"{name!r} has no shares: {PASSES_DIFFER}."
-        for name, score in record.models.items()
-        if PASSES_DIFFER in (score.note or "")
-    ]
+    warnings = []
+    for name, score in record.models.items():
+        if score.beats_oracle:
+            warnings.append(
+                f"{name!r} beats the oracle. Its predictions may not be cross-validated, or it "
+                "uses something besides the stimulus, such as earlier responses."
+            )
+        if PASSES_DIFFER in (score.note or ""):
+            warnings.append(f"{name!r} has no shares: {PASSES_DIFFER}.")
     if record.models["constant_rate"].beats_oracle:
         warnings = [
             "Repeats disagree more than independent passes could, so even a constant rate beats "

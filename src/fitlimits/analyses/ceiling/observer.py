@@ -96,7 +96,6 @@ def describe_design(usable: Usable, answered: int, keyed: bool, record: Ceiling)
             f"The {usable.unlike_singles} stimuli that were shown once are unlike the others. So "
             f"only the repeated stimuli are used: {used}."
         )
-    repeated = (passes > 1).sum()
     if responses.fixed:
         return
     if passes.mean() >= (10 if len(passes) <= 20 else min(len(passes), 100)):
@@ -111,7 +110,7 @@ def describe_design(usable: Usable, answered: int, keyed: bool, record: Ceiling)
                 "same stimulus, noise included, this is the ceiling of models that see just the "
                 "category."
             )
-    elif repeated < FEW_REPEATS:
+    elif (repeated := (passes > 1).sum()) < FEW_REPEATS:
         warn(f"The estimates are rough. Repeated stimuli: only {repeated}.")
 
 

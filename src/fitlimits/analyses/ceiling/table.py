@@ -47,11 +47,7 @@ def _group(record: Record, taken: str = "") -> dict[str, str]:
 
 def _row(record: Record, noise: bool) -> dict[str, object]:
     """Return a group's entries in the table. With `noise`, internal noise is among them."""
-    row: dict[str, object] = {
-        "trials": record["trials"] or 0,
-        "consistency": "–",
-        "ceiling": "unusable",
-    }
+    row = {"trials": record["trials"] or 0, "consistency": "–", "ceiling": "unusable"}
     if usable := record["status"] == "ok":
         deviances = record["per_trial"]
         row["consistency"] = number(record["consistency"], ".3f", record["consistency_interval"])

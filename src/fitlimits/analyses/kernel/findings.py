@@ -14,6 +14,7 @@ from fitlimits.human_kernel.learning import Fit, Map, learn, repeated
 from fitlimits.human_kernel.typical import typical_lengthscale
 from fitlimits.human_kernel.uncertainty import MIN_PEOPLE, JackknifeEstimate, jackknife
 from fitlimits.intervals import Interval
+from fitlimits.seeds import generator
 
 RULED_OUT = 10  # a person is named if being held out costs this much log density per point
 
@@ -46,7 +47,7 @@ def findings(
     `record` is only a copy.
     """
     curves, warnings = drawings.curves, record.warnings
-    fits = learn(curves, names, each=each)
+    fits = learn(curves, names, partial(generator, 0, "kernel"), each=each)
     intervals = each(lambda name: _estimates(name, fits[name], drawings), fits)
     typicals = dict(zip(fits, each(lambda n: _typical(n, fits[n], drawings), fits), strict=True))
     same_as = repeated(fits)
@@ -196,7 +197,7 @@ def _given_alone(drawings: Drawings, record: LearnedKernels) -> Fit | None:
     given = [Curve(0, c.x[: c.given], c.y[: c.given], 0) for c in shown.values()]
     if not (given := [curve for curve in given if len(set(curve.x)) >= 3]):
         return None
-    fit = learn(given, ["rbf"])["rbf"]
+    fit = learn(given, ["rbf"], partial(generator, 0, "kernel"))["rbf"]
     record.given_kernel = _describe("rbf", fit, drawings)
     if fit.doubt:
         record.warnings.append(f"The given points alone cannot identify a kernel: {fit.doubt}")

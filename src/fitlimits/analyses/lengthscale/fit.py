@@ -10,6 +10,7 @@ from fitlimits.errors import InputError
 from fitlimits.gp.kernels import as_kernel
 from fitlimits.lengthscales.assessment import Assessment, assess
 from fitlimits.lengthscales.prediction import Forecast, forecast
+from fitlimits.seeds import generator
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,11 @@ class GroupFit:
 
 def fit_group(options: Options, group: dict[str, str], series: Series) -> GroupFit | InputError:
     """Fit one series. A refusal is returned, since raising it would stop the other series too."""
-    period = options.period or "none"
+    period, rng = options.period or "none", generator(0, "lengthscale")
     if not isinstance(period, str):
         period /= series.span[0]
     try:
-        found = assess(series.data, options.kernel, options.trend or "none", period)
+        found = assess(series.data, rng, options.kernel, options.trend or "none", period)
         return GroupFit(group, series, found, options)
     except InputError as error:
         return error

@@ -48,8 +48,8 @@ def power_runs(stimuli: int, passes: int, runs: Iterable[int], seed: int) -> pd.
         population = experiment.population
         truths = [population.truth(p) for p in (population.mu, population.imperfect)]
         for run in runs:
-            trials = experiment.run(stimuli, passes, stream(law, run))
-            true, imperfect = _scores(experiment, trials)
+            trials = experiment.run(stimuli, passes, rng := stream(law, run))
+            true, imperfect = _scores(experiment, trials, rng)
             judged = {
                 "oracle": _judged(true, None, truths[0]),
                 "imperfect": _judged(imperfect, true, truths[1], trials.difference),
@@ -67,12 +67,12 @@ def power_runs(stimuli: int, passes: int, runs: Iterable[int], seed: int) -> pd.
     return pd.DataFrame(rows).sort_values("run", kind="stable", ignore_index=True)
 
 
-def _scores(experiment: Experiment, trials: Trials) -> list[Score]:
+def _scores(experiment: Experiment, trials: Trials, rng: np.random.Generator) -> list[Score]:
     """Score the true model and the imperfect one on one run."""
     responses, shown, time, *_ = trials
     models = [p[shown] for p in (experiment.population.mu, experiment.population.imperfect)]
     given = [p[responses.stimulus, responses.option] for p in models]
-    usable = usable_trials(responses, time)
+    usable = usable_trials(responses, time, rng)
     sums, kept = [(p**2).sum(1) for p in models], responses.stimulus[usable.rows]
     return [
         Score(usable.oracle, own[usable.rows], squares if experiment.softmax else None)

@@ -1,5 +1,7 @@
 """Is a known kernel recovered from simulated people?"""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -30,7 +32,9 @@ def recovery_table(name: str, people: int, runs: int, seed: int) -> pd.DataFrame
         (given,) = draw_curves(family, truth, Curve(0, X[:GIVEN], np.empty(0), 0), 1, rng)
         drawn = draw_curves(family, truth, Curve(0, X, given, GIVEN), people, rng)
         curves = [Curve(i, X, np.append(given, y), GIVEN) for i, y in enumerate(drawn)]
-        learned = learn(curves, [name], folds=1)[name].parameters[OWN:]
+        learned = learn(curves, [name], partial(generator, 0, "kernel"), folds=1)[name].parameters[
+            OWN:
+        ]
         lags = X[: POINTS - GIVEN]
         found, true = (family.correlation(np.exp(own), lags)[0] for own in (learned, TRUTHS[name]))
         gap = found - true
