@@ -27,7 +27,7 @@ NEEDS = {
 
 def pytest_collection_modifyitems(items):
     """Start the long files first, so that the workers finish together."""
-    first = ["workflow", "browser", "lengthscale", "analyses"]
+    first = ["workflow", "browser", "lengthscale", "analyses", "ceiling"]
     items.sort(key=lambda item: [*first, item.path.parent.name].index(item.path.parent.name))
 
 

@@ -31,16 +31,8 @@ def margin(
     weights, rates = responses.repeat_weights, responses.positives / responses.passes
     mean = weights @ rates
     noise = weights * mean * (1 - mean) / responses.passes  # as if the levels were alike
-    z = _z(
-        responses,
-        correction,
-        variance - threshold,
-        noise,
-        (rates - mean)[None],
-        threshold / 2,
-        1.0,
-        -1.0,
-    )
+    gradient, excess = (rates - mean)[None], variance - threshold
+    z = _z(responses, correction, excess, noise, gradient, threshold / 2, own=1.0, common=-1.0)
     return float(z[0] - Z95)
 
 

@@ -45,7 +45,7 @@ class Score(Verdicts):
         ):
             shared = change.shared(steady)
         own = change.shared(given) if change and two and varies else shared
-        test = pairs.PairsTest(responses, change, given, own) if two else None
+        self._test = test = pairs.PairsTest(responses, change, given, own) if two else None
         self._correction = oracle.correction_for(shared)
         self.polynomials = oracle.corrected_polynomials(self._correction)
 
@@ -92,17 +92,17 @@ class Score(Verdicts):
 
     @property
     def variance_share_interval(self) -> Interval | None:
-        oracle, least = self.oracle, self.distance[0]
         interval = self._share_of(self.distance, self.variance)
         if interval and self._correction and self._correction.value < 0:
             # What was taken for a drift may be real, so the interval covers that share too.
-            raw = self._share_of(self._raw, oracle.raw_variance)
+            raw = self._share_of(self._raw, self.oracle.raw_variance)
             interval = raw and Interval(min(interval.low, raw.low), max(interval.high, raw.high))
-        if not interval or oracle.responses.options > 2:
+        if not interval or not self._test:
             return interval
         # At a share of 1 the spread is known exactly, rare outcomes included. So the test of the
         # pairs has the last word on whether 1 is inside.
-        (low, high), z = interval, -ndtri(self._pairs[1])
+        low, high = interval.low, interval.high + self._test.allowance / self.variance.value
+        z, least = -ndtri(self._pairs[1]), self.distance[0]
         if z <= Z95 or selected_p(z, least.correlation(self.variance), self.margin) >= 0.05:
             high = max(high, 1.0)
         elif least.value > 0:

@@ -26,6 +26,7 @@ class PairsTest:
         calibration_p: Of Cox's test, that a shift and a slope save no more deviance than by chance.
             Each saving is divided by a dispersion, as in quasi-likelihood.
         attenuation: As in `change.State`.
+        allowance: The part of the squared distance that raters or a lasting shift may explain.
     """
 
     def __init__(
@@ -52,10 +53,8 @@ class PairsTest:
             scores = np.array([np.bincount(responses.rater, row * (1 - refit)) for row in design])
             raters = responses.trials**2 / (np.bincount(responses.rater) ** 2).sum()
             factor = np.trace(np.linalg.pinv(information) @ scores @ scores.T) / (2 - 2 / raters)
-            self.calibration_p, given = (
-                float(fdtrc(2, raters - 1, saved / 2 / max(factor, 1))),
-                refit,
-            )
+            self.calibration_p = float(fdtrc(2, raters - 1, saved / 2 / max(factor, 1)))
+            given = refit
 
         del odds, design, refit  # a million trials then stay under a gigabyte
         given = change.with_history(given) if change else given
@@ -70,7 +69,9 @@ class PairsTest:
             totals[1:] *= change.inflation, change.inflation**1.5
         # Pairs see a bad calibration too. Take off as much as raters and drift may explain.
         pardoned = np.clip(savings - 1, 2 - 2 * dispersion, 2 * dispersion - 2).sum()
-        totals[0] -= pardoned * (weights @ spread**2) / (responses.passes @ spread + 1e-12)
+        pardoned *= spread**2 / (responses.passes @ spread + 1e-12)
+        totals[0] -= weights @ pardoned
+        self.allowance = max(2 * responses.repeat_weights @ pardoned, 0)
         self.z_and_p = totals[0] / np.sqrt(max(totals[1], 1e-30)), float(pairs_p(totals))
 
 

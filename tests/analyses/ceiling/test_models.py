@@ -321,7 +321,7 @@ def test_every_key_is_documented():
     table = pd.concat([observer(0, 50), observer(1, 50)])
     results = ceiling(table, by="who", predictions="true,partial", order="time", **KEY)
     names = {"who", "4", "true", "partial", "group", "status", "format_version"}
-    docs = Path(__file__).parents[2] / "docs"
+    docs = Path(__file__).parents[3] / "docs"
     page = "".join((docs / name).read_text("utf-8") for name in ("ceiling.md", "trials.md"))
     assert [
         key for key in keys([results, results.summary()]) - names if f"`{key}`" not in page
