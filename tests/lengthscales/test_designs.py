@@ -127,3 +127,20 @@ def test_a_bowl_in_many_inputs_is_forecast_from_five_points_an_input():
     bowl = ((x - rng.random(10)) ** 2).sum(1)
     errors = fit(x[:50], bowl[:50] + rng.normal(0, 0.02, 50)).predict(x[50:])["mean"] - bowl[50:]
     assert np.sqrt(np.mean(errors**2)) < 0.1 * bowl.std()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rule", [np.not_equal, np.logical_and])
+def test_an_interaction_in_a_factorial_design_is_forecast_at_its_settings(rule):
+    settings = np.indices((2, 2, 2)).reshape(3, -1).T
+    x, truth = settings.repeat(3, axis=0), 3.0 * rule(*settings.T[:2])
+    y = truth.repeat(3) + np.random.default_rng(0).normal(0, 0.05, 24)
+    np.testing.assert_allclose(fit(x, y).predict(settings)["mean"], truth, atol=0.15)
+
+
+@pytest.mark.slow
+def test_a_plane_that_is_asked_for_is_fitted_to_nearly_collinear_inputs():
+    rng, a = np.random.default_rng(0), np.linspace(0, 10, 40)
+    table = pd.DataFrame({"a": a, "b": rng.normal(a, 0.03), "y": rng.normal(np.sin(a) + a, 0.1)})
+    (result,) = lengthscale(table, x="a,b", y="y", trend="linear")
+    assert sum(result["slope"]) == pytest.approx(1, abs=0.4)

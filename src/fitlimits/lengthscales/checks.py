@@ -42,12 +42,15 @@ class Findings:
     scatter: float | None
     term: Mean | None = None
 
-    def is_misfit(self, restricted: bool) -> bool:
-        """Return whether the interval is likely to miss.
+    @property
+    def swings(self) -> bool:
+        """Whether the residuals alternate from point to point, which no kernel can follow."""
+        return bool(self.correlation and self.correlation[0] == 1 and self.correlation[1] < 0)
 
-        Correlated residuals count only if the options `restricted` the kernels or the cycles.
-        """
-        return bool(self.change or self.scatter or self.term or (restricted and self.correlation))
+    def is_misfit(self, restricted: bool) -> bool:
+        """Return whether the interval is likely to miss, under options that may be `restricted`."""
+        correlated = self.correlation if restricted else self.swings
+        return bool(self.change or self.scatter or self.term or correlated)
 
 
 def excluded_term(models: list[Candidate], excluded: list[Candidate]) -> Mean | None:

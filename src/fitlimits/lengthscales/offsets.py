@@ -21,11 +21,13 @@ MOST_VALUES = MOST_SEARCHED**2  # of the proposals that switch once
 def levels(seen: np.ndarray, column: np.ndarray, x: np.ndarray) -> np.ndarray:
     """Return the offset's `column` at its own inputs `seen`, or at other `x` the nearest's.
 
-    Distance is measured along the x column in which the offset switches least.
+    If one x column alone parts the two levels, distance is measured along that.
     """
     if np.array_equal(x, seen):
         return column[:, None]
-    along = [_switches(column[np.argsort(seen, axis=0, kind="stable")]).argmin()]
+    upper, lower = seen[column == 1], seen[column == 0]
+    parts = (upper.min(0) > lower.max(0)) | (lower.min(0) > upper.max(0))
+    along = parts | ~parts.any()
     return column[KDTree(seen[:, along]).query(x[:, along])[1], None]
 
 
@@ -44,7 +46,7 @@ def best_offset(
     first = np.arange(n if n <= MOST_SEARCHED else 1)
     flips = np.hstack([(np.arange(n)[:, None] - first) // length == 0 for length in (1, 2, 3)])
     while True:
-        k = np.min([_switches(columns[order]) for order in orders], axis=0).clip(1)
+        k = np.min([np.abs(np.diff(columns[own], axis=0)).sum(0) for own in orders], 0).clip(1)
         log_priors = gammaln(k + 1) + gammaln(n - k) - gammaln(n) - np.log(k * (k + 1) * inputs)
         gains = trials.gains(base, y, columns) + log_priors
         gains[np.minimum(columns.sum(0), n - columns.sum(0)) < LEAST_AT_LEVEL] = -np.inf
@@ -74,7 +76,3 @@ def _proposals(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         upper = np.append(steps[places[0]] < 0, steps[places] > 0)
         columns.append(upper[np.searchsorted(places, np.arange(n))])
     return np.column_stack(columns)
-
-
-def _switches(columns: np.ndarray) -> np.ndarray:
-    return np.count_nonzero(np.diff(columns, axis=0), axis=0)

@@ -21,10 +21,6 @@ class Histogram(NamedTuple):
         order = draws.argsort()
         return cls(np.append(draws.min(), draws[order]), weights[order, None])
 
-    @property
-    def centres(self) -> np.ndarray:
-        return (self.edges[1:] + self.edges[:-1]) / 2
-
     def quantiles(self, levels: tuple[float, ...] = (0.025, 0.5, 0.975)) -> np.ndarray:
         """Return (levels, series): by default the median, between the ends of the 95% interval."""
         below, each = self.weights.cumsum(0), np.arange(self.weights.shape[1])

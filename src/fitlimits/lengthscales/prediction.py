@@ -94,7 +94,8 @@ def _with_sampled_noise(surface: Surface, position: np.ndarray, number: int) -> 
     level, shift = number * GOLDEN % 1, number * SILVER % 1
     axes = [RATIO_PRIOR[0] + np.ptp(RATIO_PRIOR) * (np.arange(30) + shift) / 30]
     if surface.errors is not None:
-        axes.insert(0, (2 * position[-2] + 0.5) * (np.arange(6) + shift) / 6)
+        low, high = (position[-2] + np.array([-1, 1]) * (0.25 + 4 / surface.n**0.5)).clip(0)
+        axes.insert(0, low + (high - low) * (np.arange(6) + shift) / 6)
     trials = np.repeat(position[:, None], np.prod([len(axis) for axis in axes]), axis=1)
     trials[-len(axes) :] = np.reshape(np.meshgrid(*axes), (len(axes), -1))
     values = surface.at(trials)[MARGINAL, :, 0]

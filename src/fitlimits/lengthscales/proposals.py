@@ -59,7 +59,7 @@ def _lines_and_cycles(
     """Return the means that have no further term, from the simplest."""
     n, columns = data.x.shape
     lines = [trend == "linear"]
-    if lines[0] and not data.can_fit(Mean(True)):
+    if lines[0] and not data.can_fit(Mean(True), tolerance=1e-6):
         raise InputError(
             f"--trend linear cannot be fitted: it takes {columns + 3} points, x columns that do "
             "not follow from each other, and a y that does not lie exactly on its trend."

@@ -38,11 +38,11 @@ class Readings:
         """Return the mean's basis at the series' own inputs, or at other `x`."""
         return mean.basis(self.x if x is None else x, self.x.mean(0))
 
-    def can_fit(self, mean: Mean) -> bool:
+    def can_fit(self, mean: Mean, tolerance: float = LEAST_SINGULAR_VALUE) -> bool:
         """Return whether the inputs tell the mean's terms apart, and they leave some of y."""
         basis = self.basis(mean)
         unit = basis / np.linalg.norm(basis, axis=0).clip(1e-300)
-        distinct = np.linalg.matrix_rank(unit, tol=LEAST_SINGULAR_VALUE) == basis.shape[1]
+        distinct = np.linalg.matrix_rank(unit, tol=tolerance) == basis.shape[1]
         spare = len(basis) - basis.shape[1]
         return bool(distinct and spare > 1 and residuals(basis, self.y).std() > 1e-7)
 

@@ -64,9 +64,9 @@ class Surface:
         self.y = y.T - self.basis @ self._subtracted  # (points, series)
         self.typical_error, relative = 1.0, np.zeros(self.n)
         if errors is not None:
-            # The ratio's bounds keep C well conditioned only if no error is far below the typical.
+            # The ratio's bounds keep C well conditioned only if no error is far from the typical.
             median = np.median(errors[errors > 0])
-            self.errors = errors.clip(min(median / 30, LEAST_ERROR), 1e20)
+            self.errors = errors.clip(min(median / 30, LEAST_ERROR), max(1e5 * median, 10))
             self.typical_error = min(median, 30 * self.errors.min())
             relative = (self.errors / self.typical_error) ** 2
         self.solver = series_solver_for(kernel, x, relative, self.basis, held is not None)

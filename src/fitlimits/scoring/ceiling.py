@@ -106,7 +106,7 @@ class Oracle:
             return self.belief.estimate()
         more = passes > passes[passes > 1].mean()
         first, *others = (self._own_beta(held) for held in (~more, more) if held.any())
-        mean = sum(others, first)
+        mean = replace(sum(others, first), unseen=self.polynomials[1].unseen)
         return BetaEstimate(mean.value, Interval(*np.clip(mean.interval(), 0, responses.chance)))
 
     @cached_property

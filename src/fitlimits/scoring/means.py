@@ -2,7 +2,7 @@
 
 Means over few stimuli are far from normal: most stimuli add next to nothing, and a few add much.
 So Student's statistic gets Hall's transformation for skewness, and Satterthwaite's degrees of
-freedom for heavy tails. docs/methods/scoring.md gives the formulas.
+freedom for heavy tails.
 """
 
 from dataclasses import dataclass, replace

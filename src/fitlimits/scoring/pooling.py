@@ -49,7 +49,11 @@ class Panel:
     def mean(self, means: Sequence[Mean], weights: np.ndarray) -> Mean:
         """Return the weighted average of one mean for each group, as a ratio of two totals."""
         total, whole = self.total(means, weights), self.total([1.0] * len(means), weights)
-        return replace(total - whole * total.value, value=total.value)
+        mean = replace(total - whole * total.value, value=total.value)
+        own = np.linalg.norm(weights * [each.error for each in means]) / weights.sum()
+        return replace(
+            mean, unseen=max(own**2 - mean.error**2, 0) ** 0.5
+        )  # if they agree by chance
 
     def total(self, means: Sequence[Mean | float], weights: np.ndarray) -> Mean:
         """Add up one mean for each group, times its share of the `weights`, such as the trials."""

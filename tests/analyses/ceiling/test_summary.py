@@ -96,3 +96,12 @@ def test_internal_noise_is_not_inflated_by_many_small_classes_of_signal():
     table = pd.DataFrame({"n": 2, "k": answers.sum(0), "level": np.arange(stimuli) // 8})
     (result,) = ceiling(table, passes="n", positives="k", signal="level")
     assert result["internal_noise"] == pytest.approx(1, abs=0.06)  # about three standard errors
+
+
+def test_observers_who_agree_by_chance_keep_their_own_sampling_error():
+    table = pd.DataFrame({"who": [0, 0, 0, 1, 1, 1], "k": [2, 5, 9, 1, 5, 8]})
+    results = ceiling(table, by="who", passes=10, positives="k", fixed_stimuli=True)
+    pooled, own = (
+        np.diff(each[0]["consistency_interval"]) for each in (results.summary(), results)
+    )
+    assert pooled > own / np.sqrt(2)

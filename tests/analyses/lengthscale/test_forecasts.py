@@ -79,3 +79,17 @@ def test_a_bad_date_to_forecast_at_is_named_by_its_own_file_and_row(tmp_path):
     (tmp_path / "new.csv").write_text("x\n2024-02-01\nsoon\n")
     with pytest.raises(InputError, match=r"Row 3 of column 'x' in new\.csv"):
         lengthscale(table, **GIVEN, predict=tmp_path / "new.csv")
+
+
+@pytest.mark.parametrize(
+    "errors", [1e-4, 1e-12, [0.01] * 39 + [1e12]], ids=["tiny", "nil", "masked"]
+)
+def test_known_errors_that_say_little_leave_the_band_as_it_is(errors):
+    x = np.linspace(0, 10, 40)
+    y = np.random.default_rng(0).normal(np.sin(x) * np.cos(0.37 * x), 0.1)
+    table, options = (
+        pd.DataFrame({"x": x, "y": y, "e": errors}),
+        {"x": "x", "y": "y", "kernel": "rbf"},
+    )
+    plain, known = (lengthscale(table, y_error=e, **options).predict([5.0]) for e in (None, "e"))
+    np.testing.assert_allclose(known[["low", "high"]], plain[["low", "high"]], atol=0.02)

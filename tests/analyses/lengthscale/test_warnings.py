@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.optimize import minimize
+from scipy.signal import lfilter
 
 from fitlimits import InputError, lengthscale
 from fitlimits.analyses.lengthscale.options import Options
@@ -55,6 +56,14 @@ def test_a_zigzag_under_a_given_model_is_not_called_ok():
     result = fit(np.arange(100), np.sin(2.5 * np.arange(100)), **SIMPLEST)
     assert result["open_end"] == "both"
     assert "sample more densely" in result["warnings"][0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_series_that_swings_from_point_to_point_gets_no_interval(seed):
+    y = lfilter([1], [1, 0.7], np.random.default_rng(seed).normal(size=200))
+    result = fit(np.arange(200), y)
+    assert (result["status"], result["interval"]) == ("misfit", None)
+    assert about(result, "sample more densely")
 
 
 def about(result, words):

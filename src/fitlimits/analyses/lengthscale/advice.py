@@ -130,6 +130,8 @@ def _findings(fit: GroupFit) -> Iterator[str]:
         remedy = "The half distance is that of all that the named terms leave"
         if options.kernel != "auto" or options.period in (None, "none"):
             remedy = "Leave out --kernel and --period, to allow for a season or a rougher series"
+        if findings.swings:
+            remedy = "If y swings from one point to the next, sample more densely"
         if len(np.unique(fit.series.data.x, axis=0)) < 0.75 * len(rows):
             remedy += ". If readings at the same x share an error, average them first"
         yield (

@@ -47,7 +47,8 @@ def _from_maximum(found: Scan, best: np.ndarray, ratio: np.ndarray, height: np.n
 
 def _from_posterior(found: Scan, belief: Histogram) -> tuple[Guess, Guess]:
     """Return the median and the mean, each with the central interval."""
-    (low, median, high), mean = belief.quantiles(), belief.centres @ belief.weights
+    low, median, high = belief.quantiles()
+    mean = (belief.edges[1:] + belief.edges[:-1]) / 2 @ belief.weights
     ratios = found.grid.slices[
         MEAN_RATIO, found.grid.nearest(np.array([median, mean])), range(len(mean))
     ]
