@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
-from scipy.special import ndtr
+from scipy.special import expit, ndtr
 
 from fitlimits import InputError
 from fitlimits.scoring.change import Change
@@ -139,6 +139,19 @@ def test_history_over_many_passes_does_not_pass_for_bad_calibration():
 
 
 @pytest.mark.slow
+def test_a_criterion_that_changes_with_the_block_does_not_reject_the_true_model():
+    """Two blocks of 25 stimuli get 40 passes each, and shifts of ±0.7 in log odds."""
+    rng, time, z = np.random.default_rng(0), np.arange(2000), []
+    stimulus = time % 25 + 25 * (time // 1000)
+    for _ in range(150):
+        odds = rng.normal(0, 1.2, 50)[stimulus]
+        option = rng.random(2000) < expit(odds + np.where(time < 1000, 0.7, -0.7))
+        mu = (expit(odds + 0.7) + expit(odds - 0.7)) / 2
+        oracle = usable_trials(trials(stimulus, option), time, rng).oracle
+        z.append(Score(oracle, np.where(option, mu, 1 - mu), None).pairs_z)
+    assert np.mean(z) == pytest.approx(0, abs=0.3)
+
+
 def test_history_among_few_trials_does_not_reject_the_true_model():
     experiment, rng, rejected = experiments(50)["history"], np.random.default_rng(0), []
     for _ in range(600):

@@ -115,11 +115,11 @@ def test_best_models_agreement_is_within_its_bounds(seed, options):
 
 def test_calibration_is_a_likelihood_ratio_test():
     rng = np.random.default_rng(0)
-    odds = rng.normal(size=(300, 1))
+    odds = rng.normal(size=(150, 1)).repeat(2, 0)
     p, y = expit(odds[:, 0]), rng.binomial(1, expit(0.8 * odds[:, 0] + 0.2))
     refit = LogisticRegression(C=1e12, tol=1e-9).fit(odds, y).predict_proba(odds)
     expected = stats.chi2.sf(600 * (log_loss(y, p) - log_loss(y, refit)), 2)
-    responses = Responses(np.arange(300), y, np.ones(300, int), fixed=True)
+    responses = Responses(np.arange(300) // 2, y, np.ones(300, int), fixed=True)
     found = pairs.PairsTest(responses, None, np.where(y, p, 1 - p), None).calibration_p
     assert found == pytest.approx(expected, rel=1e-3)
 

@@ -86,12 +86,16 @@ class Change:
         return replace(mean * 2, value=mean.value)
 
     def with_history(self, given: np.ndarray) -> np.ndarray:
-        """Return what a model of two options would have `given` with a fitted bias to repeat."""
-        before, variance = (
-            response_before(self.responses, self._predecessors, 1),
-            given * (1 - given),
-        )
-        bias = before @ residuals(self.responses, given) / (before**2 @ variance + 1e-12)
+        """Return what a model of two options would have `given` with a fitted bias to repeat.
+
+        A drift also makes neighbours alike, but it does so some trials back as well. So the fit's
+        instrument is the response before, less the mean of the ten before that.
+        """
+        order, variance = np.argsort(self.time, kind="stable"), given * (1 - given)
+        before = response_before(self.responses, self._predecessors, 1)
+        news = np.empty(len(order))
+        news[order] = np.convolve(before[order], [1] + [-0.1] * 10)[: len(order)]
+        bias = news @ residuals(self.responses, given) / (news * before @ variance + 1e-12)
         shift = np.clip(bias * before, -0.99, 0.99)  # which keeps it a probability
         return given + (2 * self.responses.option - 1) * variance * shift
 

@@ -13,7 +13,7 @@ from scipy.special import chdtrc
 from fitlimits.scoring.responses import Responses
 
 ONE_WAY_CHANGES = 20  # so many changes of answer, and never one back, are no observer's doing
-OCCASION = 10  # an occasion has at least the trials of so many stimuli
+OCCASION = 10  # an occasion has trials of at least so many stimuli
 
 
 def pass_numbers(responses: Responses, time: np.ndarray) -> np.ndarray:
@@ -89,7 +89,7 @@ def occasions(responses: Responses, time: np.ndarray) -> np.ndarray:
     if responses.rater is not None or not waits.any():
         return np.zeros(len(time), int)
     wait = max(np.median(waits), 1)
-    length = wait * np.ceil(OCCASION * responses.passes.mean() / wait)
+    length = wait * (1 if wait >= OCCASION else np.ceil(OCCASION * responses.passes.mean() / wait))
     return (place / len(time) * max(round(len(time) / length), 1)).astype(int)
 
 
