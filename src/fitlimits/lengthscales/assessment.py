@@ -18,13 +18,7 @@ from fitlimits.lengthscales.prediction import stratified_draws
 from fitlimits.lengthscales.priors import RATIO_PRIOR, Ranges
 from fitlimits.lengthscales.proposals import Period, proposed_means
 from fitlimits.lengthscales.readings import Readings
-from fitlimits.lengthscales.selection import (
-    Candidate,
-    averaged,
-    candidates,
-    choose,
-    widened,
-)
+from fitlimits.lengthscales.selection import Candidate, averaged, candidates, choose, widened
 from fitlimits.lengthscales.surfaces import Surface, mean_positions
 
 SMOOTH_TO_ROUGH = ["rbf", "matern52", "matern32", "matern12"]

@@ -19,16 +19,19 @@ MOST_VALUES = MOST_SEARCHED**2  # of the proposals that switch once
 
 
 def levels(seen: np.ndarray, column: np.ndarray, x: np.ndarray) -> np.ndarray:
-    """Return the offset's `column` at its own inputs `seen`, or at other `x` the nearest's.
+    """Return the offset's `column` at its own inputs `seen`, or at other `x` the chance of a 1.
 
-    If one x column alone parts the two levels, distance is measured along that.
+    If one x column parts the two levels, that is the nearest reading's level along it. Otherwise it
+    is the rate among the readings whose two nearest neighbours are like those of x.
     """
     if np.array_equal(x, seen):
         return column[:, None]
     upper, lower = seen[column == 1], seen[column == 0]
-    parts = (upper.min(0) > lower.max(0)) | (lower.min(0) > upper.max(0))
-    along = parts | ~parts.any()
-    return column[KDTree(seen[:, along]).query(x[:, along])[1], None]
+    if (parts := (upper.min(0) > lower.max(0)) | (lower.min(0) > upper.max(0))).any():
+        return column[KDTree(seen[:, parts]).query(x[:, parts])[1], None]
+    own, new = (column[KDTree(seen).query(at, k)[1]].sum(1) for at, k in ((seen, 3), (x, 2)))
+    like = (own - column)[:, None] == np.arange(3)  # by how many of the two have the offset
+    return ((column @ like + [0, 0.5, 1]) / (like.sum(0) + 1))[new.astype(int), None]
 
 
 def best_offset(

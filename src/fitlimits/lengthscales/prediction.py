@@ -72,13 +72,16 @@ def _components(
     Where the points have known errors, a new reading is taken to have their root mean square too.
     """
     surface = Surface(data, draws.kernel, data.basis(draws.mean))
-    basis_new = data.basis(draws.mean, x_new)
+    basis_new, term = data.basis(draws.mean, x_new), draws.mean.term
+    chance = basis_new[:, -1].copy()
     n, terms = surface.basis.shape
     # Known errors fix σ at each position, which makes the distribution Gaussian.
     freedom, inflation = (n - terms, n / (n - terms)) if data.errors is None else (1e6, 1.0)
     for number, position in enumerate(draws.positions.T, 1):
         if n <= UNCERTAIN_NOISE and data.x.shape[1] == 1:  # in several, the draw has its own
             position = _with_sampled_noise(surface, position, number)
+        if term and term.kind == "two levels":  # each draw takes one of them
+            basis_new[:, -1] = chance > number * SILVER % 1
         fitted = surface.fitted(position)
         centre, variance = fitted.predict(data.y, x_new, basis_new)
         noise = fitted.process.noise_sd**2 + (0 if data.errors is None else (data.errors**2).mean())

@@ -51,9 +51,8 @@ class Panel:
         total, whole = self.total(means, weights), self.total([1.0] * len(means), weights)
         mean = replace(total - whole * total.value, value=total.value)
         own = np.linalg.norm(weights * [each.error for each in means]) / weights.sum()
-        return replace(
-            mean, unseen=max(own**2 - mean.error**2, 0) ** 0.5
-        )  # if they agree by chance
+        shortfall = max(own**2 - mean.error**2, 0)  # where the observers agree by chance
+        return replace(mean, unseen=shortfall**0.5)
 
     def total(self, means: Sequence[Mean | float], weights: np.ndarray) -> Mean:
         """Add up one mean for each group, times its share of the `weights`, such as the trials."""

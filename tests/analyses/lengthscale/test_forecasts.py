@@ -93,3 +93,13 @@ def test_known_errors_that_say_little_leave_the_band_as_it_is(errors):
     )
     plain, known = (lengthscale(table, y_error=e, **options).predict([5.0]) for e in (None, "e"))
     np.testing.assert_allclose(known[["low", "high"]], plain[["low", "high"]], atol=0.02)
+
+
+def test_a_forecast_allows_for_both_instruments_where_they_alternate_at_random():
+    rng = np.random.default_rng(0)
+    x, offset = np.arange(160.0), 8 * (rng.random(160) < 0.4)
+    table = pd.DataFrame({"x": x, "y": np.sin(x / 12) + offset + rng.normal(0, 0.2, 160)})
+    results = lengthscale(table[::2], x="x", y="y")
+    assert "two levels" in results[0]["model"]
+    band, y = results.predict(x[1::2]), table["y"][1::2].to_numpy()
+    assert np.mean((band["reading_low"] < y) & (y < band["reading_high"])) > 0.9
