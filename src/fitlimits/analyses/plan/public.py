@@ -1,5 +1,7 @@
 """`fitlimits.plan`, whose keywords are the fields of `Options`."""
 
+from threadpoolctl import threadpool_limits
+
 from fitlimits.analyses.plan.analysis import analyse
 from fitlimits.analyses.plan.options import Options
 from fitlimits.analyses.results import Results
@@ -24,4 +26,5 @@ def plan(
         progress: Show a progress bar, if standard error is a terminal.
     """
     checked = Options.checked(locals())
-    return analyse(checked, progress)
+    with threadpool_limits(1):  # threads slow small matrices down
+        return analyse(checked, progress)
