@@ -8,6 +8,7 @@ GP_CODE = digest(
     "gp",
     "jit",
     "lengthscales",
+    "studies/medians.py",
     "studies/sweep.py",
     "studies/one_by_one.py",
     "studies/own_functions.py",
