@@ -5,7 +5,9 @@ PASSES_SETTINGS = {
     "trials": PASSES["trials"],
     "seed": SEED,
 }
-PASSES_CODE = digest(*OBSERVER_CODE, "scoring", "studies/passes/simulation.py")
+PASSES_CODE = digest(
+    *OBSERVER_CODE, "scoring", "studies/passes/simulation.py", "studies/passes/entropy.py"
+)
 
 
 rule passes_simulate:
