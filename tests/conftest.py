@@ -1,3 +1,5 @@
+import compileall
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -11,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from fitlimits.jit import batches
 from fitlimits.oracle.counts import Counts
 
+gc.set_threshold(50_000)  # a worker holds every library, so each collection is slow
 batches.check_bounds = True
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
@@ -25,10 +28,18 @@ NEEDS = {
 }
 
 
+def pytest_configure():
+    """Compile the source once, for the many processes and copies of the project that tests make."""
+    if "PYTEST_XDIST_WORKER" not in os.environ:
+        compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
+
+
 def pytest_collection_modifyitems(items):
     """Start the long files first, so that the workers finish together."""
     first = ["workflow", "browser", "lengthscale", "analyses", "ceiling"]
     items.sort(key=lambda item: [*first, item.path.parent.name].index(item.path.parent.name))
+    # The workflow's tests all wait for one shared run, so another file fills that time.
+    items.sort(key=lambda item: item.path.name != "test_kernel.py")
 
 
 def pytest_runtest_setup(item):

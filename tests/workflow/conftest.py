@@ -52,7 +52,8 @@ class Project:
         self.root = parent / "my project"
         self.results = self.root / "results"
         # The workflow must not need an activated environment.
-        self.environment = os.environ | {"PYTHONPATH": str(self.root / "src")}
+        paths = self.root / "src", Path(__file__).with_name("startup")
+        self.environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or each job would compile anew
 
     def create(self):
