@@ -86,15 +86,20 @@ def time_outs(stimuli: int, passes: int, rng: Rng) -> Row:
     return judged(fitlimits.ceiling(table, **TRIALS)[0], mu[typical], model[typical])
 
 
-def wandering(stimuli: int, sd: float, memory: int, rng: Rng) -> Row:
-    """Repeat each block of 25 stimuli at once, under a stationary autoregressive criterion."""
+def wandering(stimuli: int, sd: float, memory: int, long_run: bool, rng: Rng) -> Row:
+    """Repeat each block of 25 stimuli at once, under a stationary autoregressive criterion.
+
+    The truth is μ averaged over this session's criteria, or over those of the `long_run`.
+    """
     seen, hidden = rng.normal(0, [[2], [1]], (2, 10_000))
-    states, kept = sd * ndtri((np.arange(30) + 0.5) / 30), 1 - 1 / memory
-    mu, model = (expit(odds[:, None] + states).mean(1) for odds in (seen + hidden, 0.85 * seen))
+    levels, kept = (np.arange(30) + 0.5) / 30, 1 - 1 / memory
     ids = np.arange(stimuli).reshape(-1, 25).repeat(2, axis=0).ravel()
     steps = rng.normal(0, sd, len(ids))
     steps[1:] *= np.sqrt(1 - kept**2)
-    y = rng.binomial(1, expit((seen + hidden)[ids] + lfilter([1], [1, -kept], steps)))
+    criterion = lfilter([1], [1, -kept], steps)
+    states = sd * ndtri(levels) if long_run else np.quantile(criterion, levels)
+    mu, model = (expit(odds[:, None] + states).mean(1) for odds in (seen + hidden, 0.85 * seen))
+    y = rng.binomial(1, expit((seen + hidden)[ids] + criterion))
     table = pd.DataFrame({"id": ids, "y": y, "true": mu[ids], "model": model[ids]})
     return judged(fitlimits.ceiling(table, **TRIALS)[0], mu, model)
 
@@ -161,9 +166,17 @@ DESIGNS: dict[str, Callable[[Rng], Row]] = {
     "staircase, 200 trials": partial(staircase, 200, 0.5),
     "staircase, 80 trials": partial(staircase, 80, 0.3),
     "time-outs, 1000 × 2": partial(time_outs, 1000, 2),
+    "time-outs, 5000 × 2": partial(time_outs, 5000, 2),
     "time-outs, 300 × 4": partial(time_outs, 300, 4),
-    "wandering over 50 trials, 500 × 2": partial(wandering, 500, 1, 50),
-    "wandering over 200 trials, 500 × 2": partial(wandering, 500, 0.7, 200),
+    "wandering over 50 trials, 500 × 2": partial(wandering, 500, 1, 50, True),
+    "wandering over 200 trials, 500 × 2": partial(wandering, 500, 0.7, 200, True),
+    **{
+        f"wandering over {memory} trials, one session of {stimuli} × 2": partial(
+            wandering, stimuli, sd, memory, False
+        )
+        for stimuli in (50, 200)
+        for sd, memory in ((1, 50), (0.7, 200))
+    },
     "rounded to 3 decimals": partial(rounded, 3),
     "100 options × 3": partial(many_options, 100, 3),
     "4 options × 5": partial(many_options, 4, 5),

@@ -23,10 +23,12 @@ class Oracle:
 
     With a `change`, all but the paper's two methods, `consistency_bounds` and `beta`, are corrected
     for it. The oracle then knows each stimulus's μ averaged over time and history.
+    `unpaired` is the share of trials that time-outs left alone, whose deviance may be anything.
     """
 
     responses: Responses
     change: Change | None = None
+    unpaired: float = 0.0
 
     @cached_property
     def consistency(self) -> Mean:
@@ -65,7 +67,9 @@ class Oracle:
                 agreement = (self._agreement + self.correction).interval()
                 (_, most), (least, _) = (deviance_bounds(c, responses.options) for c in agreement)
                 low, high = max(low, least - forgone), min(high, most)
-        low, lower, upper, high = np.sort([low, lower, upper, high]).clip(0, responses.chance)
+        ends = np.sort([low, lower, upper, high]).clip(0, responses.chance)
+        extremes = np.repeat([0, responses.chance], 2)
+        low, lower, upper, high = ends + self.unpaired * (extremes - ends)
         return SharpBounds(lower, upper, Interval(low, high))
 
     @cached_property

@@ -98,15 +98,12 @@ class Mean:
 
     def __sub__(self, other: Self) -> Self:
         within = None if self.within is None or other.within is None else self.within - other.within
-        difference = (
-            self.value - other.value,
-            min(self.units, other.units),
-            self.between - other.between,
-        )
-        unseen, clusters = float(np.hypot(self.unseen, other.unseen)), self.clusters
+        value, units = self.value - other.value, min(self.units, other.units)
+        between, clusters = self.between - other.between, self.clusters
+        unseen = float(np.hypot(self.unseen, other.unseen))
         if clusters and other.clusters:
             clusters = clusters._replace(errors=clusters.errors - other.clusters.errors)
-        return type(self)(*difference, within, unseen, clusters, self.normal)
+        return type(self)(value, units, between, within, unseen, clusters, self.normal)
 
     def __add__(self, other: Self | None) -> Self:
         return self if other is None else self - other * -1
@@ -164,10 +161,9 @@ class Mean:
     @cached_property
     def _moments(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         errors = self._errors(self.uses_within)
-        squares, across = errors * errors, self._across(self)
-        return self._shape(
-            (squares.sum(), squares @ errors, squares @ squares), self.unseen**2, across
-        )
+        squares = errors * errors
+        sums = squares.sum(), squares @ errors, squares @ squares
+        return self._shape(sums, self.unseen**2, self._across(self))
 
     def _shape(
         self, sums: Any, unseen: Any, across: Any

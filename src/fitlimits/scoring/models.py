@@ -30,19 +30,19 @@ class Score(Verdicts):
         responses, change, two = oracle.responses, oracle.change, oracle.responses.options == 2
         self.oracle, self.oracles, self.given, self.margin = oracle, [oracle], given, oracle.margin
         self.deviance = self.repeat_deviance = responses.deviance(given)
+        self._raw_variance, balance = oracle.raw_variance, None
         if responses.passes.min() == 1:
             self.repeat_deviance = responses.deviance(given, responses.repeat_weights)
+            if (certainty := given**2 + (1 - given) ** 2 if two else squares) is not None:
+                balance = variance.balance(responses, certainty)
+                self._raw_variance = variance.explainable_variance(responses, balance)
         self.chance = responses.chance - self.deviance * 0
 
         # What the passes share: as the model's mean predictions show it, and in its own residuals.
         steady = gap.steady_predictions(responses, given)
         self.variation = float(np.abs(given - steady).max())
         varies, shared = self.variation > 1e-9, oracle.shared
-        if (
-            change
-            and two
-            and np.ptp(variance.residuals(responses, steady) - responses.option) > 1e-9
-        ):
+        if change and two and np.ptp(np.where(responses.option, steady, 1 - steady)) > 1e-9:
             shared = change.shared(steady)
         own = change.shared(given) if change and two and varies else shared
         self._test = test = pairs.PairsTest(responses, change, given, own) if two else None
@@ -50,7 +50,7 @@ class Score(Verdicts):
         self.polynomials = oracle.corrected_polynomials(self._correction)
 
         apart = variance.distances(responses, given, squares)
-        least = apart.mean(apart.least)
+        least = apart.mean(apart.least, balance)
         cost = variance.cost_of_variation(responses, given) if two and varies else None
         cost = cost if cost and cost.p_above_zero() < 0.05 else None
         least += cost
@@ -59,23 +59,21 @@ class Score(Verdicts):
         correction = oracle.correction_for(own) if varies else self._correction
         least = (least + correction) * (1 / attenuation)
         self.distance = least, least if two or squares is not None else self._raw[1] + correction
-        self.variance = oracle.raw_variance + self._correction + least * (1 - attenuation)
+        self.variance = self._raw_variance + self._correction + least * (1 - attenuation)
         apart = variance.distances(responses, steady, squares) if varies else apart
         self.gap_bounds = self._gap_bounds(apart, steady, shared)
 
         if test:
-            self._pairs = (
-                (least.value / least.error, least.p_above_zero()) if cost else test.z_and_p
-            )
-            self.gap_p = gap.joint_p(self._pairs[1], test.calibration_p)
+            z, p = (least.value / least.error, least.p_above_zero()) if cost else test.z_and_p
+            self.gap_p = gap.joint_p(p, test.calibration_p)
         else:
-            p = least.p_above_zero()
+            z, p = 0.0, least.p_above_zero()
             if squares is None:
                 scale = responses.average(1 / (given + pairs.OFFSET))
                 excess = pairs.excess_agreement(responses, given)
                 p = (excess + oracle.correction_for(own, scale)).p_not_zero()
             self.gap_p = gap.joint_p(p, self.gap_bounds.lower[0].p_above_zero())
-        self.pairs_z = self._pairs[0] if test else 0.0
+        self.pairs_z, self._pairs_p = z, p
 
     def less(self, other: Self) -> Mean:
         """Return this model's deviance less the other's, paired by stimulus.
@@ -95,14 +93,14 @@ class Score(Verdicts):
         interval = self._share_of(self.distance, self.variance)
         if interval and self._correction and self._correction.value < 0:
             # What was taken for a drift may be real, so the interval covers that share too.
-            raw = self._share_of(self._raw, self.oracle.raw_variance)
+            raw = self._share_of(self._raw, self._raw_variance)
             interval = raw and Interval(min(interval.low, raw.low), max(interval.high, raw.high))
         if not interval or not self._test:
             return interval
         # At a share of 1 the spread is known exactly, rare outcomes included. So the test of the
         # pairs has the last word on whether 1 is inside.
         low, high = interval.low, interval.high + self._test.allowance / self.variance.value
-        z, least = -ndtri(self._pairs[1]), self.distance[0]
+        z, least = -ndtri(self._pairs_p), self.distance[0]
         if z <= Z95 or selected_p(z, least.correlation(self.variance), self.margin) >= 0.05:
             high = max(high, 1.0)
         elif least.value > 0:

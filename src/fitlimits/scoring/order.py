@@ -115,9 +115,8 @@ def shift_p(responses: Responses, time: np.ndarray) -> float | None:
 
 def history_p(responses: Responses, time: np.ndarray) -> float | None:
     """Test whether a response repeats the one before more, or less, than its stimulus explains."""
-    return _shuffled_p(
-        responses, partial(response_before, responses, predecessors(responses, time))
-    )
+    rows = predecessors(responses, time)
+    return _shuffled_p(responses, partial(response_before, responses, rows))
 
 
 def _shuffled_p(responses: Responses, cause: Callable[[int], np.ndarray]) -> float | None:

@@ -170,10 +170,8 @@ class Responses:
         stimulus, _, count, _ = self.tallies
         source, target = self._swaps
         passes, now = self.passes[stimulus], contribution(count)
-        fewer, more = (
-            contribution(count - 1) - now,
-            contribution(np.minimum(count + 1, passes)) - now,
-        )
+        fewer = contribution(count - 1) - now
+        more = contribution(np.minimum(count + 1, passes)) - now
         change = fewer[source] + more[target]
         if self.rater is not None:
             swapped = np.bincount(source, change * count[target] / passes[source], len(count))

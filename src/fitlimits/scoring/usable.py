@@ -55,4 +55,5 @@ def usable_trials(
     change = None
     if time is not None and in_order:
         change = Change(responses, time[rows], None if guide is None else guide[rows])
-    return Usable(Oracle(responses, change), rows, stopped_after, singles)
+    unpaired = min((responses.passes == 1).sum(), missing) / responses.trials
+    return Usable(Oracle(responses, change, unpaired), rows, stopped_after, singles)

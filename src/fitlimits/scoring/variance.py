@@ -90,8 +90,20 @@ def cost_of_variation(responses: Responses, given: np.ndarray) -> Mean:
     return responses.mean(values, responses.repeat_weights, np.zeros_like, rows)
 
 
-def explainable_variance(responses: Responses) -> Mean:
-    """Estimate Var(μ), which is the squared distance of the base rate."""
+def balance(responses: Responses, squares: np.ndarray) -> np.ndarray:
+    """Return a factor for each stimulus, with which the repeated ones are as hard as all trials.
+
+    Time-outs leave hard stimuli with one response. So the weights are calibrated, as in a survey,
+    on a model's certainty: the sum of its `squares` in each row. None may go under 0.
+    """
+    x, weights = responses.average(squares), responses.repeat_weights
+    x -= weights @ x
+    tilt = x * (weights > 0) * (responses.trial_weights @ x) / (weights @ x**2 + 1e-12)
+    return 1 + tilt / max(1, -tilt.min())
+
+
+def explainable_variance(responses: Responses, scale: np.ndarray | None = None) -> Mean:
+    """Estimate Var(μ), the squared distance of the base rate, with any `scale` from `balance`."""
     stimulus, option, count, _ = responses.tallies
     weights, shares = responses.repeat_weights, count / responses.passes[stimulus]
     rates = np.bincount(option, weights[stimulus] * shares)
@@ -100,7 +112,7 @@ def explainable_variance(responses: Responses) -> Mean:
     noise = (1 - responses.agreement) / responses.passes
     taken = weights * (noise if responses.fixed else (values + noise) / (1 + 1e-12 - weights))
     values += taken
-    estimate = Distances(responses, values, values, rates[option]).mean(values)
+    estimate = Distances(responses, values, values, rates[option]).mean(values, scale)
     return replace(estimate, unseen=float(2**0.5 * weights @ taken))  # the sd of a χ² of that mean
 
 

@@ -70,9 +70,7 @@ class Verdicts:
     @property
     def share(self) -> float | None:
         """(chance − model) / (chance − oracle) in deviance, at the oracle's `estimate`."""
-        best = (
-            sum(oracle.estimate * oracle.responses.trials for oracle in self.oracles) / self.trials
-        )
+        best = sum(own.estimate * own.responses.trials for own in self.oracles) / self.trials
         gain, possible = self.chance.value - self.repeat_deviance.value, self.chance.value - best
         return gain / possible if self.explainable and possible > 1e-12 else None
 
@@ -115,9 +113,8 @@ class Verdicts:
         """Return the interval that holds 1 less each of these ratios, if each has one."""
         ends: list[float] = []
         for ratio in ratios:
-            if not (
-                interval := self.explainable and ratio_interval(*ratio, prior_skew, self.margin)
-            ):
+            interval = self.explainable and ratio_interval(*ratio, prior_skew, self.margin)
+            if not interval:
                 return None
             ends += interval
         return Interval(1 - max(ends), 1 - min(ends))

@@ -152,6 +152,23 @@ def test_time_outs_on_hard_stimuli_cost_no_further_trials_and_fake_no_gap():
     assert "with one response unlike the others" in said(result)
 
 
+@pytest.mark.parametrize("pooled", [False, True])
+def test_the_ceiling_and_a_variance_share_speak_of_all_answered_trials(pooled):
+    rng, ids = np.random.default_rng(0), np.tile(np.arange(20_000), 2)
+    mu, model = np.array([[0.01, 0.01], [0.99, 0.99], [0.2, 0.5], [0.8, 0.5]])[ids % 4].T
+    answered = (model != 0.5) | (rng.random(len(ids)) < 0.4)
+    table = pd.DataFrame({"id": ids, "who": ids // 2000, "model": model})
+    table["answer"] = np.where(answered, rng.binomial(1, mu), np.nan)
+    summary = {"by": "who", "summary": True} if pooled else {}
+    (result,) = ceiling(table, predictions="model", **KEY, **summary)
+    mu, model = mu[answered], model[answered]
+    low, high = result["per_trial"]["bounds_interval"]
+    assert low < -2 * np.mean(mu * np.log(mu) + (1 - mu) * np.log1p(-mu)) < high
+    share = 1 - np.mean((mu - model) ** 2) / mu.var()  # 0.87, and 0.94 among the pairs
+    low, high = result["models"]["model"]["variance_share_interval"]
+    assert low < share < high < share + 0.06
+
+
 def test_a_share_on_a_few_levels_has_the_width_of_its_real_spread():
     x, rng = np.linspace(-2.5, 2.5, 6), np.random.default_rng(0)
     mu, model = (0.5 + ndtr(v) / 2 for v in (x, x / 4))

@@ -83,10 +83,8 @@ def compare(a: Verdicts, b: Verdicts, into: Comparison, has_errors: bool = True)
 
 def describe(name: str, score: Verdicts, units: str, into: ModelScore) -> None:
     """Note the model's figures, and why any share is missing. The `units` may be too few."""
-    into.deviance_per_trial, into.deviance = (
-        score.deviance.value,
-        score.deviance.value * score.trials,
-    )
+    into.deviance_per_trial = score.deviance.value
+    into.deviance = score.deviance.value * score.trials
     into.gap_interval, into.gap_p = score.gap_interval.times(score.trials), score.gap_p
     into.beats_oracle = score.beats_oracle
     of_variance, ends = score.variance_share_interval, score.share_interval

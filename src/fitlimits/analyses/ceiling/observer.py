@@ -187,15 +187,13 @@ def estimate(oracle: Oracle, record: Ceiling) -> None:
 
 def _doubt_of_beta(oracle: Oracle) -> str | None:
     beta, (low, high) = oracle.beta.deviance, oracle.bounds.interval
-    if oracle.responses.rater is not None:
-        return "The beta estimate's interval does not allow for new raters."
+    if oracle.responses.rater is not None or oracle.unpaired:
+        return "The beta estimate's interval allows neither for new raters nor for time-outs."
     if oracle.correction and oracle.correction.p_not_zero() < NOTABLE:
         return "The beta estimate is not corrected for the change between passes."
     sizes = oracle.belief.a + oracle.belief.b
-    if (
-        oracle.belief.weights @ ((sizes < 10 * SIZE_RANGE[0]) | (sizes > SIZE_RANGE[1] / 10))
-        > NOTABLE
-    ):
+    near_limits = (sizes < 10 * SIZE_RANGE[0]) | (sizes > SIZE_RANGE[1] / 10)
+    if oracle.belief.weights @ near_limits > NOTABLE:
         return "The beta estimate leans on the prior's range for a + b."
     return None if low <= beta <= high else "A beta distribution fits these counts badly."
 
