@@ -57,10 +57,11 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session", autouse=True)
 def one_thread():
-    """Tests run in parallel, where BLAS threads would only compete."""
+    """Tests and their subprocesses run in parallel, where BLAS threads would only compete."""
     import scipy.linalg  # noqa: F401  SciPy loads a BLAS of its own
 
-    with threadpool_limits(1):
+    with threadpool_limits(1), pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")
         yield
 
 

@@ -18,11 +18,12 @@ from typing import Any
 
 from fitlimits.errors import InputError
 
-_LIBRARIES: tuple[str | Path, ...] = (
+_FOLDERS: tuple[str | Path, ...] = (
     *site.getsitepackages(),
     *(site.getusersitepackages(), Path(os.__file__).parent, Path(__file__).parent),
     *("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share"),
 )
+_LIBRARIES = tuple(f"{Path(folder)}{os.sep}" for folder in _FOLDERS)
 _parts: dict[Path, set[Path]] = {}  # for each file that was run: itself, and what it has read
 _written: set[Path] = set()
 
@@ -122,4 +123,4 @@ def _note(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _is_library(path: Path) -> bool:
-    return any(map(path.is_relative_to, _LIBRARIES))
+    return str(path).startswith(_LIBRARIES)  # at every `open`, where is_relative_to is too slow

@@ -1,5 +1,7 @@
-"""Collect garbage seldom in the tests' short processes, which mostly import libraries."""
+"""Spare the tests' short processes the search for garbage, which takes a quarter of their time."""
 
+import atexit
 import gc
 
-gc.set_threshold(200_000)
+gc.disable()
+atexit.register(gc.freeze)  # or Python would collect once more as it ends
