@@ -7,7 +7,7 @@ reproduce: .venv/run.installed
 	$(BIN)/fitlimits reproduce $(ARGS)
 
 test: .venv/dev.installed
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 quick: .venv/dev.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow" $(ARGS)

@@ -1,14 +1,19 @@
+import atexit
 import fcntl
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
+STARTUP = Path(__file__).with_name("startup")
 PARTS = ["CITATION.cff", "LICENSE", "README.md", "Snakefile", "config.yaml", "pyproject.toml"]
 FOLDERS = [
     "configs",
@@ -45,6 +50,17 @@ own_data:
 """
 
 
+@cache
+def fork_server():
+    """Start fork_server.py, which ends with this process."""
+    command = [sys.executable, "-P", Path(__file__).with_name("fork_server.py")]
+    environment = os.environ | {"PYTHONPATH": str(STARTUP)}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    server = subprocess.Popen(command, env=environment, text=True, **pipes)
+    atexit.register(server.communicate)
+    return server
+
+
 class Project:
     """A throw-away copy of the project, in a folder with a space in its name."""
 
@@ -52,7 +68,7 @@ class Project:
         self.root = parent / "my project"
         self.results = self.root / "results"
         # The workflow must not need an activated environment.
-        paths = self.root / "src", Path(__file__).with_name("startup")
+        paths = self.root / "src", STARTUP
         self.environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, paths))}
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or each job would compile anew
 
@@ -83,10 +99,22 @@ class Project:
         )
 
     def run(self, *arguments, status=0, **options):
-        process = self.start(*arguments, **options)
-        output = process.communicate(timeout=900)[0]
-        assert process.returncode == status, output
+        """Return what a command says. Plain `snakemake` is forked, and any other is started."""
+        if options.keys() & {"prefix", "program"}:
+            process = self.start(*arguments, **options)
+            output, ended = process.communicate(timeout=900)[0], process.returncode
+        else:
+            output, ended = self._fork(*arguments, **options)
+        assert ended == status, output
         return output
+
+    def _fork(self, *arguments, config="tiny.yaml", cwd=None):
+        arguments = [*arguments, *(["--configfile", config] if config else [])]
+        with NamedTemporaryFile("r") as output:
+            request = arguments, cwd or self.root, self.environment, output.name
+            print(json.dumps(request, default=str), file=fork_server().stdin, flush=True)
+            ended = int(fork_server().stdout.readline())
+            return output.read(), ended
 
     def planned(self, *arguments, **options):
         """Return the rules that a run would execute."""

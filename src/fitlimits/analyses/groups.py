@@ -1,13 +1,16 @@
 """Analyse each group of a table, so that one unusable group does not cost the others."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import lru_cache
 from typing import TypeVar
 
 import pandas as pd
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from fitlimits.analyses.results import GroupResult, group_name
 from fitlimits.errors import InputError
@@ -72,7 +75,7 @@ def analyse_groups(
     """
     records = []
     spellings = Counter(str(values).casefold() for values, _ in groups)
-    with threadpool_limits(1):  # threads slow small matrices down
+    with one_thread():
         for values, rows in with_progress(groups, progress):
             record = result(values)
             if spellings[str(values).casefold()] > 1:
@@ -84,6 +87,17 @@ def analyse_groups(
             records.append(record)
     require_usable(records)
     return records
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Keep BLAS to one thread in a `with` block, since threads slow small matrices down."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
+
+
+@lru_cache(1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Find the loaded BLAS libraries, which is slow, again only once more `modules` are loaded."""
+    return ThreadpoolController()
 
 
 def refuse(record: GroupResult, error: InputError) -> None:

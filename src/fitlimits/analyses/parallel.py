@@ -1,13 +1,12 @@
 """Share slow, independent work among processes and threads. No result depends on how many."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
-from threadpoolctl import ThreadpoolController
 
-from fitlimits.analyses.groups import with_progress
+from fitlimits.analyses.groups import one_thread, with_progress
 
 MAX_PROCESSES = 8  # each takes about 200 MB
 MAX_THREADS = 4  # each takes up to 150 MB
@@ -44,11 +43,5 @@ def _in_threads(threads: int, work: Callable[[Any], T], items: Iterable[Any]) ->
 
 
 def _on_one_thread(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-    with _thread_pools().limit(limits=1):
+    with one_thread():
         return work(*arguments)
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Find the loaded BLAS libraries once in each process, since the search takes milliseconds."""
-    return ThreadpoolController()

@@ -25,6 +25,7 @@ JSON_ONLY = {"json_only": True}  # too large for a row of a table
 
 Record = dict[str, Any]  # a result, or a part of one, as JSON holds it
 Keys = tuple[str, ...]  # the way to a value inside a result
+_INLINE_INTERVALS = dict[str, Interval | None]
 
 
 @dataclass
@@ -84,6 +85,8 @@ class Results(list[Record]):
 
     def _plain(self, value: Any, keys: Keys) -> Any:
         """Return the value as JSON holds it, and note what its types mean for a table."""
+        if isinstance(value, float):
+            return float(value) if math.isfinite(value) else None
         if is_dataclass(value):
             entries: dict[str, Any] = {}
             for part in sorted(fields(value), key=lambda part: "last" in part.metadata):
@@ -96,7 +99,7 @@ class Results(list[Record]):
                     }
                 if Interval in get_args(part.type):
                     self._typed_intervals.add((*keys, part.name))
-                elif part.type == dict[str, Interval | None]:  # these are inline
+                elif part.type == _INLINE_INTERVALS:
                     self._typed_intervals |= {(*keys, name) for name in item}
                 if item is not None and "inline" in part.metadata:
                     entries |= self._plain(item, keys)
@@ -106,12 +109,12 @@ class Results(list[Record]):
         if isinstance(value, Interval):
             self._intervals.add(keys)
         if isinstance(value, np.ndarray | np.generic):
-            value = value.tolist()
+            return self._plain(value.tolist(), keys)
         if isinstance(value, dict):
             return {str(key): self._plain(item, (*keys, str(key))) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [self._plain(item, (*keys, str(n))) for n, item in enumerate(value, 1)]
-        return None if isinstance(value, float) and not math.isfinite(value) else value
+        return value
 
     def _cells(self, value: Any, keys: Keys) -> Iterator[tuple[str, Any]]:
         if isinstance(value, list) and keys in self._intervals:

@@ -270,4 +270,4 @@ def _powers(x: np.ndarray) -> np.ndarray:
 
 def _hall(t: np.ndarray, skew: np.ndarray) -> np.ndarray:
     """Transform Student's statistic, keeping its order, so that it loses its skew."""
-    return t + skew * t**2 / 3 + skew**2 * t**3 / 27 + skew / 6
+    return t * (1 + skew * t * (1 / 3 + skew * t / 27)) + skew / 6

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import chdtrc, expit, fdtrc, gammainc, log_expit
+from scipy.special import chdtrc, expit, fdtrc, gammainc
 
 from fitlimits.scoring.change import Change
 from fitlimits.scoring.means import Mean
@@ -136,14 +136,17 @@ def excess_agreement(responses: Responses, given: np.ndarray) -> Mean:
 
 def _recalibrated(design: np.ndarray, count: np.ndarray) -> tuple[np.ndarray, float]:
     """Fit a shift and a slope. Return each row's new probability, and the deviance saved."""
-    fitted = design[1]
-    start = best = count @ log_expit(fitted)
+
+    def likelihood(odds: np.ndarray) -> float:  # three times as fast as with SciPy's log_expit
+        return count @ (np.minimum(odds, 0) - np.log1p(np.exp(-np.abs(odds))))
+
+    start = best = likelihood(fitted := design[1])
     for _ in range(30):  # Newton's method, with steps halved until they gain
         missed = expit(-fitted)
         hessian = (design * (count * missed * (1 - missed))) @ design.T
         ridge = 1e-9 * (1 + np.trace(hessian)) * np.eye(2)
         step = np.linalg.solve(hessian + ridge, design @ (count * missed)) @ design
-        while (gain := count @ log_expit(fitted + step) - best) < -1e-6 * (1 - best):
+        while (gain := likelihood(fitted + step) - best) < -1e-6 * (1 - best):
             step /= 2
         fitted, best = fitted + step, best + gain
         if gain < 1e-4:

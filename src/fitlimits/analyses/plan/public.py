@@ -1,7 +1,6 @@
 """`fitlimits.plan`, whose keywords are the fields of `Options`."""
 
-from threadpoolctl import threadpool_limits
-
+from fitlimits.analyses.groups import one_thread
 from fitlimits.analyses.plan.analysis import analyse
 from fitlimits.analyses.plan.options import Options
 from fitlimits.analyses.results import Results
@@ -26,5 +25,5 @@ def plan(
         progress: Show a progress bar, if standard error is a terminal.
     """
     checked = Options.checked(locals())
-    with threadpool_limits(1):  # threads slow small matrices down
+    with one_thread():
         return analyse(checked, progress)
