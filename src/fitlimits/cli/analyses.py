@@ -1,5 +1,7 @@
 """Make a command from an analysis's options, and deliver its results."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -55,6 +57,7 @@ def command(name: str) -> Callable[..., None]:
     ) -> None:
         from fitlimits.analyses.files import analyse_file
 
+        atexit.register(gc.freeze)  # the last search for garbage is a fifth of a short command
         files = find_files(files) if files else []
         further = [given[key] for key in options.described(TableFile) if given[key]]
         sources = files + (find_files(further) if further else [])

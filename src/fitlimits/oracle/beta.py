@@ -7,6 +7,7 @@ improper, so the size needs a stated range. `recipe` has the paper's own approxi
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -113,10 +114,11 @@ def log_likelihood(counts: Counts, a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
     def rising(base: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """Return Σ stimuli · log [Γ(base + steps) / Γ(base)]."""
-        stimuli = np.bincount(steps, counts.stimuli)
-        total = -stimuli[1:].sum() * gammaln(base)
-        for step in np.flatnonzero(stimuli[1:]) + 1:
-            total += stimuli[step] * gammaln(base + step)
+        stimuli, total = np.bincount(steps, counts.stimuli), 0 * base
+        for low, high in pairwise([0, *np.flatnonzero(stimuli[1:]) + 1]):
+            x = base + low  # one step needs only a log, which is much faster
+            gain = np.log(x) if high == low + 1 else gammaln(base + high) - gammaln(x)
+            total += stimuli[high:].sum() * gain
         return total
 
     negatives = counts.passes - counts.positives

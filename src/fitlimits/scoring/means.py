@@ -265,7 +265,7 @@ def _critical(freedom: np.ndarray) -> np.ndarray:
 
 def _powers(x: np.ndarray) -> np.ndarray:
     square = x * x
-    return np.stack([np.ones_like(x), x, square, square * x, square * square])
+    return np.array([np.ones_like(x), x, square, square * x, square * square])
 
 
 def _hall(t: np.ndarray, skew: np.ndarray) -> np.ndarray:

@@ -69,9 +69,7 @@ def check_design(responses: Responses, missing: int, record: Ceiling) -> None:
     if responses.options > 2:
         outcomes = Counts.tally(passes[tallies.stimulus], tallies.count)
     if len(outcomes.stimuli) > MAX_OUTCOMES:
-        raise InputError(
-            f"There are over {MAX_OUTCOMES:,} different pairs of passes and positives."
-        )
+        raise InputError(f"There are over {MAX_OUTCOMES:,} distinct pairs of passes and positives.")
     if responses.fixed and (np.bincount(tallies.stimulus) ** 2).sum() > MAX_SWAPS:
         raise InputError(
             "There are too many stimuli and options for --fixed-stimuli. Leave it out."

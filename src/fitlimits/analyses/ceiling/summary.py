@@ -111,10 +111,8 @@ def _deviances(panel: Panel, oracles: list[Oracle]) -> Deviances:
         """Span the means of two figures, whose errors are those of the oracle's `polynomials`."""
         ends = []
         for side, key in enumerate(keys):
-            means = [
-                replace(o.polynomials[side], value=v)
-                for o, v in zip(oracles, own[key], strict=True)
-            ]
+            pairs = zip(oracles, own[key], strict=True)
+            means = [replace(oracle.polynomials[side], value=value) for oracle, value in pairs]
             ends.append(panel.mean(means, trials).interval()[side])
         return Interval(*np.clip(ends, 0, oracles[0].responses.chance))
 
