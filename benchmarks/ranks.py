@@ -2,7 +2,8 @@
 
 No curve is better than another on average. A ranking orders standard normal values, to which each
 person adds their own tastes with an sd of 0.5, and each dataset its own with an sd of `quirks`.
-Exits with 1 if any design reports a preference in over a tenth of its runs.
+Exits with 1 if any design reports a preference in over a tenth of its runs, or an interval misses
+that often.
 """
 
 import sys
@@ -11,7 +12,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from fitlimits.human_kernel.rankings import Design, mean_rank, preference, share
+from fitlimits.human_kernel.rankings import Design, first_places, mean_rank, preference
 
 LOG_FACTORS, RUNS, SEED = np.array([0, 1, 0.5, -1, -1.5, -2.5, np.nan]), 300, 100
 
@@ -21,7 +22,7 @@ def run(people: int, datasets: int, quirks: float, rng: np.random.Generator) -> 
     values += quirks * rng.normal(size=(datasets, 7))
     ranks = values.reshape(-1, 7).argsort(1).argsort(1) + 1
     design = Design(*np.divmod(np.arange(len(ranks)), datasets))
-    rank, first = mean_rank(ranks, design, 0).interval, share(ranks[:, 0] == 1, design).interval
+    rank, first = mean_rank(ranks, design, 0).interval, first_places(ranks, design)[0].interval
     fixed = design._replace(datasets=None)
     return {
         "preference": preference(ranks, design, LOG_FACTORS)[0] != "unclear",
@@ -39,4 +40,5 @@ if __name__ == "__main__":
     }
     table = pd.DataFrame(rates).T.rename_axis(["people", "datasets", "quirks"])
     print(table.round(2).to_string(), table.agg(["min", "mean", "max"]).round(3), sep="\n")
-    sys.exit(int(table["preference"].max() > 0.1))
+    least = table.filter(like="covers").min(axis=None)
+    sys.exit(int(table["preference"].max() > 0.1 or least < 0.9))

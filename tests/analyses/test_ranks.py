@@ -69,6 +69,13 @@ def test_the_quirks_of_a_few_datasets_are_seldom_taken_for_a_preference():
     assert np.mean(found) < 0.13
 
 
+def test_a_curve_that_tops_none_of_four_unlike_datasets_may_still_top_one_in_seven():
+    curves = ranks(rankings(200, 0, 1, quirks=1e4))[0]["curves"].values()
+    never = [curve["first_share_interval"] for curve in curves if curve["first_share"] == 0]
+    assert len(never) >= 3
+    assert all(low == 0 and 1 / 7 < high < 0.7 for low, high in never)
+
+
 def test_broken_rankings_are_reported():
     table = rankings(3, 0, 1)
     (result,) = ranks(table.drop(index=9))

@@ -53,17 +53,37 @@ def mean_rank(ranks: np.ndarray, design: Design, curve: int) -> Mean:
     return _combined(means.mean(), t_interval(means), half, Interval(1, ranks.shape[1]))
 
 
-def share(holds: np.ndarray, design: Design) -> Mean:
+def first_places(ranks: np.ndarray, design: Design) -> list[Mean]:
+    """Return the share of rankings that each curve tops.
+
+    A curve that tops none of a few datasets shows no variance between them, though it may top the
+    next. So all the curves together say how many independent rankings the datasets are worth.
+    """
+    firsts, worth = (ranks == 1).T, np.inf
+    if design.datasets is not None and design.people.any():
+        means = np.array([design.by_person(own).mean() for own in firsts])
+        halves = np.array([design.datasets_half_width(own) for own in firsts])
+        if halves.any():
+            errors = halves / stdtrit(design.datasets.max(), 0.975)
+            worth = means @ (1 - means) / (errors @ errors)
+    return [share(own, design, worth) for own in firsts]
+
+
+def share(holds: np.ndarray, design: Design, worth: float = np.inf) -> Mean:
     """Return the share of rankings for which the boolean `holds` is true, by Wilson's interval.
 
     The datasets' part is symmetric in log odds, since a rare outcome's variance is underestimated.
+    It is no less than Wilson's interval would be for as many rankings as the datasets are `worth`.
     """
     shares = design.by_person(holds)
     mean = shares.mean()
     if len(shares) < 2:
         return Mean(mean, None)
     half = design.datasets_half_width(holds) / max(mean * (1 - mean), 1e-12)
-    halves = expit(logit(mean) + np.array([-half, half])) - mean
+    halves = abs(expit(logit(mean) + np.array([-half, half])) - mean)
+    if worth < np.inf:
+        least = wilson_interval(np.array([0, 1]), worth * np.array([1 - mean, mean]))
+        halves = np.maximum(halves, abs(np.subtract(least, mean)))
     return _combined(mean, wilson_interval(shares, np.ones(len(shares))), halves, Interval(0, 1))
 
 

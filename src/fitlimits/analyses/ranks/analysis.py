@@ -11,7 +11,7 @@ from fitlimits.analyses.ranks.options import OPTIONAL, RANKING, Options
 from fitlimits.analyses.ranks.result import RankedCurve, Rankings
 from fitlimits.analyses.results import Results
 from fitlimits.errors import InputError
-from fitlimits.human_kernel.rankings import Design, mean_rank, preference, share
+from fitlimits.human_kernel.rankings import Design, first_places, mean_rank, preference
 from fitlimits.tables.cells import identifiers, numbers
 from fitlimits.tables.columns import listed, present, quoted, select
 from fitlimits.tables.missing import without_codes
@@ -92,9 +92,10 @@ def _analyse_group(fixed_stimuli: bool, rows: pd.DataFrame, record: Rankings) ->
     if not found:
         record.warnings.append("A preference needs log_factor: 0 for one fit, and both signs.")
     record.preference, above = found or (None, {})
+    firsts = first_places(places, design)
     curves = {
         name: RankedCurve(
-            *share(places[:, curve] == 1, design),
+            *firsts[curve],
             *mean_rank(places, design, curve),
             design.by_person(ml_ranks[:, curve]).mean(),
             *above.get(curve, (None, None)),
