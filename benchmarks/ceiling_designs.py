@@ -58,12 +58,6 @@ def judged(result: Any, mu: np.ndarray, model: np.ndarray) -> Row:
     return row
 
 
-def features(rng: Rng, stimuli: int) -> tuple[np.ndarray, np.ndarray]:
-    """Return μ, and the predictions of a model that misses one of its two features."""
-    seen, hidden = rng.normal(0, [[2], [1]], (2, stimuli))
-    return expit(seen + hidden), expit(0.85 * seen)
-
-
 def staircase(trials: int, step: float, rng: Rng) -> Row:
     """Go down a step after each yes, and up after each no."""
     levels, answers = [round(4 / step)], []
@@ -75,10 +69,21 @@ def staircase(trials: int, step: float, rng: Rng) -> Row:
     return judged(fitlimits.ceiling(table, fixed_stimuli=True, **TRIALS)[0], ndtr(x), ndtr(x / 2))
 
 
-def time_outs(stimuli: int, passes: int, rng: Rng) -> Row:
-    """Lose up to 35% of a stimulus's trials: the more, the nearer its μ is to a half."""
-    mu, model = features(rng, 50_000)
-    answered = 1 - 1.4 * mu * (1 - mu)
+def time_outs(
+    stimuli: int,
+    passes: int,
+    rng: Rng,
+    most: float = 0.35,
+    weights: tuple[float, float] = (0.85, 0),
+    bias: float = 0,
+) -> Row:
+    """Lose up to the share `most` of a stimulus's trials: the more, the nearer its μ is to a half.
+
+    The model has these `weights` for a major and a minor feature, and lacks the observer's `bias`.
+    """
+    features = rng.normal(0, [[2], [1]], (2, 50_000))
+    mu, model = expit(features.sum(0) + bias), expit(np.dot(weights, features))
+    answered = 1 - 4 * most * mu * (1 - mu)
     ids = np.concatenate([rng.permutation(stimuli) for _ in range(passes)])
     y = np.where(rng.random(len(ids)) < answered[ids], rng.binomial(1, mu[ids]), np.nan)
     table = pd.DataFrame({"id": ids, "y": y, "true": mu[ids], "model": model[ids]})
@@ -168,6 +173,8 @@ DESIGNS: dict[str, Callable[[Rng], Row]] = {
     "time-outs, 1000 × 2": partial(time_outs, 1000, 2),
     "time-outs, 5000 × 2": partial(time_outs, 5000, 2),
     "time-outs, 300 × 4": partial(time_outs, 300, 4),
+    "time-outs, 5000 × 2, weak model": partial(time_outs, 5000, 2, weights=(0, 0.6)),
+    "flat model, 1000 × 2": partial(time_outs, 1000, 2, most=0, weights=(0.02, 0), bias=1.5),
     "wandering over 50 trials, 500 × 2": partial(wandering, 500, 1, 50, True),
     "wandering over 200 trials, 500 × 2": partial(wandering, 500, 0.7, 200, True),
     **{

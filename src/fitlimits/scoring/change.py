@@ -20,6 +20,8 @@ from fitlimits.scoring.order import occasions, predecessors, response_before
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.variance import residuals
 
+ATTENUATION_SD = 0.1  # the prior's; sensitivity that grows fourfold takes off about that much
+
 
 class State(NamedTuple):
     """What the observer's state does to one option.
@@ -126,8 +128,9 @@ class Change:
         near_weights = (others > 0) / np.maximum(others, 1)
         far_weights = 1 / np.maximum(responses.trials - responses.passes, 1)
         weights = (responses.repeat_weights / responses.pairs)[stimulus]
-        shifts, shared, sizes = np.zeros(len(errors)), np.zeros(len(errors)), []
-        for shape in shapes[0][:, stimulus]:
+        shifts, shared, attenuation = np.zeros(len(errors)), np.zeros(len(errors)), 1.0
+        shown = responses.trial_weights * shapes[0, 0] ** 2  # where errors in log odds show
+        for shape, steepness in zip(shapes[0][:, stimulus], shapes[1] ** 2 @ shown, strict=True):
             along = shape * (errors - shape * (shape @ errors / len(errors)))  # less what lasts
             near = np.bincount(occasion, along)[occasion] - np.bincount(cell, along)[cell]
             far = -responses.sum(along) * far_weights  # since `along` adds up to 0
@@ -135,9 +138,10 @@ class Change:
             products = weights * along * (responses.sum(state)[stimulus] - state)
             shifts += shape * state
             shared += products
-            sizes.append(products.sum())
-        shown = responses.trial_weights * shapes[0, 0] ** 2  # where errors in log odds show
-        return State(shifts, shared, float(np.clip(1 + sizes @ shapes[1] ** 2 @ shown, 0.5, 1.5)))
+            # Predictions that hardly vary show a gain through much noise, so take a posterior mean.
+            noise = steepness * (along @ along) * np.sqrt(2 * occasion.max()) / len(errors) ** 2
+            attenuation += steepness * products.sum() / (1 + (noise / ATTENUATION_SD) ** 2)
+        return State(shifts, shared, float(np.clip(attenuation, 0.5, 1.5)))
 
     def _history(self, errors: np.ndarray, shape: np.ndarray, option: int) -> np.ndarray:
         """Multiply the covariance of the responses before two passes by their squared effect.

@@ -57,17 +57,8 @@ def share_interval(
         shortfalls = distance / variance + side * _STEPS
         r = np.maximum(shortfalls, 0)  # no μ has less, so those get the spread at 0
         gradient = rates - p - r[:, None] * (rates - mean)
-        length = r * (weights @ (p - mean) ** 2)
-        z = _z(
-            responses,
-            correction,
-            distance - shortfalls * variance,
-            noise,
-            gradient,
-            length,
-            1 - r,
-            r,
-        )
+        excess, length = distance - shortfalls * variance, r * (weights @ (p - mean) ** 2)
+        z = _z(responses, correction, excess, noise, gradient, length, 1 - r, r)
         against = np.maximum.accumulate(-side * z)
         if against[-1] < Z95:
             return None
@@ -102,7 +93,7 @@ def _z(
     along = squares @ noise / squares.sum(1)
     diagonal = (np.reshape(own, (-1, 1)) + np.outer(common, weights)) * noise
     across = (weights @ noise) ** 2 - weights**2 @ noise**2
-    second = 4 * along * length + 2 * diagonal**2 @ (passes / np.maximum(passes - 1, 1))
+    second = 4 * along * length + 2 * diagonal**2 @ (passes / np.maximum(passes - 1, 1)) + 1e-30
     second += 2 * common**2 * across + (own * (correction.error if correction else 0) / 2) ** 2
     skew = (24 * own * along**2 * length + 8 * (diagonal**2 * diagonal).sum(1)) / second**1.5
     t = excess / 2 / np.sqrt(second)

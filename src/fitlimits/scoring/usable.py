@@ -31,7 +31,7 @@ def usable_trials(
     time: np.ndarray | None,
     rng: np.random.Generator,
     guide: np.ndarray | None = None,
-    missing: int = 0,
+    alone: int = 0,
 ) -> Usable:
     """Leave out the trials that would bias the oracle. No model has a say in that.
 
@@ -40,20 +40,20 @@ def usable_trials(
         time: Each row's rank in time, if each row is one trial and their order is known.
         rng: Draws the first passes, where counts hide a stopping rule.
         guide: As for `Change`.
-        missing: How many trials got no response. If those can account for the stimuli with one
-            response, these stay: they are the hard ones, and the repeats already lack them.
+        alone: How many stimuli time-outs left with one response. If those are most of the stimuli
+            with one, these stay: they are the hard ones, and the repeats already lack them.
     """
     rows, stopped_after, singles = np.arange(len(responses.count)), None, 0
     count, in_order = sure_passes(responses, time, rng)
     if count.sum() < responses.trials:
         responses, rows = responses.subset(count), rows[count > 0]
         stopped_after = int(responses.passes.max())
-    if (responses.passes == 1).sum() > missing and singles_differ(responses):
+    if (responses.passes == 1).sum() > 2 * alone and singles_differ(responses):
         repeated = responses.passes[responses.stimulus] > 1
         responses, rows = responses.subset(responses.count * repeated), rows[repeated]
         singles = int((~repeated).sum())
     change = None
     if time is not None and in_order:
         change = Change(responses, time[rows], None if guide is None else guide[rows])
-    unpaired = min((responses.passes == 1).sum(), missing) / responses.trials
+    unpaired = alone / (alone + responses.passes @ (responses.passes > 1))
     return Usable(Oracle(responses, change, unpaired), rows, stopped_after, singles)

@@ -94,12 +94,13 @@ def balance(responses: Responses, squares: np.ndarray) -> np.ndarray:
     """Return a factor for each stimulus, with which the repeated ones are as hard as all trials.
 
     Time-outs leave hard stimuli with one response. So the weights are calibrated, as in a survey,
-    on a model's certainty: the sum of its `squares` in each row. None may go under 0.
+    on a model's certainty: the sum of its `squares` in each row. Where that would take a weight
+    under 0, the repeated stimuli cannot stand for all, and every factor is 1.
     """
     x, weights = responses.average(squares), responses.repeat_weights
     x -= weights @ x
     tilt = x * (weights > 0) * (responses.trial_weights @ x) / (weights @ x**2 + 1e-12)
-    return 1 + tilt / max(1, -tilt.min())
+    return 1 + tilt * (tilt.min() >= -1)
 
 
 def explainable_variance(responses: Responses, scale: np.ndarray | None = None) -> Mean:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+import numpy as np
 from scipy.special import ndtr
 
 from fitlimits.intervals import Interval
@@ -104,10 +105,15 @@ class Verdicts:
         return bool(ndtr(self.pairs_z) < BEYOND_DOUBT or highest < 0)
 
     def _share_of(self, distance: tuple[Mean, ...], whole: Mean) -> Interval | None:
-        """Return the interval of 1 − distance / `whole`, for a distance between two estimates."""
+        """Return the interval of 1 − distance / `whole`, for a distance between two estimates.
+
+        Trials that time-outs left alone may have from 0 to twice the others' distance.
+        """
         least, most = distance
         ends = [least] if most is least else distance
-        return self._spanning([(end, whole) for end in ends], 0 if whole.normal else PRIOR_SKEW)
+        found = self._spanning([(end, whole) for end in ends], 0 if whole.normal else PRIOR_SKEW)
+        doubt = sum(own.unpaired * own.responses.trials for own in self.oracles) / self.trials
+        return found and Interval(*found + doubt * np.abs(found - np.square(found)) * [-1, 1])
 
     def _spanning(self, ratios: list[tuple[Mean, Mean]], prior_skew: float) -> Interval | None:
         """Return the interval that holds 1 less each of these ratios, if each has one."""

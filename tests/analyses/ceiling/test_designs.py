@@ -169,6 +169,33 @@ def test_the_ceiling_and_a_variance_share_speak_of_all_answered_trials(pooled):
     assert low < share < high < share + 0.06
 
 
+def test_a_missed_trial_that_had_no_fellow_pass_widens_nothing():
+    rng, ids = np.random.default_rng(0), np.r_[0:600, 0:200]
+    table = pd.DataFrame({"id": ids, "answer": rng.binomial(1, rng.beta(1, 1, 600)[ids])})
+    blank = table.assign(answer=table["answer"].mask(ids >= 500))
+    assert ceiling(blank, **KEY)[0]["per_trial"] == ceiling(blank.dropna(), **KEY)[0]["per_trial"]
+
+
+def test_predictions_that_hardly_vary_get_a_steady_variance_share():
+    rng, rows = np.random.default_rng(0), []
+    for who in range(10):
+        v, ids = rng.normal(size=1000), rng.permutation(np.arange(2000) % 1000)
+        mu = ndtr(1 + v)[ids]
+        columns = {"answer": rng.binomial(1, mu), "half": 0.5, "weak": ndtr(0.03 * v)[ids]}
+        rows.append(pd.DataFrame({"who": who, "id": ids, "mu": mu} | columns))
+    results = ceiling(pd.concat(rows), by="who", predictions="half,weak", **KEY)
+    for name in "half", "weak":
+        truths = [1 - np.mean((own["mu"] - own[name]) ** 2) / own["mu"].var() for own in rows]
+        shares = [result["models"][name]["variance_share"] for result in results]
+        assert np.std(np.subtract(shares, truths)) < 0.25  # sampling alone gives about 0.15
+
+
+def test_levels_whose_repeats_all_got_one_answer_have_nothing_to_explain():
+    table = pd.DataFrame({"n": [2, 2, 1], "k": [2, 2, 0], "p": [0.9, 0.95, 0.4]})
+    (result,) = ceiling(table, passes="n", positives="k", predictions="p", fixed_stimuli=True)
+    assert result["models"]["p"]["variance_share_interval"] is None
+
+
 def test_a_share_on_a_few_levels_has_the_width_of_its_real_spread():
     x, rng = np.linspace(-2.5, 2.5, 6), np.random.default_rng(0)
     mu, model = (0.5 + ndtr(v) / 2 for v in (x, x / 4))

@@ -67,7 +67,9 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     record.fixed_stimuli = options.fixed_stimuli
     data.faults.check(record.group)
     record.warnings += trials.warnings
-    answered = rows["place"].to_numpy()[rows["passes"].to_numpy() > 0]
+    stimuli, passes = rows["stimulus"].to_numpy(), rows["passes"].to_numpy()
+    answered, lost = rows["place"].to_numpy()[passes > 0], np.isin(stimuli, stimuli[passes == 0])
+    alone = (np.bincount(pd.factorize(stimuli[lost])[0], passes[lost]) == 1).sum()
     responses, places = trials.responses(answered, options.fixed_stimuli)
     if data.rater is not None:
         responses, places = observer.with_raters(responses, places, data.rater, data.order, record)
@@ -76,7 +78,7 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     outputs = checked_outputs(data.predictions, responses, places, record)
     time = trials.time(responses, places, data.order)
     guide = None if data.signal is None else class_rates(responses, data.signal[places])
-    usable = usable_trials(responses, time, generator(0, "ceiling"), guide, record.missing or 0)
+    usable = usable_trials(responses, time, generator(0, "ceiling"), guide, alone)
     oracle, outputs = usable.oracle, {name: own.at(usable.rows) for name, own in outputs.items()}
     observer.describe_design(usable, responses.trials, bool(options.response), record)
     observer.describe_order(usable, trials.counted, data.order is not None, record)

@@ -71,9 +71,7 @@ def check_design(responses: Responses, missing: int, record: Ceiling) -> None:
     if len(outcomes.stimuli) > MAX_OUTCOMES:
         raise InputError(f"There are over {MAX_OUTCOMES:,} distinct pairs of passes and positives.")
     if responses.fixed and (np.bincount(tallies.stimulus) ** 2).sum() > MAX_SWAPS:
-        raise InputError(
-            "There are too many stimuli and options for --fixed-stimuli. Leave it out."
-        )
+        raise InputError("Leave out --fixed-stimuli: there are too many stimuli and options.")
 
 
 def describe_design(usable: Usable, answered: int, keyed: bool, record: Ceiling) -> None:

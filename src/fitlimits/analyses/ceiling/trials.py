@@ -68,9 +68,8 @@ class Trials:
             return refined_time(responses, order[places])
         if (rows := file_time(responses)) is None:
             return None
-        return (
-            ungrouped_time(responses, rows) if answered.shape[1] == 1 else np.nonzero(answered)[1]
-        )
+        pass_columns = answered.shape[1] > 1
+        return np.nonzero(answered)[1] if pass_columns else ungrouped_time(responses, rows)
 
 
 def from_positives(
@@ -89,7 +88,7 @@ def from_positives(
             )
     _check_counts(passes, shown, faults)
     _check_counts(positives, ones, faults)
-    faults.add(positives, ones > shown, f"that is more than its {passes.name!r}.")
+    faults.add(positives, ones > shown, "that is more than the row's --passes.")
     return _tallied(pd.DataFrame({0: shown - ones, 1: ones}), warnings)
 
 
@@ -165,12 +164,12 @@ def from_pass_columns(
 def stimulus_numbers(
     columns: pd.DataFrame, answered: pd.Series, faults: Faults, warnings: list[str]
 ) -> pd.Series:
-    """Number the stimuli that the `answered` rows name. Without `columns`, each row is one."""
+    """Number the stimuli, which `answered` rows must name. Without `columns`, each row is one."""
     if columns.columns.empty:
         return pd.Series(np.arange(len(columns)), columns.index)
-    keys = _keys(columns[answered], faults)
-    warnings += _key_warnings(keys)
-    return _codes(keys).reindex(columns.index, fill_value=-1)
+    keys = _keys(columns, faults, answered)
+    warnings += _key_warnings(keys[answered])
+    return _codes(keys)
 
 
 def _labelled(
@@ -202,10 +201,10 @@ def _labelled(
     return replace(trials, labels={n: label for label, n in labels.items()}, positive=positive)
 
 
-def _keys(columns: pd.DataFrame, faults: Faults) -> pd.DataFrame:
+def _keys(columns: pd.DataFrame, faults: Faults, needed: pd.Series | bool = True) -> pd.DataFrame:
     keys = columns.apply(cells.text)
     for _, column in keys.items():
-        faults.add(column, column == "", cells.NEEDS_A_VALUE)
+        faults.add(column, (column == "") & needed, cells.NEEDS_A_VALUE)
     return keys
 
 
