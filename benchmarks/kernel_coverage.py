@@ -21,7 +21,7 @@ import pandas as pd
 import fitlimits
 from fitlimits.gp.kernels import KERNELS
 
-PEOPLE, EVERYONE, LEAST = (5, 20), 20_000, 0.92
+PEOPLE, EVERYONE, LEAST = (5, 20, 100), 20_000, 0.92
 SHOWN = np.array([-0.6, 0.1, 0.7, 0.9, 0.5])
 SEED = 100  # no rule of the method was developed on this seed
 LENGTHSCALES = ["typical_lengthscale", "lengthscale"]
@@ -91,6 +91,7 @@ POPULATIONS = {
     "unlike_in_all": Population("matern32", "matern32", 0.6, sd_spread=0.4, runs=100),
     "several_scales": Population("rbf", "rational_quadratic", 0.8, runs=100),
     "trends": Population("matern32", "linear_matern32", 0.4, slope_sd=0.3, runs=100),
+    "exact_given": Population("rbf", "rbf", 0.5, lengthscale=3, noise_sd=0.05),
 }
 
 

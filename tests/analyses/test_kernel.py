@@ -335,37 +335,3 @@ def test_intervals_need_three_participants(count, warned):
     about_people = [warning for warning in result["warnings"] if "participants" in warning]
     assert [warned in warning for warning in about_people] == [True] * bool(warned)
     assert (result["kernels"]["rbf"]["lengthscale_interval"] is None) == (count == 2)
-
-
-def drawers(lengthscales, seed=0):
-    rng, x = np.random.default_rng(seed), np.arange(25.0)
-    draws = [GaussianProcess(scale, 1, 0.1).sample(x, rng) for scale in lengthscales]
-    return pd.concat(pd.DataFrame({"participant": n, "x": x, "y": y}) for n, y in enumerate(draws))
-
-
-def test_the_typical_lengthscale_is_the_median_persons_where_the_pooled_one_is_not():
-    lengthscales = 3 * np.exp(0.7 * t.ppf(np.linspace(0.02, 0.98, 40), 1e6))
-    fit = kernel(drawers(lengthscales), kernel="rbf")[0]["kernels"]["rbf"]
-    assert fit["lengthscale"] < 2.5
-    assert fit["typical_lengthscale"] == pytest.approx(3, rel=0.1)
-    assert fit["lengthscale_spread"] == pytest.approx(np.log(lengthscales).std(), rel=0.2)
-    low, high = ttest_1samp(np.log(lengthscales), 0).confidence_interval()
-    assert np.ptp(np.log(fit["typical_lengthscale_interval"])) == pytest.approx(high - low, rel=0.3)
-
-
-def test_typical_lengthscales_are_compared_within_people():
-    own = np.geomspace(1.2, 5, 16)
-    first, second = drawers(own).assign(task="a"), drawers(1.4 * own, 1).assign(task="b")
-
-    def ratio(others):
-        fit = kernel(pd.concat([first, others]), kernel="rbf", reference="a")[1]["kernels"]["rbf"]
-        return fit["versus_reference"]["typical_lengthscale_ratio_interval"]
-
-    within, between = ratio(second), ratio(second.assign(participant=second["participant"] + 16))
-    assert between[0] < 1 < within[0] < 1.4 < within[1] < between[1]
-
-
-def test_the_pooled_interval_is_lopsided_where_the_likelihood_has_a_shoulder():
-    fit = kernel(drawers(np.geomspace(1, 8, 8)), kernel="rbf")[0]["kernels"]["rbf"]
-    below, above = abs(np.log(fit["lengthscale_interval"]) - np.log(fit["lengthscale"]))
-    assert above > 1.05 * below

@@ -2,12 +2,14 @@
 
 The fit to everyone hangs on the roughest drawers, and its noise takes up their misfit. So here each
 person also has a signal sd and a noise of their own. Those are integrated out over a grid, under a
-distribution that is learned from the other people (empirical Bayes).
+distribution that is learned from the other people (empirical Bayes). The given points' noise, which
+everyone shares, is fitted again under this model.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 
 from fitlimits.human_kernel.conditional import (
     GIVEN_NOISE,
@@ -31,6 +33,7 @@ SIGNAL_OFFSETS = np.array([-1.6, -1.1, -0.7, -0.4, -0.18, 0, 0.18, 0.4, 0.7, 1.1
 ROUNDS = 20  # of learning the distribution over those grids
 BLOCKS = 10  # of people, which the jackknife leaves out in turn
 MOST_REFITTED = 200  # people; the jackknife's error is scaled down from so many
+MOST_SEARCHED, NEAREST = 60, 12  # people, and drawn points of a curve, that fit the given noise
 _FLAT = np.outer(np.gradient(LOG_NOISES), np.gradient(SIGNAL_OFFSETS)).ravel()
 _FLAT /= _FLAT.sum()
 
@@ -51,7 +54,9 @@ def typical_lengthscale(
         shift is in proportion to their own log lengthscale, so that comparisons can pair people.
     """
     count = len(people)
-    likelihoods = _likelihoods(ConditionalLikelihood(curves, family, count), parameters)
+    likelihood = ConditionalLikelihood(curves, family, count)
+    given_noise = _best_given_noise(curves, family, parameters)
+    likelihoods = _likelihoods(likelihood, parameters, given_noise)[0]
     marginal, posteriors = _with_learned_sds(likelihoods)
     found, unaided = between_people(np.log(marginal)), likelihoods @ _FLAT + 1e-300
 
@@ -64,6 +69,34 @@ def typical_lengthscale(
     by_person = dict[tuple[str, ...], float](zip(zip(people), shifts, strict=True))
     value = parameters[OWN] + found.centre
     return JackknifeEstimate(value, False, by_person, 0.0, within, count - 1), found.median_sd
+
+
+def _best_given_noise(curves: Sequence[Curve], family: Family, parameters: np.ndarray) -> float:
+    """Return the given points' log noise ratio that maximises the marginal likelihood.
+
+    It shows in the drawn points that are nearest to the given ones, so only those are used.
+    """
+    people = sorted({curve.person for curve in curves if curve.given})
+    if not people:
+        return parameters[GIVEN_NOISE]
+    numbers = {own: n for n, own in enumerate(people[:: -(-len(people) // MOST_SEARCHED)])}
+    sample = [_nearest(c, numbers[c.person]) for c in curves if c.given and c.person in numbers]
+    likelihood = ConditionalLikelihood(sample, family, len(numbers))
+
+    def loss(given_noise: float) -> float:
+        likelihoods, scale = _likelihoods(likelihood, parameters, given_noise)
+        marginal, posteriors = _with_learned_sds(likelihoods)
+        return -scale - np.log(marginal @ posteriors.mean(0)).sum()
+
+    bounds = LOG_NOISES[0], max(parameters[GIVEN_NOISE], LOG_NOISES[-1])
+    return minimize_scalar(loss, bounds=bounds, options={"xatol": 0.3}).x
+
+
+def _nearest(curve: Curve, person: int) -> Curve:
+    """Return the given points and the NEAREST drawn ones, as a curve of this `person`."""
+    distances = abs(curve.x[:, None] - curve.x[: curve.given]).min(1)
+    kept = np.sort(np.argsort(distances, kind="stable")[: curve.given + NEAREST])
+    return Curve(person, curve.x[kept], curve.y[kept], curve.given)
 
 
 def _jackknife_error(likelihoods: np.ndarray) -> float:
@@ -94,16 +127,21 @@ def _with_learned_sds(likelihoods: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return marginal, posteriors
 
 
-def _likelihoods(likelihood: ConditionalLikelihood, parameters: np.ndarray) -> np.ndarray:
-    """Return people × `OFFSETS` × pairs of noise and signal sd, over each person's largest."""
+def _likelihoods(
+    likelihood: ConditionalLikelihood, parameters: np.ndarray, given_noise: float
+) -> tuple[np.ndarray, float]:
+    """Return people × `OFFSETS` × pairs of noise and signal sd, over each person's largest.
+
+    The second result is the sum of the logs of those largest likelihoods.
+    """
     variances, parts = parameters[VARIANCE] * np.exp(2 * SIGNAL_OFFSETS), []
     for noise in LOG_NOISES:
         moved = parameters[:, None].repeat(len(OFFSETS), 1)
-        moved[NOISE] = noise
+        moved[GIVEN_NOISE], moved[NOISE] = given_noise, noise
         moved[OWN] += OFFSETS
         sums = Sums(*likelihood.sums(moved[GIVEN_NOISE:])[..., None])
         values = sums.log_likelihood(parameters[MEAN], parameters[SLOPE], variances)
         parts.append(np.nan_to_num(values, nan=-np.inf).clip(-1e30).astype(np.float32))
     joined = np.concatenate(parts, axis=2)
-    joined -= joined.max((1, 2), keepdims=True)
-    return np.exp(joined, out=joined)
+    joined -= (largest := joined.max((1, 2), keepdims=True))
+    return np.exp(joined, out=joined), largest.sum(dtype=float)
