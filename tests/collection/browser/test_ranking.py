@@ -163,7 +163,9 @@ def test_a_finger_drags_by_the_grip_swipes_to_scroll_and_can_tap_twice(begin):
     def grip(letter):
         return centre(curve(page, letter).locator(".grip"))
 
-    swipe(page, grip("B"), grip("C"))  # sideways, which needs no rest
+    swipe(page, grip("B"), grip("C"))  # as a thumb may begin to scroll
+    assert order(page) == "ABCDEFG"
+    swipe(page, grip("B"), grip("C"), rest=400)
     assert order(page) == "ACBDEFG"
     swipe(page, grip("C"), grip("F") - [0, 35], rest=400)  # the finger ends above the card's place
     assert order(page) == "ABDEFCG"
@@ -196,6 +198,11 @@ def test_a_short_screen_shows_no_button_to_submit_before_all_that_it_submits(beg
         press(page, "Submit order")
     expect_button_below(page.get_by_label("confuse"))
     expect(page.get_by_label("Yes", exact=True)).to_be_in_viewport()
+    page.get_by_label("why").fill("It is smooth.")
+    page.get_by_label("Yes", exact=True).check()
+    page.evaluate("addEventListener('submit', () => (window.submitted = true), true)")
+    page.keyboard.press("Enter")
+    assert not page.evaluate("window.submitted")
 
 
 def test_an_untouched_order_is_questioned_and_a_double_click_submits_one(begin, server):

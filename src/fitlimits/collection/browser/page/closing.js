@@ -18,6 +18,8 @@ export function closing(task, top, maxText, draft = {}) {
     choice("yes", "Yes"),
     choice("no", "No"),
   );
+  // Enter would finish the study from here, though a short screen has not shown the last question.
+  plausible.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   const caption = `Your likeliest curve in the last set: ${curveName(top)}`;
   const box = (name, question, required) =>
     textBox(question, { name, required, value: draft[name] ?? "" }, maxText);

@@ -1,10 +1,10 @@
 // Drag the cards of a list: by any part with a mouse, and by the grip with a finger. A copy of the
 // card, of class `lifted`, follows the pointer at the end of the list.
 //
-// A finger that sets off up or down means to scroll, so the browser takes it and cancels the drag.
-// Only one that has first rested on the grip is kept from scrolling.
+// A finger that sets off at once means to scroll. Only one that has first rested on the grip lifts
+// the card, and is kept from scrolling.
 
-const TOLERANCE = 4; // pixels that the pointer may move in a click
+const TOLERANCE = { mouse: 4, finger: 10 }; // pixels that the pointer may move in a click or a rest
 const REST = 300; // milliseconds
 const SCROLL = { edge: 60, pixels: 10, milliseconds: 30 }; // near the window's top and bottom
 
@@ -24,7 +24,7 @@ export function enableDragging(list, { over, drop, cancel }) {
     let pointer = press;
 
     const shift = () => [pointer.clientX - press.clientX, pointer.clientY - press.clientY];
-    const moves = () => Math.hypot(...shift()) > TOLERANCE;
+    const moves = () => Math.hypot(...shift()) > TOLERANCE[mouse ? "mouse" : "finger"];
     const carry = () => {
       const [right, down] = shift();
       const [left, top] = [box.left + right, box.top + down];
@@ -38,7 +38,6 @@ export function enableDragging(list, { over, drop, cancel }) {
       carry();
     };
     const lift = () => {
-      if (copy) return;
       copy = list.appendChild(item.cloneNode(true));
       copy.className = "lifted";
       copy.style.width = `${box.width}px`;
@@ -52,7 +51,7 @@ export function enableDragging(list, { over, drop, cancel }) {
     };
     const follow = (event) => {
       pointer = event;
-      if (moves()) lift();
+      if (!copy && moves()) (mouse ? lift : undo)();
       if (copy) carry();
     };
     const end = (outcome) => {
