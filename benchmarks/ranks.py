@@ -36,7 +36,7 @@ if __name__ == "__main__":
     rng = np.random.default_rng(SEED)
     rates = {
         design: pd.DataFrame(run(*design, rng) for _ in range(RUNS)).mean()
-        for design in product((8, 20, 60), (4, 5, 10), (0, 0.5, 1, 2))
+        for design in product((8, 20, 60), (2, 4, 5, 10), (0, 0.5, 1, 2))
     }
     table = pd.DataFrame(rates).T.rename_axis(["people", "datasets", "quirks"])
     print(table.round(2).to_string(), table.agg(["min", "mean", "max"]).round(3), sep="\n")

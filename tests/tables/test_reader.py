@@ -107,7 +107,7 @@ def test_a_note_may_have_several_lines(tmp_path, note):
 @pytest.mark.filterwarnings("ignore:.*look like whole rows")
 @settings(max_examples=300)
 @given(
-    st.lists(st.text('a1 ,;|#"\t\n\r', max_size=20), min_size=1, max_size=6),
+    st.lists(st.text('a1 ,;|#"\t\n\r\0', max_size=20), min_size=1, max_size=6),
     st.permutations(["id", "answer", "note"]),
     st.sampled_from(",;|\t"),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC]),

@@ -30,18 +30,30 @@ class Design(NamedTuple):
         """Return each person's mean of the values, of which there is one for each ranking."""
         return np.bincount(self.people, values) / np.bincount(self.people)
 
-    def datasets_half_width(self, values: np.ndarray) -> float:
-        """Return Student's half-width for the mean of `values`, from the datasets' variance."""
-        if self.datasets is None:
-            return 0.0
+    def variances(self, values: np.ndarray) -> np.ndarray:
+        """Return the variance of the mean by the datasets' mean square, and by the residual one."""
+        if self.datasets is None or not self.people.any():
+            return np.zeros(2)
         means, datasets = self.by_person(values), self.datasets.max() + 1
         own, mean, people = np.bincount(self.people)[self.people], means.mean(), len(means)
         # Each value less its person's mean, or everyone's if it is that person's only one.
         centred_on = np.where(own > 1, own, datasets)
         errors = (values - np.where(own > 1, means[self.people], mean)) / (own * people)
         errors *= np.sqrt(centred_on / (centred_on - 1))
-        shared = (np.bincount(self.datasets, errors) ** 2).sum() - errors @ errors
-        return stdtrit(datasets - 1, 0.975) * np.sqrt(max(shared, 0) * people / (people - 1))
+        between = (np.bincount(self.datasets, errors) ** 2).sum()
+        return np.array([between, (people * errors @ errors - between) / (people - 1)])
+
+    def datasets_half_width(self, values: np.ndarray) -> float:
+        """Return the half-width that the datasets add to an interval over people.
+
+        That interval holds the residual variance already, so it is taken off at the people's t.
+        Datasets that agree by chance then still count as few.
+        """
+        if self.datasets is None:
+            return 0.0
+        between, residual = self.variances(values)
+        of_datasets, of_people = stdtrit([self.datasets.max(), self.people.max()], 0.975)
+        return np.sqrt(max(of_datasets**2 * between - of_people**2 * residual, 0))
 
 
 def mean_rank(ranks: np.ndarray, design: Design, curve: int) -> Mean:
@@ -59,13 +71,10 @@ def first_places(ranks: np.ndarray, design: Design) -> list[Mean]:
     A curve that tops none of a few datasets shows no variance between them, though it may top the
     next. So all the curves together say how many independent rankings the datasets are worth.
     """
-    firsts, worth = (ranks == 1).T, np.inf
-    if design.datasets is not None and design.people.any():
-        means = np.array([design.by_person(own).mean() for own in firsts])
-        halves = np.array([design.datasets_half_width(own) for own in firsts])
-        if halves.any():
-            errors = halves / stdtrit(design.datasets.max(), 0.975)
-            worth = means @ (1 - means) / (errors @ errors)
+    firsts = (ranks == 1).T
+    means = np.array([design.by_person(own).mean() for own in firsts])
+    shared = sum(max(np.subtract(*design.variances(own)), 0) for own in firsts)
+    worth = means @ (1 - means) / shared if shared else np.inf
     return [share(own, design, worth) for own in firsts]
 
 

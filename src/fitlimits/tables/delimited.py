@@ -55,7 +55,7 @@ def _find_start(file: TextIO, request: Request) -> _Start:
     lines = list(islice(iter(lambda: file.readline(1_000_000), ""), HEADER_ROWS))
     if not any(line.strip() for line in lines):
         raise InputError("It is empty.")
-    if any("\0" in line for line in lines):
+    if "\0" in lines[0]:
         raise UnicodeError
     lines[0] = lines[0].removeprefix(MARK)
     if request.names:
