@@ -23,7 +23,7 @@ from fitlimits.gp.kernels import KERNELS
 
 PEOPLE, EVERYONE, LEAST = (5, 20, 100), 20_000, 0.92
 SHOWN = np.array([-0.6, 0.1, 0.7, 0.9, 0.5])
-SEED = 100  # no rule of the method was developed on this seed
+SEED = 101  # no rule of the method was developed on this seed
 LENGTHSCALES = ["typical_lengthscale", "lengthscale"]
 KEYS = (*LENGTHSCALES, "signal_sd", "noise_sd", "alpha", "mean", "slope", "slope_sd")
 

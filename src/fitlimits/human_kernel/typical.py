@@ -22,7 +22,7 @@ from fitlimits.human_kernel.conditional import (
     Curve,
 )
 from fitlimits.human_kernel.families import Family
-from fitlimits.human_kernel.heterogeneity import OFFSETS, between_people
+from fitlimits.human_kernel.heterogeneity import OFFSETS, BetweenPeople, between_people
 from fitlimits.human_kernel.solver import Sums
 from fitlimits.human_kernel.uncertainty import JackknifeEstimate
 
@@ -34,14 +34,15 @@ ROUNDS = 20  # of learning the distribution over those grids
 BLOCKS = 10  # of people, which the jackknife leaves out in turn
 MOST_REFITTED = 200  # people; the jackknife's error is scaled down from so many
 MOST_SEARCHED, NEAREST = 60, 12  # people, and drawn points of a curve, that fit the given noise
+UNPAIRED = 1 / 8  # of the variance is each condition's own, from fitting how given points are read
 _FLAT = np.outer(np.gradient(LOG_NOISES), np.gradient(SIGNAL_OFFSETS)).ravel()
 _FLAT /= _FLAT.sum()
 
 
 def typical_lengthscale(
     curves: Sequence[Curve], people: Sequence[str], family: Family, parameters: np.ndarray
-) -> tuple[JackknifeEstimate, float]:
-    """Return the median person's lengthscale, and the sd of the log lengthscale over people.
+) -> tuple[JackknifeEstimate, BetweenPeople]:
+    """Return the median person's lengthscale, and how the log lengthscale varies over people.
 
     Args:
         curves: Everyone's curves.
@@ -50,7 +51,7 @@ def typical_lengthscale(
         parameters: Its fit to everyone, as a flat array.
 
     Returns:
-        The estimate, on the standard scale of x, and the posterior median of the sd. Each person's
+        The estimate, on the standard scale of x, and the posterior of the sd. Each person's
         shift is in proportion to their own log lengthscale, so that comparisons can pair people.
     """
     count = len(people)
@@ -65,10 +66,13 @@ def typical_lengthscale(
     alone = unaided * np.gradient(OFFSETS) / (unaided @ np.gradient(OFFSETS))[:, None]
     within = np.sum(1 / (alone @ OFFSETS**2 - (alone @ OFFSETS) ** 2).clip(1e-6)) ** -0.5
     means = posteriors @ OFFSETS
-    shifts = (means.mean() - means) * error / max(np.linalg.norm(means - means.mean()), 1e-300)
+    unpaired = UNPAIRED * error**2 * any(curve.given for curve in curves)
+    shifts = means.mean() - means
+    shifts *= np.sqrt(error**2 - unpaired) / max(np.linalg.norm(shifts), 1e-300)
     by_person = dict[tuple[str, ...], float](zip(zip(people), shifts, strict=True))
     value = parameters[OWN] + found.centre
-    return JackknifeEstimate(value, False, by_person, 0.0, within, count - 1), found.median_sd
+    estimate = JackknifeEstimate(value, False, by_person, 0.0, within, count - 1, unpaired=unpaired)
+    return estimate, found
 
 
 def _best_given_noise(curves: Sequence[Curve], family: Family, parameters: np.ndarray) -> float:

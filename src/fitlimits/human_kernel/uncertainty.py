@@ -68,6 +68,7 @@ class JackknifeEstimate:
         hessian_error: The standard error by the observed information.
         degrees_of_freedom: Of Student's t.
         reach: The least distances from `value` to the lower and the upper end.
+        unpaired: A further variance, none of which cancels in a comparison within people.
     """
 
     value: float
@@ -77,6 +78,7 @@ class JackknifeEstimate:
     hessian_error: float
     degrees_of_freedom: int
     reach: tuple[float, float] = (0.0, 0.0)
+    unpaired: float = 0.0
 
     def minus(self, other: "JackknifeEstimate") -> "JackknifeEstimate":
         """Return the difference, which on the log scale is a ratio.
@@ -93,6 +95,7 @@ class JackknifeEstimate:
             sum(each.heterogeneity * (1 - paired / len(each.shifts)) for each in (self, other)),
             float(np.hypot(self.hessian_error, other.hessian_error)),
             min(self.degrees_of_freedom, other.degrees_of_freedom),
+            unpaired=self.unpaired + other.unpaired,
         )
 
     def point(self) -> float:
@@ -100,8 +103,9 @@ class JackknifeEstimate:
         return self.value if self.signed else float(np.exp(self.value))
 
     def standard_error(self) -> float:
-        """Return the root of the jackknife and heterogeneity variances together."""
-        return float(np.sqrt(sum(shift**2 for shift in self.shifts.values()) + self.heterogeneity))
+        """Return the root of all the variances together."""
+        of_jackknife = sum(shift**2 for shift in self.shifts.values())
+        return float(np.sqrt(of_jackknife + self.heterogeneity + self.unpaired))
 
     def interval(self) -> Interval | None:
         """Return the 95% interval, or None if the curves hardly bound the quantity."""

@@ -10,9 +10,16 @@ from fitlimits.analyses.kernel.drawings import Drawings
 from fitlimits.analyses.kernel.result import Empirical, FittedKernel, LearnedKernels, ScoredKernel
 from fitlimits.human_kernel.conditional import Curve, by_design
 from fitlimits.human_kernel.families import FAMILIES
+from fitlimits.human_kernel.heterogeneity import BetweenPeople
 from fitlimits.human_kernel.learning import Fit, Map, learn, repeated
 from fitlimits.human_kernel.typical import typical_lengthscale
-from fitlimits.human_kernel.uncertainty import MIN_PEOPLE, JackknifeEstimate, jackknife
+from fitlimits.human_kernel.uncertainty import (
+    ABSORB_MISFIT,
+    MIN_PEOPLE,
+    UNLIKE,
+    JackknifeEstimate,
+    jackknife,
+)
 from fitlimits.intervals import Interval
 from fitlimits.seeds import generator
 
@@ -60,6 +67,8 @@ def findings(
         warnings.append(f"Intervals need {MIN_PEOPLE} or more participants.")
     for (name, fit), (estimates[name], doubts) in zip(fits.items(), intervals, strict=True):
         quantities = drawings.quantities(FAMILIES[name], fit.parameters)
+        if (found := typicals[name]) and found[1].greatest_sd > UNLIKE:  # the pooled fit hid that
+            estimates[name] = {k: v for k, v in estimates[name].items() if k not in ABSORB_MISFIT}
         record.kernels[name] = ScoredKernel(
             **vars(_describe(name, fit, drawings)),
             given_noise_sd=quantities.get("given_noise_sd"),
@@ -71,9 +80,9 @@ def findings(
             },
         )
         warnings += doubts + _fit_warnings(name, fit)
-        if found := typicals[name]:
+        if found:
             entry, (typical, spread) = record.kernels[name], found
-            entry.typical_lengthscale, entry.lengthscale_spread = typical.point(), spread
+            entry.typical_lengthscale, entry.lengthscale_spread = typical.point(), spread.median_sd
             entry.typical_lengthscale_interval = typical.interval()
             estimates[name]["typical_lengthscale"] = typical
     if any(
@@ -176,7 +185,9 @@ def _estimates(
     return {key: found[key] for key in found if key == "slope" or not fit.doubt}, warnings
 
 
-def _typical(name: str, fit: Fit, drawings: Drawings) -> tuple[JackknifeEstimate, float] | None:
+def _typical(
+    name: str, fit: Fit, drawings: Drawings
+) -> tuple[JackknifeEstimate, BetweenPeople] | None:
     """Return the median person's lengthscale in the units of x, and the spread, if there is one.
 
     A family of several scales has none: its pooled shape already takes up how people differ.
