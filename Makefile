@@ -19,7 +19,7 @@ lint: .venv/dev.installed
 	$(BIN)/snakefmt --check Snakefile workflow
 
 benchmark: .venv/bench.installed
-	set -e; for name in sweep long_series series commands kernel kernel_coverage ranks files ceiling ceiling_designs power_bound scaling collection; do $(BIN)/python benchmarks/$$name.py; done
+	status=0; for name in sweep long_series series commands kernel kernel_coverage ranks files ceiling ceiling_designs power_bound scaling collection; do $(BIN)/python benchmarks/$$name.py || status=1; done; exit $$status
 
 # What `fitlimits verify` compares a run with. Remake it when a change is meant to alter results.
 reference: reproduce
