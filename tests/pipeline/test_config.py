@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import yaml
 from snakemake.cli import parse_config
@@ -5,9 +7,11 @@ from snakemake.common.configfile import load_configfile
 
 from fitlimits.errors import InputError
 from fitlimits.pipeline.arguments import for_snakemake
+from fitlimits.pipeline.claims import changed_settings
 from fitlimits.pipeline.config import resolve
 from fitlimits.pipeline.config_files import has_settings
 from fitlimits.pipeline.locations import WORKFLOW
+from fitlimits.studies.catalogue import STUDIES
 
 
 def settings(override):
@@ -16,6 +20,14 @@ def settings(override):
 
 def test_the_shipped_file_spells_out_the_defaults():
     assert settings((WORKFLOW / "config.yaml").read_text()) == settings("{}")
+
+
+@pytest.mark.parametrize("designs", [None, [[60, 2]]])
+def test_only_what_differs_counts_as_changed_also_in_the_provenance_record(designs):
+    config = resolve({"extensions": {"power": {"designs": designs}}} if designs else {})
+    for form in config, json.loads(json.dumps(config)):
+        expected = {"extensions.power.designs": designs} if designs else {}
+        assert changed_settings(form, STUDIES) == expected
 
 
 @pytest.mark.parametrize(

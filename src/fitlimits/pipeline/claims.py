@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 import pandas as pd
+from pydantic_core import to_jsonable_python
 
 from fitlimits.errors import InputError
 from fitlimits.studies.catalogue import DEFAULT
@@ -74,8 +75,10 @@ def changed_settings(config: Config, studies: Iterable[str]) -> dict[str, Any]:
                 yield f"{prefix}.{key}", own[key]
 
     found: dict[str, Any] = {}
+    config = to_jsonable_python(config)  # as provenance.json has it, where a tuple is a list
     for study in studies:
-        default = import_module(f"fitlimits.studies.{study}.settings").Settings().model_dump()
+        settings = import_module(f"fitlimits.studies.{study}.settings").Settings()
+        default = settings.model_dump(mode="json")
         if study in config["extensions"]:
             found.update(changed(f"extensions.{study}", config["extensions"][study], default))
         elif study in config:
