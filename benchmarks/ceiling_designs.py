@@ -174,6 +174,9 @@ DESIGNS: dict[str, Callable[[Rng], Row]] = {
     "time-outs, 5000 × 2": partial(time_outs, 5000, 2),
     "time-outs, 300 × 4": partial(time_outs, 300, 4),
     "time-outs, 5000 × 2, weak model": partial(time_outs, 5000, 2, weights=(0, 0.6)),
+    "time-outs of up to 70%, 5000 × 2, constant model": partial(
+        time_outs, 5000, 2, most=0.7, weights=(0, 0), bias=1.5
+    ),
     "flat model, 1000 × 2": partial(time_outs, 1000, 2, most=0, weights=(0.02, 0), bias=1.5),
     "wandering over 50 trials, 500 × 2": partial(wandering, 500, 1, 50, True),
     "wandering over 200 trials, 500 × 2": partial(wandering, 500, 0.7, 200, True),

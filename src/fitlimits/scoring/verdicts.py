@@ -48,6 +48,11 @@ class Verdicts:
     def trials(self) -> int:
         return sum(oracle.responses.trials for oracle in self.oracles)
 
+    @property
+    def unpaired(self) -> float:
+        """The share of trials that time-outs left alone, with 0 to twice the others' misfit."""
+        return sum(own.unpaired * own.responses.trials for own in self.oracles) / self.trials
+
     def less(self, other: Self) -> Mean:
         """Return this model's deviance less the other's."""
         return self.deviance - other.deviance
@@ -96,7 +101,8 @@ class Verdicts:
         lower, least = ([*lower, floor], floor.value) if floor else (lower, 0.0)
         low = max(bound.interval(0.025 / len(lower)).low for bound in lower)
         high = min(b.interval(0.025 / len(upper)).high + max(least - b.value, 0) for b in upper)
-        return Interval(*sorted((low if floor else max(low, 0.0), high)))
+        low, high = sorted((low if floor else max(low, 0.0), high))
+        return Interval(low - self.unpaired * abs(low), high + self.unpaired * abs(high))
 
     @property
     def beats_oracle(self) -> bool:
@@ -105,22 +111,16 @@ class Verdicts:
         return bool(ndtr(self.pairs_z) < BEYOND_DOUBT or highest < 0)
 
     def _share_of(self, distance: tuple[Mean, ...], whole: Mean) -> Interval | None:
-        """Return the interval of 1 − distance / `whole`, for a distance between two estimates.
-
-        Trials that time-outs left alone may have from 0 to twice the others' distance.
-        """
+        """Return the interval of 1 − distance / `whole`, for a distance between two estimates."""
         least, most = distance
         ends = [least] if most is least else distance
         found = self._spanning([(end, whole) for end in ends], 0 if whole.normal else PRIOR_SKEW)
-        doubt = sum(own.unpaired * own.responses.trials for own in self.oracles) / self.trials
-        return found and Interval(*found + doubt * np.abs(found - np.square(found)) * [-1, 1])
+        return found and Interval(*found + self.unpaired * abs(found - np.square(found)) * [-1, 1])
 
     def _spanning(self, ratios: list[tuple[Mean, Mean]], prior_skew: float) -> Interval | None:
         """Return the interval that holds 1 less each of these ratios, if each has one."""
-        ends: list[float] = []
-        for ratio in ratios:
-            interval = self.explainable and ratio_interval(*ratio, prior_skew, self.margin)
-            if not interval:
-                return None
-            ends += interval
-        return Interval(1 - max(ends), 1 - min(ends))
+        if not self.explainable:
+            return None
+        found = [ratio_interval(*ratio, prior_skew, self.margin) for ratio in ratios]
+        ends = [end for interval in found if interval for end in interval]
+        return Interval(1 - max(ends), 1 - min(ends)) if all(found) else None

@@ -169,6 +169,21 @@ def test_the_ceiling_and_a_variance_share_speak_of_all_answered_trials(pooled):
     assert low < share < high < share + 0.06
 
 
+@pytest.mark.parametrize("pooled", [False, True])
+def test_a_gap_speaks_of_all_answered_trials(pooled):
+    rng, ids = np.random.default_rng(0), np.tile(np.arange(20_000), 2)
+    mu = np.array([0.01, 0.99, 0.5, 0.5])[ids % 4]
+    answered = (mu != 0.5) | (rng.random(len(ids)) < 0.4)
+    table = pd.DataFrame({"id": ids, "who": ids // 2000, "guess": 0.5})
+    table["answer"] = np.where(answered, rng.binomial(1, mu), np.nan)
+    summary = {"by": "who", "summary": True} if pooled else {}
+    (result,) = ceiling(table, predictions="guess", **KEY, **summary)
+    mu = mu[answered]
+    gap = 2 * np.sum(mu * np.log(2 * mu) + (1 - mu) * np.log(2 - 2 * mu))
+    low, high = result["models"]["guess"]["gap_interval"]
+    assert 0.8 * gap < low < gap < high  # among the pairs it is a fifth larger
+
+
 def test_a_missed_trial_that_had_no_fellow_pass_widens_nothing():
     rng, ids = np.random.default_rng(0), np.r_[0:600, 0:200]
     table = pd.DataFrame({"id": ids, "answer": rng.binomial(1, rng.beta(1, 1, 600)[ids])})
