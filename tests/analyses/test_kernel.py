@@ -233,10 +233,11 @@ def test_the_means_interval_is_the_jackknife_of_whole_refits():
     assert whole["mean_interval"] == pytest.approx(whole["mean"] + np.r_[-half, half], rel=0.01)
 
 
-def unlike(count, spread, rng):
+def unlike(count, spread, rng, noise_sd=0.1):
     """Return people whose log lengthscales have the sd `spread` about log 3."""
     x, scales = np.arange(16), 3 * rng.lognormal(0, spread, (count, 1, 1))
-    factors = np.linalg.cholesky(np.exp(-(((x[:, None] - x) / scales) ** 2) / 2) + np.eye(16) / 100)
+    correlation = np.exp(-(((x[:, None] - x) / scales) ** 2) / 2)
+    factors = np.linalg.cholesky(correlation + noise_sd**2 * np.eye(16))
     return long((factors @ rng.normal(size=(count, 16, 1)))[..., 0])
 
 
@@ -249,6 +250,18 @@ def test_the_lengthscales_interval_covers_when_a_few_people_differ():
     low, high = np.transpose([ends for fit in fits if (ends := fit["lengthscale_interval"])])
     assert len(low) >= 45
     assert np.mean((low < target) & (target < high)) >= 0.9
+
+
+@pytest.mark.slow
+def test_few_samples_rule_out_a_noise_that_is_mostly_the_misfit_of_rough_people():
+    """A null interval rules out nothing. benchmarks/kernel_coverage.py counts those apart."""
+    rng = np.random.default_rng(0)
+    crowd, *fits = (
+        kernel(unlike(count, 0.35, rng, noise_sd=0.01), kernel="rbf")[0]["kernels"]["rbf"]
+        for count in [2000, *[30] * 25]
+    )
+    low, high = np.transpose([ends for fit in fits if (ends := fit["noise_sd_interval"])])
+    assert np.sum((crowd["noise_sd"] < low) | (high < crowd["noise_sd"])) <= 0.08 * len(fits)
 
 
 def test_only_unlike_people_lose_the_noises_interval_and_alike_ones_keep_a_narrow_lengthscale():

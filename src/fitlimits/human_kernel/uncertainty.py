@@ -45,12 +45,10 @@ MIN_PEOPLE = 3
 MAX_BLOCKS = 64  # more people than this are left out several at a time
 WIDEST = np.log(100)  # an interval that reaches further than this factor each way says nothing
 SIGNED = ("mean", "slope")  # every other quantity is positive, and is handled as its log
-# These absorb the misfit of people who are rougher than the pooled kernel. Their logs are taken to
-# move by MISFIT_GAIN for each unit of a person's log lengthscale. If the log lengthscales have an
-# sd over UNLIKE, rare people decide them and no sample of ordinary size bounds them. So they get an
-# interval only if the curves rule that out.
-ABSORB_MISFIT = ("noise_sd", "given_noise_sd", "alpha")
-MISFIT_GAIN, UNLIKE = 2, 0.5
+# These absorb the misfit of people who are rougher than the pooled kernel, whom a sample may lack.
+# So their intervals widen by as much as they move when the log lengthscale is held off by its sd
+# between people. If that sd may be over UNLIKE, rare people decide them and they get no interval.
+ABSORB_MISFIT, UNLIKE = ("noise_sd", "given_noise_sd", "alpha"), 0.5
 PAIRED_SHARE = 0.25  # of the heterogeneity, which stays in a comparison within people
 PROFILED = np.array([2, 2.5, 3])  # standard errors from the estimate; see `_profile_reach`
 
@@ -107,11 +105,15 @@ class JackknifeEstimate:
         of_jackknife = sum(shift**2 for shift in self.shifts.values())
         return float(np.sqrt(of_jackknife + self.heterogeneity + self.unpaired))
 
+    @property
+    def half_width(self) -> float:
+        """That of the interval, before any `reach`."""
+        quantile = stdtrit(self.degrees_of_freedom, 0.975)
+        return max(quantile * self.standard_error(), Z95 * self.hessian_error)
+
     def interval(self) -> Interval | None:
         """Return the 95% interval, or None if the curves hardly bound the quantity."""
-        quantile = stdtrit(self.degrees_of_freedom, 0.975)
-        half = max(quantile * self.standard_error(), Z95 * self.hessian_error)
-        below, above = (max(half, least) for least in self.reach)
+        below, above = (max(self.half_width, least) for least in self.reach)
         if self.signed:
             return Interval(self.value - below, self.value + above)
         if not max(below, above) <= WIDEST:
@@ -141,7 +143,7 @@ def jackknife(
     Returns:
         Nothing if a refit does not converge. A quantity that cannot be bounded is left out.
     """
-    variances = _heterogeneity(curves, len(people), family, parameters)
+    variances, spread = _heterogeneity(curves, len(people), family, parameters)
     blocks = min(len(people), MAX_BLOCKS)
     search, left_out = Search(curves, family, blocks), np.arange(blocks)
     starts = parameters[GIVEN_NOISE:, None].repeat(blocks, 1)
@@ -150,18 +152,24 @@ def jackknife(
     if not converged.all():
         return {}
     members, estimates = [tuple(people[block::blocks]) for block in range(blocks)], {}
-    columns = np.hstack([parameters[:, None], refits, curvature.nearby])
+    position, held = parameters[GIVEN_NOISE:], np.empty((len(parameters), 0))
+    if 0 < spread <= UNLIKE:
+        held, _ = _held(search, position, curvature, np.array([-spread, spread]))
+    columns = np.hstack([parameters[:, None], refits, held, curvature.nearby])
     kept = np.arange(len(people))[:, None] % blocks != np.arange(columns.shape[1]) - 1
     for name, values in describe(columns, kept).items():
         values = values if name in SIGNED else np.log(values)
-        (value,), refitted, nearby = np.split(values, [1, 1 + blocks])
+        (value,), refitted, moved, nearby = np.split(values, np.cumsum([1, blocks, held.shape[1]]))
         shifts = dict(zip(members, (refitted - value) * np.sqrt(1 - 1 / blocks), strict=True))
-        if np.isfinite(added := variances.get(name, 0.0) / len(people)):
-            estimates[name] = JackknifeEstimate(
-                value, name in SIGNED, shifts, added, curvature.error(nearby), blocks - 1
-            )
+        added, error = variances.get(name, 0.0) / len(people), curvature.error(nearby)
+        own = JackknifeEstimate(value, name in SIGNED, shifts, added, error, blocks - 1)
+        if name not in ABSORB_MISFIT:
+            estimates[name] = own
+        elif spread <= UNLIKE:
+            below, above = value - moved.min(initial=value), moved.max(initial=value) - value
+            estimates[name] = replace(own, reach=(below + own.half_width, above + own.half_width))
     if (found := estimates.get("lengthscale")) and found.interval():
-        reach = _profile_reach(search, parameters[GIVEN_NOISE:], curvature, found)
+        reach = _profile_reach(search, position, curvature, found)
         estimates["lengthscale"] = replace(found, reach=reach)
     return estimates
 
@@ -175,22 +183,28 @@ def _profile_reach(
     of the standard error to the Hessian's. It is cut off at the last of PROFILED.
     """
     distances = PROFILED * estimate.standard_error()
-    own, steps = OWN - GIVEN_NOISE, np.concatenate([[0], -distances, distances])
-    starts = position[:, None].repeat(len(steps), 1)
-    starts[own] = np.clip(starts[own] + steps, *search.bounds[:, own])
-    covariances = curvature.covariance[..., None].repeat(len(steps), -1)
-    covariances[own] = covariances[:, own] = 0  # which holds the lengthscale still
-    values = search.maximise(starts, np.full(len(steps), NOBODY), covariances)[1]
+    values = _held(search, position, curvature, np.concatenate([[0], -distances, distances]))[1]
     roots = np.sqrt(2 * (values[0] - values[1:]).clip(0)).reshape(2, -1)
     limit = Z95 * max(estimate.standard_error() / estimate.hessian_error, 1)
     below, above = (np.interp(limit, np.maximum.accumulate(side), distances) for side in roots)
     return float(below), float(above)
 
 
+def _held(
+    search: Search, position: np.ndarray, curvature: Curvature, steps: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Refit with the log lengthscale moved by each step. Return parameters and log likelihoods."""
+    own, starts = OWN - GIVEN_NOISE, position[:, None].repeat(len(steps), 1)
+    starts[own] = np.clip(starts[own] + steps, *search.bounds[:, own])
+    covariances = curvature.covariance[..., None].repeat(len(steps), -1)
+    covariances[own] = covariances[:, own] = 0  # which holds the lengthscale still
+    return search.maximise(starts, np.full(len(steps), NOBODY), covariances)[:2]
+
+
 def _heterogeneity(
     curves: Sequence[Curve], people: int, family: Family, parameters: np.ndarray
-) -> dict[str, float]:
-    """Return τ² for each quantity that has one, or infinity if the quantity cannot be bounded."""
+) -> tuple[dict[str, float], float]:
+    """Return τ² for each quantity that has one, and an upper limit on the log lengthscale's τ."""
     likelihood = ConditionalLikelihood(curves, family, people)
 
     def varying(index: int) -> BetweenPeople:
@@ -207,11 +221,7 @@ def _heterogeneity(
 
     noise = varying(NOISE).variance
     if family.bare:
-        return {"noise_sd": noise}
-    lengthscale = varying(OWN)
-    misfit = np.inf if lengthscale.greatest_sd > UNLIKE else MISFIT_GAIN**2 * lengthscale.variance
-    return dict.fromkeys(ABSORB_MISFIT, misfit) | {
-        "lengthscale": lengthscale.variance,
-        "signal_sd": varying(VARIANCE).variance,
-        "noise_sd": misfit + noise,
-    }
+        return {"noise_sd": noise}, 0.0
+    lengthscale, signal = varying(OWN), varying(VARIANCE).variance
+    variances = {"lengthscale": lengthscale.variance, "signal_sd": signal, "noise_sd": noise}
+    return variances, lengthscale.greatest_sd
