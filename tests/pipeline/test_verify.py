@@ -68,6 +68,15 @@ def test_rounding_is_allowed_for(results):
     assert "within rounding" in said.stdout
 
 
+@pytest.mark.parametrize(("study", "fits"), [("estimators", 1), ("dimensions", 5)])
+def test_a_few_flat_fits_may_end_otherwise_on_another_processor_and_no_more(results, study, fits):
+    one = 1 / read_run(REFERENCE).config["extensions"][study]["datasets"]
+    results.shift(f"extensions/{study}.csv", 0, "no_signal_share", fits * one)
+    assert results.compared().agree
+    results.shift(f"extensions/{study}.csv", 0, "no_signal_share", one)
+    assert not results.compared().agree
+
+
 @pytest.mark.parametrize("name", SUMMARIES)
 def test_one_wrong_entry_in_any_table_is_named_with_its_size(results, name):
     table = pd.read_csv(results.folder / name)

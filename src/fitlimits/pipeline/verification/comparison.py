@@ -66,7 +66,8 @@ def compare(ours: Run, theirs: Run) -> Comparison:
         summary, runs = SUMMARIES[name], [(a, ours.config), (b, theirs.config)]
         for column in summary.estimates(b) if settings else b.columns.drop(summary.keys):
             error = monte_carlo_allowance(summary, column, runs, compared) if settings else 0
-            numbers += _numbers(name, a, b, column, error)
+            size = np.fmax(1, b[column].abs().replace(np.inf, 1))
+            numbers += _numbers(name, a, b, column, error + size * summary.rounding(*runs[1]))
     altered = [*ours.altered, *(f"{name} (theirs)" for name in theirs.altered)]
     agree = comparable and not (verdicts or numbers or altered)
     allowed_for = "Monte Carlo error" if settings else "rounding"
@@ -102,15 +103,14 @@ def _aligned(name: str, ours: Run, theirs: Run, join: Any) -> tuple[pd.DataFrame
     return a.reset_index(), b.reset_index()
 
 
-def _numbers(name: str, a: pd.DataFrame, b: pd.DataFrame, column: str, error: Any) -> list[Number]:
-    """Return the entries of a column that differ by more than rounding plus this `error`."""
+def _numbers(name: str, a: pd.DataFrame, b: pd.DataFrame, column: str, limit: Any) -> list[Number]:
+    """Return the entries of a column that differ by more than each row's `limit`."""
     ours, theirs = a[column], b[column]
-    allowed = error + SUMMARIES[name].rounding * np.fmax(1, theirs.abs().replace(np.inf, 1))
-    same = ((ours - theirs).abs() <= allowed) | (ours == theirs) | (ours.isna() & theirs.isna())
+    same = ((ours - theirs).abs() <= limit) | (ours == theirs) | (ours.isna() & theirs.isna())
     if SUMMARIES[name].gaps:
-        same |= np.isinf(allowed)
+        same |= np.isinf(limit)
     found = pd.DataFrame({"ours": ours, "theirs": theirs, "difference": ours - theirs})
-    found = found.assign(allowed=allowed)[~same]
+    found = found.assign(allowed=limit)[~same]
     values = found.astype(object).where(np.isfinite(found), None).to_dict("records")
     rows = b.loc[~same, SUMMARIES[name].keys].to_dict("records")
     return [Number(name, row, column, **own) for row, own in zip(rows, values, strict=True)]

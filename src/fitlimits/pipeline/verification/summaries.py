@@ -20,7 +20,7 @@ class Summary:
         replicates: Gives the runs or datasets behind each row, from the table and the config.
         errors: The column with the standard error of each estimate, where it is not NAME_se.
         medians: For each median, the column with the standard error of the same values' mean.
-        rounding: How far another NumPy or CPU may move an entry, relative to max(1, entry).
+        flat: The share of fits whose likelihood is so flat that rounding decides where they stop.
         gaps: Whether an estimate can be missing under one seed, and not under another.
         added: The columns that an earlier release did not write, with the value that it used.
 
@@ -32,7 +32,7 @@ class Summary:
     replicates: Callable[[pd.DataFrame, dict[str, Any]], Any]
     errors: dict[str, str] = field(default_factory=dict)
     medians: dict[str, str] = field(default_factory=dict)
-    rounding: float = 1e-6
+    flat: float = 0
     gaps: bool = False
     added: dict[str, float] = field(default_factory=dict)
 
@@ -41,10 +41,14 @@ class Summary:
         numeric = table.drop(columns=self.keys).select_dtypes("number")
         return [column for column in numeric if not column.endswith("_se")]
 
+    def rounding(self, table: pd.DataFrame, config: dict[str, Any]) -> Any:
+        """Return how far another NumPy or CPU may move each row, relative to max(1, entry).
 
-# On a flat likelihood, rounding decides where an ascent stops and with what status. That happens to
-# a few fits in a very large sample, and to many where there are more lengthscales than points.
-_FLAT = 1e-3
+        The `flat` fits, of which there is then at least one, may each end with another status.
+        """
+        return 1e-6 + (self.flat and np.fmax(self.flat, 1 / self.replicates(table, config)))
+
+
 _ORACLE = Summary(
     ["model", "target_consistency"], lambda _, config: config["oracle"]["runs"], gaps=True
 )
@@ -59,20 +63,21 @@ SUMMARIES = {
     "oracle/summary.csv": _ORACLE,
     "oracle/long_run.csv": _ORACLE,
     "gp/summary.csv": _GP,
-    "gp/large_sample.csv": replace(_GP, rounding=_FLAT),
+    "gp/large_sample.csv": replace(_GP, flat=1e-3),
     "extensions/local_bias.csv": Summary(
-        ["true_lengthscale", "n", "datasets"], lambda table, _: table["datasets"], rounding=_FLAT
+        ["true_lengthscale", "n", "datasets"], lambda table, _: table["datasets"], flat=1e-3
     ),
     "extensions/estimators.csv": Summary(
         ["estimator", "true_lengthscale", "n"],
         lambda _, config: config["extensions"]["estimators"]["datasets"],
         medians={"median_bias": "bias_se"},
+        flat=1e-3,
     ),
     "extensions/dimensions.csv": Summary(
         ["design", "lengthscales", "dimension", "n"],
         lambda _, config: config["extensions"]["dimensions"]["datasets"],
         medians={"median_bias": "bias_se"},
-        rounding=_FLAT,
+        flat=5e-3,  # some fits have more lengthscales than points
     ),
 }
 
