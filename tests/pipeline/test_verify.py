@@ -77,6 +77,11 @@ def test_a_few_flat_fits_may_end_otherwise_on_another_processor_and_no_more(resu
     assert not results.compared().agree
 
 
+def test_the_papers_table_is_allowed_the_flat_fits_of_the_sample_that_it_comes_from(results):
+    results.shift("gp/summary.csv", 158, "sd_log_lengthscale", 1e-5)
+    assert results.compared().agree
+
+
 @pytest.mark.parametrize("name", SUMMARIES)
 def test_one_wrong_entry_in_any_table_is_named_with_its_size(results, name):
     table = pd.read_csv(results.folder / name)

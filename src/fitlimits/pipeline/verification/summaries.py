@@ -57,13 +57,14 @@ _GP = Summary(
     lambda table, _: table["datasets"],
     errors={"mean_log_lengthscale": "mean_se", "sd_log_lengthscale": "sd_se"},
     medians={"median_log_lengthscale": "mean_se"},
+    flat=1e-3,
 )
 SUMMARIES = {
     "oracle/calibration.csv": replace(_ORACLE, added={"sd_ratio": 1}),
     "oracle/summary.csv": _ORACLE,
     "oracle/long_run.csv": _ORACLE,
     "gp/summary.csv": _GP,
-    "gp/large_sample.csv": replace(_GP, flat=1e-3),
+    "gp/large_sample.csv": _GP,
     "extensions/local_bias.csv": Summary(
         ["true_lengthscale", "n", "datasets"], lambda table, _: table["datasets"], flat=1e-3
     ),
