@@ -17,12 +17,12 @@ pytestmark = pytest.mark.slow
 REPRODUCE = ("fitlimits", "reproduce")
 
 
-def test_run_is_complete_and_then_idle(finished):
-    assert len(pd.read_parquet(finished.results / "gp/fits.parquet")) == 10 * 24
-    assert len(pd.read_csv(finished.results / "oracle/runs.csv")) == 6 * 2 * 3
-    assert len(json.loads((finished.results / "own_data/ceiling/a.json").read_text())) == 3
-    assert len(list(finished.results.glob("own_data/*/a.png"))) == 4
-    assert finished.planned("extensions", "own_data") == set()
+def test_run_is_complete_and_then_idle(project):
+    assert len(pd.read_parquet(project.results / "gp/fits.parquet")) == 10 * 24
+    assert len(pd.read_csv(project.results / "oracle/runs.csv")) == 6 * 2 * 3
+    assert len(json.loads((project.results / "own_data/ceiling/a.json").read_text())) == 3
+    assert len(list(project.results.glob("own_data/*/a.png"))) == 4
+    assert project.planned("extensions", "own_data") == set()
 
 
 def test_run_shows_progress_and_ends_with_the_verdicts(finished):
@@ -121,22 +121,22 @@ def test_same_bytes_after_kills_with_other_chunks_and_cores_in_another_folder(pr
     assert not list((project.root / "other").rglob(".draft-*"))
 
 
-def test_summary_shows_logs_that_hold_what_a_job_said(finished):
-    rows = [line.split("\t") for line in finished.run("own_data", "--summary").splitlines()]
+def test_summary_shows_logs_that_hold_what_a_job_said(project):
+    rows = [line.split("\t") for line in project.run("own_data", "--summary").splitlines()]
     (log,) = (row[3] for row in rows if row[0] == "results/own_data/lengthscale/a.json")
-    results = json.loads((finished.results / "own_data/lengthscale/a.json").read_text())
+    results = json.loads((project.results / "own_data/lengthscale/a.json").read_text())
     warnings = [warning for result in results for warning in result["warnings"]]
     assert warnings
-    assert all(warning in (finished.root / log).read_text() for warning in warnings)
+    assert all(warning in (project.root / log).read_text() for warning in warnings)
 
 
-def test_lint_finds_only_the_lack_of_conda(finished):
-    found = set(re.findall(r"^ +\* (.*)", finished.run("--lint", status=1), re.M))
+def test_lint_finds_only_the_lack_of_conda(project):
+    found = set(re.findall(r"^ +\* (.*)", project.run("--lint", status=1), re.M))
     assert found == {"Specify a conda environment or container for each rule.:"}
 
 
-def test_snakemakes_own_report(finished, tmp_path):
-    finished.run("gp", "--report", str(tmp_path / "report.html"))
+def test_snakemakes_own_report(project, tmp_path):
+    project.run("gp", "--report", str(tmp_path / "report.html"))
     assert "gp_underfitting" in (tmp_path / "report.html").read_text()
 
 
