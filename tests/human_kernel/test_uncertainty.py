@@ -1,8 +1,11 @@
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import fitlimits
 from fitlimits.human_kernel.conditional import GIVEN_NOISE, OWN
 from fitlimits.human_kernel.uncertainty import JackknifeEstimate, _profile_reach
 
@@ -28,3 +31,12 @@ def test_the_profiles_reach_is_where_a_lopsided_likelihood_has_fallen_by_1_92():
         search, np.zeros(3), SimpleNamespace(covariance=np.eye(3)), estimate("abcd")
     )
     assert reach == pytest.approx((1.96 * 0.11, 1.96 * 0.14), rel=1e-3)
+
+
+def test_the_pooled_interval_goes_as_far_as_the_profile_reaches(monkeypatch):
+    monkeypatch.setattr("fitlimits.human_kernel.uncertainty._profile_reach", lambda *_: (1.0, 2.0))
+    table = pd.read_csv(Path(__file__).parents[2] / "examples/drawings.csv")
+    (result,) = fitlimits.kernel(table, kernel="rbf")
+    found = result["kernels"]["rbf"]
+    expected = found["lengthscale"] * np.exp([-1, 2])
+    assert list(found["lengthscale_interval"]) == pytest.approx(expected)
