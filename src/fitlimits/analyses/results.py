@@ -3,7 +3,8 @@
 import json
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import Field, dataclass, field, fields, is_dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
@@ -87,9 +88,11 @@ class Results(list[Record]):
         """Return the value as JSON holds it, and note what its types mean for a table."""
         if isinstance(value, float):
             return float(value) if math.isfinite(value) else None
+        if value is None or type(value) in (str, int, bool):
+            return value
         if is_dataclass(value):
             entries: dict[str, Any] = {}
-            for part in sorted(fields(value), key=lambda part: "last" in part.metadata):
+            for part, is_interval in _layout(value.__class__):
                 item = getattr(value, part.name)
                 if "json_only" in part.metadata:
                     self._json_only.add((*keys, part.name))
@@ -97,7 +100,7 @@ class Results(list[Record]):
                     self._intervals |= {
                         (*keys, part.name, str(n + 1)) for n in range(len(estimates))
                     }
-                if Interval in get_args(part.type):
+                if is_interval:
                     self._typed_intervals.add((*keys, part.name))
                 elif part.type == _INLINE_INTERVALS:
                     self._typed_intervals |= {(*keys, name) for name in item}
@@ -132,6 +135,13 @@ class Results(list[Record]):
         ):  # its ends are columns whatever the data
             for inner in sorted(k for k in self._intervals if k[: len(keys)] == keys) or [keys]:
                 yield from ((".".join([*inner, end]), None) for end in Interval._fields)
+
+
+@cache
+def _layout(kind: type) -> list[tuple[Field[Any], bool]]:
+    """Return a dataclass's fields in the order of output, and whether each may hold an interval."""
+    parts = sorted(fields(kind), key=lambda part: "last" in part.metadata)
+    return [(part, Interval in get_args(part.type)) for part in parts]
 
 
 def group_name(group: dict[str, str]) -> str:

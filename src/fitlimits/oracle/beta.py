@@ -6,7 +6,7 @@ improper, so the size needs a stated range. `recipe` has the paper's own approxi
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -56,31 +56,30 @@ class BetaPosterior:
 
         To first order, the estimate changes as the mean of these values over trials does. A
         stimulus counts with its own posterior deviance. It also moves the posterior mean, by the
-        posterior covariance of the deviance with its log likelihood.
+        posterior covariance of the deviance with its log likelihood. Outcomes with more passes than
+        any in `counts` get an arbitrary value.
         """
+        negatives, (a, b) = passes - positives, np.exp(np.log([self.a, self.b]) @ self.weights)
+        rising = partial(np.take, mode="clip")
+        ones, zeros, both = map(rising, self._rising, (positives, negatives, passes))
+        moved = (ones + zeros - both) * self.counts.trials / passes
+        return beta_deviance(a + positives, b + negatives) + moved
+
+    @cached_property
+    def _rising(self) -> np.ndarray:
+        """The deviance's covariance with log [Γ(x + k) / Γ(x)]: a row each for x = a, b, a + b."""
         centred = self.weights * (self.own_deviances - self.weights @ self.own_deviances)
-
-        def rising(base: np.ndarray, steps: np.ndarray) -> np.ndarray:
-            """Return the deviance's covariance with log [Γ(base + steps) / Γ(base)]."""
-            table = np.zeros(steps.max(initial=0) + 1)
-            for step in range(1, len(table)):
-                table[step] = table[step - 1] + centred @ np.log(base + (step - 1))
-            return table[steps]
-
-        negatives = passes - positives
-        moved = rising(self.a, positives) + rising(self.b, negatives)
-        moved -= rising(self.a + self.b, passes)
-        a, b = np.exp(np.log([self.a, self.b]) @ self.weights)
-        return beta_deviance(a + positives, b + negatives) + moved * self.counts.trials / passes
+        bases = np.array([self.a, self.b, self.a + self.b])
+        steps = [np.log(bases + step) @ centred for step in range(self.counts.passes.max())]
+        return np.cumsum([np.zeros(3), *steps], axis=0).T
 
     @cached_property
     def own_deviances(self) -> np.ndarray:
         """At each grid point, the mean over trials under each stimulus's Beta(a + k, b + n − k)."""
-        counts, total = self.counts, np.zeros(len(self.a))
-        for passes, ones, stimuli in zip(
-            counts.passes, counts.positives, counts.stimuli, strict=True
-        ):
-            total += stimuli * passes * beta_deviance(self.a + ones, self.b + (passes - ones))
+        counts, total, held = self.counts, np.zeros(len(self.a)), self.weights > 1e-14
+        a, b = self.a[held], self.b[held]  # the other points would only cost time
+        for n, k, stimuli in zip(counts.passes, counts.positives, counts.stimuli, strict=True):
+            total[held] += stimuli * n * beta_deviance(a + k, b + (n - k))
         return total / counts.trials
 
 
@@ -116,8 +115,8 @@ def log_likelihood(counts: Counts, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """Return Σ stimuli · log [Γ(base + steps) / Γ(base)]."""
         stimuli, total = np.bincount(steps, counts.stimuli), 0 * base
         for low, high in pairwise([0, *np.flatnonzero(stimuli[1:]) + 1]):
-            x = base + low  # one step needs only a log, which is much faster
-            gain = np.log(x) if high == low + 1 else gammaln(base + high) - gammaln(x)
+            logs = (np.log(base + step) for step in range(low, high))  # faster, if they are few
+            gain = sum(logs) if high - low < 10 else gammaln(base + high) - gammaln(base + low)
             total += stimuli[high:].sum() * gain
         return total
 

@@ -120,7 +120,8 @@ class Oracle:
     def _own_beta(self, held: np.ndarray) -> Mean:
         """Return what the stimuli that are `held` add to the beta estimate."""
         responses, passes = self.responses, self.responses.passes
-        belief = posterior(Counts.tally(passes[held], responses.positives[held]))
+        counts = Counts.tally(passes[held], responses.positives[held])
+        belief = self.belief if held.all() else posterior(counts)
         (stimulus, option, _, _), weights = responses.tallies, responses.trial_weights
         mean = responses.mean(
             held * belief.influence(passes, responses.positives),

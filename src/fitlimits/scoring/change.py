@@ -14,6 +14,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from fitlimits.scoring.means import Mean
 from fitlimits.scoring.order import occasions, predecessors, response_before
@@ -88,18 +89,11 @@ class Change:
         return replace(mean * 2, value=mean.value)
 
     def with_history(self, given: np.ndarray) -> np.ndarray:
-        """Return what a model of two options would have `given` with a fitted bias to repeat.
-
-        A drift also makes neighbours alike, but it does so some trials back as well. So the fit's
-        instrument is the response before, less the mean of the ten before that.
-        """
-        order, variance = np.argsort(self.time, kind="stable"), given * (1 - given)
-        before = response_before(self.responses, self._predecessors, 1)
-        news = np.empty(len(order))
-        news[order] = np.convolve(before[order], [1] + [-0.1] * 10)[: len(order)]
+        """Return what a model of two options would have `given` with a fitted bias to repeat."""
+        (before, news), variance = self._instrument, (1 - given) * given
         bias = news @ residuals(self.responses, given) / (news * before @ variance + 1e-12)
         shift = np.clip(bias * before, -0.99, 0.99)  # which keeps it a probability
-        return given + (2 * self.responses.option - 1) * variance * shift
+        return given + self.responses.sign * variance * shift
 
     def state(self, given: np.ndarray) -> State:
         """Return the state that the residuals of a model of two options show, for option 1."""
@@ -112,8 +106,8 @@ class Change:
         Fitting a shift and a gain adds error for each set of stimuli that has its own occasions.
         And their noise makes the responses on each occasion look more certain than they are.
         """
-        occasion, cell, _ = self._occasions
-        count, stimuli = len(np.unique(occasion)), len(self.responses.passes)
+        occasion, cell, *_ = self._occasions
+        count, stimuli = np.count_nonzero(np.bincount(occasion)), len(self.responses.passes)
         sets = count * stimuli / (cell.max() + 1)
         return (1 + 2 * (sets - 1) / stimuli) / (1 - 2 * (count - 1) / len(cell)) ** 2
 
@@ -124,18 +118,17 @@ class Change:
         found along each of the `shapes`, as `_shapes` gives them.
         """
         responses, stimulus = self.responses, self.responses.stimulus
-        occasion, cell, others = self._occasions
-        near_weights = (others > 0) / np.maximum(others, 1)
-        far_weights = 1 / np.maximum(responses.trials - responses.passes, 1)
+        occasion, cell, near_weights, far_weights = self._occasions
         weights = (responses.repeat_weights / responses.pairs)[stimulus]
         shifts, shared, attenuation = np.zeros(len(errors)), np.zeros(len(errors)), 1.0
         shown = responses.trial_weights * shapes[0, 0] ** 2  # where errors in log odds show
-        for shape, steepness in zip(shapes[0][:, stimulus], shapes[1] ** 2 @ shown, strict=True):
-            along = shape * (errors - shape * (shape @ errors / len(errors)))  # less what lasts
-            near = np.bincount(occasion, along)[occasion] - np.bincount(cell, along)[cell]
-            far = -responses.sum(along) * far_weights  # since `along` adds up to 0
-            state = near * near_weights - (others > 0) * far[stimulus]
-            products = weights * along * (responses.sum(state)[stimulus] - state)
+        for by_stimulus, steepness in zip(shapes[0], shapes[1] ** 2 @ shown, strict=True):
+            shape = by_stimulus[stimulus]
+            along = (shape * (shape @ errors / -len(errors)) + errors) * shape  # less what lasts
+            own = along if cell[-1] == len(cell) - 1 else np.bincount(cell, along)[cell]
+            state = (np.bincount(occasion, along)[occasion] - own) * near_weights
+            state += responses.sum(along)[stimulus] * far_weights  # as `along` adds up to 0
+            products = (responses.sum(state)[stimulus] - state) * along * weights
             shifts += shape * state
             shared += products
             # Predictions that hardly vary show a gain through much noise, so take a posterior mean.
@@ -164,7 +157,7 @@ class Change:
         that are all the same show no gain.
         """
         responses, weights = self.responses, self.responses.trial_weights
-        p = responses.average(responses.option - residuals(responses, given)).clip(1e-9, 1 - 1e-9)
+        p = (responses.average((given - 0.5) * responses.sign) + 0.5).clip(1e-9, 1 - 1e-9)
         shift = np.array([p * (1 - p), 1 - 2 * p])
         gain = shift * np.log(p / (1 - p)) + [[0], [1]]
         shift /= np.sqrt(weights @ shift[0] ** 2)
@@ -173,12 +166,22 @@ class Change:
         return np.stack([shift, gain / size] if size > 1e-9 else [shift], axis=1)
 
     @cached_property
+    def _instrument(self) -> tuple[np.ndarray, np.ndarray]:
+        """The response before, and that less the mean of the ten before it, which a drift moves."""
+        before = response_before(self.responses, self._predecessors, 1)
+        order, news = np.argsort(self.time, kind="stable"), np.empty(len(before))
+        news[order] = np.convolve(before[order], [1] + [-0.1] * 10)[: len(order)]
+        return before, news
+
+    @cached_property
     def _predecessors(self) -> np.ndarray:
         return predecessors(self.responses, self.time)
 
     @cached_property
-    def _occasions(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each row's occasion, its cell of occasion and stimulus, and other stimuli's trials."""
+    def _occasions(self) -> tuple[np.ndarray, ...]:
+        """Each row's occasion and cell with its stimulus; 1 / others' trials then, and in all."""
         occasion, stimulus = occasions(self.responses, self.time), self.responses.stimulus
-        cell = np.unique(occasion * len(stimulus) + stimulus, return_inverse=True)[1]
-        return occasion, cell, np.bincount(occasion)[occasion] - np.bincount(cell)[cell]
+        cell = pd.factorize(occasion * len(stimulus) + stimulus)[0]
+        near = np.bincount(occasion)[occasion] - np.bincount(cell)[cell]
+        far = len(stimulus) - self.responses.passes[stimulus]
+        return occasion, cell, *((near > 0) / np.maximum(trials, 1) for trials in (near, far))

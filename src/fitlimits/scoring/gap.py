@@ -39,8 +39,9 @@ def steady_predictions(responses: Responses, given: np.ndarray) -> np.ndarray:
     """
     if responses.options > 2:
         return responses.by_tally(given)[responses.tallies.of_row]
-    both = (np.where(responses.option == option, given, 1 - given) for option in (0, 1))
-    return np.array([responses.average(p) for p in both])[responses.option, responses.stimulus]
+    both = (side * responses.sign * given + (responses.sign != side) for side in (-1, 1))
+    means = np.column_stack([responses.average(p) for p in both])
+    return means.take(2 * responses.stimulus + responses.option)
 
 
 def joint_p(pairs: float, other: float) -> float:

@@ -5,9 +5,11 @@ So Student's statistic gets Hall's transformation for skewness, and Satterthwait
 freedom for heavy tails.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import comb
+from math import comb, hypot
+from operator import add, sub
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -96,17 +98,21 @@ class Mean:
         scaled = factor * self.value, self.units, factor * self.between
         return type(self)(*scaled, within, factor * self.unseen, clusters, self.normal)
 
-    def __sub__(self, other: Self) -> Self:
-        within = None if self.within is None or other.within is None else self.within - other.within
-        value, units = self.value - other.value, min(self.units, other.units)
-        between, clusters = self.between - other.between, self.clusters
-        unseen = float(np.hypot(self.unseen, other.unseen))
+    def _joined(self, other: Self, join: Callable[[Any, Any], Any]) -> Self:
+        value, units = join(self.value, other.value), min(self.units, other.units)
+        between, clusters = join(self.between, other.between), self.clusters
+        fixed = self.within is not None and other.within is not None
+        within = join(self.within, other.within) if fixed else None
+        unseen = hypot(self.unseen, other.unseen)
         if clusters and other.clusters:
-            clusters = clusters._replace(errors=clusters.errors - other.clusters.errors)
+            clusters = clusters._replace(errors=join(clusters.errors, other.clusters.errors))
         return type(self)(value, units, between, within, unseen, clusters, self.normal)
 
+    def __sub__(self, other: Self) -> Self:
+        return self._joined(other, sub)
+
     def __add__(self, other: Self | None) -> Self:
-        return self if other is None else self - other * -1
+        return self if other is None else self._joined(other, add)
 
     def __rsub__(self, constant: float) -> Self:
         return replace(self * -1, value=constant - self.value)
@@ -156,7 +162,8 @@ class Mean:
 
     def p_not_zero(self) -> float:
         """Return the two-sided p against a true mean of 0."""
-        return min(1.0, 2 * min(self.p_above_zero(), (self * -1).p_above_zero()))
+        error, skew, freedom = self._moments
+        return 2 * float(stdtr(freedom, -abs(_hall(self.value / error, skew))))
 
     @cached_property
     def _moments(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -215,7 +222,8 @@ def ratio_interval(
     # Each power sum of (a + step·b) is a polynomial in the step.
     a, b = _powers(rest._errors(rest.uses_within)), _powers(-bottom._errors(rest.uses_within))
     products, step = a @ b.T, _powers(steps)
-    sums = [sum(comb(n, k) * products[n - k, k] * step[k] for k in range(n + 1)) for n in (2, 3, 4)]
+    terms = [[comb(n, k) * products[n - k, k] for k in range(5)] for n in (2, 3, 4)]
+    sums = (np.array(terms) @ step.reshape(5, -1)).reshape(3, *steps.shape)
     unseen = top.unseen**2 + ((ratio + steps) * bottom.unseen) ** 2
     across = (
         rest._across(rest) - 2 * steps * rest._across(bottom) + step[2] * bottom._across(bottom)
@@ -264,8 +272,10 @@ def _critical(freedom: np.ndarray) -> np.ndarray:
 
 
 def _powers(x: np.ndarray) -> np.ndarray:
-    square = x * x
-    return np.array([np.ones_like(x), x, square, square * x, square * square])
+    powers = np.ones((5, *x.shape))
+    for k in range(4):
+        np.multiply(powers[k], x, out=powers[k + 1])
+    return powers
 
 
 def _hall(t: np.ndarray, skew: np.ndarray) -> np.ndarray:

@@ -16,9 +16,15 @@ ONE_WAY_CHANGES = 20  # so many changes of answer, and never one back, are no ob
 OCCASION = 10  # an occasion has trials of at least so many stimuli
 
 
+def _by_stimulus(responses: Responses, time: np.ndarray) -> np.ndarray:
+    """Return the rows sorted by stimulus and then by time, as `np.lexsort` would, but faster."""
+    order, rows = np.argsort(time, kind="stable"), len(time)
+    return order[np.sort(responses.stimulus[order] * rows + np.arange(rows)) % rows]
+
+
 def pass_numbers(responses: Responses, time: np.ndarray) -> np.ndarray:
     """Number each stimulus's rows from 0 in the order of `time`, with ties as they come."""
-    order, numbers = np.lexsort((time, responses.stimulus)), np.empty(len(time), int)
+    order, numbers = _by_stimulus(responses, time), np.empty(len(time), int)
     starts = np.cumsum(responses.passes) - responses.passes
     numbers[order] = np.arange(len(order)) - starts[responses.stimulus[order]]
     return numbers
@@ -36,7 +42,7 @@ def file_time(responses: Responses) -> np.ndarray | None:
     Sorting shows in that a stimulus's answer changes from j to k but never from k to j: either
     throughout or, if each session was sorted by itself, from one pass to the next.
     """
-    order, size = np.argsort(responses.stimulus, kind="stable"), responses.options
+    order, size = _by_stimulus(responses, np.arange(len(responses.count))), responses.options
     stimulus, option = responses.stimulus[order], responses.option[order]
     changed = np.flatnonzero((stimulus[1:] == stimulus[:-1]) & (option[1:] != option[:-1]))
     step = changed - (np.cumsum(responses.passes) - responses.passes)[stimulus[changed]]
@@ -84,7 +90,7 @@ def occasions(responses: Responses, time: np.ndarray) -> np.ndarray:
     """
     _, moment, size = np.unique(time, return_inverse=True, return_counts=True)
     place = (np.cumsum(size) - size / 2)[moment]
-    order = np.lexsort((place, responses.stimulus))
+    order = _by_stimulus(responses, place)
     waits = np.diff(place[order])[np.diff(responses.stimulus[order]) == 0]
     if responses.rater is not None or not waits.any():
         return np.zeros(len(time), int)
@@ -104,7 +110,7 @@ def predecessors(responses: Responses, time: np.ndarray) -> np.ndarray:
 
 def response_before(responses: Responses, rows: np.ndarray, option: int) -> np.ndarray:
     """Return whether each of the predecessors' `rows` got `option`, less its rate; 0 if unknown."""
-    return (rows >= 0) * ((responses.option[rows] == option) - responses.rates[option])
+    return np.append((responses.option == option) - responses.rates[option], 0)[rows]
 
 
 def shift_p(responses: Responses, time: np.ndarray) -> float | None:
@@ -126,8 +132,8 @@ def _shuffled_p(responses: Responses, cause: Callable[[int], np.ndarray]) -> flo
     """
     squares, freedoms = [], np.maximum(responses.passes - 1, 1)
     for option in responses.common:
-        x, y = responses.centred(cause(option)), responses.centred(responses.option == option)
-        if (variance := responses.sum(x**2) / freedoms @ responses.sum(y**2)) > 1e-9:
+        x, k = responses.centred(cause(option)), responses.sum(y := responses.option == option)
+        if (variance := responses.sum(x**2) / freedoms @ (k - k**2 / responses.passes)) > 1e-9:
             squares.append((x @ y) ** 2 / variance)
     freedom = max(len(squares) - 1, 1)  # the options' shares add up to 1
     return float(chdtrc(freedom, freedom * np.mean(squares))) if squares else None

@@ -37,9 +37,9 @@ class PairsTest:
         shared: np.ndarray | None,
     ) -> None:
         odds = np.log(given.clip(1e-300) / (1 - given).clip(_TINY))
-        design = np.array([2.0 * responses.option - 1, odds])  # how a shift and a slope move them
-        refit, saved = _recalibrated(design, responses.count)
-        information = design * (responses.count * given * (1 - given)) @ design.T + _TINY
+        design = np.array([responses.sign, odds])  # how a shift and a slope move them
+        refit, saved = _recalibrated(design, responses.count * 1.0)
+        information = design * responses.counted((1 - given) * given) @ design.T + _TINY
         (shift, both), (_, slope) = information
         by_shift = min((responses.count @ residuals(responses, given)) ** 2 / shift, saved)
         savings, dispersion = np.array([by_shift, saved - by_shift]), np.ones(2)
@@ -84,23 +84,19 @@ def pair_terms(
     its exact variance and third moment if p = μ, where its mean is 0. Those are taken with any
     `shifts` added to each row's p.
     """
-    scale = 1 / np.sqrt(given * (1 - given) + OFFSET)
-    errors = scale * residuals(responses, given)
-    given = np.clip(given + (2 * responses.option - 1) * shifts, 0, 1)
-    variance = given * (1 - given)
-    second = scale**2 * variance
-    third = scale * second * (2 * responses.option - 1) * (1 - 2 * given)
-
-    def total(values: np.ndarray) -> np.ndarray:
-        return responses.sum(responses.count * values)
 
     def over_pairs(values: np.ndarray) -> np.ndarray:
-        return (total(values) ** 2 - total(values**2)) / 2
+        counted = responses.counted(values)
+        return (responses.sum(counted) ** 2 - responses.sum(counted * values)) / 2
 
-    ones, twos, threes = total(second), total(second**2), total(second**2 * second)
-    triples = ones**2 * ones - 3 * ones * twos + 2 * threes
-    terms = np.array([over_pairs(errors), (ones**2 - twos) / 2, over_pairs(third) + triples])
-    return terms * (responses.passes > 1)
+    scale = responses.sign / np.sqrt((1 - given) * given + OFFSET)
+    products = over_pairs((1 - given) * scale)
+    given = np.clip(responses.sign * shifts + given, 0, 1)
+    second = (1 - given) * given * scale * scale
+    thirds, seconds = over_pairs((1 - 2 * given) * scale * second), over_pairs(second)
+    ones, threes = (responses.sum(responses.counted(x)) for x in (second, second**2 * second))
+    triples = (6 * seconds - 2 * ones**2) * ones + 2 * threes  # by Newton's identities
+    return np.array([products, seconds, thirds + triples]) * (responses.passes > 1)
 
 
 def pairs_p(totals: np.ndarray) -> np.ndarray:

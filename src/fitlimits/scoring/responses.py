@@ -73,6 +73,11 @@ class Responses:
         return self.sum(self.count * (self.option == 1)).astype(int)
 
     @cached_property
+    def sign(self) -> np.ndarray:
+        """For two options, +1 in each row with option 1 and −1 in the others."""
+        return 2.0 * self.option - 1
+
+    @cached_property
     def trials(self) -> int:
         return int(self.count.sum())
 
@@ -134,9 +139,13 @@ class Responses:
         """Add up one value for each row, by stimulus."""
         return np.bincount(self.stimulus, values)
 
+    def counted(self, values: np.ndarray) -> np.ndarray:
+        """Multiply one value for each row by its count."""
+        return values if self.trials == len(values) else self.count * values
+
     def average(self, values: np.ndarray) -> np.ndarray:
         """Average one value for each row over each stimulus's passes."""
-        return self.sum(self.count * values) / self.passes
+        return self.sum(self.counted(values)) / self.passes
 
     def centred(self, values: np.ndarray) -> np.ndarray:
         """Subtract its stimulus's average from one value for each row."""
@@ -144,7 +153,7 @@ class Responses:
 
     def by_tally(self, values: np.ndarray) -> np.ndarray:
         """Average one value for each row, by tally."""
-        return np.bincount(self.tallies.of_row, self.count * values) / self.tallies.count
+        return np.bincount(self.tallies.of_row, self.counted(values)) / self.tallies.count
 
     def mean(
         self,
@@ -168,7 +177,7 @@ class Responses:
         if not self.fixed and self.rater is None:
             return estimate
         stimulus, _, count, _ = self.tallies
-        source, target = self._swaps
+        source, target, root_weight = self._swaps
         passes, now = self.passes[stimulus], contribution(count)
         fewer = contribution(count - 1) - now
         more = contribution(np.minimum(count + 1, passes)) - now
@@ -180,10 +189,9 @@ class Responses:
             estimate = replace(estimate, clusters=Clusters(self.rater, own))
         if not self.fixed:
             return estimate
-        weight = count[source] * count[target] / (2 * (passes[source] - 1))
-        errors = weights[stimulus[source]] * change * np.sqrt(weight)
+        errors = weights[stimulus[source]] * change * root_weight
         once = estimate.between[self.passes == 1]
-        rows = np.broadcast_to(row_errors, self.count.shape)
+        rows = row_errors + np.zeros(len(self.count))
         return replace(estimate, within=np.concatenate([errors, once, rows]))
 
     def mean_agreement(self, weights: np.ndarray) -> Mean:
@@ -200,6 +208,8 @@ class Responses:
         """
         weights = self.trial_weights if weights is None else weights
         losses = -2 * np.log(given)
+        if not self.fixed and self.rater is None:
+            return Mean.of(self.average(losses), weights)
         usual = self.by_tally(losses)
         deviations = losses - usual[self.tallies.of_row]
         if self.fixed:  # unanimous passes show no error, so they share one dissent among them
@@ -214,10 +224,12 @@ class Responses:
         )
 
     @cached_property
-    def _swaps(self) -> tuple[np.ndarray, np.ndarray]:
-        """Every ordered pair of different tallies of one stimulus."""
-        stimulus = self.tallies.stimulus
+    def _swaps(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Every ordered pair of different tallies of one stimulus, and the root of its weight."""
+        stimulus, _, count, _ = self.tallies
         size, first = np.bincount(stimulus)[stimulus], np.searchsorted(stimulus, stimulus)
         source = np.repeat(np.arange(len(stimulus)), size)
         target = np.arange(len(source)) - np.repeat(np.cumsum(size) - size - first, size)
-        return source[source != target], target[source != target]
+        source, target = source[source != target], target[source != target]
+        weight = count[source] * count[target] / (2 * (self.passes[stimulus[source]] - 1))
+        return source, target, np.sqrt(weight)

@@ -48,7 +48,7 @@ class Distances:
 
 def residuals(responses: Responses, given: np.ndarray) -> np.ndarray:
     """Return y − p in each row, for two options, from the probability `given` to its option."""
-    return (2 * responses.option - 1) * (1 - given)
+    return responses.sign * (1 - given)
 
 
 def distances(
@@ -62,7 +62,7 @@ def distances(
     by_tally = responses.by_tally(given)
     if responses.options == 2:
         errors = residuals(responses, given)
-        total, own = (responses.sum(responses.count * x) for x in (errors, errors**2))
+        total, own = (responses.sum(responses.counted(x)) for x in (errors, errors**2))
         products = 2 * (total**2 - own) / responses.pairs
         return Distances(responses, products, products, by_tally)
     known = np.bincount(stimulus, by_tally * (by_tally - 2 * count / responses.passes[stimulus]))

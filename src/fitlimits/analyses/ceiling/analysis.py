@@ -98,10 +98,10 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
             )
     found = None if signal is None else latent_correlation(responses, signal, oracle.correction)
     observer.describe_noise(found, signal is not None, record)
-    outputs = score_models(oracle, outputs, data.predictions.of_positive, record)
+    scores = score_models(oracle, outputs, data.predictions.of_positive, record)
     finish(record, trials.options)
     names = trials.rows["stimulus"].to_numpy()[first] if options.stimulus else None
-    return Evidence(record, oracle, outputs, names, found and found[0])
+    return Evidence(record, oracle, scores if options.by else {}, names, found and found[0])
 
 
 def _draw(groups: Results | None, results: Results) -> "Figure":

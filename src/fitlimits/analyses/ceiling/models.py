@@ -46,8 +46,8 @@ def checked_outputs(
 
 def score_models(
     oracle: Oracle, outputs: dict[str, Output], of_positive: bool, record: Ceiling
-) -> dict[str, Output]:
-    """Fill in the record's models and comparisons, and return the outputs with the baselines'.
+) -> dict[str, Score]:
+    """Fill in the record's models and comparisons, and return the scores with the baselines'.
 
     `of_positive` says that single predictions were read as the probability of the positive label.
     """
@@ -58,10 +58,9 @@ def score_models(
     for name, p in zip(BASELINES, (uniform, responses.rates), strict=True):
         every[name] = Output(p[responses.option], np.broadcast_to(p @ p, responses.option.shape))
     for name, output in (every | outputs).items():
-        score = Score(oracle, *output)
+        score = scores[name] = Score(oracle, *output)
         if name in outputs:
             record.warnings += _doubts(name, score, of_positive and output.squares is None)
-            scores[name] = score
         describe(name, score, f"{len(responses.passes)} stimuli are", record.models[name])
         _qualify(responses, record.models[name])
     for a, b in combinations(list(record.models)[len(BASELINES) :], 2):
@@ -70,7 +69,7 @@ def score_models(
             compare(scores[a], scores[b], record.comparisons[-1], _has_errors(responses))
     record.caution = CAUTION
     record.warnings += _warnings(oracle, record)
-    return every | outputs
+    return scores
 
 
 def compare(a: Verdicts, b: Verdicts, into: Comparison, has_errors: bool = True) -> None:
@@ -87,20 +86,18 @@ def describe(name: str, score: Verdicts, units: str, into: ModelScore) -> None:
     into.deviance = score.deviance.value * score.trials
     into.gap_interval, into.gap_p = score.gap_interval.times(score.trials), score.gap_p
     into.beats_oracle = score.beats_oracle
-    of_variance, ends = score.variance_share_interval, score.share_interval
+    # Each baseline has exactly 0 of the share that is measured from it.
+    of_variance, zero = score.variance_share_interval, Interval(0.0, 0.0)
+    share, ends = score.share, zero if name == "chance" else score.share_interval
     if any(interval and interval.low > 1 for interval in (of_variance, ends)):
         into.note = f"No shares: {PASSES_DIFFER}."
         return
     if of_variance:
-        into.variance_share, into.variance_share_interval = score.variance_share, of_variance
-    into.share = share = score.share
+        own = (0.0, zero) if name == "constant_rate" else (score.variance_share, of_variance)
+        into.variance_share, into.variance_share_interval = own
+    into.share = share = share and (0.0 if name == "chance" else share)
     if share is not None and ends:
         into.share_interval = Interval(min(ends.low, share), max(ends.high, share))
-    # Each baseline has exactly 0 of the share that is measured from it.
-    if name == "constant_rate" and into.variance_share_interval:
-        into.variance_share, into.variance_share_interval = 0.0, Interval(0.0, 0.0)
-    if name == "chance" and share is not None:
-        into.share, into.share_interval = 0.0, Interval(0.0, 0.0)
     into.share_bounds_interval = into.share_interval
 
     notes = []

@@ -10,7 +10,6 @@ import pandas as pd
 from fitlimits.analyses.ceiling import observer
 from fitlimits.analyses.ceiling.models import compare, describe, finish
 from fitlimits.analyses.ceiling.options import Options
-from fitlimits.analyses.ceiling.predictions import Output
 from fitlimits.analyses.ceiling.result import (
     LEVEL,
     Ceiling,
@@ -36,14 +35,14 @@ class Evidence:
     """A usable group's record, and what it was computed from.
 
     Attributes:
-        outputs: Those of the models that have a score.
+        scores: Those of the models that have one.
         stimuli: A number for each stimulus that is the same in every group, if a column names them.
         correlation: The passes' latent one, if the design has an internal noise.
     """
 
     record: Ceiling
     oracle: Oracle
-    outputs: dict[str, Output]
+    scores: dict[str, Score]
     stimuli: np.ndarray | None
     correlation: Mean | None
 
@@ -134,7 +133,7 @@ def _describe_noise(panel: Panel, evidence: list[Evidence], summary: Summary) ->
 
 
 def _describe_models(panel: Panel, evidence: list[Evidence], summary: Summary) -> None:
-    scores = [{k: Score(each.oracle, *v) for k, v in each.outputs.items()} for each in evidence]
+    scores = [group.scores for group in evidence]
 
     @cache
     def over(groups: tuple[int, ...], name: str) -> SummaryScore:

@@ -168,7 +168,7 @@ def stimulus_numbers(
     if columns.columns.empty:
         return pd.Series(np.arange(len(columns)), columns.index)
     keys = _keys(columns, faults, answered)
-    warnings += _key_warnings(keys[answered])
+    warnings += _key_warnings(keys.loc[answered, columns.select_dtypes(exclude="integer").columns])
     return _codes(keys)
 
 
@@ -233,7 +233,7 @@ def _key_warnings(keys: pd.DataFrame) -> list[str]:
                 "other. If it stands for a missing value, remove those rows."
             )
         folded = distinct.str.lower().str.replace(r"\.0+$", "", regex=True)
-        if (alike := folded.duplicated(keep=False)).any():
+        if (folded != distinct).any() and (alike := folded.duplicated(keep=False)).any():
             pair = distinct[folded == folded[alike].iloc[0]]
             warnings.append(f"{quoted(pair)} in column {name!r} count as different stimuli.")
     return warnings
