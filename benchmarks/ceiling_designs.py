@@ -91,22 +91,47 @@ def time_outs(
     return judged(fitlimits.ceiling(table, **TRIALS)[0], mu[typical], model[typical])
 
 
+def autoregressive(trials: int, sd: float, memory: int, rng: Rng) -> np.ndarray:
+    """Return a stationary criterion that forgets over `memory` trials."""
+    steps, kept = rng.normal(0, sd, trials), 1 - 1 / memory
+    steps[1:] *= np.sqrt(1 - kept**2)
+    return lfilter([1], [1, -kept], steps)
+
+
 def wandering(stimuli: int, sd: float, memory: int, long_run: bool, rng: Rng) -> Row:
     """Repeat each block of 25 stimuli at once, under a stationary autoregressive criterion.
 
     The truth is μ averaged over this session's criteria, or over those of the `long_run`.
     """
     seen, hidden = rng.normal(0, [[2], [1]], (2, 10_000))
-    levels, kept = (np.arange(30) + 0.5) / 30, 1 - 1 / memory
+    levels = (np.arange(30) + 0.5) / 30
     ids = np.arange(stimuli).reshape(-1, 25).repeat(2, axis=0).ravel()
-    steps = rng.normal(0, sd, len(ids))
-    steps[1:] *= np.sqrt(1 - kept**2)
-    criterion = lfilter([1], [1, -kept], steps)
+    criterion = autoregressive(len(ids), sd, memory, rng)
     states = sd * ndtri(levels) if long_run else np.quantile(criterion, levels)
     mu, model = (expit(odds[:, None] + states).mean(1) for odds in (seen + hidden, 0.85 * seen))
     y = rng.binomial(1, expit((seen + hidden)[ids] + criterion))
     table = pd.DataFrame({"id": ids, "y": y, "true": mu[ids], "model": model[ids]})
     return judged(fitlimits.ceiling(table, **TRIALS)[0], mu, model)
+
+
+def in_blocks(stimuli: int, passes: int, sizes: tuple[int, int], memory: int, rng: Rng) -> Row:
+    """Finish each block of so many stimuli before the next, and lose 3% of the trials.
+
+    The criterion has an sd of 0.8. It is autoregressive or, with no `memory`, new in each block.
+    """
+    seen, hidden = rng.normal(0, [[2], [1]], (2, 10_000))
+    block = np.arange(stimuli).repeat(rng.integers(*sizes, stimuli, endpoint=True))[:stimuli]
+    ids, nth = np.divmod(rng.permutation(stimuli * passes), passes)
+    ids = ids[np.lexsort((nth, block[ids]))]
+    criterion = rng.normal(0, 0.8, stimuli)[block[ids]]
+    if memory:
+        criterion = autoregressive(len(ids), 0.8, memory, rng)
+    states = np.quantile(criterion, (np.arange(30) + 0.5) / 30)
+    mu, model = (expit(odds[:, None] + states).mean(1) for odds in (seen + hidden, 0.85 * seen))
+    y = rng.binomial(1, expit((seen + hidden)[ids] + criterion))
+    table = pd.DataFrame({"id": ids, "y": y, "true": mu[ids], "model": model[ids]}).reset_index()
+    kept = table[rng.random(len(y)) > 0.03]
+    return judged(fitlimits.ceiling(kept, order="index", **TRIALS)[0], mu, model)
 
 
 def rounded(decimals: int, rng: Rng) -> Row:
@@ -187,6 +212,13 @@ DESIGNS: dict[str, Callable[[Rng], Row]] = {
         for stimuli in (50, 200)
         for sd, memory in ((1, 50), (0.7, 200))
     },
+    "blocks of 15 to 60, 500 × 2": partial(in_blocks, 500, 2, (15, 60), 0),
+    "blocks of 15 to 60, 3000 × 2": partial(in_blocks, 3000, 2, (15, 60), 0),
+    "blocks of 8, 400 × 5": partial(in_blocks, 400, 5, (8, 8), 0),
+    "blocks of 3 to 6, wandering over 30 trials, 1000 × 2": partial(in_blocks, 1000, 2, (3, 6), 30),
+    "back to back, wandering over 30 trials, 150 × 2": partial(in_blocks, 150, 2, (1, 1), 30),
+    "back to back, wandering over 30 trials, 1000 × 2": partial(in_blocks, 1000, 2, (1, 1), 30),
+    "back to back, wandering over 80 trials, 300 × 3": partial(in_blocks, 300, 3, (1, 1), 80),
     "rounded to 3 decimals": partial(rounded, 3),
     "100 options × 3": partial(many_options, 100, 3),
     "4 options × 5": partial(many_options, 4, 5),

@@ -120,7 +120,7 @@ def test_calibration_is_a_likelihood_ratio_test():
     refit = LogisticRegression(C=1e12, tol=1e-9).fit(odds, y).predict_proba(odds)
     expected = stats.chi2.sf(600 * (log_loss(y, p) - log_loss(y, refit)), 2)
     responses = Responses(np.arange(300) // 2, y, np.ones(300, int), fixed=True)
-    found = pairs.PairsTest(responses, None, np.where(y, p, 1 - p), None).calibration_p
+    found = pairs.PairsTest(Oracle(responses), np.where(y, p, 1 - p), None).calibration_p
     assert found == pytest.approx(expected, rel=1e-3)
 
 

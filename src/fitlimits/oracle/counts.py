@@ -32,10 +32,6 @@ class Counts:
     def trials(self) -> int:
         return round(float(self.passes @ self.stimuli))
 
-    def probabilities(self, mu: np.ndarray) -> np.ndarray:
-        """Return the binomial probability of each outcome (rows) at each μ (columns)."""
-        return binomial(self.passes, self.positives, mu)
-
 
 def binomial(passes: int | np.ndarray, positives: np.ndarray, mu: np.ndarray) -> np.ndarray:
     """Return the probability of each number of `positives` (rows) at each μ (columns)."""

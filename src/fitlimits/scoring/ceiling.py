@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fitlimits.intervals import Interval
+from fitlimits.intervals import Z95, Interval
 from fitlimits.oracle.beta import BetaEstimate, BetaPosterior, posterior
 from fitlimits.oracle.consistency import deviance_bounds
 from fitlimits.oracle.counts import Counts
@@ -55,6 +55,8 @@ class Oracle:
         down, forgone = min(down, 0), max(down, 0)  # see `corrected_polynomials`
         if responses.options == 2 and self._is_one_sample and responses.rater is None:
             lower, upper, (low, high) = sharp_bounds(responses.counts)
+            error = 2 * Z95 * self.correction.error if self.correction else 0
+            low, high = lower - np.hypot(lower - low, error), upper + np.hypot(high - upper, error)
             low, lower, upper, high = low + down, lower + down, upper + up, high + up
         else:
             below, above = self.polynomials
@@ -157,13 +159,14 @@ class Oracle:
         return self.change.correction(shared, scale) if self.change and shared is not None else None
 
     def _shifts(self, correction: Mean | None) -> tuple[float, float]:
-        """Return how a correction moves a lower and an upper bound: as it does the paper's."""
+        """Return how a correction moves a lower and an upper bound: as it may the paper's."""
         if not correction:
             return 0.0, 0.0
         observed, options = self._agreement.value, self.responses.options
         before = deviance_bounds(observed, options)
         after = deviance_bounds(observed + correction.value, options)
-        return after.low - before.low, after.high - before.high
+        moves = after.low - before.low, after.high - before.high
+        return min(moves), max(moves)
 
     @property
     def _is_one_sample(self) -> bool:

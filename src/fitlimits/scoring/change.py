@@ -33,11 +33,13 @@ class State(NamedTuple):
         attenuation: How much of a model's squared distance the pairs still show. The state also
             multiplies the part of μ that the model misses by 1 + d′, where d′ is the derivative in
             μ. So this is 1 + E[d′_a·d′_b], kept within ½ of 1.
+        variance: The mean of d² for a shift alone, as trials on one occasion show it.
     """
 
-    shifts: np.ndarray
+    shifts: np.ndarray | float
     shared: np.ndarray
     attenuation: float
+    variance: float
 
 
 @dataclass(frozen=True)
@@ -67,11 +69,10 @@ class Change:
             errors = {j: (responses.option == j) - responses.rates[j] for j in responses.common}
         else:
             shapes, errors = self._shapes(given), {1: residuals(responses, given)}
-        parts = (
-            self._state(own, shapes).shared + self._history(own, shapes[0, 0], option)
-            for option, own in errors.items()
-        )
-        return (2 if responses.options == 2 else 1) * sum(parts, np.zeros(len(self.time)))
+        total = np.zeros(len(self.time))
+        for option, own in errors.items():
+            total += self._state(own, shapes).shared + self._history(own, shapes[0, 0], option)
+        return (2 if responses.options == 2 else 1) * total
 
     def correction(self, shared: np.ndarray, scale: np.ndarray | None = None) -> Mean:
         """Return what to add to a mean agreement or squared distance, to take off what is `shared`.
@@ -82,34 +83,30 @@ class Change:
         terms = -shared if scale is None else -shared * scale[responses.stimulus]
         values = responses.sum(terms) / np.maximum(weights, 1e-300)
         by_row = responses.fixed or responses.rater is not None
-        mean = responses.mean(
-            values, weights, np.zeros_like, responses.centred(terms) if by_row else 0
-        )
+        mean = responses.mean(values, weights, np.zeros_like, by_row and responses.centred(terms))
         # Each product has two stimuli in it, so a stimulus's influence is twice its own part.
         return replace(mean * 2, value=mean.value)
 
-    def with_history(self, given: np.ndarray) -> np.ndarray:
-        """Return what a model of two options would have `given` with a fitted bias to repeat."""
+    def fitted(self, given: np.ndarray) -> tuple[np.ndarray, State]:
+        """Return what a model of two options has `given` with a bias to repeat, and the state."""
         (before, news), variance = self._instrument, (1 - given) * given
         bias = news @ residuals(self.responses, given) / (news * before @ variance + 1e-12)
         shift = np.clip(bias * before, -0.99, 0.99)  # which keeps it a probability
-        return given + self.responses.sign * variance * shift
+        given = given + self.responses.sign * variance * shift
+        return given, self._state(residuals(self.responses, given), self._shapes(given))
 
-    def state(self, given: np.ndarray) -> State:
-        """Return the state that the residuals of a model of two options show, for option 1."""
-        return self._state(residuals(self.responses, given), self._shapes(given))
+    def noise(self, spread: np.ndarray) -> tuple[float, float]:
+        """Return the factor by which the correction raises a sum of pairs' variance, and more.
 
-    @cached_property
-    def inflation(self) -> float:
-        """The variance of a corrected sum of pairs, over what it is at the estimated `state`.
-
-        Fitting a shift and a gain adds error for each set of stimuli that has its own occasions.
-        And their noise makes the responses on each occasion look more certain than they are.
+        Each set of stimuli with its own occasions has its own fit of a shift and a gain. And a
+        normal state shows as the `spread` p(1 − p) of the stimuli that its set happens to hold,
+        which adds the second result times the correction's square.
         """
         occasion, cell, *_ = self._occasions
-        count, stimuli = np.count_nonzero(np.bincount(occasion)), len(self.responses.passes)
-        sets = count * stimuli / (cell.max() + 1)
-        return (1 + 2 * (sets - 1) / stimuli) / (1 - 2 * (count - 1) / len(cell)) ** 2
+        sets = np.count_nonzero(np.bincount(occasion)) * len(spread) / (cell.max() + 1)
+        added = 2 * (sets - 1) / max(len(spread) - sets, 1)
+        uneven = (1 - 1 / sets) * np.var(spread**2) / (np.mean(spread**2) ** 2 + 1e-30)
+        return 1 + added, 3 * (added + uneven) / len(spread)
 
     def _state(self, errors: np.ndarray, shapes: np.ndarray) -> State:
         """Multiply each residual by what other stimuli show of the state at its fellow passes.
@@ -121,7 +118,10 @@ class Change:
         occasion, cell, near_weights, far_weights = self._occasions
         weights = (responses.repeat_weights / responses.pairs)[stimulus]
         shifts, shared, attenuation = np.zeros(len(errors)), np.zeros(len(errors)), 1.0
-        shown = responses.trial_weights * shapes[0, 0] ** 2  # where errors in log odds show
+        variances, shown = (
+            [],
+            responses.trial_weights * shapes[0, 0] ** 2,
+        )  # where errors in log odds show
         for by_stimulus, steepness in zip(shapes[0], shapes[1] ** 2 @ shown, strict=True):
             shape = by_stimulus[stimulus]
             along = (shape * (shape @ errors / -len(errors)) + errors) * shape  # less what lasts
@@ -129,12 +129,14 @@ class Change:
             state = (np.bincount(occasion, along)[occasion] - own) * near_weights
             state += responses.sum(along)[stimulus] * far_weights  # as `along` adds up to 0
             products = (responses.sum(state)[stimulus] - state) * along * weights
+            variances.append(along @ state / len(errors))
             shifts += shape * state
             shared += products
             # Predictions that hardly vary show a gain through much noise, so take a posterior mean.
             noise = steepness * (along @ along) * np.sqrt(2 * occasion.max()) / len(errors) ** 2
             attenuation += steepness * products.sum() / (1 + (noise / ATTENUATION_SD) ** 2)
-        return State(shifts, shared, float(np.clip(attenuation, 0.5, 1.5)))
+        shifts *= np.clip(shifts @ errors / (shifts @ shifts + 1e-12), 0, 1)  # less their noise
+        return State(shifts, shared, float(np.clip(attenuation, 0.5, 1.5)), variances[0])
 
     def _history(self, errors: np.ndarray, shape: np.ndarray, option: int) -> np.ndarray:
         """Multiply the covariance of the responses before two passes by their squared effect.

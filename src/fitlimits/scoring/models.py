@@ -45,7 +45,7 @@ class Score(Verdicts):
         if change and two and np.ptp(np.where(responses.option, steady, 1 - steady)) > 1e-9:
             shared = change.shared(steady)
         own = change.shared(given) if change and two and varies else shared
-        self._test = test = pairs.PairsTest(responses, change, given, own) if two else None
+        self._test = test = pairs.PairsTest(oracle, given, own) if two else None
         self._correction = oracle.correction_for(shared)
         self.polynomials = oracle.corrected_polynomials(self._correction)
 

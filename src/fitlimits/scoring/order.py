@@ -13,7 +13,9 @@ from scipy.special import chdtrc
 from fitlimits.scoring.responses import Responses
 
 ONE_WAY_CHANGES = 20  # so many changes of answer, and never one back, are no observer's doing
-OCCASION = 10  # an occasion has trials of at least so many stimuli
+# An occasion holds BLUR / √pairs stimuli, so that what it blurs of a fast drift shrinks with the
+# standard error. With under NOISE / stimuli, their own differences would pass for a drift.
+BLUR, NOISE = 50, 100
 
 
 def _by_stimulus(responses: Responses, time: np.ndarray) -> np.ndarray:
@@ -82,21 +84,28 @@ def ungrouped_time(responses: Responses, rows: np.ndarray) -> np.ndarray:
 
 
 def occasions(responses: Responses, time: np.ndarray) -> np.ndarray:
-    """Cut the session into equal stretches, and return each row's as a number.
+    """Cut the session into blocks and those into equal stretches, and number each row's stretch.
 
-    A stretch is as long as the usual wait between two passes, or a multiple if that is too short.
-    So passes that each go through all the stimuli are one occasion each, however they are sorted.
+    A block ends wherever no stimulus is waiting for a pass, since a state may end there too. A
+    stretch is as long as the usual wait between two passes, or a multiple if that is too short.
     There is only one if raters gave the answers, or if `time` is a property of the stimulus.
     """
     _, moment, size = np.unique(time, return_inverse=True, return_counts=True)
-    place = (np.cumsum(size) - size / 2)[moment]
-    order = _by_stimulus(responses, place)
-    waits = np.diff(place[order])[np.diff(responses.stimulus[order]) == 0]
+    place, passes = (np.cumsum(size) - size / 2)[moment], responses.passes
+    places, ends = place[_by_stimulus(responses, place)], np.cumsum(passes)
+    waits = np.delete(np.diff(places), ends[:-1] - 1)
     if responses.rater is not None or not waits.any():
         return np.zeros(len(time), int)
+    order = np.argsort(first := places[ends - passes])
+    closes = np.append(np.maximum.accumulate(places[ends - 1][order])[:-1] < first[order][1:], True)
+    repeated = np.cumsum(passes[order] > 1)[closes]
+    fewest = np.clip(max(BLUR / np.sqrt(passes @ (passes - 1) / 2), NOISE / repeated[-1]), 2, 10)
+    joined = (repeated - 1) * max(round(repeated[-1] / fewest), 1) // repeated[-1]
+    borders = np.append(0, np.cumsum(passes[order])[closes][np.diff(joined, append=-2) != 0])
     wait = max(np.median(waits), 1)
-    length = wait * (1 if wait >= OCCASION else np.ceil(OCCASION * responses.passes.mean() / wait))
-    return (place / len(time) * max(round(len(time) / length), 1)).astype(int)
+    length = wait * (1 if wait >= fewest else np.ceil(fewest * passes.mean() / wait))
+    counts = np.maximum(np.round(np.diff(borders) / length), 1)
+    return np.interp(place, borders, np.append(0, np.cumsum(counts))).astype(int)
 
 
 def predecessors(responses: Responses, time: np.ndarray) -> np.ndarray:

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import chdtrc, expit, fdtrc, gammainc
 
-from fitlimits.scoring.change import Change
+from fitlimits.scoring.ceiling import Oracle
+from fitlimits.scoring.change import State
 from fitlimits.scoring.means import Mean
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.variance import residuals
@@ -18,7 +20,7 @@ _TINY = 1e-15
 
 
 class PairsTest:
-    """Both tests of a model of two options, whose residuals have this `shared` part in a `change`.
+    """Both tests of a model of two options, whose residuals have a part `shared` between passes.
 
     Attributes:
         z_and_p: Of the pairs, one-sided. Their moments are known exactly, given the response before
@@ -29,13 +31,8 @@ class PairsTest:
         allowance: The part of the squared distance that raters or a lasting shift may explain.
     """
 
-    def __init__(
-        self,
-        responses: Responses,
-        change: Change | None,
-        given: np.ndarray,
-        shared: np.ndarray | None,
-    ) -> None:
+    def __init__(self, oracle: Oracle, given: np.ndarray, shared: np.ndarray | None) -> None:
+        responses, change = oracle.responses, oracle.change
         odds = np.log(given.clip(1e-300) / (1 - given).clip(_TINY))
         design = np.array([responses.sign, odds])  # how a shift and a slope move them
         refit, saved = _recalibrated(design, responses.count * 1.0)
@@ -43,12 +40,6 @@ class PairsTest:
         (shift, both), (_, slope) = information
         by_shift = min((responses.count @ residuals(responses, given)) ** 2 / shift, saved)
         savings, dispersion = np.array([by_shift, saved - by_shift]), np.ones(2)
-        if responses.rater is None and (change or not responses.fixed):
-            # Nor need a drift average out in one session: a shift may be as large as is shared.
-            drift = 0 if shared is None else shared.sum() / 2 * responses.trials**2 / shift
-            unknown = CALIBRATION_ERRORS**2 * [shift, slope - both**2 / shift]
-            dispersion = np.maximum(unknown, [max(drift, 1), 1])
-        self.calibration_p = float(chdtrc(2, (savings / dispersion).sum()))
         if responses.rater is not None:  # the dispersion is then that of the raters' scores
             scores = np.array([np.bincount(responses.rater, row * (1 - refit)) for row in design])
             raters = responses.trials**2 / (np.bincount(responses.rater) ** 2).sum()
@@ -57,16 +48,23 @@ class PairsTest:
             given = refit
 
         del odds, design, refit  # a million trials then stay under a gigabyte
-        given = change.with_history(given) if change else given
-        state = change.state(given) if change else None
-        self.attenuation = state.attenuation if state else 1.0
-        totals = pair_terms(responses, given, state.shifts if state else 0).sum(1)
+        given, state = change.fitted(given) if change else (given, State(0.0, 0 * given, 1.0, 0.0))
+        if responses.rater is None:
+            # Nor need a drift average out in one session: a shift may be as large as the drift.
+            drift = 0 if shared is None else max(shared.sum() / 2, state.variance)
+            unknown = CALIBRATION_ERRORS**2 * [shift, slope - both**2 / shift]
+            if change or not responses.fixed:
+                dispersion = np.maximum(unknown, [max(drift * responses.trials**2 / shift, 1), 1])
+            self.calibration_p = float(chdtrc(2, (savings / dispersion).sum()))
+        self.attenuation = state.attenuation
+        totals = pair_terms(responses, given, state.shifts).sum(1)
         spread = responses.average(given * (1 - given))
         weights = (responses.passes > 1) * responses.pairs / 2 / (spread + OFFSET)
-        if change and state:
-            to_mean = responses.repeat_weights.clip(1e-300)
-            totals[0] -= weights / to_mean @ responses.sum(state.shared)
-            totals[1:] *= change.inflation, change.inflation**1.5
+        if change:
+            taken = weights / responses.repeat_weights.clip(1e-300) @ responses.sum(state.shared)
+            inflation, relative = change.noise(spread)
+            totals *= 1, inflation, inflation**1.5
+            totals += -taken, relative * taken**2, 0
         # Pairs see a bad calibration too. Take off as much as raters and drift may explain.
         pardoned = np.clip(savings - 1, 2 - 2 * dispersion, 2 * dispersion - 2).sum()
         pardoned *= spread**2 / (responses.passes @ spread + 1e-12)
@@ -75,9 +73,7 @@ class PairsTest:
         self.z_and_p = totals[0] / np.sqrt(max(totals[1], 1e-30)), float(pairs_p(totals))
 
 
-def pair_terms(
-    responses: Responses, given: np.ndarray, shifts: np.ndarray | float = 0.0
-) -> np.ndarray:
+def pair_terms(responses: Responses, given: np.ndarray, shifts: ArrayLike = 0.0) -> np.ndarray:
     """Return each stimulus's terms in the test of pairs, for two options: shape (3, stimuli).
 
     The first is the weighted sum of (y_a − p_a)·(y_b − p_b) over pairs of passes. The others are

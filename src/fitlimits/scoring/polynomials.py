@@ -64,10 +64,8 @@ def _smooth_distribution(responses: Responses) -> np.ndarray:
     outcomes, outcome = np.unique(keys, return_inverse=True)
     times = np.bincount(outcome, np.append(scored, never))
     kept = (times > 0) & (outcomes >= 2 * _BASE)
-    likelihoods, shares = (
-        binomial(*divmod(outcomes[kept], _BASE), _GRID),
-        times[kept] / times[kept].sum(),
-    )
+    likelihoods = binomial(*divmod(outcomes[kept], _BASE), _GRID)
+    shares = times[kept] / times[kept].sum()
     mixing = np.full(len(_GRID), 1 / len(_GRID))
     for _ in range(int(np.sqrt((passes > 1).sum())) + 1):
         mixing *= shares / (likelihoods @ mixing) @ likelihoods

@@ -68,9 +68,8 @@ class Panel:
         ]
         pair, stimulus = self._pairs
         errors = np.bincount(pair, np.concatenate(each)) * np.sqrt(count / (count - 1))
-        return replace(
-            total, clusters=Clusters(stimulus, errors, len(means) if self.unmatched else 1)
-        )
+        overlap = len(means) if self.unmatched else 1
+        return replace(total, clusters=Clusters(stimulus, errors, overlap))
 
     @cached_property
     def _pairs(self) -> tuple[np.ndarray, np.ndarray]:
@@ -99,12 +98,9 @@ class SummaryScore(Verdicts):
         self.polynomials = totals(s.polynomials for s in scores)
         self.distance = totals(s.distance for s in scores)
         floor = total(gap.floor or 0.0 for gap in gaps) if any(gap.floor for gap in gaps) else None
-        self.gap_bounds = GapBounds(
-            totals(g.lower for g in gaps), totals(g.upper for g in gaps), floor
-        )
-        self.gap_p = joint_p(
-            self.distance[0].p_above_zero(), self.gap_bounds.lower[0].p_above_zero()
-        )
+        lower, upper = totals(g.lower for g in gaps), totals(g.upper for g in gaps)
+        self.gap_bounds = GapBounds(lower, upper, floor)
+        self.gap_p = joint_p(self.distance[0].p_above_zero(), lower[0].p_above_zero())
         self.pairs_z = -ndtri(self.distance[1].p_above_zero())
         noise = total(1 - (s.oracle.responses.rates**2).sum() for s in scores)
         self.margin = np.inf if (self.variance - noise * NEGLIGIBLE).interval().low > 0 else 0

@@ -18,7 +18,7 @@ from scipy.optimize import brentq
 from scipy.special import chdtri
 
 from fitlimits.intervals import Interval
-from fitlimits.oracle.counts import Counts
+from fitlimits.oracle.counts import Counts, binomial
 from fitlimits.oracle.deviance import CHANCE, expected_deviance
 from fitlimits.scoring.mixture import MU, fit_mixture
 
@@ -38,7 +38,7 @@ class SharpBounds(NamedTuple):
 
 def sharp_bounds(counts: Counts) -> SharpBounds:
     """Bound the deviance, for any distribution of μ and any mix of passes."""
-    likelihoods = counts.probabilities(MU)
+    likelihoods = binomial(counts.passes, counts.positives, MU)
     lower, low = _extreme(counts, likelihoods, 2 * CHANCE - _DEVIANCE)
     upper, high = _extreme(counts, likelihoods, CHANCE + _DEVIANCE)
     lower, upper = sorted((lower, upper))  # they can cross, by rounding, where they meet

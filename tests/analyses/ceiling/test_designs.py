@@ -77,6 +77,19 @@ def test_a_list_of_sorted_stimuli_fakes_no_drift(keys):
     assert result["estimate"] == pytest.approx(expected["estimate"], rel=0.01)
 
 
+def test_passes_back_to_back_are_taken_for_sorted_and_said_to_be_unless_their_order_is_given():
+    rng, ids = np.random.default_rng(0), np.arange(1500).repeat(2)
+    odds, criterion = rng.normal(0, 1.5, 1500)[ids], 1.4 * np.sin(np.arange(3000) / 15)
+    true = expit(odds[:, None] + criterion[::30]).mean(1)
+    table = pd.DataFrame({"id": ids, "answer": rng.binomial(1, expit(odds + criterion))})
+    table = table.assign(true=true, time=table.index)
+    (listed,), (timed,) = (
+        ceiling(table, predictions="true", order=order, **KEY) for order in (None, "time")
+    )
+    assert "back to back" in listed["notes"]["checks"] and "checks" not in timed["notes"]
+    assert listed["models"]["true"]["gap_p"] < 0.05 < timed["models"]["true"]["gap_p"]
+
+
 def test_two_answers_by_one_rater_are_no_pair():
     table, _ = sessions(200, (1, 1, 1))
     (expected,) = ceiling(table, rater="session", predictions="true", **KEY)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.ceiling import observer
-from fitlimits.analyses.ceiling.models import checked_outputs, finish, score_models
+from fitlimits.analyses.ceiling.models import finish, score_models
 from fitlimits.analyses.ceiling.options import Options
 from fitlimits.analyses.ceiling.reading import Data, read
 from fitlimits.analyses.ceiling.result import Ceiling, Summary
@@ -75,13 +75,12 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
         responses, places = observer.with_raters(responses, places, data.rater, data.order, record)
     observer.check_design(responses, len(rows) - len(answered), record)
 
-    outputs = checked_outputs(data.predictions, responses, places, record)
     time = trials.time(responses, places, data.order)
     guide = None if data.signal is None else class_rates(responses, data.signal[places])
     usable = usable_trials(responses, time, generator(0, "ceiling"), guide, alone)
-    oracle, outputs = usable.oracle, {name: own.at(usable.rows) for name, own in outputs.items()}
+    oracle = usable.oracle
     observer.describe_design(usable, responses.trials, bool(options.response), record)
-    observer.describe_order(usable, trials.counted, data.order is not None, record)
+    observer.describe_order(usable, trials.counted, options, record)
     observer.estimate(oracle, record)
 
     responses, places = oracle.responses, places[usable.rows]
@@ -98,7 +97,7 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
             )
     found = None if signal is None else latent_correlation(responses, signal, oracle.correction)
     observer.describe_noise(found, signal is not None, record)
-    scores = score_models(oracle, outputs, data.predictions.of_positive, record)
+    scores = score_models(oracle, data.predictions, places, record)
     finish(record, trials.options)
     names = trials.rows["stimulus"].to_numpy()[first] if options.stimulus else None
     return Evidence(record, oracle, scores if options.by else {}, names, found and found[0])

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from fitlimits.analyses.ceiling.predictions import Output, Predictions
+from fitlimits.analyses.ceiling.predictions import Predictions
 from fitlimits.analyses.ceiling.result import BASELINES, Ceiling, Comparison, ModelScore, Summary
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
@@ -28,39 +28,30 @@ PASSES_DIFFER = (
 TOLERANCE = 0.15  # the relative error that an `estimate` may have, at either of its bounds
 
 
-def checked_outputs(
-    predictions: Predictions, responses: Responses, places: np.ndarray, record: Ceiling
-) -> dict[str, Output]:
-    """Return the outputs of the models that can be scored, and note why the others cannot."""
-    outputs = {}
-    if predictions.values:
-        record.models = {name: ModelScore() for name in (*BASELINES, *predictions.values)}
-    for name in predictions.values:
-        try:
-            outputs[name] = predictions.output(name, responses, places, record.warnings)
-        except InputError as error:
-            record.models[name].note = f"No score: {error}."
-            record.warnings.append(f"{name!r} is not scored: {error}.")
-    return outputs
-
-
 def score_models(
-    oracle: Oracle, outputs: dict[str, Output], of_positive: bool, record: Ceiling
+    oracle: Oracle, predictions: Predictions, places: np.ndarray, record: Ceiling
 ) -> dict[str, Score]:
     """Fill in the record's models and comparisons, and return the scores with the baselines'.
 
-    `of_positive` says that single predictions were read as the probability of the positive label.
+    `places` gives each of the oracle's responses its row of the `predictions`.
     """
-    if not record.models:
+    if not predictions.values:
         return {}
-    responses, scores, every = oracle.responses, {}, {}
+    responses, scores = oracle.responses, {}
+    record.models = {name: ModelScore() for name in (*BASELINES, *predictions.values)}
     uniform = np.full(responses.options, 1 / responses.options)
     for name, p in zip(BASELINES, (uniform, responses.rates), strict=True):
-        every[name] = Output(p[responses.option], np.broadcast_to(p @ p, responses.option.shape))
-    for name, output in (every | outputs).items():
-        score = scores[name] = Score(oracle, *output)
-        if name in outputs:
-            record.warnings += _doubts(name, score, of_positive and output.squares is None)
+        scores[name] = Score(oracle, p[responses.option], np.broadcast_to(p @ p, len(places)))
+    for name in predictions.values:
+        try:
+            given, squares = predictions.output(name, responses, places, record.warnings)
+        except InputError as error:
+            record.models[name].note = f"No score: {error}."
+            record.warnings.append(f"{name!r} is not scored: {error}.")
+        else:
+            score = scores[name] = Score(oracle, given, squares)
+            record.warnings += _doubts(name, score, predictions.of_positive and squares is None)
+    for name, score in scores.items():
         describe(name, score, f"{len(responses.passes)} stimuli are", record.models[name])
         _qualify(responses, record.models[name])
     for a, b in combinations(list(record.models)[len(BASELINES) :], 2):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fitlimits.analyses.ceiling.options import Options
 from fitlimits.analyses.ceiling.result import Ceiling, Checks, Deviances, Summary
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval, wilson_interval
@@ -110,12 +111,12 @@ def describe_design(usable: Usable, answered: int, keyed: bool, record: Ceiling)
         warn(f"The estimates are rough. Repeated stimuli: only {repeated}.")
 
 
-def describe_order(usable: Usable, counted: bool, stated: bool, record: Ceiling) -> None:
+def describe_order(usable: Usable, counted: bool, options: Options, record: Ceiling) -> None:
     """Note the tests for a change between passes. They inform, and change no figure.
 
-    `counted` says that the table holds counts, and `stated` that --order gave the time.
+    `counted` says that the table holds counts.
     """
-    change, warn = usable.oracle.change, record.warnings.append
+    change, stated, warn = usable.oracle.change, bool(options.order), record.warnings.append
     if not change:
         if not counted and not usable.stopped_after and usable.oracle.responses.agreement.min() < 1:
             record.notes["checks"] = (
@@ -123,6 +124,12 @@ def describe_order(usable: Usable, counted: bool, stated: bool, record: Ceiling)
                 "--order to allow for a change between passes."
             )
         return
+    by_pass = change.time.max() < change.responses.passes.max()
+    if by_pass and options.response and not (stated or options.rater):
+        record.notes["checks"] = (
+            "The rows go stimulus by stimulus, so they are taken to be sorted. If the passes did "
+            "come back to back, a drift can pass for agreement: give --order to allow for it."
+        )
     shift, history = (test(change.responses, change.time) for test in (shift_p, history_p))
     record.checks = Checks(shift, history, corrected=True)
     if stated and shift is None:

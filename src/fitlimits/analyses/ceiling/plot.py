@@ -1,5 +1,6 @@
 """The figures of `ceiling`."""
 
+from functools import partial
 from itertools import cycle
 from typing import Any
 
@@ -66,14 +67,10 @@ def ceilings(groups: list[Record], summary: Record | None = None) -> Figure:
             shares[0].scatter(values, places, 16, colour, marker=marker)
             middles = np.array([_middle(score) for score in scores])
             for end, arrow in zip(SHARES, "<>", strict=True):
-                beyond = places[(middles - end) * end > 0]
-                if len(beyond):
-                    shares[0].scatter(
-                        [end] * len(beyond), beyond, 40, colour, marker=arrow, clip_on=False
-                    )
-                    marks["Share beyond the axis"] = shares[0].scatter(
-                        [], [], 40, GREY, marker=arrow
-                    )
+                if len(beyond := places[(middles - end) * end > 0]):
+                    draw = partial(shares[0].scatter, s=40, marker=arrow)
+                    draw([end] * len(beyond), beyond, c=colour, clip_on=False)
+                    marks["Share beyond the axis"] = draw([], [], c=GREY)
     for panel in shares:
         _share_axis(panel, "Variance shares, with 95% intervals")
         for row, record in enumerate(records):

@@ -1,7 +1,7 @@
 """Read the models' predictions, as the probability that each gave to the response."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -17,17 +17,6 @@ from fitlimits.tables.rows import row_name
 
 ROUNDING = 0.05  # by which the probabilities of all the options may miss a sum of 1
 MAX_DECIMALS = 12  # beyond these, rounding cannot be told from floating-point error
-
-
-class Output(NamedTuple):
-    """A model's `given` and `squares`, as in `Score`."""
-
-    given: np.ndarray
-    squares: np.ndarray | None
-
-    def at(self, rows: np.ndarray) -> "Output":
-        """Keep these rows."""
-        return Output(self.given[rows], None if self.squares is None else self.squares[rows])
 
 
 @dataclass(frozen=True)
@@ -65,8 +54,8 @@ class Predictions:
 
     def output(
         self, name: str, responses: Responses, places: np.ndarray, warnings: list[str]
-    ) -> Output:
-        """Return a model's output for the responses in the rows at `places`.
+    ) -> tuple[np.ndarray, np.ndarray | None]:
+        """Return `Score`'s `given` and `squares` for the responses in the rows at `places`.
 
         InputError says why the model can have no score.
         """
@@ -74,7 +63,7 @@ class Predictions:
         predicted, squares = self.values[name][rows], None
         within = (predicted >= 0) & (predicted <= 1)
         self._require(within.reshape(len(rows), -1).all(1), rows, "are missing or outside 0 to 1")
-        least, most = self.limits[name]
+        least, most = np.array(self.limits[name])
         if predicted.ndim == 2:
             total = predicted.sum(1)
             problem = f"do not add up to 1 over the {responses.options} columns with that prefix"
@@ -85,10 +74,9 @@ class Predictions:
         else:
             given = predicted[of_response]
             if self.of_positive:
-                given = np.where(responses.option == 1, given, 1 - given)
-                least, most = np.where(
-                    responses.option == 1, [[least], [most]], [[1 - most], [1 - least]]
-                )
+                ones = responses.option == 1
+                given = np.where(ones, given, 1 - given)
+                least, most = np.where(ones, least, 1 - most), np.where(ones, most, 1 - least)
             elif _add_up_to_over_one(responses, given):
                 raise InputError(
                     "its predictions for one stimulus's different responses add up to over 1. Each "
@@ -106,7 +94,7 @@ class Predictions:
                 f"{wrong} predictions of {name!r} were rounded to 0 or 1 and were wrong. They "
                 "count as half a last decimal from that, so its deviance may be higher."
             )
-        return Output(given, squares)
+        return given, squares
 
     def _require(self, valid: np.ndarray, rows: np.ndarray, problem: str) -> None:
         if not valid.all():
@@ -124,9 +112,7 @@ def softmax_columns(
     found: dict[str, dict[str, str]] = {prefix: {} for prefix in prefixes}
     others = set(map(fold, taken))
     for name in (str(name).strip() for name in table.columns if fold(name) not in others):
-        if starts := [
-            prefix for prefix in prefixes if name.casefold().startswith(prefix.casefold())
-        ]:
+        if starts := [own for own in prefixes if name.casefold().startswith(own.casefold())]:
             prefix = max(starts, key=len)
             found[prefix][label(name[len(prefix) :])] = name
     labels = [label(name) for name in listed(options.counts)]

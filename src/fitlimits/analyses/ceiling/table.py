@@ -31,9 +31,7 @@ def show(results: Results, options: Options) -> None:
         print_table(MODELS, rows, WIDTH)
     if len(usable) == 1:
         sentences = [about_model(name, usable[0]["models"][name]) for name in names]
-        _say(
-            [*sentences, *(about_comparison(pair, usable[0]) for pair in usable[0]["comparisons"])]
-        )
+        _say(sentences + [about_comparison(pair, usable[0]) for pair in usable[0]["comparisons"]])
     else:
         _say([*_model_notes(usable, names), "For one result over all groups, add --summary."])
 

@@ -194,10 +194,8 @@ def _labelled(
     trials = Trials(rows, numbers, labelling.size, warnings)
     positive = None
     if labelling.size == 2:
-        spellings = [
-            cells.text(written.iloc[i : i + 1, j]).item() for i, j in np.argwhere(numbers == 1)[:1]
-        ]
-        positive = [*spellings, *(label for label in labels if labels[label] == 1)][0]
+        cell = [written.iloc[i : i + 1, j] for i, j in np.argwhere(numbers == 1)[:1]]
+        positive = cells.text(cell[0]).item() if cell else next(k for k in labels if labels[k] == 1)
     return replace(trials, labels={n: label for label, n in labels.items()}, positive=positive)
 
 
