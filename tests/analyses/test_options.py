@@ -18,6 +18,14 @@ from fitlimits.cli.app import app
 SERIES = {"file": "a.csv", "x": "day", "y": "level"}
 
 
+@pytest.mark.parametrize("table", ["trials.csv", {"x": [1, 2]}, np.ones((3, 2)), None])
+@pytest.mark.parametrize("command", sorted(set(COMMANDS) - {"plan"}))
+def test_anything_but_a_data_frame_gets_a_clear_error(command, table):
+    keywords = {"x": "x", "y": "y"} if command == "lengthscale" else {}
+    with pytest.raises(fitlimits.InputError, match="must be a pandas DataFrame"):
+        getattr(fitlimits, command)(table, **keywords)
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_keywords_fields_and_flags_are_the_same(command):
     function, fields = getattr(fitlimits, command), options_of(command).model_fields

@@ -33,6 +33,12 @@ def test_no_occasion_spans_two_blocks_whatever_their_sizes_and_lost_trials(seed)
     assert len({*zip(occasion, block[kept], strict=True)}) == len({*occasion})
 
 
+def test_a_time_that_names_only_the_block_gives_each_block_one_occasion():
+    stimulus, block = in_blocks([30, 12, 50, 25], 2, np.random.default_rng(0))
+    occasion = occasions(trials(stimulus, block % 2), block)
+    assert len({*zip(occasion, block, strict=True)}) == len({*occasion}) == 4
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("stimuli", "sizes", "passes"), [(1500, (15, 60), 2), (500, (5, 6), 2), (100, (5, 6), 20)]

@@ -143,8 +143,15 @@ class CommandOptions(OptionModel):
 
     def for_table(self, table: "pd.DataFrame") -> Self:
         """Return the options with several columns as lists. A comma may be part of one's name."""
+        import pandas as pd
+
         from fitlimits.tables.columns import named
 
+        if not isinstance(table, pd.DataFrame):
+            raise InputError(
+                f"The table must be a pandas DataFrame, and is of type {type(table).__name__}. "
+                "To read a file, use fitlimits.read_table."
+            )
         lists = {
             name: named(table, getattr(self, name))
             for name in self.described(Column)

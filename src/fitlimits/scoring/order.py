@@ -88,13 +88,13 @@ def occasions(responses: Responses, time: np.ndarray) -> np.ndarray:
 
     A block ends wherever no stimulus is waiting for a pass, since a state may end there too. A
     stretch is as long as the usual wait between two passes, or a multiple if that is too short.
-    There is only one if raters gave the answers, or if `time` is a property of the stimulus.
+    There is only one if raters gave the answers, or if `time` only numbers the stimuli.
     """
     _, moment, size = np.unique(time, return_inverse=True, return_counts=True)
     place, passes = (np.cumsum(size) - size / 2)[moment], responses.passes
     places, ends = place[_by_stimulus(responses, place)], np.cumsum(passes)
     waits = np.delete(np.diff(places), ends[:-1] - 1)
-    if responses.rater is not None or not waits.any():
+    if responses.rater is not None or (len(size) == len(passes) and not waits.any()):
         return np.zeros(len(time), int)
     order = np.argsort(first := places[ends - passes])
     closes = np.append(np.maximum.accumulate(places[ends - 1][order])[:-1] < first[order][1:], True)
