@@ -52,3 +52,13 @@ def test_selected_p_keeps_its_level_among_the_selected(correlation, threshold):
     assert 0.025 <= alarms <= 0.053
     assert np.mean(z > 1.96) > 1.3 * alarms
     assert selected_p(1.5, correlation, np.inf) == pytest.approx(2 * stats.norm.sf(1.5))
+
+
+def test_a_ratio_allows_for_the_luck_of_the_mean_that_selected_it():
+    rng = np.random.default_rng(0)
+    top, bottom, unrelated = (mean(rng.normal(centre, 1, 400)) for centre in (0.15, 2, 0))
+    plain = ratio_interval(top, bottom)
+    assert plain.low > 0
+    assert ratio_interval(top, bottom, passed=(top, 0.05)) == (0, plain.high)
+    for passed in (top, 10), (unrelated, 0.5):
+        assert ratio_interval(top, bottom, passed=passed) == pytest.approx(plain, abs=1e-3)

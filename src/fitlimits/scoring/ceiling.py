@@ -9,12 +9,12 @@ from fitlimits.intervals import Z95, Interval
 from fitlimits.oracle.beta import BetaEstimate, BetaPosterior, posterior
 from fitlimits.oracle.consistency import deviance_bounds
 from fitlimits.oracle.counts import Counts
-from fitlimits.scoring import variance
 from fitlimits.scoring.change import Change
 from fitlimits.scoring.means import Mean
 from fitlimits.scoring.polynomials import polynomial_bounds
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.sharp import SharpBounds, sharp_bounds
+from fitlimits.scoring.variance import explainable_margin, explainable_variance
 
 
 @dataclass(frozen=True)
@@ -135,12 +135,17 @@ class Oracle:
     @cached_property
     def raw_variance(self) -> Mean:
         """Var(μ), summed over the options, if the passes share nothing but the stimulus."""
-        return variance.explainable_variance(self.responses)
+        return explainable_variance(self.responses)
+
+    @cached_property
+    def variance(self) -> Mean:
+        """Var(μ), less whatever else the passes share."""
+        return self.raw_variance + self.correction
 
     @cached_property
     def margin(self) -> float:
         """The standard errors by which the variance of μ is clearly more than negligible."""
-        return variance.explainable_margin(self.responses, self.raw_variance, self.correction)
+        return explainable_margin(self.responses, self.variance, self.correction)
 
     @cached_property
     def shared(self) -> np.ndarray | None:

@@ -200,7 +200,7 @@ class Mean:
 
 
 def ratio_interval(
-    top: Mean, bottom: Mean, prior_skew: float = 0, margin: float = np.inf
+    top: Mean, bottom: Mean, prior_skew: float = 0, passed: tuple[Mean, float] | None = None
 ) -> Interval | None:
     """Return the 95% interval of top / bottom, or None if it has no end.
 
@@ -212,7 +212,7 @@ def ratio_interval(
         top: The numerator.
         bottom: The denominator, from the same responses.
         prior_skew: The skewness that one stimulus is expected to have beyond the sample's.
-        margin: As in `selected_p`, for a ratio that is reported only if `bottom` is large enough.
+        passed: The mean that had to pass for the ratio to be reported, and its margin.
     """
     if bottom.value <= 0:
         return None
@@ -234,10 +234,10 @@ def ratio_interval(
     low, high = (ratio + _crossing(*side) for side in zip(steps, z - Z95, strict=True))
     if not np.isfinite(high - low):
         return None
-    if low > 0 and margin < np.inf:
-        shared = -(products[1, 1] + steps[0] * products[0, 2])
-        correlation = shared / (error[0] * np.sqrt(products[0, 2] + 1e-40))
-        p = selected_p(z[0], correlation, margin)
+    if low > 0 and passed:
+        luck = passed[0]._errors(rest.uses_within)
+        shared = (a[1] @ luck + steps[0] * (b[1] @ luck)) / np.sqrt(luck @ luck + 1e-40)
+        p = selected_p(z[0], shared / error[0], passed[1])
         low = min(low, max(ratio + _crossing(steps[0], 0.05 - p), 0.0))
     return Interval(max(low, min(ratio - Z95 * rest.error / bottom.value, 0.0)), high)
 

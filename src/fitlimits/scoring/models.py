@@ -28,7 +28,8 @@ class Score(Verdicts):
 
     def __init__(self, oracle: Oracle, given: np.ndarray, squares: np.ndarray | None = None):
         responses, change, two = oracle.responses, oracle.change, oracle.responses.options == 2
-        self.oracle, self.oracles, self.given, self.margin = oracle, [oracle], given, oracle.margin
+        self.oracle, self.oracles, self.given = oracle, [oracle], given
+        self.explainable, self.passed = oracle.margin > 0, (oracle.variance, oracle.margin)
         self.deviance = self.repeat_deviance = responses.deviance(given)
         self._raw_variance, balance = oracle.raw_variance, None
         if responses.passes.min() == 1:
@@ -101,7 +102,8 @@ class Score(Verdicts):
         # pairs has the last word on whether 1 is inside.
         low, high = interval.low, interval.high + self._test.allowance / self.variance.value
         z, least = -ndtri(self._pairs_p), self.distance[0]
-        if z <= Z95 or selected_p(z, least.correlation(self.variance), self.margin) >= 0.05:
+        luck, margin = self.oracle.variance, self.oracle.margin
+        if z <= Z95 or selected_p(z, least.correlation(luck), margin) >= 0.05:
             high = max(high, 1.0)
         elif least.value > 0:
             high = min(high, float(np.nextafter(1, 0)))

@@ -103,4 +103,4 @@ class SummaryScore(Verdicts):
         self.gap_p = joint_p(self.distance[0].p_above_zero(), lower[0].p_above_zero())
         self.pairs_z = -ndtri(self.distance[1].p_above_zero())
         noise = total(1 - (s.oracle.responses.rates**2).sum() for s in scores)
-        self.margin = np.inf if (self.variance - noise * NEGLIGIBLE).interval().low > 0 else 0
+        self.explainable = (self.variance - noise * NEGLIGIBLE).interval().low > 0

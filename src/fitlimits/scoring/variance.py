@@ -120,9 +120,9 @@ def explainable_variance(responses: Responses, scale: np.ndarray | None = None) 
 def explainable_margin(responses: Responses, variance: Mean, correction: Mean | None) -> float:
     """Return the standard errors by which Var(μ) is clearly over 2% of the responses' variance.
 
-    Shares are given only where this is positive. The `variance` is before the `correction`.
+    Shares are given only where this is positive. The `variance` includes the `correction`.
     """
-    total, variance = 1 - responses.rates @ responses.rates, variance + correction
+    total = 1 - responses.rates @ responses.rates
     if variance.units < 2 or total <= 0:
         return -np.inf
     if levels.are_levels(responses):

@@ -26,7 +26,8 @@ class Verdicts:
         repeat_deviance: The same on the stimuli that the oracle's rests on, to be set against that.
         distance: Its least and most squared distance from μ: one, if every prediction is known.
         variance: Var(μ).
-        margin: The standard errors by which that is clearly more than negligible.
+        explainable: Whether that is clearly more than negligible, so that a share means something.
+        passed: For one observer, the estimate that showed it, and by how many standard errors.
         gap_bounds: Those of its deviance above the oracle's.
         gap_p: The p against "this model is the oracle".
         pairs_z: How far its errors go together between passes, in standard errors.
@@ -39,7 +40,8 @@ class Verdicts:
     repeat_deviance: Mean
     distance: tuple[Mean, ...]
     variance: Mean
-    margin: float
+    explainable: bool
+    passed: tuple[Mean, float] | None = None
     gap_bounds: GapBounds
     gap_p: float
     pairs_z: float
@@ -56,11 +58,6 @@ class Verdicts:
     def less(self, other: Self) -> Mean:
         """Return this model's deviance less the other's."""
         return self.deviance - other.deviance
-
-    @property
-    def explainable(self) -> bool:
-        """Whether there is enough to explain for a share to mean something."""
-        return self.margin > 0
 
     @property
     def variance_share(self) -> float | None:
@@ -121,6 +118,6 @@ class Verdicts:
         """Return the interval that holds 1 less each of these ratios, if each has one."""
         if not self.explainable:
             return None
-        found = [ratio_interval(*ratio, prior_skew, self.margin) for ratio in ratios]
+        found = [ratio_interval(*ratio, prior_skew, self.passed) for ratio in ratios]
         ends = [end for interval in found if interval for end in interval]
         return Interval(1 - max(ends), 1 - min(ends)) if all(found) else None

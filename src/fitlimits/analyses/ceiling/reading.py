@@ -58,9 +58,7 @@ def read(table: pd.DataFrame, options: Options) -> Data:
     faults = Faults(table[by])
     trials = _trials(table, answers, list(next(iter(softmax.values()), {})), options, faults)
     if options.signal and (trials.options > 2 or trials.ranks is not None):
-        raise InputError(
-            "--signal is for internal noise, which needs the same two options throughout."
-        )
+        raise InputError("--signal is for internal noise, which needs the same two options.")
     table, answered = table.loc[trials.rows.index], trials.rows["passes"] > 0
     return Data(
         trials,

@@ -83,9 +83,7 @@ def from_positives(
         problem = f"it must be a share from 0 to 1, and a whole number of its {passes.name!r}."
         faults.add(positives, wrong, problem)
         if in_doubt:
-            warnings.append(
-                "The rates have too few decimals to fix each count; the nearest is used."
-            )
+            warnings = ["The rates have too few decimals to fix each count; the nearest is used."]
     _check_counts(passes, shown, faults)
     _check_counts(positives, ones, faults)
     faults.add(positives, ones > shown, "that is more than the row's --passes.")
