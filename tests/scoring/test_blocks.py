@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 from scipy import stats
-from scipy.special import expit
+from scipy.special import expit, softmax
 
 from fitlimits.oracle.deviance import expected_deviance
 from fitlimits.scoring.models import Score
 from fitlimits.scoring.order import occasions
 from fitlimits.scoring.responses import Responses
 from fitlimits.scoring.usable import usable_trials
+from fitlimits.scoring.variance import unevenness
 
 
 def trials(stimulus, option):
@@ -31,6 +32,41 @@ def test_no_occasion_spans_two_blocks_whatever_their_sizes_and_lost_trials(seed)
     responses = trials(np.unique(stimulus[kept], return_inverse=True)[1], block[kept] % 2)
     occasion = occasions(responses, np.arange(kept.sum()))
     assert len({*zip(occasion, block[kept], strict=True)}) == len({*occasion})
+
+
+def test_a_few_stimuli_that_recur_through_the_session_leave_the_blocks_apart():
+    rng = np.random.default_rng(0)
+    stimulus, block = in_blocks([10] * 30, 3, rng)
+    places = np.sort(rng.choice(900, 12, replace=False))
+    stimulus = np.insert(stimulus, places, 300 + np.arange(12) % 3)
+    occasion = occasions(trials(stimulus, stimulus % 2), np.arange(912))[stimulus < 300]
+    assert len({*zip(occasion, block, strict=True)}) == len({*occasion})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_bias_among_six_options_that_each_block_draws_does_not_reject_the_true_model(whole):
+    rng, rejected = np.random.default_rng(0), []
+    for _ in range(100):
+        stimulus, block = in_blocks([20] * 15, 3, rng)
+        logits, biases = rng.normal(0, 2.5, (300, 6)), rng.normal(0, 0.7, (15, 6))
+        option = (logits[stimulus] + biases[block] + rng.gumbel(size=(900, 6))).argmax(1)
+        mu = softmax(logits[:, None] + biases, 2).mean(1)[stimulus]
+        responses = Responses(stimulus, option, np.ones(900, int), 6)
+        oracle = usable_trials(responses, np.arange(900), rng).oracle
+        score = Score(oracle, mu[range(900), option], (mu**2).sum(1) if whole else None)
+        rejected.append(score.gap_p < 0.05)
+    assert np.mean(rejected) <= 0.115  # three standard errors over 5%
+
+
+def test_unevenness_is_the_ratio_of_the_jacobians_traces():
+    rng, stimulus = np.random.default_rng(0), np.arange(40_000).repeat(2)
+    mu = softmax(rng.normal(0, 2.5, (40_000, 5)), 1)
+    option = (np.log(mu)[stimulus] + rng.gumbel(size=(80_000, 5))).argmax(1)
+    jacobians = mu[:, None] * (np.eye(5) - mu[..., None])
+    expected = (jacobians**2).mean(0).sum() / (jacobians.mean(0) ** 2).sum()
+    responses = Responses(stimulus, option, np.ones(80_000, int), 5)
+    assert unevenness(responses, mu[stimulus, option]) == pytest.approx(expected, rel=0.03)
 
 
 def test_a_time_that_names_only_the_block_gives_each_block_one_occasion():

@@ -65,6 +65,30 @@ def test_repeats_that_follow_the_first_response_are_refused():
         sure_passes(responses, np.arange(responses.trials), np.random.default_rng(0))
 
 
+@pytest.mark.parametrize(
+    ("mu", "passes"),
+    [
+        ([0.5, 0.6, 0.75, 0.85, 0.92, 0.999], [40] * 5 + [20]),
+        (ndtr(np.linspace(-2.4, 2.4, 7)), [20, 30, 40, 50, 40, 30, 20]),
+        (np.append(expit(np.linspace(-3, 3, 200)), [0.995] * 20), [4] * 200 + [2] * 20),
+    ],
+)
+def test_easy_stimuli_that_get_fewer_passes_by_plan_are_no_stopping_rule(mu, passes):
+    rng, passes = np.random.default_rng(0), np.array(passes)
+    runs = (counted(rng.binomial(passes, mu), passes) for _ in range(50))
+    assert np.mean([sure_passes(own, None, rng)[0].sum() == passes.sum() for own in runs]) >= 0.96
+
+
+@pytest.mark.parametrize(("stimuli", "mu"), [(30, 0.8), (100, 0.96)])
+def test_a_few_ties_among_few_stimuli_still_show_the_rule(stimuli, mu):
+    rng, found = np.random.default_rng(0), []
+    for answers in rng.random((50, stimuli, 3)) < mu:
+        tie = answers[:, 0] != answers[:, 1]
+        responses = counted(answers[:, :2].sum(1) + tie * answers[:, 2], 2 + tie)
+        found.append(sure_passes(responses, None, rng)[0].sum() == 2 * stimuli)
+    assert np.mean(found) >= 0.96
+
+
 def test_passes_that_follow_difficulty_are_all_used():
     run, rng = experiments(300)["hard get more"].run, np.random.default_rng(0)
     for _ in range(10):

@@ -130,7 +130,5 @@ def _grid(box: np.ndarray, rows: int, columns: int) -> np.ndarray:
     Each row is shifted by a further part of a cell, which spreads the sizes for smooth quantiles.
     """
     shares = (np.arange(rows)[:, None] + 0.5) / rows
-    unit = np.broadcast_arrays(
-        shares, (np.arange(columns) + (14 * abs(shares - 0.5)) % 1) / columns
-    )
-    return box[:, :1] + np.diff(box) * np.reshape(unit, (2, -1))
+    sizes = (np.arange(columns) + (14 * abs(shares - 0.5)) % 1) / columns
+    return box[:, :1] + np.diff(box) * np.reshape(np.broadcast_arrays(shares, sizes), (2, -1))

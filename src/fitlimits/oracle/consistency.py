@@ -1,8 +1,7 @@
 """Consistency, C = 1 − 2·E[μ(1 − μ)], and the paper's bounds that follow from it alone."""
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fitlimits.intervals import Interval
 from fitlimits.oracle.counts import Counts
@@ -17,9 +16,7 @@ def consistency(counts: Counts) -> float:
     return float(np.average(1 - disagreement, weights=counts.stimuli[repeated]))
 
 
-def model_consistency_bounds(
-    consistency: float, rates: Sequence[float] | np.ndarray = (0.5, 0.5)
-) -> Interval:
+def model_consistency_bounds(consistency: float, rates: ArrayLike = (0.5, 0.5)) -> Interval:
     """Bound how often the best model agrees with an observer who gives the options at `rates`.
 
     For an unbiased observer with two options the bounds are C and (1 + √(2C − 1)) / 2. Always
@@ -28,7 +25,7 @@ def model_consistency_bounds(
     """
     consistency = max(consistency, float(np.dot(rates, rates)))
     lowest = max(consistency, float(np.max(rates)))
-    return Interval(lowest, max(lowest, _largest_probability(consistency, len(rates))))
+    return Interval(lowest, max(lowest, _largest_probability(consistency, np.size(rates))))
 
 
 def deviance_bounds(consistency: float, options: int = 2) -> Interval:

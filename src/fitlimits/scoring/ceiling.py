@@ -165,11 +165,8 @@ class Oracle:
 
     def _shifts(self, correction: Mean | None) -> tuple[float, float]:
         """Return how a correction moves a lower and an upper bound: as it may the paper's."""
-        if not correction:
-            return 0.0, 0.0
-        observed, options = self._agreement.value, self.responses.options
-        before = deviance_bounds(observed, options)
-        after = deviance_bounds(observed + correction.value, options)
+        agreement = self._agreement.value + (correction.value if correction else 0)
+        before, after = self.consistency_bounds, deviance_bounds(agreement, self.responses.options)
         moves = after.low - before.low, after.high - before.high
         return min(moves), max(moves)
 

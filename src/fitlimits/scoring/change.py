@@ -118,10 +118,7 @@ class Change:
         occasion, cell, near_weights, far_weights = self._occasions
         weights = (responses.repeat_weights / responses.pairs)[stimulus]
         shifts, shared, attenuation = np.zeros(len(errors)), np.zeros(len(errors)), 1.0
-        variances, shown = (
-            [],
-            responses.trial_weights * shapes[0, 0] ** 2,
-        )  # where errors in log odds show
+        shown, variances = responses.trial_weights * shapes[0, 0] ** 2, []  # where log odds show
         for by_stimulus, steepness in zip(shapes[0], shapes[1] ** 2 @ shown, strict=True):
             shape = by_stimulus[stimulus]
             along = (shape * (shape @ errors / -len(errors)) + errors) * shape  # less what lasts

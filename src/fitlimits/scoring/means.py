@@ -44,10 +44,8 @@ class Clusters(NamedTuple):
         The units' errors hold each error's own square already, so that is taken off. A busy cluster
         pulls the mean towards itself, and is scaled up for that.
         """
-        ours, theirs, own = (
-            np.bincount(self.cluster, each)
-            for each in (self.errors, other.errors, self.errors * other.errors)
-        )
+        parts = self.errors, other.errors, self.errors * other.errors
+        ours, theirs, own = (np.bincount(self.cluster, each) for each in parts)
         return float((self.overlap * ours * theirs - own) @ (1 / (1 + 1e-12 - self.shares)))
 
     @property
@@ -225,10 +223,8 @@ def ratio_interval(
     terms = [[comb(n, k) * products[n - k, k] for k in range(5)] for n in (2, 3, 4)]
     sums = (np.array(terms) @ step.reshape(5, -1)).reshape(3, *steps.shape)
     unseen = top.unseen**2 + ((ratio + steps) * bottom.unseen) ** 2
-    across = (
-        rest._across(rest) - 2 * steps * rest._across(bottom) + step[2] * bottom._across(bottom)
-    )
-    error, skew, freedom = rest._shape(sums, unseen, across)
+    own, both, under = rest._across(rest), rest._across(bottom), bottom._across(bottom)
+    error, skew, freedom = rest._shape(sums, unseen, own - 2 * steps * both + step[2] * under)
     statistic = _hall(-steps * bottom.value / error, skew + prior_skew / np.sqrt(rest.units))
     z = statistic * np.array([[1], [-1]]) * Z95 / _critical(freedom)
     low, high = (ratio + _crossing(*side) for side in zip(steps, z - Z95, strict=True))

@@ -45,6 +45,8 @@ class Score(Verdicts):
         varies, shared = self.variation > 1e-9, oracle.shared
         if change and two and np.ptp(np.where(responses.option, steady, 1 - steady)) > 1e-9:
             shared = change.shared(steady)
+        elif shared is not None and not two:
+            shared = shared * variance.unevenness(responses, steady)
         own = change.shared(given) if change and two and varies else shared
         self._test = test = pairs.PairsTest(oracle, given, own) if two else None
         self._correction = oracle.correction_for(shared)
@@ -72,9 +74,13 @@ class Score(Verdicts):
             if squares is None:
                 scale = responses.average(1 / (given + pairs.OFFSET))
                 excess = pairs.excess_agreement(responses, given)
-                p = (excess + oracle.correction_for(own, scale)).p_not_zero()
+                net = excess + oracle.correction_for(own, scale)  # which may take off real likeness
+                under = max(net, excess, key=lambda mean: mean.value) * -1
+                p = 2 * min(net.p_above_zero(), under.p_above_zero())
             self.gap_p = gap.joint_p(p, self.gap_bounds.lower[0].p_above_zero())
-        self.pairs_z, self._pairs_p = z, p
+        # Pairs of different raters err apart, as far as those differ. The distance allows for that.
+        self.pairs_z = z if responses.rater is None else max(z, -ndtri(least.p_above_zero()))
+        self._pairs_p = p
 
     def less(self, other: Self) -> Mean:
         """Return this model's deviance less the other's, paired by stimulus.

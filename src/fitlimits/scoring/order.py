@@ -86,26 +86,26 @@ def ungrouped_time(responses: Responses, rows: np.ndarray) -> np.ndarray:
 def occasions(responses: Responses, time: np.ndarray) -> np.ndarray:
     """Cut the session into blocks and those into equal stretches, and number each row's stretch.
 
-    A block ends wherever no stimulus is waiting for a pass, since a state may end there too. A
-    stretch is as long as the usual wait between two passes, or a multiple if that is too short.
-    There is only one if raters gave the answers, or if `time` only numbers the stimuli.
+    A block ends, as a state may, where no stimulus awaits a pass within four times the median wait.
+    A stretch is as long as that wait, or a multiple if that is too short. There is only one if
+    raters gave the answers, or if `time` only numbers the stimuli.
     """
     _, moment, size = np.unique(time, return_inverse=True, return_counts=True)
-    place, passes = (np.cumsum(size) - size / 2)[moment], responses.passes
-    places, ends = place[_by_stimulus(responses, place)], np.cumsum(passes)
-    waits = np.delete(np.diff(places), ends[:-1] - 1)
-    if responses.rater is not None or (len(size) == len(passes) and not waits.any()):
+    place, passes = np.cumsum(size) - size / 2, responses.passes
+    moments, ends = moment[_by_stimulus(responses, moment)], np.cumsum(passes)
+    since, until = (np.delete(own, ends[:-1] - 1) for own in (moments[:-1], moments[1:]))
+    if responses.rater is not None or (len(size) == len(passes) and (since == until).all()):
         return np.zeros(len(time), int)
-    order = np.argsort(first := places[ends - passes])
-    closes = np.append(np.maximum.accumulate(places[ends - 1][order])[:-1] < first[order][1:], True)
-    repeated = np.cumsum(passes[order] > 1)[closes]
+    wait = max(np.median(waits := place[until] - place[since]), 1)
+    tally, usual = partial(np.bincount, minlength=len(size)), waits <= 4 * wait
+    closes = np.cumsum(tally(since[usual]) - tally(until[usual])) == 0
+    repeated = np.cumsum(tally(moments[ends - 1][passes > 1]))[closes]
     fewest = np.clip(max(BLUR / np.sqrt(passes @ (passes - 1) / 2), NOISE / repeated[-1]), 2, 10)
     joined = (repeated - 1) * max(round(repeated[-1] / fewest), 1) // repeated[-1]
-    borders = np.append(0, np.cumsum(passes[order])[closes][np.diff(joined, append=-2) != 0])
-    wait = max(np.median(waits), 1)
+    borders = np.append(0, np.cumsum(size)[closes][np.diff(joined, append=-2) != 0])
     length = wait * (1 if wait >= fewest else np.ceil(fewest * passes.mean() / wait))
     counts = np.maximum(np.round(np.diff(borders) / length), 1)
-    return np.interp(place, borders, np.append(0, np.cumsum(counts))).astype(int)
+    return np.interp(place, borders, np.append(0, np.cumsum(counts))).astype(int)[moment]
 
 
 def predecessors(responses: Responses, time: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import chdtrc, rel_entr
+from scipy.special import chdtrc, gammaln, rel_entr
 
 from fitlimits.errors import InputError
 from fitlimits.oracle.counts import binomial
@@ -120,19 +120,21 @@ def _require_repeats(stage: int) -> None:
 def _stops_when_unanimous(responses: Responses, fewest: int) -> bool:
     """Recognise the commonest rule, which few stimuli are too few to show in a test.
 
-    Every stimulus with the fewest repeats must be unanimous. Hard stimuli that get more passes
-    could look like that by luck, so a further sign is needed: that the others have only a few
-    passes more, or that none of them is unanimous. With one sign, the luck must be unlikely too.
+    Every stimulus with the fewest repeats must be unanimous, most with those answers until then
+    must have stopped, and the splits must be too many to have missed them by luck. Easy stimuli may
+    get fewer passes by plan, so the others must have only a few more, or none be unanimous.
     """
-    passes, unanimous = responses.passes, responses.agreement == 1
-    stopped, continued = passes == fewest, passes > fewest
-    if not unanimous[stopped].all():
+    (stimulus, option, count, _), passes = responses.tallies, responses.passes
+    stopped, continued, unanimous = passes == fewest, passes > fewest, responses.agreement == 1
+    rivals = continued[stimulus] & np.isin(option, option[stopped[stimulus]])
+    sizes = np.array([count, passes[stimulus]])[:, rivals]
+    alike = np.exp(np.subtract(*gammaln(sizes + 1) - gammaln(sizes + 1 - fewest))).sum()
+    luck = continued[passes > 1].mean() ** (continued.sum() - alike)
+    if not unanimous[stopped].all() or alike > stopped.sum() or luck > 0.05:
         return False
+    splits = stopped.sum() * (1 - responses.agreement[passes > 1].mean())
     few_more = passes[continued].min() <= 2 * fewest + 1
-    expected_splits = stopped.sum() * (1 - responses.agreement[passes > 1].mean())
-    if not unanimous[continued].any():
-        return bool(few_more or expected_splits >= 20)
-    return bool(few_more and expected_splits >= 5)
+    return bool(few_more or (splits >= 20 and not unanimous[continued].any()))
 
 
 def _mixture_p(responses: Responses, labels: np.ndarray) -> float:
@@ -177,9 +179,8 @@ def _first_passes(
     slot[labels] = range(named)
     other = slot[option] < 0
     starts = np.append(0, np.cumsum(named + np.bincount(stimulus, other).astype(int)))
-    places = np.where(
-        other, named * (stimulus + 1) + np.cumsum(other) - 1, starts[stimulus] + slot[option]
-    )
+    after_named = named * (stimulus + 1) + np.cumsum(other) - 1
+    places = np.where(other, after_named, starts[stimulus] + slot[option])
     flat = np.bincount(places, count, starts[-1]).astype(int).tolist()
     finals = [tuple(flat[start:end]) for start, end in pairwise(starts)]
     onward = _onward_chances(Counter(_pattern(final, named) for final in finals), stage, named)

@@ -90,6 +90,19 @@ def cost_of_variation(responses: Responses, given: np.ndarray) -> Mean:
     return responses.mean(values, responses.repeat_weights, np.zeros_like, rows)
 
 
+def unevenness(responses: Responses, given: np.ndarray) -> float:
+    """Return how much more a bias in the logits adds to agreement than its mean effect shows.
+
+    It moves μ by J·bias, where J = diag(μ) − μμᵀ. So this is the mean of tr J², over that of the
+    mean J. A model's probabilities of the responses `given` estimate the sums of powers of μ.
+    """
+    weights, (two, three) = responses.repeat_weights, (sum(responses.rates**k) for k in (2, 3))
+    mean, square, m = responses.average(given), responses.average(given**2), responses.passes
+    own = weights @ (mean - 2 * square + m * (m * mean**2 - square) / responses.pairs)
+    shown = (1 - weights @ mean) ** 2 * (two - 2 * three + two**2)
+    return max(own * (1 - two) ** 2 / (shown + 1e-12), 1)
+
+
 def balance(responses: Responses, squares: np.ndarray) -> np.ndarray:
     """Return a factor for each stimulus, with which the repeated ones are as hard as all trials.
 

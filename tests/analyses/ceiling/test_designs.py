@@ -90,6 +90,15 @@ def test_passes_back_to_back_are_taken_for_sorted_and_said_to_be_unless_their_or
     assert listed["models"]["true"]["gap_p"] < 0.05 < timed["models"]["true"]["gap_p"]
 
 
+def test_three_unlike_raters_do_not_make_the_true_model_beat_the_oracle():
+    rng, (ids, who) = np.random.default_rng(0), np.divmod(np.arange(9000), 3)
+    odds, gains = rng.normal(0, 2, 3000)[ids, None], np.array([0.2, 1, 5])
+    table = pd.DataFrame({"id": ids, "who": who, "true": expit(odds * gains).mean(1)})
+    table["answer"] = rng.binomial(1, expit(odds[:, 0] * gains[who]))
+    (result,) = ceiling(table, rater="who", predictions="true", **KEY)
+    assert not result["models"]["true"]["beats_oracle"]
+
+
 def test_two_answers_by_one_rater_are_no_pair():
     table, _ = sessions(200, (1, 1, 1))
     (expected,) = ceiling(table, rater="session", predictions="true", **KEY)

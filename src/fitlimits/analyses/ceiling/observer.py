@@ -149,7 +149,7 @@ def describe_order(usable: Usable, counted: bool, options: Options, record: Ceil
     if history is not None and history < NOTABLE:
         warn(
             "Answers depend on the response before, so a model that uses history can beat this "
-            "ceiling."
+            "ceiling. If passes come back to back, repeating an answer also counts as agreement."
         )
 
 

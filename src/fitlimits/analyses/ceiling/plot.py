@@ -49,16 +49,13 @@ def ceilings(groups: list[Record], summary: Record | None = None) -> Figure:
     if not records[0]["models"]:
         guessing = 2 * np.log(records[0]["options"])
         marks["Guessing"] = axes.axvline(guessing, color=GREY, linewidth=1, linestyle="--")
-    marks["Oracle: estimate"] = axes.scatter(
-        table["estimate"].astype(float), rows, 60, TRUTH, marker="|", zorder=3
-    )
+    estimates, below = table["estimate"].astype(float), rows + 0.3 * (len(rows) < 12)
+    marks["Oracle: estimate"] = axes.scatter(estimates, rows, 60, TRUTH, marker="|", zorder=3)
     looks = zip(cycle((GREY, *COLOURS[1:4], COLOURS[5], BLUE)), cycle(MARKERS))
     for name, (colour, marker) in zip(records[0]["models"], looks, strict=False):
         scores = [record["models"][name] for record in records]
         values = np.array([score["deviance_per_trial"] for score in scores], float)
-        marks[f"Model: {name}"] = axes.scatter(
-            values, rows + 0.3 * (len(rows) < 12), 22, colour, marker=marker, zorder=4
-        )
+        marks[f"Model: {name}"] = axes.scatter(values, below, 22, colour, marker=marker, zorder=4)
         if name in own:
             places = rows + 0.6 * ((own.index(name) + 0.5) / len(own) - 0.5)
             ends = [score["variance_share_interval"] or (np.nan, np.nan) for score in scores]

@@ -133,7 +133,7 @@ def _describe_noise(panel: Panel, evidence: list[Evidence], summary: Summary) ->
 
 
 def _describe_models(panel: Panel, evidence: list[Evidence], summary: Summary) -> None:
-    scores = [group.scores for group in evidence]
+    scores, warn = [group.scores for group in evidence], summary.warnings.append
 
     @cache
     def over(groups: tuple[int, ...], name: str) -> SummaryScore:
@@ -151,9 +151,7 @@ def _describe_models(panel: Panel, evidence: list[Evidence], summary: Summary) -
         p = np.array([record.models[name].gap_p for record in records], float)
         model.groups_rejected = (p < LEVEL).sum()
         if len(records) < len(evidence):
-            summary.warnings.append(
-                f"{name!r} has a score in only {len(records)} of {len(evidence)} groups."
-            )
+            warn(f"{name!r} has a score in only {len(records)} of {len(evidence)} groups.")
         model.note = "No score: fewer than two observers have one."
         for score in found:
             describe(name, score, "the observers or stimuli are too unlike and", model)

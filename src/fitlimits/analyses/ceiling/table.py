@@ -92,9 +92,9 @@ def _footnotes(records: list[Record], noise: bool, options: Options) -> list[str
     first, notes = next(record for record in records if record["status"] == "ok"), []
     if options.summary:
         stimuli = "on these very stimuli" if options.fixed_stimuli else "and new stimuli"
-        notes.append(
+        notes = [
             f"Over {first['observers']} observers: intervals and tests speak of new ones {stimuli}."
-        )
+        ]
     if options.predictions and first.get("positive"):
         notes.append(f"Predictions are read as the probability of {first['positive']!r}.")
     if noise and not options.signal:
