@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
-from scipy.special import entr, expit, ndtr, ndtri, xlogy
+from scipy.special import entr, expit, ndtr, ndtri, softmax, xlogy
 
 import fitlimits
 from fitlimits.seeds import generator
@@ -159,12 +159,34 @@ def many_options(options: int, passes: int, rng: Rng) -> Row:
     }
 
 
-def psychometric(levels: int, passes: int, guess: float, span: float, rng: Rng) -> Row:
+def biased_options(options: int, sd: float, rng: Rng) -> Row:
+    """Give 240 stimuli three passes in blocks of 20, each of which draws a bias for each option."""
+    seen, hidden = rng.normal(0, [[[2.5]], [[0.7]]], (2, 5000, options))
+    biases = rng.normal(0, sd, (12, options))
+    mu, model = softmax((seen + hidden)[:, None] + biases, 2).mean(1), softmax(0.9 * seen, 1)
+    ids = rng.permuted(np.arange(240).reshape(12, 20).repeat(3, axis=0), axis=1).ravel()
+    y = ((seen + hidden)[ids] + biases[ids // 20] + rng.gumbel(size=(720, options))).argmax(1)
+    outputs = [pd.DataFrame(p[ids]).add_prefix(name) for name, p in (("t", mu), ("m", model))]
+    table = pd.concat(outputs, axis=1).assign(id=ids, y=y)
+    (result,) = fitlimits.ceiling(table, stimulus="id", response="y", softmax="t,m")
+    true, other = result["models"]["t"], result["models"]["m"]
+    share = 1 - ((mu - model) ** 2).mean() / mu.var(0).mean()
+    return {
+        "alarms": true["gap_p"] < 0.05,
+        "power": other["gap_p"] < 0.05,
+        "covers ceiling": held(result["per_trial"]["bounds_interval"], 2 * entr(mu).sum(1).mean()),
+        "covers true variance share": held(true["variance_share_interval"], 1),
+        "covers model variance share": held(other["variance_share_interval"], share),
+    }
+
+
+def psychometric(levels: int, passes: int | np.ndarray, guess: float, span: float, rng: Rng) -> Row:
     """Space the levels over ± `span` sds of a probit. The model is shallower, and shifted."""
     x = np.linspace(-span, span, levels)
     mu, model = (guess + (1 - guess) * ndtr(v) for v in (x, 0.6 * x + 0.3))
     table = pd.DataFrame({"n": passes, "k": rng.binomial(passes, mu), "true": mu, "model": model})
-    return judged(fitlimits.ceiling(table, fixed_stimuli=True, **COUNTS)[0], mu, model)
+    result = fitlimits.ceiling(table, fixed_stimuli=True, **COUNTS)[0]
+    return judged(result, mu.repeat(passes), model.repeat(passes))
 
 
 def levels_in_time(block: int, rng: Rng) -> Row:
@@ -222,6 +244,12 @@ DESIGNS: dict[str, Callable[[Rng], Row]] = {
     "rounded to 3 decimals": partial(rounded, 3),
     "100 options × 3": partial(many_options, 100, 3),
     "4 options × 5": partial(many_options, 4, 5),
+    "3 options, biased by block": partial(biased_options, 3, 0.6),
+    "12 options, biased by block": partial(biased_options, 12, 0.6),
+    "12 options, in blocks without a bias": partial(biased_options, 12, 0),
+    "psychometric, half the trials at each end": partial(
+        psychometric, 7, np.array([20, *[40] * 5, 20]), 0, 2.4
+    ),
     "psychometric, 6 × 40, two intervals": partial(psychometric, 6, 40, 0.5, 2.5),
     "psychometric, 6 × 40, shallow": partial(psychometric, 6, 40, 0.5, 1),
     "psychometric, 9 × 10, yes or no": partial(psychometric, 9, 10, 0, 2),

@@ -43,6 +43,12 @@ def test_tutorial_command(run, line, tmp_path):
         assert (tmp_path / name).stat().st_size > 200
 
 
+def test_the_page_on_ceiling_shows_what_it_prints(run):
+    page = (WORKFLOW / "docs/ceiling.md").read_text().replace("\\\n", "")
+    line, shown = re.search(r"fitlimits (.*?)\n```\n\n```text\n(.*?)```", page, re.S).groups()
+    assert shown in run(line).out
+
+
 @pytest.mark.slow
 def test_tutorial_python(run, capsys):
     (code,) = re.findall(r"```python\n(.*?)```", TUTORIAL, re.S)
