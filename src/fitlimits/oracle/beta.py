@@ -76,7 +76,7 @@ class BetaPosterior:
     @cached_property
     def own_deviances(self) -> np.ndarray:
         """At each grid point, the mean over trials under each stimulus's Beta(a + k, b + n − k)."""
-        counts, total, held = self.counts, np.zeros(len(self.a)), self.weights > 1e-14
+        counts, total, held = self.counts, np.zeros(len(self.a)), self.weights > 1e-11
         a, b = self.a[held], self.b[held]  # the other points would only cost time
         for n, k, stimuli in zip(counts.passes, counts.positives, counts.stimuli, strict=True):
             total[held] += stimuli * n * beta_deviance(a + k, b + (n - k))

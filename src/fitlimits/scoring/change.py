@@ -80,12 +80,13 @@ class Change:
         `scale` is any factor that each stimulus has in that mean, with shape (stimuli,).
         """
         responses, weights = self.responses, self.responses.repeat_weights
-        terms = -shared if scale is None else -shared * scale[responses.stimulus]
-        values = responses.sum(terms) / np.maximum(weights, 1e-300)
-        by_row = responses.fixed or responses.rater is not None
-        mean = responses.mean(values, weights, np.zeros_like, by_row and responses.centred(terms))
         # Each product has two stimuli in it, so a stimulus's influence is twice its own part.
-        return replace(mean * 2, value=mean.value)
+        twice = -2 * (np.ones(len(weights)) if scale is None else scale)
+        values = responses.sum(shared) * twice / np.maximum(weights, 1e-300)
+        by_row = responses.fixed or responses.rater is not None
+        rows = responses.centred(shared) * twice[responses.stimulus] if by_row else 0
+        mean = responses.mean(values, weights, np.zeros_like, rows)
+        return replace(mean, value=mean.value / 2)
 
     def fitted(self, given: np.ndarray) -> tuple[np.ndarray, State]:
         """Return what a model of two options has `given` with a bias to repeat, and the state."""

@@ -52,18 +52,16 @@ def share_interval(
     p, mean = responses.average(np.where(responses.option, given, 1 - given)), weights @ rates
     smooth = (responses.positives + 1) / (passes + 2)  # a unanimous level has noise too
     noise = weights * smooth * (1 - smooth) / passes
-    ends = []
-    for side in 1, -1:
-        shortfalls = distance / variance + side * _STEPS
-        r = np.maximum(shortfalls, 0)  # no μ has less, so those get the spread at 0
-        gradient = rates - p - r[:, None] * (rates - mean)
-        excess, length = distance - shortfalls * variance, r * (weights @ (p - mean) ** 2)
-        z = _z(responses, correction, excess, noise, gradient, length, 1 - r, r)
-        against = np.maximum.accumulate(-side * z)
-        if against[-1] < Z95:
-            return None
-        ends.append(1 - float(np.interp(Z95, against, shortfalls)))
-    return Interval(*ends)
+    shortfalls = distance / variance + np.append(_STEPS, -_STEPS)
+    r = np.maximum(shortfalls, 0)  # no μ has less, so those get the spread at 0
+    gradient = rates - p - r[:, None] * (rates - mean)
+    excess, length = distance - shortfalls * variance, r * (weights @ (p - mean) ** 2)
+    z = _z(responses, correction, excess, noise, gradient, length, 1 - r, r)
+    against = np.maximum.accumulate(z.reshape(2, -1) * [[-1], [1]], axis=1)
+    if against[:, -1].min() < Z95:
+        return None
+    sides = zip(against, shortfalls.reshape(2, -1), strict=True)
+    return Interval(*(1 - float(np.interp(Z95, *side)) for side in sides))
 
 
 def _z(
@@ -89,13 +87,13 @@ def _z(
         common: That of the squared mean rate.
     """
     weights, passes = responses.repeat_weights, responses.passes
-    squares = weights * gradient**2 + 1e-30
-    along = squares @ noise / squares.sum(1)
+    squares = gradient**2 + 1e-30
+    along = squares @ (weights * noise) / (squares @ weights)
     diagonal = (np.reshape(own, (-1, 1)) + np.outer(common, weights)) * noise
     across = (weights @ noise) ** 2 - weights**2 @ noise**2
     second = 4 * along * length + 2 * diagonal**2 @ (passes / np.maximum(passes - 1, 1)) + 1e-30
     second += 2 * common**2 * across + (own * (correction.error if correction else 0) / 2) ** 2
-    skew = (24 * own * along**2 * length + 8 * (diagonal**2 * diagonal).sum(1)) / second**1.5
+    skew = (24 * own * along**2 * length + 8 * np.vecdot(diagonal**2, diagonal)) / second**1.5
     t = excess / 2 / np.sqrt(second)
     root = np.cbrt(1 + skew * t / 2)  # Wilson and Hilferty's, in a form safe at no skew
     return 3 * t / (root**2 + root + 1) + skew / 6

@@ -87,7 +87,7 @@ class Mean:
     def of(cls, values: np.ndarray, weights: np.ndarray) -> Self:
         """Average one value for each unit, with `weights` that add up to 1."""
         mean = float(weights @ values)
-        errors = weights * (values - mean) / np.sqrt(np.maximum(1 - weights, 1e-12))
+        errors = (values - mean) * weights / np.sqrt(1 + 1e-12 - weights)
         return cls(mean, int(np.count_nonzero(weights)), errors)
 
     def __mul__(self, factor: float) -> Self:

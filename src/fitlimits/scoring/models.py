@@ -88,10 +88,10 @@ class Score(Verdicts):
         The bolder model wins on every trial until a rare response costs it dearly. So the error
         allows for up to two such responses, as far as the more cautious model expects them.
         """
-        responses, given = self.oracle.responses, np.array([self.given, other.given])
-        rest = np.maximum(1 - given, 1e-15)
-        costs = (2 * np.subtract(*np.log(given / rest)) / responses.trials) ** 2
-        expected = responses.count * np.minimum(given, rest).max(0) * costs
+        responses, (a, b) = self.oracle.responses, (self.given, other.given)
+        not_a, not_b = np.maximum(1 - a, 1e-15), np.maximum(1 - b, 1e-15)
+        costs = ((np.log(a / not_a) - np.log(b / not_b)) * (2 / responses.trials)) ** 2
+        expected = responses.counted(np.maximum(np.minimum(a, not_a), np.minimum(b, not_b)) * costs)
         unseen = min(expected.sum(), 2 * expected @ costs / (expected.sum() + 1e-300))
         return replace(self.deviance - other.deviance, unseen=float(np.sqrt(unseen)))
 

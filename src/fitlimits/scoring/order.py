@@ -124,8 +124,8 @@ def response_before(responses: Responses, rows: np.ndarray, option: int) -> np.n
 
 def shift_p(responses: Responses, time: np.ndarray) -> float | None:
     """Test for a trend with the number of the pass. For two passes that is McNemar's test."""
-    early, late = (pass_numbers(responses, sign * time) for sign in (1, -1))
-    return _shuffled_p(responses, lambda _: early - late)
+    trend = pass_numbers(responses, time) - pass_numbers(responses, -time)
+    return _shuffled_p(responses, lambda _: trend)
 
 
 def history_p(responses: Responses, time: np.ndarray) -> float | None:

@@ -136,11 +136,10 @@ def _recalibrated(design: np.ndarray, count: np.ndarray) -> tuple[np.ndarray, fl
     for _ in range(30):  # Newton's method, with steps halved until they gain
         missed = expit(-fitted)
         hessian = (design * (count * missed * (1 - missed))) @ design.T
-        ridge = 1e-9 * (1 + np.trace(hessian)) * np.eye(2)
-        step = np.linalg.solve(hessian + ridge, design @ (count * missed)) @ design
-        while (gain := likelihood(fitted + step) - best) < -1e-6 * (1 - best):
-            step /= 2
-        fitted, best = fitted + step, best + gain
-        if gain < 1e-4:
+        ridge, slopes = 1e-9 * (1 + np.trace(hessian)) * np.eye(2), design @ (count * missed)
+        if (step := np.linalg.solve(hessian + ridge, slopes)) @ slopes < 1e-4:
             break
-    return expit(fitted), max(2 * (best - start), 0)
+        while (gain := likelihood(moved := fitted + step @ design) - best) < -1e-6 * (1 - best):
+            step /= 2
+        fitted, best = moved, best + gain
+    return 1 - missed, max(2 * (best - start) + min(step @ slopes, 1e-4), 0)

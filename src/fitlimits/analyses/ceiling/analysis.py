@@ -78,10 +78,9 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     time = trials.time(responses, places, data.order)
     guide = None if data.signal is None else class_rates(responses, data.signal[places])
     usable = usable_trials(responses, time, generator(0, "ceiling"), guide, alone)
-    oracle = usable.oracle
     observer.describe_design(usable, responses.trials, bool(options.response), record)
     observer.describe_order(usable, trials.counted, options, record)
-    observer.estimate(oracle, record)
+    observer.estimate(oracle := usable.oracle, record)
 
     responses, places = oracle.responses, places[usable.rows]
     first = np.empty(len(responses.passes), int)  # a row of each stimulus
@@ -97,7 +96,7 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
             )
     found = None if signal is None else latent_correlation(responses, signal, oracle.correction)
     observer.describe_noise(found, signal is not None, record)
-    scores = score_models(oracle, data.predictions, places, record)
+    scores = score_models(oracle, data.predictions, places, record, len(rows) < len(data.groups))
     finish(record, trials.options)
     names = trials.rows["stimulus"].to_numpy()[first] if options.stimulus else None
     return Evidence(record, oracle, scores if options.by else {}, names, found and found[0])

@@ -29,31 +29,31 @@ TOLERANCE = 0.15  # the relative error that an `estimate` may have, at either of
 
 
 def score_models(
-    oracle: Oracle, predictions: Predictions, places: np.ndarray, record: Ceiling
+    oracle: Oracle, predictions: Predictions, places: np.ndarray, record: Ceiling, pooled: bool
 ) -> dict[str, Score]:
-    """Fill in the record's models and comparisons, and return the scores with the baselines'.
+    """Fill in the record's models and comparisons, and return the scores.
 
-    `places` gives each of the oracle's responses its row of the `predictions`.
+    `places` gives each of the oracle's responses its row of the `predictions`. To save memory, the
+    baselines' scores are kept only if the group may be `pooled` with others.
     """
     if not predictions.values:
         return {}
-    responses, scores = oracle.responses, {}
+    responses, scores, units = oracle.responses, {}, f"{len(oracle.responses.passes)} stimuli are"
     record.models = {name: ModelScore() for name in (*BASELINES, *predictions.values)}
-    uniform = np.full(responses.options, 1 / responses.options)
-    for name, p in zip(BASELINES, (uniform, responses.rates), strict=True):
-        scores[name] = Score(oracle, p[responses.option], np.broadcast_to(p @ p, len(places)))
-    for name in predictions.values:
+    for name, into in record.models.items():
         try:
             given, squares = predictions.output(name, responses, places, record.warnings)
         except InputError as error:
-            record.models[name].note = f"No score: {error}."
+            into.note = f"No score: {error}."
             record.warnings.append(f"{name!r} is not scored: {error}.")
-        else:
-            score = scores[name] = Score(oracle, given, squares)
+            continue
+        describe(name, score := Score(oracle, given, squares), units, into)
+        _qualify(responses, into)
+        if name not in BASELINES:
             record.warnings += _doubts(name, score, predictions.of_positive and squares is None)
-    for name, score in scores.items():
-        describe(name, score, f"{len(responses.passes)} stimuli are", record.models[name])
-        _qualify(responses, record.models[name])
+        if pooled or name not in BASELINES:
+            scores[name] = score
+        del score
     for a, b in combinations(list(record.models)[len(BASELINES) :], 2):
         record.comparisons.append(Comparison(a, b))
         if a in scores and b in scores:

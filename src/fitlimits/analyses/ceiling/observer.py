@@ -218,6 +218,5 @@ def describe_noise(
     record.internal_noise = noise.internal_noise(found[0].value)
     record.internal_noise_interval = noise.internal_noise_interval(found[1])
     if np.isinf(record.internal_noise_interval.high):
-        record.notes["internal_noise"] = (
-            "It has no upper limit on so few stimuli, or with passes that agree so little."
-        )
+        reason = "on so few stimuli, or with passes that agree so little"
+        record.notes["internal_noise"] = f"It has no upper limit {reason}."

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from fitlimits.analyses.ceiling.options import MAX_OPTIONS, Options
+from fitlimits.analyses.ceiling.result import BASELINES
 from fitlimits.analyses.ceiling.trials import Trials
 from fitlimits.errors import InputError
 from fitlimits.intervals import Interval
@@ -59,6 +60,9 @@ class Predictions:
 
         InputError says why the model can have no score.
         """
+        if name in BASELINES:
+            p = 0 * responses.rates + 1 / responses.options if name == "chance" else responses.rates
+            return p[responses.option], np.broadcast_to(p @ p, len(places))
         rows, of_response = np.unique(places, return_inverse=True)
         predicted, squares = self.values[name][rows], None
         within = (predicted >= 0) & (predicted <= 1)
