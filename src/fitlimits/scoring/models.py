@@ -37,7 +37,7 @@ class Score(Verdicts):
             if (certainty := given**2 + (1 - given) ** 2 if two else squares) is not None:
                 balance = variance.balance(responses, certainty)
                 self._raw_variance = variance.explainable_variance(responses, balance)
-        self.chance = responses.chance - self.deviance * 0
+        self.chance = responses.chance - self.deviance * 0  # as a `Mean` without any error
 
         # What the passes share: as the model's mean predictions show it, and in its own residuals.
         steady = gap.steady_predictions(responses, given)
