@@ -78,9 +78,10 @@ def _analyse_group(data: Data, options: Options, rows: pd.DataFrame, record: Cei
     time = trials.time(responses, places, data.order)
     guide = None if data.signal is None else class_rates(responses, data.signal[places])
     usable = usable_trials(responses, time, generator(0, "ceiling"), guide, alone)
+    oracle = usable.oracle
     observer.describe_design(usable, responses.trials, bool(options.response), record)
     observer.describe_order(usable, trials.counted, options, record)
-    observer.estimate(oracle := usable.oracle, record)
+    observer.estimate(oracle, record)
 
     responses, places = oracle.responses, places[usable.rows]
     first = np.empty(len(responses.passes), int)  # a row of each stimulus

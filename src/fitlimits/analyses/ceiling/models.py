@@ -53,7 +53,7 @@ def score_models(
             record.warnings += _doubts(name, score, predictions.of_positive and squares is None)
         if pooled or name not in BASELINES:
             scores[name] = score
-        del score
+        del score  # or its arrays would live on while the next is made
     for a, b in combinations(list(record.models)[len(BASELINES) :], 2):
         record.comparisons.append(Comparison(a, b))
         if a in scores and b in scores:

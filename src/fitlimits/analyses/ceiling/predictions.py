@@ -61,7 +61,8 @@ class Predictions:
         InputError says why the model can have no score.
         """
         if name in BASELINES:
-            p = 0 * responses.rates + 1 / responses.options if name == "chance" else responses.rates
+            options = responses.options
+            p = np.full(options, 1 / options) if name == "chance" else responses.rates
             return p[responses.option], np.broadcast_to(p @ p, len(places))
         rows, of_response = np.unique(places, return_inverse=True)
         predicted, squares = self.values[name][rows], None

@@ -101,7 +101,7 @@ def _answer_columns(options: Options) -> list[str]:
         "--order needs a table with one row a trial.": options.order and not response,
         "--rater needs a table with one row a trial.": options.rater and not response,
         "--summary needs --by, to name the observers.": options.summary and not options.by,
-        "chance and constant_rate are the baselines. Rename that column.": {*models} & {*BASELINES},
+        f"{' and '.join(BASELINES)} are baselines. Rename that column.": {*models} & {*BASELINES},
         "A model is named in both --predictions and --softmax.": len(set(models)) < len(models),
     }
     for message, applies in refusals.items():

@@ -223,12 +223,12 @@ def _key_warnings(keys: pd.DataFrame) -> list[str]:
     warnings = []
     for name in keys:
         distinct = keys.loc[keys[name] != "", name].drop_duplicates()
-        if (absent := (folded := distinct.str.lower()).isin(cells.MISSING)).any():
+        if (absent := cells.is_missing(distinct)).any():
             warnings.append(
                 f"{quoted(distinct[absent])} in column {name!r} counts as one stimulus like any "
                 "other. If it stands for a missing value, remove those rows."
             )
-        folded = folded.str.replace(r"\.0+$", "", regex=True)
+        folded = distinct.str.lower().str.replace(r"\.0+$", "", regex=True)
         if (folded != distinct).any() and (alike := folded.duplicated(keep=False)).any():
             pair = distinct[folded == folded[alike].iloc[0]]
             warnings.append(f"{quoted(pair)} in column {name!r} count as different stimuli.")
